@@ -1,0 +1,34 @@
+//! From an error to a message and an exit status.
+
+use std::{
+    fmt::{self, Display},
+    io::{self, Write},
+    process::ExitCode,
+};
+
+/// A wrong call, which exits with 2 where any other failure exits with 1.
+#[derive(Debug)]
+struct WrongCall(String);
+
+impl Display for WrongCall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for WrongCall {}
+
+/// The error for arguments that make no sense.
+pub fn wrong_call(message: impl Display) -> anyhow::Error {
+    WrongCall(message.to_string()).into()
+}
+
+pub fn exit_code(result: anyhow::Result<()>) -> ExitCode {
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    // `uttt … | head` has all that it asked for.
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    let _ = writeln!(io::stderr(), "error: {error:#}");
+    ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+}

@@ -1,0 +1,41 @@
+//! The `uttt` command: argument parsing and terminal output.
+
+mod compete;
+mod failure;
+mod play;
+mod position;
+mod serve;
+mod study;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Write, test, watch and play Ultimate Tic-Tac-Toe bots.
+#[derive(Parser)]
+#[command(name = "uttt", version, args_override_self = true, arg_required_else_help = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Serve(serve::Command),
+    #[command(flatten)]
+    Play(play::Command),
+    #[command(flatten)]
+    Compete(compete::Command),
+    #[command(flatten)]
+    Study(study::Command),
+}
+
+fn main() -> ExitCode {
+    failure::exit_code(match Cli::parse_from(play::with_long_flags(std::env::args_os())).command {
+        Command::Serve(command) => command.run(),
+        Command::Play(command) => command.run(),
+        Command::Compete(command) => command.run(),
+        Command::Study(command) => command.run(),
+    })
+}

@@ -1,0 +1,1 @@
+//! The built-in players and the exact solver of uttt.

@@ -1,0 +1,159 @@
+//! What a client sends after its hello.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use uttt_core::{Cell, Player};
+
+use crate::{ErrorCode, Refusal, error::excerpt};
+
+const EXAMPLE: &str = r#"{"action":"move","x":4,"y":4}"#;
+
+/// A message from a client that has said hello.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(tag = "action", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Action {
+    /// Plays a cell.
+    #[non_exhaustive]
+    Move {
+        /// The column, from 0 at the left.
+        x: u8,
+        /// The row, from 0 at the top.
+        y: u8,
+        /// The `turn` of the `state` that this answers. Protocol 2 clients send it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        turn: Option<u64>,
+    },
+    /// Gives up the game.
+    Resign,
+    /// From a person, after `series_over`: asks for another series.
+    Rematch,
+    /// From a viewer or a person: fills a free seat with a built-in player.
+    #[non_exhaustive]
+    SeatBot {
+        /// Its spec, such as `minimax` or `level:3`.
+        player: String,
+        /// Which seat; the first free one by default.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schemars(with = "Option<u8>")]
+        seat: Option<Player>,
+    },
+    /// From a viewer or a person: frees a seat that `seat_bot` filled.
+    #[non_exhaustive]
+    UnseatBot {
+        /// Which seat; every such seat by default.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schemars(with = "Option<u8>")]
+        seat: Option<Player>,
+    },
+}
+
+/// A message that is not a well-formed [`Action`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{refusal}")]
+#[non_exhaustive]
+pub struct BadAction {
+    /// The answer it deserves: `bad_json`, `unknown_action`, `bad_player`, or `illegal_move` for a
+    /// move whose `x` or `y` names no cell.
+    pub refusal: Refusal,
+    /// The `turn` that it named, if any.
+    pub turn: Option<u64>,
+}
+
+/// The fields of every action, with their types still unchecked so that a wrong one can be explained.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Loose {
+    action: Value,
+    x: Value,
+    y: Value,
+    turn: Value,
+    player: Value,
+    seat: Value,
+}
+
+impl Action {
+    /// A move, in answer to the `state` with this `turn`.
+    pub fn play(cell: Cell, turn: Option<u64>) -> Self {
+        Self::Move { x: cell.x, y: cell.y, turn }
+    }
+
+    /// Reads a message, or says what is wrong with it.
+    pub fn parse(message: &[u8]) -> Result<Self, BadAction> {
+        let loose: Loose = json_object(message, EXAMPLE)
+            .map_err(|why| BadAction { refusal: Refusal::new(ErrorCode::BadJson, why), turn: None })?;
+        let turn = whole(&loose.turn).and_then(|turn| u64::try_from(turn).ok());
+        loose.check(turn).map_err(|refusal| BadAction { refusal, turn })
+    }
+}
+
+impl Loose {
+    fn check(&self, turn: Option<u64>) -> Result<Action, Refusal> {
+        match self.action.as_str() {
+            Some("move") if turn.is_none() && !self.turn.is_null() => Err(Refusal::new(
+                ErrorCode::IllegalMove,
+                format!("turn must be the number from the state, not {}.", shown(&self.turn)),
+            )),
+            Some("move") => {
+                Ok(Action::Move { x: coordinate("x", &self.x)?, y: coordinate("y", &self.y)?, turn })
+            }
+            Some("resign") => Ok(Action::Resign),
+            Some("rematch") => Ok(Action::Rematch),
+            Some("seat_bot") => match self.player.as_str() {
+                Some(player) => Ok(Action::SeatBot { player: player.to_owned(), seat: self.seat()? }),
+                None => {
+                    Err(Refusal::new(ErrorCode::BadPlayer, r#"seat_bot needs a player, such as "minimax"."#))
+                }
+            },
+            Some("unseat_bot") => Ok(Action::UnseatBot { seat: self.seat()? }),
+            _ => {
+                let problem = match &self.action {
+                    Value::Null => "The message has no action".to_owned(),
+                    action => format!("{} is not an action", shown(action)),
+                };
+                Err(Refusal::new(ErrorCode::UnknownAction, format!("{problem}. A move is {EXAMPLE}.")))
+            }
+        }
+    }
+
+    fn seat(&self) -> Result<Option<Player>, Refusal> {
+        Option::deserialize(&self.seat)
+            .map_err(|_| Refusal::new(ErrorCode::BadPlayer, "seat must be 1 or 2."))
+    }
+}
+
+pub(crate) fn json_object<'a, T: Deserialize<'a>>(message: &'a [u8], example: &str) -> Result<T, String> {
+    let explain = |why: String| {
+        let sent = excerpt(&String::from_utf8_lossy(message));
+        format!("{sent:?} is not a JSON object{why}. Send one like {example}.")
+    };
+    // serde would also fill a struct from an array.
+    if message.trim_ascii_start().first() != Some(&b'{') {
+        return Err(explain(String::new()));
+    }
+    serde_json::from_slice(message).map_err(|error| explain(format!(" ({error})")))
+}
+
+/// The value of a number with no fraction, however it is written.
+pub(crate) fn whole(value: &Value) -> Option<i64> {
+    value
+        .as_i64()
+        .or_else(|| value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64))
+}
+
+pub(crate) fn shown(value: &Value) -> String {
+    excerpt(&value.to_string())
+}
+
+fn coordinate(name: &str, value: &Value) -> Result<u8, Refusal> {
+    let problem = match whole(value).map(u8::try_from) {
+        Some(Ok(coordinate)) => return Ok(coordinate),
+        Some(Err(_)) => {
+            format!("{name} = {} is off the board. Pick an entry of valid_actions.", shown(value))
+        }
+        None if value.is_null() => format!("{name} is missing. A move is {EXAMPLE}."),
+        None => format!("{name} must be a whole number, not {}. A move is {EXAMPLE}.", shown(value)),
+    };
+    Err(Refusal::new(ErrorCode::IllegalMove, problem))
+}

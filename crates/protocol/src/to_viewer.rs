@@ -1,0 +1,231 @@
+//! What the server sends to viewers: a whole room in one message.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use uttt_core::{Cell, NextStarter, Outcome, Player, Reason, Seats};
+
+use crate::{ErrorCode, Name, Refusal, RoomName, Snapshot, Symbol, schema::SeatsSchema};
+
+/// Everything about a room now. Each update replaces the last, so a slow viewer may skip some.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Update {
+    /// The running game's position; between games, the last one's. `valid_actions` is empty unless
+    /// `status` is `playing`.
+    #[serde(flatten)]
+    pub snapshot: Snapshot,
+    /// Each seat's wins.
+    #[schemars(with = "SeatsSchema<u32>")]
+    pub match_scores: Seats<u32>,
+    /// Whether player 1 is there.
+    pub p1_connected: bool,
+    /// Whether player 2 is there.
+    pub p2_connected: bool,
+    /// The room shown.
+    pub room: RoomName,
+    /// What it is doing.
+    pub status: Status,
+    /// Its settings.
+    pub settings: RoomSettings,
+    /// Who is in each seat.
+    #[schemars(with = "SeatsSchema<Option<PlayerInfo>>")]
+    pub players: Seats<Option<PlayerInfo>>,
+    /// The games drawn.
+    pub draws: u32,
+    /// The id of the game shown.
+    pub game_id: Option<String>,
+    /// Every action of the game shown.
+    #[schemars(with = "Vec<[u8; 2]>")]
+    pub moves: Vec<Cell>,
+    /// Whose answer the room is waiting for.
+    pub awaiting: Option<Awaiting>,
+    /// The latest refused move.
+    pub refused: Option<RefusedMove>,
+    /// The last game's result, which stays through the next game.
+    pub last_result: Option<LastResult>,
+    /// Who won the series, or 0, once `status` is `series_over`.
+    #[schemars(with = "Option<u8>")]
+    pub series_winner: Option<Outcome>,
+}
+
+impl Update {
+    /// An empty room that shows `snapshot`. The caller adds the rest.
+    pub fn new(room: RoomName, snapshot: Snapshot) -> Self {
+        Self {
+            snapshot,
+            match_scores: Seats::default(),
+            p1_connected: false,
+            p2_connected: false,
+            room,
+            status: Status::Waiting,
+            settings: RoomSettings::default(),
+            players: Seats::default(),
+            draws: 0,
+            game_id: None,
+            moves: Vec::new(),
+            awaiting: None,
+            refused: None,
+            last_result: None,
+            series_winner: None,
+        }
+    }
+}
+
+/// What a room is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// A seat is free.
+    Waiting,
+    /// A game is running.
+    Playing,
+    /// Both seats are taken, and the next game has not begun.
+    Paused,
+    /// The series has ended.
+    SeriesOver,
+}
+
+/// The settings in force in a room. They mean what they do in [`RoomOptions`](crate::RoomOptions).
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct RoomSettings {
+    /// Where each game starts; null for the empty board.
+    pub position: Option<String>,
+    /// The time for each move; 0 is no clock.
+    pub move_ms: u32,
+    /// The pause between games.
+    pub pause_ms: u32,
+    /// The series' length in games.
+    pub games: Option<u32>,
+    /// The series' length in wins.
+    pub first_to: Option<u32>,
+    /// Who starts the next game.
+    #[schemars(with = "String")]
+    pub next_starter: NextStarter,
+    /// The built-in player that takes the other seat.
+    pub opponent: Option<String>,
+    /// Whether games are stored.
+    pub record: bool,
+}
+
+/// What sits in a seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PlayerKind {
+    /// A program that connected.
+    Agent,
+    /// A person on the page.
+    Human,
+    /// One of the server's own players.
+    Builtin,
+}
+
+/// Who is in a seat.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PlayerInfo {
+    /// Their name.
+    pub name: Name,
+    /// What to draw for them. The two seats never have the same.
+    pub symbol: Symbol,
+    /// What they are.
+    pub kind: PlayerKind,
+    /// False while the seat is held for them after a drop.
+    pub connected: bool,
+    /// Whether they have asked for a rematch.
+    pub rematch: bool,
+}
+
+impl PlayerInfo {
+    /// A connected player who has asked for no rematch.
+    pub fn new(name: Name, symbol: Symbol, kind: PlayerKind) -> Self {
+        Self { name, symbol, kind, connected: true, rematch: false }
+    }
+}
+
+/// An answer that the room is waiting for. Times are as of when the update was made.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Awaiting {
+    /// Who owes it.
+    #[schemars(with = "u8")]
+    pub player: Player,
+    /// How long ago they were asked.
+    pub waited_ms: u32,
+    /// The time left on their clock; null with no clock.
+    pub time_left_ms: Option<u32>,
+    /// True if the game it was for has ended, and the next cannot start until the answer comes.
+    pub late: bool,
+}
+
+impl Awaiting {
+    /// An answer in the running game.
+    pub fn new(player: Player, waited_ms: u32, time_left_ms: Option<u32>) -> Self {
+        Self { player, waited_ms, time_left_ms, late: false }
+    }
+}
+
+/// A message from a player that was refused.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct RefusedMove {
+    /// Who sent it.
+    #[schemars(with = "u8")]
+    pub player: Player,
+    /// As in the `error` that they got.
+    pub code: ErrorCode,
+    /// As in the `error` that they got.
+    pub message: String,
+    /// The cell they tried, if it was one.
+    #[schemars(with = "Option<[u8; 2]>")]
+    pub cell: Option<Cell>,
+    /// The game shown at the time.
+    pub game_id: Option<String>,
+    /// How many moves that game had then.
+    pub ply: usize,
+    /// How many messages this room has refused, so that a viewer can tell a new one.
+    pub count: u64,
+}
+
+impl RefusedMove {
+    /// A first refusal, outside any game. The caller adds the rest.
+    pub fn new(player: Player, refusal: Refusal) -> Self {
+        Self {
+            player,
+            code: refusal.code,
+            message: refusal.message,
+            cell: None,
+            game_id: None,
+            ply: 0,
+            count: 1,
+        }
+    }
+}
+
+/// How a game ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct LastResult {
+    /// The id of its record.
+    pub game_id: String,
+    /// 1, 2, 0 for a draw, or null for an aborted game.
+    #[schemars(with = "Option<u8>")]
+    pub winner: Option<Outcome>,
+    /// Why it ended.
+    #[schemars(with = "String")]
+    pub reason: Reason,
+    /// Who played it. They may have left or changed seats since.
+    #[schemars(with = "SeatsSchema<String>")]
+    pub players: Seats<String>,
+    /// Whether the record is on disk.
+    pub stored: bool,
+}
+
+impl From<&uttt_core::Record> for LastResult {
+    fn from(record: &uttt_core::Record) -> Self {
+        let (game_id, players) = (record.id.clone(), record.players.clone());
+        Self { game_id, winner: record.winner, reason: record.reason, players, stored: false }
+    }
+}

@@ -1,0 +1,1 @@
+//! Elo, intervals, SPRT and Bradley-Terry ratings.

@@ -1,0 +1,1 @@
+//! The uttt game server.

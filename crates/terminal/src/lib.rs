@@ -1,0 +1,1 @@
+//! Boards drawn as text, typed moves and the terminal game of uttt.

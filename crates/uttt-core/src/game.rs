@@ -1,0 +1,90 @@
+//! The trait that every variant implements.
+
+use std::{fmt, hash::Hash};
+
+use crate::{Cell, IllegalMove, Outcome, Player, Variant};
+
+pub(crate) mod sealed {
+    pub trait Sealed {}
+}
+
+/// A valid position of some variant, and the rules that lead on from it.
+///
+/// `Display` writes the position's notation, which [`Position::parse`](crate::Position::parse) reads back.
+/// The trait is sealed: only this crate implements it.
+///
+/// ```
+/// use uttt_core::{Cell, Game, Outcome, Position, Variant};
+///
+/// fn winning_move<G: Game>(game: &G) -> Option<Cell> {
+///     game.moves().find(|&cell| game.after(cell).outcome() == Some(Outcome::Win(game.to_move())))
+/// }
+///
+/// let position = Position::parse(Variant::Classic, "XX./OO./...")?;
+/// assert_eq!(winning_move(&position), Some(Cell::new(2, 0)));
+/// # Ok::<(), uttt_core::NotationError>(())
+/// ```
+pub trait Game:
+    sealed::Sealed + Copy + Eq + Hash + fmt::Debug + fmt::Display + Send + Sync + 'static
+{
+    /// The rules in force.
+    fn variant(&self) -> Variant;
+
+    /// Who acts next. Ask after every move: in `ultimate-sender` a player can act twice in a row.
+    /// Once the game is over, it is the opponent of whoever moved last.
+    fn to_move(&self) -> Player;
+
+    /// The result, once the rules have ended the game.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// The legal actions, by `y` and then by `x`. There are none exactly when the game is over.
+    fn moves(&self) -> impl ExactSizeIterator<Item = Cell> + Clone + use<Self>;
+
+    /// Whose mark is on `cell`. A cell off the board has none.
+    fn mark(&self, cell: Cell) -> Option<Player>;
+
+    /// The winning line from end to end, or nothing. On the ultimate variants it joins the centre
+    /// cells of three small boards.
+    fn line(&self) -> Vec<Cell>;
+
+    /// Says why `cell` cannot be played, if it cannot.
+    fn check(&self, cell: Cell) -> Result<(), IllegalMove>;
+
+    /// Plays a move taken from [`moves`](Self::moves). Any other cell may panic or leave a position
+    /// that makes no sense.
+    fn play_unchecked(&mut self, cell: Cell);
+
+    /// Plays `cell` if it is legal, and otherwise changes nothing.
+    fn play(&mut self, cell: Cell) -> Result<(), IllegalMove> {
+        self.check(cell)?;
+        self.play_unchecked(cell);
+        Ok(())
+    }
+
+    /// The position after a move taken from [`moves`](Self::moves).
+    #[must_use]
+    #[inline]
+    fn after(&self, cell: Cell) -> Self {
+        let mut next = *self;
+        next.play_unchecked(cell);
+        next
+    }
+}
+
+/// Counts the action sequences of exactly `depth` actions.
+///
+/// ```
+/// use uttt_core::{Player, Position, Variant, perft};
+///
+/// assert_eq!(perft(&Position::new(Variant::Ultimate, Player::X), 3), 6336);
+/// ```
+pub fn perft(position: &crate::Position, depth: u32) -> u64 {
+    fn count<G: Game>(game: &G, depth: u32) -> u64 {
+        match depth {
+            0 => 1,
+            1 => game.moves().len() as u64,
+            _ => game.moves().map(|cell| count(&game.after(cell), depth - 1)).sum(),
+        }
+    }
+    crate::position::each!(position, game => count(game, depth))
+}

@@ -1,0 +1,146 @@
+//! A position of whichever variant was picked at run time.
+
+use std::fmt;
+
+use crate::{
+    Cell, Game, Grid, IllegalMove, NotationError, OddsEvens, Outcome, Player, Ultimate, Variant,
+    bits::CellSet, game::sealed::Sealed, notation::Fields, ultimate::Rule,
+};
+
+/// A position of any variant.
+///
+/// It is a [`Game`] itself. A search is faster if it matches once and is generic over what is inside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Position {
+    /// `ultimate`, `ultimate-count` and `ultimate-sender`.
+    Ultimate(Ultimate),
+    /// `classic` and `grid:…`.
+    Grid(Grid),
+    /// `odds-evens`.
+    OddsEvens(OddsEvens),
+}
+
+macro_rules! each {
+    ($position:expr, $game:ident => $body:expr) => {
+        match $position {
+            $crate::Position::Ultimate($game) => $body,
+            $crate::Position::Grid($game) => $body,
+            $crate::Position::OddsEvens($game) => $body,
+        }
+    };
+}
+pub(crate) use each;
+
+impl Position {
+    /// The empty board, with `starter` to move.
+    pub fn new(variant: Variant, starter: Player) -> Self {
+        match variant {
+            Variant::Ultimate => Self::Ultimate(Ultimate::new(Rule::Plain, starter)),
+            Variant::UltimateCount => Self::Ultimate(Ultimate::new(Rule::Count, starter)),
+            Variant::UltimateSender => Self::Ultimate(Ultimate::new(Rule::Sender, starter)),
+            Variant::Classic => Self::Grid(Grid::classic(starter)),
+            Variant::Grid(size) => Self::Grid(Grid::new(size, starter)),
+            Variant::OddsEvens => Self::OddsEvens(OddsEvens::new(starter)),
+        }
+    }
+
+    /// Reads `ROWS[;SIDE[;BOARD]]`, and refuses a position that breaks the rules.
+    ///
+    /// ```
+    /// use uttt_core::{Position, Variant};
+    ///
+    /// let position = Position::parse(Variant::Classic, "xox/oxo/ X ")?;
+    /// assert_eq!(position.to_string(), "XOX/OXO/.X.;O");
+    /// assert!(Position::parse(Variant::Classic, "XXX/.../...").is_err());
+    /// # Ok::<(), uttt_core::NotationError>(())
+    /// ```
+    pub fn parse(variant: Variant, notation: &str) -> Result<Self, NotationError> {
+        Self::start(variant, Some(notation), None)
+    }
+
+    /// Where a game starts: at `notation`, or else on the empty board. `starter` is X by default, and
+    /// counts only where the notation leaves open who is to move.
+    pub fn start(
+        variant: Variant,
+        notation: Option<&str>,
+        starter: Option<Player>,
+    ) -> Result<Self, NotationError> {
+        let empty = Self::new(variant, starter.unwrap_or(Player::X));
+        let Some(notation) = notation else { return Ok(empty) };
+        let fields = Fields::split(notation, empty.to_move())?;
+        match empty {
+            Self::Ultimate(empty) => empty.parse(&fields).map(Self::Ultimate),
+            Self::Grid(empty) => empty.parse(&fields).map(Self::Grid),
+            Self::OddsEvens(_) => OddsEvens::parse(&fields).map(Self::OddsEvens),
+        }
+    }
+
+    /// The position inside, if the variant is one of the ultimate ones.
+    pub fn as_ultimate(&self) -> Option<&Ultimate> {
+        match self {
+            Self::Ultimate(game) => Some(game),
+            _ => None,
+        }
+    }
+
+    /// The position inside, if the variant is `odds-evens`.
+    pub fn as_odds_evens(&self) -> Option<&OddsEvens> {
+        match self {
+            Self::OddsEvens(game) => Some(game),
+            _ => None,
+        }
+    }
+}
+
+impl Sealed for Position {}
+
+impl Game for Position {
+    #[inline]
+    fn variant(&self) -> Variant {
+        each!(self, game => game.variant())
+    }
+
+    #[inline]
+    fn to_move(&self) -> Player {
+        each!(self, game => game.to_move())
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        each!(self, game => game.outcome())
+    }
+
+    #[inline]
+    fn moves(&self) -> impl ExactSizeIterator<Item = Cell> + Clone + use<> {
+        match self {
+            Self::Ultimate(game) => CellSet::from_bits(game.move_bits(), 9),
+            Self::Grid(game) => game.move_set(),
+            Self::OddsEvens(game) => game.move_set(),
+        }
+    }
+
+    #[inline]
+    fn mark(&self, cell: Cell) -> Option<Player> {
+        each!(self, game => game.mark(cell))
+    }
+
+    fn line(&self) -> Vec<Cell> {
+        each!(self, game => game.line())
+    }
+
+    fn check(&self, cell: Cell) -> Result<(), IllegalMove> {
+        each!(self, game => game.check(cell))
+    }
+
+    #[inline]
+    fn play_unchecked(&mut self, cell: Cell) {
+        each!(self, game => game.play_unchecked(cell));
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        each!(self, game => game.fmt(f))
+    }
+}

@@ -1,0 +1,172 @@
+//! The game record, from which replays, standings and ratings are all computed.
+
+use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
+
+use crate::{
+    Cell, Game, IllegalMove, NotationError, Outcome, Player, Position, Reason, Scoresheet, Seats, Variant,
+};
+
+/// One game. A file of records is JSON Lines; fields that a reader does not know are ignored.
+///
+/// ```
+/// use uttt_core::{Outcome, Player, Record};
+///
+/// let record: Record = serde_json::from_str(
+///     r#"{"format":1,"id":"k3x9q2m7","variant":"ultimate","players":{"1":"ada","2":"mcts"},
+///         "starter":1,"moves":[[4,4],[3,3]],"winner":2,"reason":"timeout"}"#,
+/// )?;
+/// assert_eq!(record.winner, Some(Outcome::Win(Player::O)));
+/// assert_eq!(record.replay()?.positions().count(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// The version of this format. A record newer than [`Record::FORMAT`] is refused.
+    #[serde(deserialize_with = "known_format")]
+    pub format: u32,
+    /// Names this game among all others.
+    pub id: String,
+    /// The rules it was played by.
+    pub variant: Variant,
+    /// The start position's notation, or `None` for the empty board.
+    #[serde(default)]
+    pub position: Option<String>,
+    /// The players' names.
+    pub players: Seats<String>,
+    /// Who moved first.
+    pub starter: Player,
+    /// Every action since the start position, an arena's opening moves included.
+    pub moves: Vec<Cell>,
+    /// How long each action took. An opening move took 0.
+    #[serde(default)]
+    pub times_ms: Vec<u32>,
+    /// The result, or `None` for a game that was cut short.
+    pub winner: Option<Outcome>,
+    /// Why it ended.
+    pub reason: Reason,
+    /// When it began, in RFC 3339 and UTC.
+    #[serde(default)]
+    pub started_at: String,
+    /// Where it was played.
+    #[serde(default)]
+    pub room: String,
+    /// Whether it counts towards ratings.
+    #[serde(default)]
+    pub rated: bool,
+    /// The time for each move; 0 is no clock.
+    #[serde(default, deserialize_with = "null_as_zero")]
+    pub move_ms: u32,
+    /// In an arena, how many of `moves` were the opening.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opening_plies: Option<u32>,
+    /// In an arena, what the loser sent or failed to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
+    /// In an arena, the game's place in its run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub schedule: Option<Schedule>,
+}
+
+/// A game's place in an arena's run.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Schedule {
+    /// A hash of the run's settings and players.
+    pub run: String,
+    /// Which pair of games: one opening, played from both sides.
+    pub pair: u64,
+    /// Which game of the pair, 0 or 1.
+    pub leg: u8,
+}
+
+impl Schedule {
+    /// Game `leg` of pair `pair` in run `run`.
+    pub fn new(run: String, pair: u64, leg: u8) -> Self {
+        Self { run, pair, leg }
+    }
+}
+
+/// A record that does not describe a game that could have been played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RecordError {
+    /// The start position cannot be read.
+    #[error("the start position is refused: {0}")]
+    Position(NotationError),
+    /// A move is not legal.
+    #[error("move {number}: {error}")]
+    Move {
+        /// Which move, from 1.
+        number: usize,
+        /// What is wrong with it.
+        error: IllegalMove,
+    },
+    /// The moves lead to another result than the one recorded.
+    #[error("the moves do not lead to the recorded winner and reason ({0})")]
+    Result(Reason),
+}
+
+impl Record {
+    /// The version of the format that this crate writes.
+    pub const FORMAT: u32 = 1;
+
+    /// An unrated record of the game on `sheet`. Unless the moves ended it, it is `aborted`.
+    pub fn new(id: String, players: Seats<String>, sheet: &Scoresheet) -> Self {
+        let (start, result) = (sheet.start(), sheet.result());
+        let (variant, starter) = (start.variant(), start.to_move());
+        Self {
+            format: Self::FORMAT,
+            id,
+            variant,
+            position: (*start != Position::new(variant, starter)).then(|| start.to_string()),
+            players,
+            starter,
+            moves: sheet.moves().to_vec(),
+            times_ms: vec![0; sheet.moves().len()],
+            winner: result.map(|(outcome, _)| outcome),
+            reason: result.map_or(Reason::Aborted, |(_, reason)| reason),
+            started_at: String::new(),
+            room: String::new(),
+            rated: false,
+            move_ms: 0,
+            opening_plies: None,
+            fault: None,
+            schedule: None,
+        }
+    }
+
+    /// Plays the game through, checking every move and the result.
+    pub fn replay(&self) -> Result<Scoresheet, RecordError> {
+        let start = Position::start(self.variant, self.position.as_deref(), Some(self.starter));
+        let mut sheet = Scoresheet::new(start.map_err(RecordError::Position)?);
+        for (number, &cell) in (1..).zip(&self.moves) {
+            sheet.play(cell).map_err(|error| RecordError::Move { number, error })?;
+        }
+        let agrees = match (sheet.result(), self.winner) {
+            // Equal counts may be recorded as either `full` or `count`.
+            (Some((Outcome::Draw, Reason::Full)), Some(Outcome::Draw)) if self.reason == Reason::Count => {
+                self.variant == Variant::UltimateCount
+            }
+            (Some((outcome, reason)), winner) => (Some(outcome), reason) == (winner, self.reason),
+            (None, None) => self.reason == Reason::Aborted,
+            (None, Some(Outcome::Win(_))) => !self.reason.is_on_the_board() && self.reason != Reason::Aborted,
+            (None, Some(Outcome::Draw)) => false,
+        };
+        if agrees { Ok(sheet) } else { Err(RecordError::Result(self.reason)) }
+    }
+}
+
+fn known_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match u32::deserialize(deserializer)? {
+        format @ 1..=Record::FORMAT => Ok(format),
+        format => Err(D::Error::custom(format!(
+            "this record has format {format}, but this version of uttt reads up to format {}",
+            Record::FORMAT
+        ))),
+    }
+}
+
+fn null_as_zero<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or(0))
+}

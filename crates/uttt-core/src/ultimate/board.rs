@@ -1,0 +1,62 @@
+use crate::Cell;
+
+/// One of the nine small boards of an ultimate game.
+///
+/// ```
+/// use uttt_core::{Board, Cell};
+///
+/// let cell = Cell::new(7, 0);
+/// assert_eq!(Board::containing(cell).index(), 2);
+/// assert_eq!(Board::target_of(cell).index(), 1);
+/// assert_eq!(Board::ALL[2].cell(1), cell);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Board(u8);
+
+impl Board {
+    /// The boards in reading order.
+    pub const ALL: [Self; 9] =
+        [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7), Self(8)];
+
+    /// The board that holds `cell`, which must be on the 9×9 board.
+    #[inline]
+    pub const fn containing(cell: Cell) -> Self {
+        Self((cell.y / 3 % 3) * 3 + cell.x / 3 % 3)
+    }
+
+    /// The board that playing `cell` names for the opponent. Its index is that of the cell within its own board.
+    #[inline]
+    pub const fn target_of(cell: Cell) -> Self {
+        Self(cell.y % 3 * 3 + cell.x % 3)
+    }
+
+    /// From 0 to 8, in reading order.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// From 0 at the top.
+    #[inline]
+    pub const fn row(self) -> u8 {
+        self.0 / 3
+    }
+
+    /// From 0 at the left.
+    #[inline]
+    pub const fn column(self) -> u8 {
+        self.0 % 3
+    }
+
+    /// This board's cell number `index`, from 0 to 8 in reading order.
+    #[inline]
+    pub const fn cell(self, index: u8) -> Cell {
+        Cell::new(self.column() * 3 + index % 3, self.row() * 3 + index / 3)
+    }
+
+    /// The centre cell, which stands for the board in a pick and in a winning line.
+    #[inline]
+    pub const fn centre(self) -> Cell {
+        self.cell(4)
+    }
+}

@@ -1,0 +1,222 @@
+//! The three ultimate variants, on bitboards.
+
+mod board;
+mod notation;
+
+pub use board::Board;
+
+use crate::{
+    Cell, Game, IllegalMove, Outcome, Player, Variant,
+    bits::NineByNine,
+    game::sealed::Sealed,
+    illegal::{self, Cause},
+    three::{self, FULL},
+};
+
+/// A position of `ultimate`, `ultimate-count` or `ultimate-sender`.
+///
+/// The methods that return a `u16` give nine bits in reading order, bit 0 at the top left, ready to
+/// index a table of 512 entries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ultimate {
+    marks: [[u16; 9]; 2],
+    won: [u16; 2],
+    closed: u16,
+    next: Next,
+    side: Player,
+    rule: Rule,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Next {
+    Anywhere,
+    In(Board),
+    Pick,
+    Over(Outcome),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Rule {
+    Plain,
+    Count,
+    Sender,
+}
+
+/// Moves a small board's nine bits to its place among the 81.
+#[inline]
+fn spread(board: Board, mask: u16) -> u128 {
+    let mask = u32::from(mask);
+    let rows = mask & 0o7 | (mask & 0o70) << 6 | (mask & 0o700) << 12;
+    u128::from(rows) << (27 * board.row() + 3 * board.column())
+}
+
+impl Ultimate {
+    pub(crate) fn new(rule: Rule, starter: Player) -> Self {
+        Self { marks: [[0; 9]; 2], won: [0; 2], closed: 0, next: Next::Anywhere, side: starter, rule }
+    }
+
+    /// The board that must be played in, or `None` for a free move, a pick or a finished game.
+    #[inline]
+    pub fn forced_board(&self) -> Option<Board> {
+        match self.next {
+            Next::In(board) => Some(board),
+            _ => None,
+        }
+    }
+
+    /// Whether the next action picks the opponent's board, in `ultimate-sender`.
+    #[inline]
+    pub fn is_picking(&self) -> bool {
+        self.next == Next::Pick
+    }
+
+    /// How a small board ended, or `None` while it is open.
+    pub fn board_outcome(&self, board: Board) -> Option<Outcome> {
+        let bit = 1 << board.index();
+        let winner = Player::BOTH.into_iter().find(|player| self.won_boards(*player) & bit != 0);
+        (self.closed & bit != 0).then(|| winner.map_or(Outcome::Draw, Outcome::Win))
+    }
+
+    /// The cells of `board` that `player` has marked.
+    #[inline]
+    pub fn marks(&self, player: Player, board: Board) -> u16 {
+        self.marks[player.index()][board.index()]
+    }
+
+    /// The boards that `player` has won.
+    #[inline]
+    pub fn won_boards(&self, player: Player) -> u16 {
+        self.won[player.index()]
+    }
+
+    /// The boards that are won or full.
+    #[inline]
+    pub fn closed_boards(&self) -> u16 {
+        self.closed
+    }
+
+    #[inline]
+    fn vacant(&self, board: Board) -> u16 {
+        FULL & !(self.marks(Player::X, board) | self.marks(Player::O, board))
+    }
+
+    #[inline]
+    fn is_closed(&self, board: Board) -> bool {
+        self.closed & 1 << board.index() != 0
+    }
+
+    #[inline]
+    pub(crate) fn move_bits(&self) -> u128 {
+        let open = three::squares(FULL & !self.closed).map(|index| Board::ALL[usize::from(index)]);
+        match self.next {
+            Next::In(board) => spread(board, self.vacant(board)),
+            Next::Anywhere => open.fold(0, |bits, board| bits | spread(board, self.vacant(board))),
+            Next::Pick => open.fold(0, |bits, board| bits | spread(board, 1 << 4)),
+            Next::Over(_) => 0,
+        }
+    }
+
+    /// Closes `board` if `player`'s marks win or fill it, and says whether they did.
+    #[inline]
+    fn close_if_decided(&mut self, board: Board, player: Player) -> bool {
+        let won = three::has_line(self.marks(player, board));
+        let closes = won || self.vacant(board) == 0;
+        self.won[player.index()] |= u16::from(won) << board.index();
+        self.closed |= u16::from(closes) << board.index();
+        closes
+    }
+
+    /// The result that the small boards give, where `mover` made the last mark.
+    #[inline]
+    fn decided(&self, mover: Player) -> Option<Outcome> {
+        if three::has_line(self.won_boards(mover)) {
+            return Some(Outcome::Win(mover));
+        }
+        (self.closed == FULL).then(|| match self.won.map(u16::count_ones) {
+            [x, o] if self.rule == Rule::Count && x > o => Outcome::Win(Player::X),
+            [x, o] if self.rule == Rule::Count && o > x => Outcome::Win(Player::O),
+            _ => Outcome::Draw,
+        })
+    }
+}
+
+impl Sealed for Ultimate {}
+
+impl Game for Ultimate {
+    #[inline]
+    fn variant(&self) -> Variant {
+        match self.rule {
+            Rule::Plain => Variant::Ultimate,
+            Rule::Count => Variant::UltimateCount,
+            Rule::Sender => Variant::UltimateSender,
+        }
+    }
+
+    #[inline]
+    fn to_move(&self) -> Player {
+        self.side
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        match self.next {
+            Next::Over(outcome) => Some(outcome),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn moves(&self) -> impl ExactSizeIterator<Item = Cell> + Clone + use<> {
+        NineByNine(self.move_bits())
+    }
+
+    #[inline]
+    fn mark(&self, cell: Cell) -> Option<Player> {
+        let (board, bit) = (Board::containing(cell), 1 << Board::target_of(cell).index());
+        let on_board = cell.x < 9 && cell.y < 9;
+        Player::BOTH.into_iter().find(|player| on_board && self.marks(*player, board) & bit != 0)
+    }
+
+    fn line(&self) -> Vec<Cell> {
+        self.won
+            .into_iter()
+            .flat_map(three::line)
+            .map(|index| Board::ALL[usize::from(index)].centre())
+            .collect()
+    }
+
+    fn check(&self, cell: Cell) -> Result<(), IllegalMove> {
+        illegal::check(self, cell, |cell| {
+            let board = Board::containing(cell);
+            match self.next {
+                Next::In(forced) if forced != board => Some(Cause::WrongBoard(forced)),
+                _ if self.is_closed(board) => Some(Cause::ClosedBoard),
+                Next::Pick => (cell != board.centre()).then_some(Cause::NotAPick),
+                _ => self.mark(cell).map(|_| Cause::Taken),
+            }
+        })
+    }
+
+    #[inline]
+    fn play_unchecked(&mut self, cell: Cell) {
+        let (mover, board, target) = (self.side, Board::containing(cell), Board::target_of(cell));
+        self.side = mover.opponent();
+        if self.next == Next::Pick {
+            self.next = Next::In(board);
+            return;
+        }
+        self.marks[mover.index()][board.index()] |= 1 << target.index();
+        self.next = if self.close_if_decided(board, mover)
+            && let Some(outcome) = self.decided(mover)
+        {
+            Next::Over(outcome)
+        } else if !self.is_closed(target) {
+            Next::In(target)
+        } else if self.rule == Rule::Sender {
+            self.side = mover;
+            Next::Pick
+        } else {
+            Next::Anywhere
+        };
+    }
+}
