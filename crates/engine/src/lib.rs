@@ -1,1 +1,32 @@
 //! The built-in players and the exact solver of uttt.
+//!
+//! This crate is internal: its items may change in any release.
+//!
+//! ```
+//! use engine::{Budget, Limits, Spec};
+//! use uttt_core::{Cell, Position, Variant};
+//!
+//! let spec: Spec = "minimax:depth=2".parse()?;
+//! let mut bot = spec.build(Variant::Classic, 7, Limits::default())?;
+//! let position = Position::parse(Variant::Classic, "XX./OO./...")?;
+//! assert_eq!(bot.choose(&position, &Budget::default()), Some(Cell::new(2, 0)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod analysis;
+mod budget;
+mod search;
+mod simple;
+mod spec;
+
+pub use analysis::{Analysis, Value};
+pub use budget::{Budget, Limits};
+pub use search::{Progress, Scope, Solution, analyze, solve};
+pub use spec::{Spec, SpecError};
+use uttt_core::{Cell, Position};
+
+/// A built-in player, from [`Spec::build`].
+pub trait Bot: Send {
+    /// A legal move, even past the deadline. `None` only if the game is over.
+    fn choose(&mut self, position: &Position, budget: &Budget) -> Option<Cell>;
+}

@@ -1,0 +1,60 @@
+//! The players that do not look ahead.
+
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use uttt_core::{Board, Cell, Game, Position, Ultimate};
+
+use crate::{Bot, Budget};
+
+/// A uniform choice.
+pub(crate) struct Random(Xoshiro256PlusPlus);
+
+impl Random {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+}
+
+impl Bot for Random {
+    fn choose(&mut self, position: &Position, _: &Budget) -> Option<Cell> {
+        let mut moves = position.moves();
+        moves.nth(self.0.random_range(0..moves.len().max(1) as u32) as usize)
+    }
+}
+
+/// Which board a cell is on, and its index there. Outside the ultimate variants there is one board.
+fn place(position: &Position, cell: Cell) -> (usize, usize) {
+    if position.variant().is_ultimate() {
+        (Board::containing(cell).index(), Board::target_of(cell).index())
+    } else {
+        (0, usize::from(cell.y) * usize::from(position.variant().width()) + usize::from(cell.x))
+    }
+}
+
+/// The first legal action, by board and then by cell.
+pub(crate) struct First;
+
+impl Bot for First {
+    fn choose(&mut self, position: &Position, _: &Budget) -> Option<Cell> {
+        position.moves().min_by_key(|&cell| place(position, cell))
+    }
+}
+
+/// The first legal cell past its last choice, on the first board that it may play in.
+#[derive(Default)]
+pub(crate) struct Next {
+    from: usize,
+}
+
+impl Bot for Next {
+    fn choose(&mut self, position: &Position, budget: &Budget) -> Option<Cell> {
+        if position.as_ultimate().is_some_and(Ultimate::is_picking) {
+            return First.choose(position, budget);
+        }
+        let cell = position.moves().min_by_key(|&cell| {
+            let (board, index) = place(position, cell);
+            (board, index < self.from, index)
+        })?;
+        self.from = place(position, cell).1 + 1;
+        Some(cell)
+    }
+}

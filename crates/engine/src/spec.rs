@@ -1,0 +1,167 @@
+//! The names of the built-in players.
+
+use std::{fmt, ops::RangeInclusive, str::FromStr};
+
+use uttt_core::Variant;
+
+const DEFAULT_MS: u32 = 100;
+
+const KINDS: &str = "random, first, next, ways, minimax, mcts, perfect, best or level:1 to level:8";
+
+/// A built-in player as text: `KIND[:ARGS]`, such as `random`, `minimax:depth=4` or `level:3`.
+///
+/// `Display` gives the canonical spelling, which has no spaces.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Spec(pub(crate) Kind);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Random,
+    First,
+    Next,
+    Ways,
+    Perfect,
+    Minimax { depth: Option<u32>, ms: Option<u32> },
+    Mcts { iters: Option<u64>, ms: Option<u32> },
+    Best { ms: Option<u32>, threads: Option<u32> },
+    Level(u8),
+}
+
+/// Text that names no built-in player, or a player that cannot do what was asked of it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SpecError(pub(crate) String);
+
+impl Spec {
+    /// Whether `name` reads as a built-in player's spec, in any letter case.
+    pub fn is_reserved(name: &str) -> bool {
+        name.parse::<Self>().is_ok()
+    }
+
+    /// Refuses `perfect` on a variant too large to solve.
+    pub fn check(&self, variant: Variant) -> Result<(), SpecError> {
+        let cells = u32::from(variant.width()) * u32::from(variant.height());
+        if self.0 == Kind::Perfect && cells > 16 {
+            return Err(SpecError(format!(
+                "{variant} is too large for perfect, which plays boards of up to 16 cells: use best"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Whether its moves depend on the machine's speed. If not, the seed decides them.
+    pub fn uses_clock(&self) -> bool {
+        self.ms().is_some()
+    }
+
+    /// Sets the time of a spec that takes one and gave no `ms`, `depth` or `iters`.
+    #[must_use]
+    pub fn with_default_ms(mut self, default: u32) -> Self {
+        if let Kind::Minimax { depth: None, ms } | Kind::Mcts { iters: None, ms } | Kind::Best { ms, .. } =
+            &mut self.0
+        {
+            ms.get_or_insert(default);
+        }
+        self
+    }
+
+    /// The time that it allows itself for a move.
+    pub(crate) fn ms(&self) -> Option<u32> {
+        match self.clone().with_default_ms(DEFAULT_MS).0 {
+            Kind::Minimax { ms, .. } | Kind::Mcts { ms, .. } | Kind::Best { ms, .. } => ms,
+            _ => None,
+        }
+    }
+}
+
+/// The `KEY=N` pairs after a kind's colon.
+struct Args<'a>(Vec<(&'a str, &'a str)>);
+
+impl<'a> Args<'a> {
+    fn split(kind: &str, text: Option<&'a str>, keys: [&str; 2]) -> Result<Self, SpecError> {
+        let pair = |arg: &'a str| {
+            let pair = arg.split_once('=').map(|(key, value)| (key.trim(), value));
+            pair.filter(|(key, _)| keys.contains(key)).ok_or_else(|| {
+                SpecError(format!("{kind} takes {}=N and {}=N, not {}", keys[0], keys[1], quoted(arg)))
+            })
+        };
+        text.into_iter().flat_map(|text| text.split(',')).map(pair).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// The last value given for `key`.
+    fn get<T: Number>(&self, key: &str, range: RangeInclusive<T>) -> Result<Option<T>, SpecError> {
+        let mut given = self.0.iter().filter(|(given, _)| *given == key);
+        given.try_fold(None, |_, (_, value)| number(key, value, &range).map(Some))
+    }
+}
+
+trait Number: FromStr + PartialOrd + fmt::Display {}
+
+impl<T: FromStr + PartialOrd + fmt::Display> Number for T {}
+
+fn number<T: Number>(what: &str, text: &str, range: &RangeInclusive<T>) -> Result<T, SpecError> {
+    text.trim().parse().ok().filter(|value| range.contains(value)).ok_or_else(|| {
+        let (low, high) = (range.start(), range.end());
+        SpecError(format!("{what} must be a whole number from {low} to {high}, not {}", quoted(text)))
+    })
+}
+
+/// Specs come from the network, so a message repeats only their start.
+fn quoted(text: &str) -> String {
+    format!("{:?}", text.chars().take(40).collect::<String>())
+}
+
+impl FromStr for Spec {
+    type Err = SpecError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let text = text.trim().to_ascii_lowercase();
+        let (kind, args) = text.split_once(':').map_or((&*text, None), |(kind, args)| (kind, Some(args)));
+        let bare = |bare| match args {
+            None => Ok(bare),
+            Some(args) => Err(SpecError(format!("{kind} takes no arguments, but got {}", quoted(args)))),
+        };
+        let ms = |args: &Args<'_>| args.get("ms", 0..=u32::MAX);
+        Ok(Self(match kind {
+            "random" => bare(Kind::Random)?,
+            "first" => bare(Kind::First)?,
+            "next" => bare(Kind::Next)?,
+            "ways" => bare(Kind::Ways)?,
+            "perfect" => bare(Kind::Perfect)?,
+            "minimax" => {
+                let args = Args::split(kind, args, ["depth", "ms"])?;
+                Kind::Minimax { depth: args.get("depth", 1..=u32::MAX)?, ms: ms(&args)? }
+            }
+            "mcts" => {
+                let args = Args::split(kind, args, ["iters", "ms"])?;
+                Kind::Mcts { iters: args.get("iters", 1..=u64::MAX)?, ms: ms(&args)? }
+            }
+            "best" => {
+                let args = Args::split(kind, args, ["ms", "threads"])?;
+                Kind::Best { ms: ms(&args)?, threads: args.get("threads", 1..=u32::MAX)? }
+            }
+            "level" => Kind::Level(number("the N of level:N", args.unwrap_or_default(), &(1..=8))?),
+            _ => return Err(SpecError(format!("unknown player {}: use {KINDS}", quoted(kind)))),
+        }))
+    }
+}
+
+impl fmt::Display for Spec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let arg = |key, value: Option<u64>| value.map(|value| format!("{key}={value}"));
+        let small = |key, value: Option<u32>| arg(key, value.map(u64::from));
+        let (kind, args) = match self.0 {
+            Kind::Random => ("random", [None, None]),
+            Kind::First => ("first", [None, None]),
+            Kind::Next => ("next", [None, None]),
+            Kind::Ways => ("ways", [None, None]),
+            Kind::Perfect => ("perfect", [None, None]),
+            Kind::Minimax { depth, ms } => ("minimax", [small("depth", depth), small("ms", ms)]),
+            Kind::Mcts { iters, ms } => ("mcts", [arg("iters", iters), small("ms", ms)]),
+            Kind::Best { ms, threads } => ("best", [small("ms", ms), small("threads", threads)]),
+            Kind::Level(level) => ("level", [Some(level.to_string()), None]),
+        };
+        let args = args.into_iter().flatten().collect::<Vec<_>>().join(",");
+        f.pad(&if args.is_empty() { kind.to_owned() } else { format!("{kind}:{args}") })
+    }
+}
