@@ -1,0 +1,119 @@
+//! Bradley-Terry ratings: the strengths that make everyone's results likeliest.
+//!
+//! A draw is half a win. Each player is also credited with one draw against a fixed average player, which
+//! keeps perfect scores finite and ties together groups that never met.
+
+mod fit;
+mod spread;
+
+use std::collections::BTreeMap;
+
+use crate::{ELO_PER_LOGIT, Pairs, Z, sample::Sample};
+
+/// Player `a`'s results against player `b`, in independent games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tally {
+    /// One player's index.
+    pub a: usize,
+    /// The other's.
+    pub b: usize,
+    /// The games that `a` won.
+    pub wins: u64,
+    /// The games drawn.
+    pub draws: u64,
+    /// The games that `b` won.
+    pub losses: u64,
+}
+
+/// Player `a`'s results against player `b`, in game pairs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PairTally {
+    /// One player's index.
+    pub a: usize,
+    /// The other's.
+    pub b: usize,
+    /// Every pair, which gives the score.
+    pub all: Pairs,
+    /// The pairs that repeat no other, which give the score its weight.
+    pub distinct: Pairs,
+}
+
+/// A strength in Elo above the mean of all players, with its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rating {
+    /// The likeliest strength.
+    pub rating: f64,
+    /// The interval's lower end.
+    pub low: f64,
+    /// The interval's upper end.
+    pub high: f64,
+}
+
+/// What two players' games say about them.
+struct Link {
+    a: usize,
+    b: usize,
+    games: f64,
+    /// `a`'s share of the points.
+    score: f64,
+    /// The score's variance over that of as many coin flips. Draws and paired openings lower it.
+    dispersion: f64,
+}
+
+/// Rates `players` players, in the order of their indices. The order of `tallies` makes no difference,
+/// and one that names a player twice or an index out of range is ignored.
+///
+/// ```
+/// use ratings::{Tally, bradley_terry};
+///
+/// let ratings = bradley_terry(2, &[Tally { a: 0, b: 1, wins: 760, draws: 0, losses: 240 }]);
+/// assert_eq!(ratings[0].rating.round(), 100.0);
+/// ```
+pub fn bradley_terry(players: usize, tallies: &[Tally]) -> Vec<Rating> {
+    let tallies = tallies.iter().map(|&Tally { a, b, wins, draws, losses }| {
+        let games = Pairs([losses, 0, draws, 0, wins]);
+        PairTally { a, b, all: games, distinct: games }
+    });
+    rate(players, &links(players, tallies, 1.0))
+}
+
+/// As [`bradley_terry`], with a pair of games as one trial.
+pub fn bradley_terry_of_pairs(players: usize, tallies: &[PairTally]) -> Vec<Rating> {
+    rate(players, &links(players, tallies.iter().copied(), 2.0))
+}
+
+fn links(players: usize, tallies: impl Iterator<Item = PairTally>, games_per_trial: f64) -> Vec<Link> {
+    let mut merged = BTreeMap::<_, [Pairs; 2]>::new();
+    for PairTally { a, b, all, distinct } in tallies.filter(|t| t.a != t.b && t.a.max(t.b) < players) {
+        for (sum, pairs) in merged.entry((a.min(b), a.max(b))).or_default().iter_mut().zip([all, distinct]) {
+            let pairs = if a < b { pairs } else { pairs.reversed() };
+            sum.0 = std::array::from_fn(|slot| sum.0[slot].saturating_add(pairs.0[slot]));
+        }
+    }
+    let link = |((a, b), samples): ((usize, usize), [Pairs; 2])| {
+        let [all, distinct] = samples.map(Sample::from);
+        let (trials, mean) = (distinct.size(), distinct.mean());
+        // The quarters are what half a won and half a lost trial add, so that the ratio is never 0 or 0/0.
+        let observed = trials * distinct.variance() + 0.25;
+        let coin_flips = (trials * mean * (1.0 - mean) + 0.25) / games_per_trial;
+        let (games, dispersion) = (trials * games_per_trial, observed / coin_flips);
+        (trials > 0.0 && all.size() > 0.0).then(|| Link { a, b, games, score: all.mean(), dispersion })
+    };
+    merged.into_iter().filter_map(link).collect()
+}
+
+fn rate(players: usize, links: &[Link]) -> Vec<Rating> {
+    let strengths = fit::strengths(players, links);
+    let variances = spread::variances(&fit::Curvature::at(&strengths, links));
+    let rating = |(strength, variance): (f64, f64)| {
+        let (rating, error) = (strength * ELO_PER_LOGIT, Z * variance.sqrt() * ELO_PER_LOGIT);
+        Rating { rating, low: rating - error, high: rating + error }
+    };
+    centred(strengths).into_iter().zip(variances).map(rating).collect()
+}
+
+fn centred(mut values: Vec<f64>) -> Vec<f64> {
+    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    values.iter_mut().for_each(|value| *value -= mean);
+    values
+}

@@ -1,0 +1,160 @@
+//! Known values, degenerate results, and whether the intervals hold what they promise.
+
+use proptest::{prelude::*, test_runner::RngSeed};
+use ratings::*;
+
+fn two_places(value: f64) -> String {
+    format!("{value:.2}")
+}
+
+/// A seeded stream of numbers from 0 to 1.
+fn dice(mut state: u64) -> impl FnMut() -> f64 {
+    move || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 11) as f64 / (1_u64 << 53) as f64
+    }
+}
+
+fn expected(elo: f64) -> f64 {
+    1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
+}
+
+#[test]
+fn fastchess_values() {
+    let games = Estimate::of_games(136, 111, 96);
+    assert_eq!([games.elo, games.error(), games.los * 100.0].map(two_places), ["40.70", "30.43", "99.60"]);
+    let ahead = Estimate::of_pairs(Pairs([34, 54, 63, 64, 75]));
+    assert_eq!([ahead.elo, ahead.error()].map(two_places), ["55.58", "27.65"]);
+    let behind = Estimate::of_pairs(Pairs([332, 433, 498, 333, 334]));
+    assert_eq!([behind.elo, behind.error(), behind.los * 100.0].map(two_places), ["-8.64", "10.33", "5.05"]);
+
+    let (sprt, pairs) = ("0.5,2.5".parse::<Sprt>().unwrap(), Pairs([223, 9863, 21279, 10037, 246]));
+    assert_eq!(two_places(sprt.llr(pairs)), "-3.07");
+    assert_eq!(format!("{:.3}", Sprt::bound()), "2.944");
+    assert_eq!(sprt.decide(pairs), Some(Decision::H0));
+}
+
+#[test]
+fn twenty_six_wins_to_fifteen_is_not_decisive() {
+    let estimate = Estimate::of_games(26, 9, 15);
+    assert_eq!([estimate.low, estimate.high].map(|elo| (expected(elo) * 100.0).round()), [49.0, 73.0]);
+    assert!(!estimate.is_decisive());
+    assert_eq!(estimate.trials_to_show(estimate.elo), 62);
+}
+
+#[test]
+fn zero_variance_adds_half_a_won_and_half_a_lost_pair() {
+    let sweep = Estimate::of_pairs(Pairs([0, 0, 0, 0, 5]));
+    assert_eq!(two_places(expected(sweep.elo) * 6.0), "5.50");
+    assert!(sweep.is_decisive() && sweep.open_ended);
+    let draws = Estimate::of_pairs(Pairs([0, 0, 50, 0, 0]));
+    assert_eq!((draws.elo, draws.los, draws.high.round()), (0.0, 0.5, 13.0));
+}
+
+#[test]
+fn repeats_are_no_evidence() {
+    let (all, distinct) = (Pairs([0, 0, 0, 0, 50]), Pairs([0, 0, 0, 0, 1]));
+    assert_eq!(Estimate::with_repeats(all, distinct), Estimate::of_pairs(distinct));
+    let rated = bradley_terry_of_pairs(2, &[PairTally { a: 0, b: 1, all, distinct }]);
+    assert!(rated[0].low < 0.0 && rated[0].rating > 0.0, "{rated:?}");
+}
+
+#[test]
+fn bad_hypotheses_are_refused() {
+    for text in ["", "5", "5,0", "1,1", "0,nan", "0,inf", "0,1,2"] {
+        assert_eq!(text.parse::<Sprt>(), Err(SprtError), "{text}");
+    }
+}
+
+#[test]
+fn sprt_keeps_its_error_rate() {
+    let (sprt, mut roll) = ("0,80".parse::<Sprt>().unwrap(), dice(1));
+    for (elo, wrong) in [(0.0, Decision::H1), (80.0, Decision::H0)] {
+        let mut test = || {
+            let mut pairs = Pairs::default();
+            loop {
+                pairs.0[(0..2).filter(|_| roll() < expected(elo)).count() * 2] += 1;
+                if let Some(decision) = sprt.decide(pairs) {
+                    return decision;
+                }
+            }
+        };
+        let errors = (0..200).filter(|_| test() == wrong).count();
+        assert!(errors <= 16, "{errors} wrong in 200 at {elo} Elo");
+    }
+}
+
+#[test]
+fn rating_intervals_hold_the_truth_95_times_in_100() {
+    let (truth, mut roll) = ([-200.0, -60.0, 0.0, 20.0, 90.0, 150.0], dice(2));
+    let mut held = 0;
+    for _ in 0..300 {
+        let mut tallies = Vec::new();
+        for (a, b) in (0..6).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            let mut tally = Tally { a, b, wins: 0, draws: 0, losses: 0 };
+            for _ in 0..40 {
+                match roll() - expected(truth[a] - truth[b]) {
+                    ..-0.1 => tally.wins += 1,
+                    ..0.1 => tally.draws += 1,
+                    _ => tally.losses += 1,
+                }
+            }
+            tallies.push(tally);
+        }
+        let ratings = bradley_terry(6, &tallies);
+        held += ratings.iter().zip(truth).filter(|(r, elo)| (r.low..r.high).contains(elo)).count();
+    }
+    assert!((1675..1750).contains(&held), "{held} of 1800");
+}
+
+#[test]
+fn two_ratings_agree_with_the_match_estimate() {
+    let pairs = Pairs([34, 54, 63, 64, 75]);
+    let rated = bradley_terry_of_pairs(2, &[PairTally { a: 0, b: 1, all: pairs, distinct: pairs }]);
+    assert!((rated[0].rating - rated[1].rating - 55.58).abs() < 0.1, "{rated:?}");
+    assert!((rated[0].high - rated[0].low - 27.65).abs() < 0.1, "{rated:?}");
+}
+
+#[test]
+fn thousands_of_sparse_players_keep_their_order() {
+    let tally = |a: usize| Tally { a, b: a + 1, wins: 90, draws: 0, losses: 10 };
+    let ratings = bradley_terry(5000, &(0..4999).filter(|a| a % 5 != 4).map(tally).collect::<Vec<_>>());
+    for group in ratings.chunks(5) {
+        assert!(group.is_sorted_by(|a, b| a.rating > b.rating + 300.0), "{group:?}");
+        // Nothing says how one group compares with another.
+        assert!(group.iter().all(|rated| rated.high - rated.low > 400.0), "{group:?}");
+    }
+}
+
+fn count() -> impl Strategy<Value = u64> {
+    prop_oneof![Just(0), 0..4_u64, 0..1_000_000_u64]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn estimates_are_finite_ordered_and_symmetric(counts in prop::array::uniform5(count()), repeats in 1..50_u64) {
+        let (distinct, mut all) = (Pairs(counts), Pairs(counts));
+        all.0[3] *= repeats;
+        let estimate = Estimate::with_repeats(all, distinct);
+        prop_assert!(estimate.error().is_finite() && estimate.low < estimate.elo && estimate.elo < estimate.high);
+        prop_assert_eq!(estimate.is_decisive(), (estimate.los - 0.5).abs() > 0.475);
+        prop_assert!(distinct.count() >= 5 || !estimate.is_decisive());
+        let mirrored = Estimate::with_repeats(all.reversed(), distinct.reversed());
+        prop_assert!((estimate.low + mirrored.high).abs() < 1e-3);
+        prop_assert!("-5,10".parse::<Sprt>().unwrap().llr(all).is_finite());
+    }
+
+    #[test]
+    fn ratings_are_finite_centred_and_blind_to_order(
+        results in prop::collection::vec((0..9_usize, 0..9_usize, count(), count(), count()), 0..20),
+    ) {
+        let tallies = results.iter().map(|&(a, b, wins, draws, losses)| Tally { a, b, wins, draws, losses });
+        let ratings = bradley_terry(8, &tallies.clone().collect::<Vec<_>>());
+        prop_assert!(ratings.iter().all(|r| r.low < r.rating && r.rating < r.high && r.high - r.low < 1e5));
+        prop_assert!(ratings.iter().map(|r| r.rating).sum::<f64>().abs() < 1e-6);
+        let turned = tallies.rev().map(|t| Tally { a: t.b, b: t.a, wins: t.losses, losses: t.wins, ..t });
+        prop_assert_eq!(ratings, bradley_terry(8, &turned.collect::<Vec<_>>()));
+    }
+}
