@@ -1,0 +1,87 @@
+//! The server's URL.
+
+use std::fmt;
+
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use tungstenite::http::Uri;
+
+use crate::Error;
+
+/// What people type into a query though a URL cannot hold it. Escapes already there stay as they are.
+const UNSAFE: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'<').add(b'>').add(b'`');
+
+/// Where to connect. It is displayed without its query, which may hold a token or a ticket.
+#[derive(Clone, Debug)]
+pub(crate) struct Address {
+    pub(crate) uri: Uri,
+    pub(crate) host: String,
+    pub(crate) port: u16,
+}
+
+impl Address {
+    /// Also takes the `http://` address that the server prints, and a bare `HOST[:PORT]`.
+    pub(crate) fn parse(url: &str) -> Result<Self, Error> {
+        let url = url.trim();
+        let (place, query) = url.split_at(url.find('?').unwrap_or(url.len()));
+        let bad = |why: &str| {
+            Error::BadUrl(format!(
+                "cannot use the server {place:?}: {why}. Write it like ws://localhost:8765"
+            ))
+        };
+        let (scheme, rest) = place.split_once("://").unwrap_or(("", place));
+        let default_port = match scheme.to_ascii_lowercase().as_str() {
+            "" => 8765,
+            "ws" | "http" => 80,
+            "wss" | "https" => return Err(bad("this client does not speak TLS")),
+            _ => return Err(bad("it is not a WebSocket address")),
+        };
+        let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
+        let target = format!("ws://{authority}/{}", utf8_percent_encode(&format!("{path}{query}"), UNSAFE));
+        let uri: Uri = target.parse().map_err(|_| bad("it is not a URL"))?;
+        let host = uri.host().filter(|host| !host.is_empty()).ok_or_else(|| bad("it names no host"))?;
+        let port = match uri.port_u16() {
+            Some(port) => port,
+            None if authority == host => default_port,
+            None => return Err(bad("the port must be a number up to 65535")),
+        };
+        Ok(Self { host: host.trim_matches(['[', ']']).to_owned(), port, uri })
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "ws://{}:{}", self.uri.host().unwrap_or_default(), self.port)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_query_is_kept_but_never_shown() {
+        for (url, shown, target) in [
+            ("ws://localhost:1?ticket=a%2Fb+c", "ws://localhost:1", "/?ticket=a%2Fb+c"),
+            ("http://[::1]:8080/?name=João S", "ws://[::1]:8080", "/?name=Jo%C3%A3o%20S"),
+            (" localhost ", "ws://localhost:8765", "/"),
+            ("WS://localhost/uttt", "ws://localhost:80", "/uttt"),
+        ] {
+            let address = Address::parse(url).unwrap();
+            assert_eq!(address.to_string(), shown);
+            assert_eq!(address.uri.path_and_query().unwrap(), target);
+        }
+    }
+
+    #[test]
+    fn a_bad_url_is_explained() {
+        for (url, why) in [
+            ("wss://localhost", "TLS"),
+            ("ftp://localhost", "WebSocket"),
+            ("ws://localhost:99999", "port"),
+            ("", "URL"),
+        ] {
+            let error = Address::parse(&format!("{url}?token=secret")).unwrap_err().to_string();
+            assert!(error.contains(why) && !error.contains("secret"), "{error}");
+        }
+    }
+}

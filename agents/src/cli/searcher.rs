@@ -1,0 +1,42 @@
+//! One of the engine's players as an agent.
+
+use std::{process::ExitCode, sync::Arc};
+
+use engine::{Bot, Budget, Limits, Spec};
+use uttt_core::{Cell, Game, Variant};
+
+use super::Flags;
+use crate::{Agent, Turn, report::note};
+
+struct Searcher {
+    spec: Spec,
+    /// Built on the first turn, since the server names the variant.
+    bot: Option<(Variant, Box<dyn Bot>)>,
+}
+
+impl Agent for Searcher {
+    fn choose(&mut self, turn: &Turn) -> Cell {
+        let variant = turn.position.variant();
+        self.bot.take_if(|(built_for, _)| *built_for != variant);
+        let (_, bot) = self.bot.get_or_insert_with(|| {
+            let bot = self.spec.build(variant, turn.seed, Limits::default());
+            (variant, bot.expect("minimax and mcts play every variant"))
+        });
+        let budget = Budget { deadline: turn.deadline, stop: Some(Arc::clone(&turn.cancelled)) };
+        bot.choose(&turn.position, &budget).expect("a turn has a legal move")
+    }
+}
+
+/// Plays the built-in player `kind` with those of its arguments that have a value.
+pub fn search(flags: Flags, kind: &str, arguments: [(&str, Option<u64>); 2]) -> ExitCode {
+    let given: Vec<_> =
+        arguments.iter().filter_map(|(key, value)| Some(format!("{key}={}", (*value)?))).collect();
+    let spec = if given.is_empty() { kind.to_owned() } else { format!("{kind}:{}", given.join(",")) };
+    match spec.parse() {
+        Ok(spec) => flags.play(Searcher { spec, bot: None }),
+        Err(error) => {
+            note(format_args!("error: {error}"));
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! The client's settings, and its two threads.
+//!
+//! Waking another thread for each move would cost as much as the round trip to the server. So the
+//! agent's thread reads its prompts and writes its moves itself, and lets go of the session while it
+//! thinks. The caller's thread then minds the connection: it answers pings, notices that a game has
+//! ended, and reconnects.
+
+use std::{
+    panic::{self, AssertUnwindSafe},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError, TryLockError,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use protocol::{Hello, Name, RoomName};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use crate::{
+    Agent, Error, Results, Turn,
+    address::Address,
+    session::{Session, ShowEnding, Wait},
+};
+
+/// How often the connection is looked at while the agent thinks.
+const TICK: Duration = Duration::from_millis(10);
+
+/// As much as a main thread has and more, for agents that recurse.
+const STACK_BYTES: usize = 32 << 20;
+
+/// Plays an [`Agent`] on a server, and prints each result and the server's errors.
+///
+/// It waits for a server that is not up yet, takes its seat back after a drop, and joins afresh after
+/// a restart.
+///
+/// ```no_run
+/// use agents::{Client, Turn, uttt_core::Game};
+///
+/// let results = Client::new("ws://localhost:8765/?opponent=level:2")
+///     .name("ada".parse()?)
+///     .games(10)
+///     .play(|turn: &Turn| turn.position.moves().next().unwrap())?;
+/// assert_eq!(results.games(), 10);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Client {
+    url: String,
+    hello: Hello,
+    seed: Option<u64>,
+    delay: Duration,
+    stop: Arc<AtomicBool>,
+    pub(crate) show_ending: Option<ShowEnding>,
+}
+
+impl Client {
+    /// A client for the server at `url`. Any option of the protocol may be given in its query.
+    pub fn new(url: impl Into<String>) -> Self {
+        let mut hello = Hello::new(protocol::Client::Agent);
+        hello.protocol = Some(2);
+        Self {
+            url: url.into(),
+            hello,
+            seed: None,
+            delay: Duration::ZERO,
+            stop: Arc::default(),
+            show_ending: None,
+        }
+    }
+
+    /// Plays under this name. Without one the server makes one up, and the games are not rated.
+    pub fn name(mut self, name: Name) -> Self {
+        self.hello.name = Some(name);
+        self
+    }
+
+    /// Plays in this room. Without one the agent is paired with the next to arrive.
+    pub fn room(mut self, room: RoomName) -> Self {
+        self.hello.room = Some(room);
+        self
+    }
+
+    /// Leaves after this many games, which must be at least 1.
+    pub fn games(mut self, games: u32) -> Self {
+        self.hello.max_games = Some(games);
+        self
+    }
+
+    /// Fixes the sequence of [`Turn::seed`].
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Takes at least this long over each move, so that people can follow the game. The wait never
+    /// uses more than half of a room's clock.
+    pub fn delay(self, delay: Duration) -> Self {
+        Self { delay, ..self }
+    }
+
+    /// Leaves the server once `stop` is set, as by a signal handler. A game in progress is lost.
+    pub fn stop_on(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
+    }
+
+    /// Plays until the games asked for are done, the series ends or the client is stopped.
+    ///
+    /// The agent runs on a thread of its own. If it is thinking when play ends, this returns without it.
+    pub fn play(self, agent: impl Agent + Send + 'static) -> Result<Results, Error> {
+        let session = Session::new(Address::parse(&self.url)?, self.hello.clone(), self.show_ending);
+        let session = Arc::new(Mutex::new(session));
+        let (shared, stop, minder) = (Arc::clone(&session), Arc::clone(&self.stop), thread::current());
+        let think = move || {
+            self.think(agent, &shared);
+            minder.unpark();
+        };
+        thread::Builder::new()
+            .name("agent".into())
+            .stack_size(STACK_BYTES)
+            .spawn(think)
+            .map_err(Error::Thread)?;
+        mind(&session, &stop)
+    }
+
+    fn think(&self, mut agent: impl Agent, shared: &Mutex<Session>) {
+        let mut seeds = Xoshiro256PlusPlus::seed_from_u64(self.seed.unwrap_or_else(rand::random));
+        let mut session = lock(shared);
+        while !session.has_ended() && !self.stop.load(Ordering::Relaxed) {
+            let Some(mut turn) = session.next_turn() else {
+                session.step(Wait::Briefly);
+                continue;
+            };
+            drop(session);
+            turn.seed = seeds.random();
+            let started = Instant::now();
+            let chosen = panic::catch_unwind(AssertUnwindSafe(|| agent.choose(&turn)));
+            self.dawdle(&turn, started);
+            session = lock(shared);
+            match chosen {
+                // A search that was cut short by stopping has no move worth sending.
+                Ok(_) if self.stop.load(Ordering::Relaxed) => {}
+                Ok(cell) => session.answer(cell),
+                Err(_) => session.end(Err(Error::Panicked(Box::new(turn.position)))),
+            }
+        }
+    }
+
+    fn dawdle(&self, turn: &Turn, started: Instant) {
+        let delay = turn.time_left.map_or(self.delay, |left| self.delay.min(left / 2));
+        while started.elapsed() < delay && !turn.should_stop() {
+            thread::sleep(delay.saturating_sub(started.elapsed()).min(TICK));
+        }
+    }
+}
+
+fn lock(session: &Mutex<Session>) -> MutexGuard<'_, Session> {
+    session.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn mind(shared: &Mutex<Session>, stop: &AtomicBool) -> Result<Results, Error> {
+    loop {
+        thread::park_timeout(TICK);
+        let mut session = match shared.try_lock() {
+            Ok(session) => session,
+            Err(TryLockError::WouldBlock) => continue,
+            Err(TryLockError::Poisoned(_)) => panic!("the client's own thread panicked"),
+        };
+        // The bound keeps a server that never stops talking from locking the agent out.
+        for _ in 0..64 {
+            if !session.step(Wait::No) {
+                break;
+            }
+        }
+        if stop.load(Ordering::Relaxed) {
+            session.end(Ok(()));
+        }
+        if session.has_ended() {
+            return session.verdict();
+        }
+    }
+}

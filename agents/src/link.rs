@@ -1,0 +1,149 @@
+//! One WebSocket connection, on a blocking socket.
+
+use std::{
+    io::{self, ErrorKind},
+    net::{TcpStream, ToSocketAddrs},
+    time::{Duration, Instant},
+};
+
+use serde::Serialize;
+use socket2::{SockRef, TcpKeepalive};
+use tungstenite::{
+    Bytes, HandshakeError, Message, WebSocket,
+    protocol::{CloseFrame, WebSocketConfig, frame::coding::CloseCode},
+};
+
+use crate::{Error, address::Address};
+
+/// The longest that a read blocks, and so how soon a request to stop is seen.
+pub(crate) const PATIENCE: Duration = Duration::from_millis(50);
+const NETWORK_TIMEOUT: Duration = Duration::from_secs(5);
+const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
+
+pub(crate) struct Link(WebSocket<TcpStream>);
+
+pub(crate) enum Incoming {
+    Nothing,
+    Message(Bytes),
+    /// The server is done with this agent, as after a series.
+    Finished(String),
+    /// The server closed the connection over something that the agent did.
+    Expelled(String),
+    /// The server or the network went away.
+    Dropped(String),
+}
+
+pub(crate) enum Unreachable {
+    ForNow(String),
+    ForGood(Error),
+}
+
+impl Link {
+    pub(crate) fn open(address: &Address) -> Result<Self, Unreachable> {
+        let for_now = |error: io::Error| Unreachable::ForNow(error.to_string());
+        let config = WebSocketConfig::default()
+            .read_buffer_size(4096)
+            .max_frame_size(Some(1 << 20))
+            .max_message_size(Some(1 << 20));
+        let stream = dial(address).map_err(for_now)?;
+        let error = match tungstenite::client::client_with_config(&address.uri, stream, Some(config)) {
+            Ok((socket, _)) => {
+                socket.get_ref().set_read_timeout(Some(PATIENCE)).map_err(for_now)?;
+                return Ok(Self(socket));
+            }
+            Err(HandshakeError::Interrupted(_)) => return Err(Unreachable::ForNow("no answer".into())),
+            Err(HandshakeError::Failure(error)) => error,
+        };
+        let for_good = |why: String| {
+            Unreachable::ForGood(Error::Protocol(format!("{address} does not take this WebSocket: {why}")))
+        };
+        Err(match error {
+            tungstenite::Error::Http(response) if !response.status().is_server_error() => {
+                let body = String::from_utf8_lossy(response.body().as_deref().unwrap_or_default());
+                let start: String = body.trim().chars().take(300).collect();
+                for_good(format!("HTTP {} {start}", response.status()))
+            }
+            tungstenite::Error::Protocol(tungstenite::error::ProtocolError::HttparseError(_)) => {
+                for_good("it does not answer in HTTP".into())
+            }
+            error => Unreachable::ForNow(error.to_string()),
+        })
+    }
+
+    /// A failure shows in the next read, after whatever the server said last.
+    pub(crate) fn send(&mut self, message: &impl Serialize) {
+        if let Ok(text) = serde_json::to_string(message) {
+            let _ = self.0.send(Message::text(text));
+        }
+    }
+
+    /// Waits a short while for a message. Reading is also what answers the server's pings.
+    pub(crate) fn receive(&mut self) -> Incoming {
+        match self.0.read() {
+            Ok(message @ (Message::Text(_) | Message::Binary(_))) => Incoming::Message(message.into_data()),
+            Ok(Message::Close(frame)) => {
+                let _ = self.0.flush();
+                closed(frame)
+            }
+            Ok(_) => Incoming::Nothing,
+            Err(tungstenite::Error::Io(error)) if is_quiet(&error) => Incoming::Nothing,
+            Err(error) => Incoming::Dropped(error.to_string()),
+        }
+    }
+
+    /// Takes a message only if one has arrived.
+    pub(crate) fn receive_now(&mut self) -> Incoming {
+        let incoming = self.0.get_ref().set_nonblocking(true).map(|()| self.receive());
+        self.0
+            .get_ref()
+            .set_nonblocking(false)
+            .and(incoming)
+            .unwrap_or_else(|error| Incoming::Dropped(error.to_string()))
+    }
+
+    /// Leaves with code 1000, which frees the seat at once.
+    pub(crate) fn close(mut self) {
+        let _ = self.0.close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() }));
+        // Closing a socket with unread data resets it, and the server might never see the frame.
+        let started = Instant::now();
+        while started.elapsed() < CLOSE_TIMEOUT
+            && matches!(self.receive(), Incoming::Nothing | Incoming::Message(_))
+        {}
+    }
+}
+
+fn is_quiet(error: &io::Error) -> bool {
+    // A read timeout is `TimedOut` on Windows; elsewhere that is a failed keepalive.
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+        || (cfg!(windows) && error.kind() == ErrorKind::TimedOut)
+}
+
+fn closed(frame: Option<CloseFrame>) -> Incoming {
+    let Some(CloseFrame { code, reason }) = frame else { return Incoming::Finished(String::new()) };
+    let why = format!("{reason} (code {code})").trim_start().to_owned();
+    match code {
+        CloseCode::Normal => Incoming::Finished(reason.to_string()),
+        CloseCode::Away | CloseCode::Error | CloseCode::Restart | CloseCode::Again => Incoming::Dropped(why),
+        _ => Incoming::Expelled(why),
+    }
+}
+
+/// Tries each of the host's addresses, since `localhost` may be served on only one of its two.
+fn dial(address: &Address) -> io::Result<TcpStream> {
+    let mut attempt = Err(io::Error::other("the host has no address"));
+    for candidate in (address.host.as_str(), address.port).to_socket_addrs()? {
+        attempt = attempt.or_else(|_| TcpStream::connect_timeout(&candidate, NETWORK_TIMEOUT));
+    }
+    let stream = attempt?;
+    // Dialling a free local port again and again can end with the socket connected to itself.
+    if stream.local_addr()? == stream.peer_addr()? {
+        return Err(ErrorKind::ConnectionRefused.into());
+    }
+    stream.set_nodelay(true)?;
+    stream.set_read_timeout(Some(NETWORK_TIMEOUT))?;
+    stream.set_write_timeout(Some(NETWORK_TIMEOUT))?;
+    // The server sends nothing while an agent waits, so only the kernel can notice that it is gone.
+    let keepalive = TcpKeepalive::new().with_time(Duration::from_secs(15)).with_interval(NETWORK_TIMEOUT);
+    SockRef::from(&stream).set_tcp_keepalive(&keepalive)?;
+    Ok(stream)
+}

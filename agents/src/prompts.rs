@@ -1,0 +1,165 @@
+//! Which of the server's prompts the agent has still to answer, and whether an answer is still wanted.
+
+use protocol::Action;
+use uttt_core::{Cell, Game};
+
+use crate::{Error, Turn};
+
+#[derive(Debug)]
+pub(crate) struct Prompt {
+    pub(crate) turn: Turn,
+    /// The number to echo. A plain server gives none.
+    pub(crate) number: Option<u64>,
+    pub(crate) game_id: Option<String>,
+}
+
+impl Prompt {
+    fn asks_the_same(&self, other: &Self) -> bool {
+        self.game_id.is_some() && self.game_id == other.game_id && self.turn.position == other.turn.position
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Standing {
+    Wanted,
+    /// Its game has ended, or a later prompt has come.
+    Late,
+    /// Its connection is gone, and its number means nothing on the next.
+    Cut,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Prompts {
+    waiting: Option<(Prompt, Standing)>,
+    in_hand: Option<(Prompt, Standing)>,
+    /// The answer to a prompt that was cut, in case the server asks again after a resume.
+    unsent: Option<(Prompt, Cell)>,
+}
+
+impl Prompts {
+    /// Takes a prompt from the server, and gives the answer if it is known already.
+    pub(crate) fn ask(&mut self, prompt: Prompt) -> Option<Action> {
+        if let Some((_, cell)) = self.unsent.take().filter(|(old, _)| old.asks_the_same(&prompt)) {
+            return Some(Action::play(cell, prompt.number));
+        }
+        match &mut self.in_hand {
+            Some((old, standing @ Standing::Cut)) if old.asks_the_same(&prompt) => {
+                (old.number, *standing) = (prompt.number, Standing::Wanted);
+            }
+            _ => {
+                self.expire();
+                self.waiting = Some((prompt, Standing::Wanted));
+            }
+        }
+        None
+    }
+
+    /// Hands the agent the latest prompt.
+    pub(crate) fn take(&mut self) -> Option<Turn> {
+        self.in_hand = self.waiting.take();
+        self.in_hand.as_ref().map(|(prompt, _)| prompt.turn.clone())
+    }
+
+    /// What to send for the agent's move, if anything.
+    pub(crate) fn answer(&mut self, cell: Cell) -> Result<Option<Action>, Error> {
+        let Some((prompt, standing)) = self.in_hand.take() else { return Ok(None) };
+        match (standing, prompt.number) {
+            // An arena starts no game until it has even a late answer, which its number keeps harmless.
+            (Standing::Wanted | Standing::Late, Some(_)) => {}
+            (Standing::Wanted, None) => prompt.turn.position.check(cell).map_err(Error::Illegal)?,
+            // A plain server would play it in the next game.
+            (Standing::Late, None) => return Ok(None),
+            (Standing::Cut, _) => {
+                self.unsent = Some((prompt, cell));
+                return Ok(None);
+            }
+        }
+        Ok(Some(Action::play(cell, prompt.number)))
+    }
+
+    /// Tells the agent to stop thinking about anything asked so far.
+    pub(crate) fn expire(&mut self) {
+        for (prompt, standing) in self.waiting.iter_mut().chain(&mut self.in_hand) {
+            prompt.turn.cancel();
+            // A cancelled search's move must not be used even if its position is asked for again.
+            prompt.game_id = None;
+            if *standing == Standing::Wanted {
+                *standing = Standing::Late;
+            }
+        }
+    }
+
+    /// Notes that the connection is gone. The agent thinks on, since the game may be resumed.
+    pub(crate) fn cut(&mut self) {
+        self.waiting = None;
+        if let Some((_, standing)) = &mut self.in_hand {
+            *standing = Standing::Cut;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use uttt_core::{Player, Position, Variant};
+
+    use super::*;
+
+    const CELL: Cell = Cell::new(1, 1);
+
+    fn prompt(number: Option<u64>, game: &str) -> Prompt {
+        let turn = Turn::new(Position::new(Variant::Classic, Player::X));
+        Prompt { turn, number, game_id: number.map(|_| game.to_owned()) }
+    }
+
+    fn thinking(number: Option<u64>) -> (Prompts, Turn) {
+        let mut prompts = Prompts::default();
+        prompts.ask(prompt(number, "a"));
+        let turn = prompts.take().unwrap();
+        (prompts, turn)
+    }
+
+    #[test]
+    fn a_late_move_is_sent_only_with_its_number() {
+        for (number, expected) in [(Some(7), Some(Action::play(CELL, Some(7)))), (None, None)] {
+            let (mut prompts, turn) = thinking(number);
+            prompts.expire();
+            assert!(turn.should_stop());
+            assert_eq!(prompts.answer(CELL).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn thinking_goes_on_through_a_resume() {
+        let (mut prompts, turn) = thinking(Some(7));
+        prompts.cut();
+        assert_eq!(prompts.ask(prompt(Some(1), "a")), None);
+        assert!(!turn.should_stop());
+        assert_eq!(prompts.answer(CELL).unwrap(), Some(Action::play(CELL, Some(1))));
+        assert!(prompts.take().is_none());
+    }
+
+    #[test]
+    fn a_move_made_while_away_is_sent_after_the_resume() {
+        let (mut prompts, _) = thinking(Some(7));
+        prompts.cut();
+        assert_eq!(prompts.answer(CELL).unwrap(), None);
+        assert_eq!(prompts.ask(prompt(Some(1), "a")), Some(Action::play(CELL, Some(1))));
+    }
+
+    #[test]
+    fn a_move_for_a_lost_connection_never_lands_in_another_game() {
+        let (mut prompts, turn) = thinking(Some(7));
+        prompts.cut();
+        assert_eq!(prompts.ask(prompt(Some(7), "b")), None);
+        assert!(turn.should_stop());
+        assert_eq!(prompts.answer(CELL).unwrap(), None);
+        assert!(!prompts.take().unwrap().should_stop());
+    }
+
+    #[test]
+    fn an_illegal_move_is_an_error_only_where_the_server_would_stay_silent() {
+        let off_board = Cell::new(5, 5);
+        assert!(matches!(thinking(None).0.answer(off_board), Err(Error::Illegal(_))));
+        assert!(thinking(Some(7)).0.answer(off_board).unwrap().is_some());
+    }
+}
