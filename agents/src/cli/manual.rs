@@ -13,7 +13,7 @@ use std::{
     time::Instant,
 };
 
-use terminal::{Entry, Picture, Style, how_to_type, read_line};
+use terminal::{Entry, Picture, Style, how_to_type, is_quit, read_line};
 use uttt_core::{Cell, Game, Position};
 
 use super::{Flags, exit_code};
@@ -71,7 +71,7 @@ impl Manual {
                 entry.prompt()
             ));
             match self.line(turn)?.to_lowercase().as_str() {
-                "quit" | "q" | "exit" => return self.leave(),
+                word if is_quit(word) => return self.leave(),
                 "help" | "?" => say(&help),
                 "back" | "undo" if entry.back() => draw(&entry),
                 line => match entry.read(line) {
@@ -105,7 +105,7 @@ impl Manual {
 impl Agent for Manual {
     fn choose(&mut self, turn: &Turn) -> Cell {
         // What a person typed before seeing this position was not meant for it. A script's lines were.
-        if io::stdin().is_terminal() && self.lines.try_iter().any(|line| line.eq_ignore_ascii_case("quit")) {
+        if io::stdin().is_terminal() && self.lines.try_iter().any(|line| is_quit(&line)) {
             self.leave::<()>();
         } else if let Some(cell) = self.ask(turn) {
             let next = turn.position.after(cell);

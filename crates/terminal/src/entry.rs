@@ -153,3 +153,8 @@ pub fn how_to_type(variant: Variant) -> &'static str {
         "Type x,y: the column and then the row, from 0 at the top left.\n"
     }
 }
+
+/// Whether a typed line asks to leave.
+pub fn is_quit(line: &str) -> bool {
+    ["quit", "q", "exit"].iter().any(|word| line.eq_ignore_ascii_case(word))
+}

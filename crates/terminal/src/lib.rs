@@ -14,10 +14,14 @@
 
 mod board;
 mod entry;
+mod game;
+mod log;
 mod style;
 mod text;
 
 pub use board::Picture;
-pub use entry::{Entry, Slip, how_to_type, move_name};
+pub use entry::{Entry, Slip, how_to_type, is_quit, move_name};
+pub use game::{Console, Plan, PlayError, PlayerSpec, first_mark, play};
+pub use log::{Log, LogError, LogFile, LoggedGame};
 pub use style::Style;
 pub use text::{printable, read_line};

@@ -1,0 +1,174 @@
+//! Reading a log, however an editor has saved it.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+use uttt_core::{Board, Cell, Player, Position, Variant};
+
+use super::{Action, FORMAT, Line};
+use crate::text::{printable, quoted, trim};
+
+const LARGEST_BYTES: u64 = 64 << 20;
+
+/// A log that cannot be replayed.
+#[derive(Debug, thiserror::Error)]
+pub enum LogError {
+    /// The file cannot be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The line with this number, from 1, cannot be read.
+    #[error("line {0}: {1}")]
+    Line(usize, String),
+    /// The file is far larger than any log.
+    #[error("it is over {} MiB, which no log is", LARGEST_BYTES >> 20)]
+    TooLarge,
+}
+
+/// The games of a log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Log {
+    /// The rules of all its games.
+    pub variant: Variant,
+    /// Its games, of which there is at least one, though that may have no moves.
+    pub games: Vec<LoggedGame>,
+}
+
+/// One game of a log.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LoggedGame {
+    /// Its `# position:` header.
+    pub(crate) position: Option<Position>,
+    /// Its moves, each with the number of its line.
+    pub(crate) lines: Vec<(usize, Line)>,
+}
+
+impl LoggedGame {
+    /// Where it began, if it tells: at its position, or on the empty board with the first line's mark.
+    pub(crate) fn start(&self, variant: Variant) -> Option<Position> {
+        self.position.or(self.lines.first().map(|(_, line)| Position::new(variant, line.mark)))
+    }
+}
+
+impl Log {
+    /// Reads the file at `path`, as [`parse`](Self::parse) does.
+    pub fn open(path: &Path, variant: Option<Variant>) -> Result<Self, LogError> {
+        let mut bytes = Vec::new();
+        if File::open(path)?.take(LARGEST_BYTES + 1).read_to_end(&mut bytes)? as u64 > LARGEST_BYTES {
+            return Err(LogError::TooLarge);
+        }
+        Self::parse(&bytes, variant)
+    }
+
+    /// Reads a log. One with no `# variant:` header is of `variant`, or else of `ultimate-sender`.
+    pub fn parse(bytes: &[u8], variant: Option<Variant>) -> Result<Self, LogError> {
+        let text = decode(bytes).replace("\r\n", "\n");
+        let lines = || (1..).zip(text.split(['\n', '\r']).map(trim)).filter(|(_, line)| !line.is_empty());
+        // A newer format may mean anything by the other lines, and moves are read by the variant's rules.
+        let mut named = None;
+        for (number, line) in lines() {
+            settle(line, &mut named).map_err(|why| LogError::Line(number, why))?;
+        }
+        let variant = named.or(variant).unwrap_or(Variant::UltimateSender);
+        let (mut games, mut game) = (Vec::new(), LoggedGame::default());
+        for (number, line) in lines() {
+            let at_line = |why: String| LogError::Line(number, why);
+            match header(line) {
+                // `format` starts a game where logs have been joined end to end.
+                Some((key, _)) if matches!(&*key, "game" | "format") && !game.lines.is_empty() => {
+                    games.push(std::mem::take(&mut game));
+                }
+                Some((key, _)) if key == "position" && !game.lines.is_empty() => {
+                    return Err(at_line(
+                        "a position must come before its game's moves: put # game above it".into(),
+                    ));
+                }
+                Some((key, notation)) if key == "position" => {
+                    let position = Position::parse(variant, notation);
+                    game.position = Some(position.map_err(|error| at_line(printable(&error.to_string())))?);
+                }
+                _ if line.starts_with('#') => {}
+                _ => game
+                    .lines
+                    .push((number, read_move(line, variant).ok_or_else(|| at_line(unread(line, variant)))?)),
+            }
+        }
+        if games.is_empty() || !game.lines.is_empty() {
+            games.push(game);
+        }
+        Ok(Self { variant, games })
+    }
+}
+
+/// UTF-8, or the UTF-16 that Windows tools write.
+fn decode(bytes: &[u8]) -> String {
+    let unit = match bytes {
+        [0xff, 0xfe, ..] | [1..=255, 0, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] | [0, 1..=255, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8_lossy(bytes).into_owned(),
+    };
+    String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+}
+
+/// The lower-case key and the value of a line like `# key: value`, or of `# game`.
+fn header(line: &str) -> Option<(String, &str)> {
+    let rest = line.strip_prefix('#')?.trim();
+    let is_game = |key: &str| {
+        key.trim_end_matches(|last: char| last.is_ascii_digit()).trim().eq_ignore_ascii_case("game")
+    };
+    match rest.split_once(':').unwrap_or((rest, "")) {
+        (key, "") => is_game(key).then(|| ("game".into(), "")),
+        (key, _) if is_game(key) => None,
+        (key, value) => Some((key.trim().to_lowercase(), value.trim())),
+    }
+}
+
+/// Checks a `format` header, or notes a `variant` header.
+fn settle(line: &str, named: &mut Option<Variant>) -> Result<(), String> {
+    match header(line) {
+        Some((key, value)) if key == "format" => match value.parse::<u32>() {
+            Ok(1..=FORMAT) => Ok(()),
+            Ok(1..) => Err(format!("format {value} is newer than this uttt, which reads up to {FORMAT}")),
+            _ => Err(format!("the format must be a number from 1, not {}", quoted(value))),
+        },
+        Some((key, value)) if key == "variant" => {
+            let variant = value.parse::<Variant>().map_err(|error| error.to_string())?;
+            match *named.get_or_insert(variant) {
+                first if first == variant => Ok(()),
+                first => Err(format!("a log holds one variant, but this one has {first} and {variant}")),
+            }
+        }
+        _ => Ok(()),
+    }
+}
+
+fn read_move(line: &str, variant: Variant) -> Option<Line> {
+    let (mark, rest) = line.split('#').next()?.split_once(':')?;
+    let mark = match mark.trim() {
+        "X" | "x" => Player::X,
+        "O" | "o" => Player::O,
+        _ => return None,
+    };
+    let index = |text: &str| text.trim().parse::<u8>().ok().filter(|index| *index < 9);
+    let board = |text: &str| index(text).map(|index| Board::ALL[usize::from(index)]);
+    let action = match rest.split_once(['-', '–', '−']) {
+        _ if !variant.is_ultimate() => Action::At(
+            rest.parse().ok().filter(|cell: &Cell| cell.x < variant.width() && cell.y < variant.height())?,
+        ),
+        Some((first, second)) => Action::InBoard(board(first)?.cell(index(second)?)),
+        None if variant == Variant::UltimateSender => Action::Pick(board(rest)?),
+        None => return None,
+    };
+    Some(Line { mark, action })
+}
+
+fn unread(line: &str, variant: Variant) -> String {
+    let form = match variant {
+        Variant::UltimateSender => "O:4-0 (mark, board and cell, each 0-8), or X:8 for a picked board".into(),
+        _ if variant.is_ultimate() => "O:4-0 (mark, board and cell, each 0-8)".into(),
+        _ => format!("X:1,2 (mark, x 0-{}, y 0-{})", variant.width() - 1, variant.height() - 1),
+    };
+    format!("cannot read {}: a move of {variant} is written like {form}", quoted(line))
+}
