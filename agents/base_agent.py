@@ -1,0 +1,284 @@
+"""The base class of Python agents. It needs only ``websockets``, and may be copied elsewhere.
+
+import asyncio
+from agents.base_agent import BaseUTTTAgent
+
+class First(BaseUTTTAgent):
+    async def deliberate(self, board, macro_board, active_macro, valid_actions):
+        return valid_actions[0]
+
+asyncio.run(First().run())
+"""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import ipaddress
+import json
+import logging
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Iterator, Sequence
+from typing import Any, NoReturn
+from urllib.parse import quote, urlsplit
+
+try:
+    import websockets
+    from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidURI
+    from websockets.version import version as _websockets_version
+except ModuleNotFoundError as missing:
+    raise ModuleNotFoundError(
+        f"{missing}. Install it with: {sys.executable} -m pip install websockets", name=missing.name
+    ) from None
+
+DEFAULT_SERVER = "ws://localhost:8765"
+
+_RETRY_SECONDS = 0.5
+_PASSING_REFUSALS = ("server_full", "busy")
+
+
+class BaseUTTTAgent:
+    """An agent: subclass it, write :meth:`deliberate`, and call ``asyncio.run(agent.run())``."""
+
+    server_uri: str = DEFAULT_SERVER
+    player_id: int | None = None
+    """This agent's number on the board: 1 (X) or 2 (O). It may change between games."""
+    server_state: dict[str, Any]
+    """The whole ``state`` being answered, with ``variant``, ``time_left_ms`` and so on."""
+
+    def __init__(self, server_uri: str | None = DEFAULT_SERVER) -> None:
+        """``server_uri`` may hold options, as in ``ws://localhost:8765/?name=ada&room=lab``.
+
+        ``UTTT_SERVER`` replaces the default address, also where a subclass spells that out.
+        """
+        if server_uri is None or server_uri == DEFAULT_SERVER:
+            server_uri = os.environ.get("UTTT_SERVER") or DEFAULT_SERVER
+        self.server_uri = server_uri
+        # Subclasses report with logging.info. This does nothing if logging is set up already.
+        logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+
+    async def deliberate(
+        self, board: list[list[int]], macro_board: Any, active_macro: Any, valid_actions: list[list[int]]
+    ) -> Sequence[int] | None:
+        """Returns one of ``valid_actions``. It may block for as long as the room's clock allows.
+
+        Args:
+            board: ``board[y][x]`` is 0, 1 or 2.
+            macro_board: ``macro_board[row][col]`` is 0 (open), 1, 2 or 3 (drawn). None where
+                the variant has no small boards.
+            active_macro: The board to play in as ``[row, col]``, or None for a free move.
+            valid_actions: The legal moves, each ``[x, y]``: the column comes first.
+        """
+        raise NotImplementedError(f"{type(self).__name__} must define deliberate()")
+
+    async def run(self) -> None:
+        """Plays until the server ends the series, waiting for it whenever it is not up.
+
+        Raises:
+            SystemExit: With status 1, if the server refuses this agent or ``deliberate`` fails.
+        """
+        with _immediate_ctrl_c():
+            await _Client(self).run()
+
+
+class _Client:
+    """The plain protocol, under which the server waits for an agent whose event loop is blocked."""
+
+    def __init__(self, agent: BaseUTTTAgent) -> None:
+        self.agent = agent
+        self.seated = False
+        self.last_trouble = ""
+        self.last_seat = ""
+        self.results = {"won": 0, "drew": 0, "lost": 0}
+
+    async def run(self) -> None:
+        uri = _normal_uri(self.agent.server_uri)
+        # The query may hold a token or a ticket, so it is never printed.
+        place = uri.partition("?")[0]
+        while trouble := await self.visit(uri, place):
+            if trouble != self.last_trouble:
+                _note(trouble)
+            self.last_trouble = trouble
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def visit(self, uri: str, place: str) -> str | None:
+        """Plays on one connection. Returns why another is needed, or None when play is over."""
+        self.seated, self.last_seat = False, ""
+        try:
+            socket = await websockets.connect(uri, **_connect_options(uri))
+        except (InvalidURI, ValueError):
+            _fail(f"cannot use the server {place!r}. Write it like {DEFAULT_SERVER}")
+        except (OSError, EOFError, asyncio.TimeoutError, InvalidHandshake) as error:
+            status = getattr(getattr(error, "response", error), "status_code", 500)
+            if status < 500:
+                _fail(f"{place} does not take this WebSocket: HTTP {status}")
+            return f"Waiting for a server at {place} ({error}). Start one with: uttt serve"
+        try:
+            await socket.send('{"client": "agent"}')
+            while True:
+                if reply := await self.handle(json.loads(await socket.recv())):
+                    await socket.send(reply)
+        except ConnectionClosed as closed:
+            code, reason = (closed.rcvd.code, closed.rcvd.reason) if closed.rcvd else (1006, "")
+        except json.JSONDecodeError as error:
+            _fail(f"{place} does not speak the protocol: {error}")
+        finally:
+            await socket.close()
+        if code == 1000 and self.seated:
+            _note(f"The server closed the connection. {reason}".strip())
+            return None
+        if code in (1000, 1008) and not self.seated:
+            _fail(f"the server gave no seat. {reason}".strip())
+        return f"Lost {place}: {reason or 'no reason given'} (code {code}). Connecting again."
+
+    async def handle(self, message: dict[str, Any]) -> str | None:
+        kind = message.get("type")
+        if kind == "setup":
+            self.sit(message)
+        elif kind == "state" and message.get("current_turn") == self.agent.player_id:
+            return await self.answer(message)
+        elif kind == "game_over":
+            self.count(message)
+        elif kind == "series_over":
+            _say("Series over.")
+        elif kind == "error":
+            refusal = f"{message.get('code')}: {message.get('message')}"
+            if self.seated:
+                _note(f"The server says: {refusal}")
+            elif message.get("code") not in _PASSING_REFUSALS:
+                _fail(f"the server refused this agent: {refusal}")
+        return None
+
+    def sit(self, setup: dict[str, Any]) -> None:
+        self.agent.player_id = setup["player_id"]
+        room = f" in room {setup['room']} as {setup.get('name')}" if "room" in setup else ""
+        seat = f"Playing {setup.get('variant', 'ultimate')}{room}: player {setup['player_id']}."
+        if seat != self.last_seat:
+            _note(seat)
+        self.seated, self.last_seat, self.last_trouble = True, seat, ""
+
+    def count(self, over: dict[str, Any]) -> None:
+        text = over.get("message")
+        mine = f"Player {self.agent.player_id} Wins!"
+        verdict = "drew" if text == "Global Draw!" else "won" if text == mine else "lost"
+        self.results[verdict] += 1
+        won, drawn, lost = self.results.values()
+        mark = "X" if self.agent.player_id == 1 else "O"
+        reason = f" ({over['reason']})" if over.get("reason") else ""
+        _say(
+            f"Game {won + drawn + lost}: {verdict} as {mark}{reason}. {text} "
+            f"So far: {won} won, {drawn} drawn, {lost} lost"
+        )
+
+    async def answer(self, state: dict[str, Any]) -> str | None:
+        self.agent.server_state = state
+        # Taken now, because a search may write on the lists that it is handed.
+        position = _notation(state)
+        try:
+            action: Any = self.agent.deliberate(
+                state["board"], state.get("macro_board"), state.get("active_macro"), state["valid_actions"]
+            )
+            if hasattr(action, "__await__"):
+                action = await action
+        except Exception:
+            traceback.print_exc()
+            _fail(f"deliberate() failed in this position: {position}")
+        if action is None:
+            _note(f"deliberate() returned None, so no move is sent and the game waits: {position}")
+            return None
+        try:
+            x, y = _whole(action[0]), _whole(action[1])
+        except (TypeError, ValueError, LookupError, OverflowError):
+            _fail(f"deliberate() must return [x, y] in whole numbers, not {action!r}: {position}")
+        return json.dumps({"action": "move", "x": x, "y": y})
+
+
+def _whole(number: Any) -> int:
+    """A plain int from any number that is whole, numpy's and torch's included."""
+    whole = int(number)
+    if whole != number or isinstance(number, bool):
+        raise ValueError(number)
+    return whole
+
+
+def _notation(state: dict[str, Any]) -> str:
+    """The position as the flags that ``uttt play`` and ``uttt analyze`` take."""
+    if state.get("numbers"):
+        rows = [",".join(str(number or ".") for number in row) for row in state["numbers"]]
+    else:
+        rows = ["".join(".XO"[mark] for mark in row) for row in state["board"]]
+    fields = ["/".join(rows), ".XO"[state["current_turn"]]]
+    if state.get("phase") == "send":
+        fields.append("?")
+    elif active := state.get("active_macro"):
+        fields.append(str(active[0] * 3 + active[1] + 1))
+    return f'--variant {state.get("variant", "ultimate")} --position "{";".join(fields)}"'
+
+
+def _normal_uri(uri: str) -> str:
+    """Also takes the ``http://`` address that the server prints, and a bare ``HOST[:PORT]``."""
+    place, mark, query = uri.strip().partition("?")
+    if place.startswith(("http://", "https://")):
+        place = "ws" + place[len("http") :]
+    elif "://" not in place:
+        host, slash, path = place.partition("/")
+        port = "" if ":" in host.rpartition("]")[2] else ":8765"
+        place = f"ws://{host}{port}{slash}{path}"
+    return place + mark + quote(query, safe="%&=+:/,;?@")
+
+
+def _connect_options(uri: str) -> dict[str, Any]:
+    # With pings on, a deliberate() that blocks would be taken for a dead server.
+    options: dict[str, Any] = {"ping_interval": None, "compression": None, "close_timeout": 1}
+    # From version 15, websockets sends even localhost through http_proxy.
+    if int(_websockets_version.partition(".")[0]) >= 15 and _is_local(urlsplit(uri).hostname or ""):
+        options["proxy"] = None
+    return options
+
+
+def _is_local(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified
+
+
+@contextlib.contextmanager
+def _immediate_ctrl_c() -> Iterator[None]:
+    """From Python 3.11, asyncio.run holds Ctrl-C back until the next await: minutes, in a search."""
+    handler = signal.getsignal(signal.SIGINT)
+    is_asyncio = getattr(getattr(handler, "func", None), "__module__", None) == "asyncio.runners"
+    if not is_asyncio or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            signal.signal(signal.SIGINT, handler)
+
+
+def _printable(text: str) -> str:
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def _say(text: str) -> None:
+    # A closed pipe is no reason to forfeit a game.
+    with contextlib.suppress(BrokenPipeError):
+        print(_printable(text), flush=True)
+
+
+def _note(text: str) -> None:
+    with contextlib.suppress(BrokenPipeError):
+        print(_printable(text), file=sys.stderr, flush=True)
+
+
+def _fail(text: str) -> NoReturn:
+    _note(f"error: {text}")
+    raise SystemExit(1)
