@@ -28,6 +28,8 @@ pub(super) fn ask(screen: &mut Screen<'_>, sheet: &Scoresheet, undo_to: Option<u
                 Some(ply) => return Ok(Wish::UndoTo(ply)),
                 None => screen.say("There is nothing to undo.")?,
             },
+            // Slips and advice may have scrolled the board away.
+            "" => screen.draw(sheet, entry.board())?,
             "hint" => screen.say(advice::hint(position))?,
             "best" => screen.say(advice::best(position))?,
             "help" | "h" | "?" => screen.say(words::help(position.variant()))?,

@@ -38,7 +38,10 @@ impl Table<'_> {
             let replayed = self.replayed_move(&sheet, &mut replay);
             self.screen.draw(&sheet, None)?;
             let chosen = match &mut self.seats[position.to_move()] {
-                Seat::Bot(bot) => bot.choose(&position, &Budget::default()),
+                Seat::Bot(bot) => {
+                    self.screen.thinking(position.to_move())?;
+                    bot.choose(&position, &Budget::default())
+                }
                 _ => replayed,
             };
             let cell = match chosen {

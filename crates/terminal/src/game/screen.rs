@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use uttt_core::{Board, Cell, Scoresheet, Ultimate};
+use uttt_core::{Board, Cell, Player, Scoresheet, Ultimate};
 
 use crate::{Picture, Style, is_quit, printable, read_line};
 
@@ -78,6 +78,14 @@ impl<'a> Screen<'a> {
 
     pub(super) fn say(&mut self, text: impl Display) -> io::Result<()> {
         self.write(format!("{text}\n"))
+    }
+
+    /// Shows who is awaited until the next board. A transcript has no use for that.
+    pub(super) fn thinking(&mut self, mark: Player) -> io::Result<()> {
+        match self.style() {
+            Style::Plain => Ok(()),
+            Style::Colour => self.say(format_args!("{} is thinking…", Style::Colour.mark(mark))),
+        }
     }
 
     /// Says `text` the first time only.
