@@ -1,65 +1,20 @@
 //! A player's view of a position.
 
-use uttt_core::Cell;
+use uttt_core::{Cell, Game, Position};
 
-/// How good a position or a move is for the side to move in the analysed position.
-///
-/// `plies` counts the actions from that position to the end, with the fastest win against the
-/// slowest loss. It is `None` where only the outcome is proven.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Value {
-    /// A proven win.
-    Win {
-        /// The distance to the end.
-        plies: Option<u32>,
-    },
-    /// A proven loss.
-    Loss {
-        /// The distance to the end.
-        plies: Option<u32>,
-    },
-    /// A proven draw. Endless play counts as one.
-    Draw,
-    /// Nothing is proven. The expected result, strictly between -1 (a loss) and 1 (a win).
-    Estimate(f32),
-}
+use crate::{
+    Budget, Limits, Spec, SpecError, Value,
+    alphabeta::AlphaBeta,
+    dice::Dice,
+    mcts::Mcts,
+    players::{Recipe, best::Best},
+    state::with_state,
+};
 
-impl Value {
-    /// The expected result: 1 for a win, 0 for a draw, -1 for a loss.
-    pub fn expected(self) -> f32 {
-        match self {
-            Self::Win { .. } => 1.0,
-            Self::Loss { .. } => -1.0,
-            Self::Draw => 0.0,
-            Self::Estimate(value) => value,
-        }
-    }
+/// The same question gets the same answer from a player that uses no clock.
+const SEED: u64 = 0;
 
-    /// `win`, `draw`, `loss`, or `unknown` for an estimate.
-    pub fn outcome(self) -> &'static str {
-        match self {
-            Self::Win { .. } => "win",
-            Self::Loss { .. } => "loss",
-            Self::Draw => "draw",
-            Self::Estimate(_) => "unknown",
-        }
-    }
-
-    /// The distance to a win or a loss, where it is known.
-    pub fn plies(self) -> Option<u32> {
-        match self {
-            Self::Win { plies } | Self::Loss { plies } => plies,
-            Self::Draw | Self::Estimate(_) => None,
-        }
-    }
-
-    /// Whether the outcome is proven.
-    pub fn is_exact(self) -> bool {
-        !matches!(self, Self::Estimate(_))
-    }
-}
-
-/// What [`analyze`](crate::analyze) found.
+/// What [`analyze`] found.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Analysis {
@@ -69,4 +24,49 @@ pub struct Analysis {
     pub moves: Vec<(Cell, Value)>,
     /// The best move and the play expected after it. Empty only if the game is over.
     pub line: Vec<Cell>,
+}
+
+/// A player's view of each move, within its spec's limit and `budget`. With `best` it is exact where it can be.
+///
+/// A player that does not search has a choice but no values: every move that does not end the game is an estimate of 0.
+pub fn analyze(
+    position: &Position,
+    spec: &Spec,
+    limits: Limits,
+    budget: &Budget,
+) -> Result<Analysis, SpecError> {
+    let recipe = spec.recipe(position.variant(), limits)?;
+    if let Some(value) = Value::finished(position) {
+        return Ok(Analysis { value, moves: Vec::new(), line: Vec::new() });
+    }
+    let (budget, bytes, dice) = (&budget.within_ms(spec.ms()), spec.bytes(limits), Dice::new(SEED));
+    let legal: Vec<_> = position.moves().collect();
+    let (proven, mut moves, line) = match recipe {
+        Recipe::Best { plan } => Best::new(bytes, plan, dice).rate(position, budget),
+        Recipe::Mcts { iterations } => {
+            let (moves, line) = Mcts::new(bytes, dice).rate(position, iterations, budget);
+            (None, moves, line)
+        }
+        Recipe::Minimax { plan, .. } => with_state!(position, state => {
+            let mut search = AlphaBeta::new(bytes);
+            let moves = search.rate(&state, &legal, plan, budget);
+            let line = search.line(&state, moves[0].0);
+            (None, moves, line)
+        }),
+        Recipe::Random | Recipe::First | Recipe::Next | Recipe::Ways => {
+            let choice = spec.build(position.variant(), SEED, limits)?.choose(position, budget);
+            (None, legal.iter().map(|&cell| (cell, Value::Estimate(0.0))).collect(), Vec::from_iter(choice))
+        }
+    };
+    for (cell, value) in &mut moves {
+        if let Some(outcome) = position.after(*cell).outcome() {
+            *value = Value::of(outcome, position.to_move(), Some(1));
+        }
+    }
+    moves.sort_by_key(|(cell, _)| (cell.y, cell.x));
+    Ok(Analysis {
+        value: proven.unwrap_or_else(|| Value::best_of(moves.iter().map(|(_, value)| *value))),
+        moves,
+        line,
+    })
 }

@@ -17,6 +17,12 @@ pub struct Limits {
     pub threads: usize,
 }
 
+impl Limits {
+    pub(crate) fn bytes(self) -> usize {
+        self.memory_mb.saturating_mul(1 << 20)
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self { memory_mb: 256, threads: std::thread::available_parallelism().map_or(1, usize::from) }
@@ -40,8 +46,50 @@ impl Budget {
         Self { deadline: self.deadline.into_iter().chain(own).min(), stop: self.stop.clone() }
     }
 
+    /// This budget, cut to `percent` of the time that is left.
+    pub(crate) fn share(&self, percent: u32) -> Self {
+        let deadline = self.time_left().map(|left| Instant::now() + left / 100 * percent);
+        Self { deadline, stop: self.stop.clone() }
+    }
+
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
     pub(crate) fn is_spent(&self) -> bool {
         self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed))
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+/// A search ran out of time or of nodes, or was stopped.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spent;
+
+/// Counts a search's nodes, and ends it with its budget or its quota.
+pub(crate) struct Meter<'a> {
+    pub(crate) budget: &'a Budget,
+    pub(crate) nodes: u64,
+    /// The count of nodes at which to stop.
+    pub(crate) quota: u64,
+}
+
+impl<'a> Meter<'a> {
+    /// Reading the clock this often costs about 1%, and the slowest nodes (19×19) take under a millisecond in all.
+    const NODES_PER_CHECK: u64 = 32;
+
+    pub(crate) fn new(budget: &'a Budget, quota: u64) -> Self {
+        Self { budget, nodes: 0, quota }
+    }
+
+    #[inline]
+    pub(crate) fn tick(&mut self) -> Result<(), Spent> {
+        if self.nodes >= self.quota
+            || self.nodes.is_multiple_of(Self::NODES_PER_CHECK) && self.budget.is_spent()
+        {
+            return Err(Spent);
+        }
+        self.nodes += 1;
+        Ok(())
     }
 }

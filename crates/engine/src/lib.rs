@@ -13,17 +13,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod alphabeta;
 mod analysis;
 mod budget;
-mod search;
-mod simple;
+mod dice;
+mod mcts;
+mod players;
+mod solver;
 mod spec;
+mod state;
+mod table;
+mod three;
+mod value;
 
-pub use analysis::{Analysis, Value};
+pub use analysis::{Analysis, analyze};
 pub use budget::{Budget, Limits};
-pub use search::{Progress, Scope, Solution, analyze, solve};
+pub use players::ways::{MoveWays, Ways, ways};
+pub use solver::{Progress, Scope, Solution, solve};
 pub use spec::{Spec, SpecError};
+pub use state::ultimate::evaluation::features;
 use uttt_core::{Cell, Position};
+pub use value::Value;
 
 /// A built-in player, from [`Spec::build`].
 pub trait Bot: Send {

@@ -4,6 +4,8 @@ use std::{fmt, ops::RangeInclusive, str::FromStr};
 
 use uttt_core::Variant;
 
+use crate::solver;
+
 const DEFAULT_MS: u32 = 100;
 
 const KINDS: &str = "random, first, next, ways, minimax, mcts, perfect, best or level:1 to level:8";
@@ -40,10 +42,10 @@ impl Spec {
 
     /// Refuses `perfect` on a variant too large to solve.
     pub fn check(&self, variant: Variant) -> Result<(), SpecError> {
-        let cells = u32::from(variant.width()) * u32::from(variant.height());
-        if self.0 == Kind::Perfect && cells > 16 {
+        if self.0 == Kind::Perfect && !solver::is_small(variant) {
             return Err(SpecError(format!(
-                "{variant} is too large for perfect, which plays boards of up to 16 cells: use best"
+                "{variant} is too large for perfect, which plays boards of up to {} cells: use best",
+                solver::SMALL
             )));
         }
         Ok(())

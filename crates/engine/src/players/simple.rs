@@ -1,23 +1,15 @@
 //! The players that do not look ahead.
 
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use uttt_core::{Board, Cell, Game, Position, Ultimate};
 
-use crate::{Bot, Budget};
+use crate::{Bot, Budget, dice::Dice};
 
 /// A uniform choice.
-pub(crate) struct Random(Xoshiro256PlusPlus);
-
-impl Random {
-    pub(crate) fn new(seed: u64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
-    }
-}
+pub(crate) struct Random(pub(crate) Dice);
 
 impl Bot for Random {
     fn choose(&mut self, position: &Position, _: &Budget) -> Option<Cell> {
-        let mut moves = position.moves();
-        moves.nth(self.0.random_range(0..moves.len().max(1) as u32) as usize)
+        self.0.pick(position.moves())
     }
 }
 

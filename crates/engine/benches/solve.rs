@@ -1,0 +1,51 @@
+//! Times the solver, by CPU time, on the small grids and on each position of `testdata/solved.jsonl`.
+//!
+//! `cargo bench -p engine --bench solve`
+
+use std::time::Duration;
+
+use engine::{Budget, Limits, Scope, solve};
+use nix::sys::resource::{UsageWho, getrusage};
+use uttt_core::{Cell, Game, Player, Position};
+
+fn cpu_time() -> Duration {
+    let usage = getrusage(UsageWho::RUSAGE_SELF).expect("a process can read its own usage");
+    let seconds = [usage.user_time(), usage.system_time()]
+        .map(|time| time.tv_sec() as f64 + time.tv_usec() as f64 / 1e6);
+    Duration::from_secs_f64(seconds[0] + seconds[1])
+}
+
+fn time(name: &str, position: &Position, expected: &str) -> Duration {
+    let start = cpu_time();
+    let solution = solve(position, Scope::Position, Limits::default(), &Budget::default(), &mut |_| {});
+    let spent = cpu_time() - start;
+    let value = solution.value.expect("with no deadline the solver finishes");
+    assert_eq!(value.outcome(), expected, "{name}");
+    let plies = value.plies().map_or(String::new(), |plies| format!("in {plies}"));
+    println!(
+        "{name:<20} {expected:<4} {plies:<5} {:>10} nodes {:>7.3} s",
+        solution.nodes,
+        spent.as_secs_f64()
+    );
+    spent
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    for (variant, expected) in [("odds-evens", "win"), ("grid:4:3", "win"), ("grid:4", "draw")] {
+        time(variant, &Position::new(variant.parse()?, Player::X), expected);
+    }
+    let mut times = Vec::new();
+    for (number, line) in (1..).zip(include_str!("../../../testdata/solved.jsonl").lines()) {
+        let mut line: serde_json::Value = serde_json::from_str(line)?;
+        let mut position = Position::new(serde_json::from_value(line["variant"].take())?, Player::X);
+        let moves: Vec<Cell> = serde_json::from_value(line["moves"].take())?;
+        moves.iter().try_for_each(|&cell| position.play(cell))?;
+        let name = format!("line {number}, ply {}", moves.len());
+        times.push(time(&name, &position, line["outcome"].as_str().unwrap_or_default()));
+    }
+    times.sort();
+    let (median, slowest, total) =
+        (times[times.len() / 2], times[times.len() - 1], times.iter().sum::<Duration>());
+    println!("solved.jsonl: median {median:.3?}, slowest {slowest:.3?}, total {total:.3?}");
+    Ok(())
+}

@@ -1,0 +1,105 @@
+//! `best` and `perfect`: the solver where it reaches, and alpha-beta among the moves that it leaves.
+
+use uttt_core::{Cell, Game, Position};
+
+use crate::{
+    Budget, Scope, Solution, Value,
+    alphabeta::{AlphaBeta, Plan},
+    dice::Dice,
+    solver::{self, Solver},
+    state::{State, with_state},
+};
+
+pub(crate) struct Best {
+    solver: Solver,
+    search: AlphaBeta,
+    plan: Plan,
+    dice: Dice,
+}
+
+/// The percentage of the time that the solver may take.
+fn solver_share(state: &impl State) -> u32 {
+    match (solver::is_small(state.game().variant()), state.is_ending()) {
+        (true, _) => 90,
+        (false, true) => 50,
+        (false, false) => 0,
+    }
+}
+
+/// The moves that may be the best, given what is proven.
+fn contenders(solution: &Solution, mut candidates: Vec<Cell>) -> Vec<Cell> {
+    let value_of = |cell| solution.moves.iter().find(|(at, _)| *at == cell).and_then(|(_, value)| *value);
+    match solution.value {
+        // A lost game is left to the search, which plays on for the opponent's mistakes.
+        Some(Value::Loss { plies: None }) => {}
+        Some(Value::Win { plies: None }) => candidates.clear(),
+        Some(value) => {
+            candidates.retain(|&cell| Some(cell) == solution.best || value_of(cell) == Some(value))
+        }
+        None if candidates.iter().all(|&cell| value_of(cell).is_some()) => {}
+        None => candidates.retain(|&cell| !matches!(value_of(cell), Some(Value::Loss { .. }))),
+    }
+    if candidates.is_empty() { solution.best.into_iter().collect() } else { candidates }
+}
+
+impl Best {
+    /// `plan` is for the search that picks among the moves that the solver cannot tell apart.
+    pub(crate) fn new(bytes: usize, plan: Plan, dice: Dice) -> Self {
+        Self { solver: Solver::new(bytes / 2), search: AlphaBeta::new(bytes / 2), plan, dice }
+    }
+
+    pub(crate) fn choose(&mut self, position: &Position, budget: &Budget) -> Option<Cell> {
+        with_state!(position, state => {
+            let mut moves = state.candidates(&mut self.dice);
+            let share = solver_share(&state);
+            if moves.len() > 1 && share > 0 {
+                let scope = if solver::is_small(position.variant()) { Scope::EveryMove } else { Scope::Position };
+                moves = contenders(&self.solver.solve(position, scope, &budget.share(share), &mut |_| {}), moves);
+            }
+            self.search.choose(&state, &moves, self.plan, budget)
+        })
+    }
+
+    /// The position's value if it is proven, the value of every legal move, and the best line.
+    pub(crate) fn rate(
+        mut self,
+        position: &Position,
+        budget: &Budget,
+    ) -> (Option<Value>, Vec<(Cell, Value)>, Vec<Cell>) {
+        with_state!(position, state => self.rate_state(position, &state, budget))
+    }
+
+    fn rate_state<S: State>(
+        &mut self,
+        position: &Position,
+        state: &S,
+        budget: &Budget,
+    ) -> (Option<Value>, Vec<(Cell, Value)>, Vec<Cell>) {
+        // Even far from the end the solver gets a turn: it alone proves short wins on a large board.
+        let share = solver_share(state).max(if state.is_large() { 30 } else { 10 });
+        let solution = self.solver.solve(position, Scope::EveryMove, &budget.share(share), &mut |_| {});
+        let proven_line = solution
+            .best
+            .map(|cell| [vec![cell], self.solver.line(position.after(cell), &budget.share(30))].concat());
+
+        let open: Vec<_> =
+            solution.moves.iter().filter(|(_, value)| value.is_none()).map(|(cell, _)| *cell).collect();
+        let mut moves = self.search.rate(state, &open, self.plan, budget);
+        // No move is better than the position.
+        for (cell, value) in &mut moves {
+            *value = match (solution.value, *value) {
+                (Some(Value::Loss { .. }), Value::Estimate(_)) => Value::Loss { plies: None },
+                (Some(proven), _) if solution.best == Some(*cell) => proven,
+                (Some(Value::Draw), Value::Estimate(estimate)) => Value::Estimate(estimate.min(0.0)),
+                (_, value) => value,
+            };
+        }
+        moves.extend(solution.moves.iter().filter_map(|&(cell, value)| Some((cell, value?))));
+
+        let line = proven_line.unwrap_or_else(|| {
+            let best = moves.iter().rev().max_by_key(|(_, value)| value.merit());
+            best.map(|&(cell, _)| self.search.line(state, cell)).unwrap_or_default()
+        });
+        (solution.value, moves, line)
+    }
+}

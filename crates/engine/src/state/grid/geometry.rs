@@ -1,0 +1,85 @@
+//! The lines and the symmetries of a grid.
+
+use uttt_core::{Cell, Game, Grid, Player};
+
+use crate::dice::mix;
+
+/// A run of K cells, which is one way to win.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    start: Cell,
+    step: (i8, i8),
+}
+
+pub(super) struct Geometry {
+    pub(super) width: u8,
+    pub(super) height: u8,
+    pub(super) k: u8,
+    pub(super) windows: Vec<Window>,
+    /// For each cell, the windows that hold it.
+    through: Vec<Vec<u16>>,
+}
+
+impl Geometry {
+    pub(super) fn new(game: &Grid) -> Self {
+        let (width, height) = (game.variant().width(), game.variant().height());
+        let through = vec![Vec::new(); usize::from(width) * usize::from(height)];
+        let mut geometry = Self { width, height, k: game.k(), windows: Vec::new(), through };
+        for start in geometry.all_cells() {
+            for step in [(1, 0), (0, 1), (1, 1), (-1, 1)] {
+                let window = Window { start, step };
+                if geometry.cells(window).all(|cell| cell.x < width && cell.y < height) {
+                    for cell in geometry.cells(window) {
+                        let index = geometry.index(cell);
+                        geometry.through[index].push(geometry.windows.len() as u16);
+                    }
+                    geometry.windows.push(window);
+                }
+            }
+        }
+        geometry
+    }
+
+    pub(super) fn area(&self) -> usize {
+        self.through.len()
+    }
+
+    pub(super) fn all_cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let width = self.width;
+        (0..self.height).flat_map(move |y| (0..width).map(move |x| Cell::new(x, y)))
+    }
+
+    pub(super) fn cells(
+        &self,
+        Window { start, step: (dx, dy) }: Window,
+    ) -> impl Iterator<Item = Cell> + use<> {
+        (0..self.k as i8)
+            .map(move |i| Cell::new(start.x.wrapping_add_signed(i * dx), start.y.wrapping_add_signed(i * dy)))
+    }
+
+    #[inline]
+    fn index(&self, cell: Cell) -> usize {
+        usize::from(cell.y) * usize::from(self.width) + usize::from(cell.x)
+    }
+
+    #[inline]
+    pub(super) fn through(&self, cell: Cell) -> impl Iterator<Item = usize> {
+        self.through[self.index(cell)].iter().map(|&window| window.into())
+    }
+
+    /// The key of the empty board.
+    pub(super) fn key(&self) -> u64 {
+        mix(u64::from_le_bytes([0, 0, 0, self.width, self.height, self.k, 0, 0]))
+    }
+
+    /// The key of a mark in each of the board's eight images, itself first. An oblong has its four twice.
+    #[inline]
+    pub(super) fn mark_keys(&self, player: Player, Cell { x, y }: Cell) -> [u64; 8] {
+        std::array::from_fn(|image| {
+            let x = if image & 1 == 0 { x } else { self.width - 1 - x };
+            let y = if image & 2 == 0 { y } else { self.height - 1 - y };
+            let (x, y) = if image & 4 != 0 && self.width == self.height { (y, x) } else { (x, y) };
+            mix(u64::from_le_bytes([x, y, player.number(), 0, 0, 0, 0, 0]))
+        })
+    }
+}

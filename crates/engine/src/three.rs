@@ -1,0 +1,68 @@
+//! Tables over a 3×3 board, as nine bits in reading order.
+
+use uttt_core::{Cell, Game, Player};
+
+pub(crate) const FULL: u16 = 0o777;
+
+/// The squares of each line.
+pub(crate) const LINES: [[usize; 3]; 8] =
+    [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
+
+pub(crate) const fn mask([a, b, c]: [usize; 3]) -> u16 {
+    1 << a | 1 << b | 1 << c
+}
+
+#[derive(Clone, Copy)]
+struct Facts {
+    completions: u16,
+    count: u8,
+    squares: [u8; 9],
+}
+
+static FACTS: [Facts; 512] = {
+    let mut table = [Facts { completions: 0, count: 0, squares: [0; 9] }; 512];
+    let mut marks = 0;
+    while marks < 512 {
+        let facts = &mut table[marks as usize];
+        let mut i = 0;
+        while i < 9 {
+            if i < LINES.len() && (mask(LINES[i]) & !marks).count_ones() == 1 {
+                facts.completions |= mask(LINES[i]) & !marks;
+            }
+            if marks & 1 << i != 0 {
+                facts.squares[facts.count as usize] = i as u8;
+                facts.count += 1;
+            }
+            i += 1;
+        }
+        marks += 1;
+    }
+    table
+};
+
+/// The squares, vacant or not, on which one more mark makes a line of `marks`.
+#[inline]
+pub(crate) fn completions(marks: u16) -> u16 {
+    FACTS[usize::from(marks & FULL)].completions
+}
+
+/// The squares of `set`. The slice gives their count and the k-th of them with no loop.
+#[inline]
+pub(crate) fn squares(set: u16) -> &'static [u8] {
+    let facts = &FACTS[usize::from(set & FULL)];
+    &facts.squares[..usize::from(facts.count)]
+}
+
+/// How many lines free of `blocked` need 0, 1, 2 and 3 more than `marks`.
+pub(crate) fn ways(marks: u16, blocked: u16) -> [i32; 4] {
+    let mut slots = [0; 4];
+    for line in LINES.map(mask).into_iter().filter(|line| line & blocked == 0) {
+        slots[(line & !marks).count_ones() as usize] += 1;
+    }
+    slots
+}
+
+/// `player`'s marks in a game on a 3×3 board.
+pub(crate) fn marks(game: &impl Game, player: Player) -> u16 {
+    (0..9).filter(|i| game.mark(Cell::new(i % 3, i / 3)) == Some(player)).fold(0, |set, i| set | 1 << i)
+}
