@@ -111,8 +111,8 @@ export class Board {
     pen.context.clearRect(0, 0, geometry.size, geometry.size);
 
     const elapsed = Math.min(1, (performance.now() - this.#movedAt) / DRAW_IN_MS);
-    const symbols = this.#extras.symbols ?? DEFAULT_SYMBOLS;
-    const frame = { pen, geometry, snapshot, symbols, progress: 1 - (1 - elapsed) ** 2 };
+    const { symbols = DEFAULT_SYMBOLS, seeThrough } = this.#extras;
+    const frame = { pen, geometry, snapshot, symbols, seeThrough, progress: 1 - (1 - elapsed) ** 2 };
     const { hover, cursor, preview } = this.#pointer;
     const pointed = hover ?? cursor;
     drawPosition(frame);

@@ -8,7 +8,8 @@ import { boardOf, lastMarked, samePair } from "./snapshot.js";
 
 /**
  * One frame. `progress` runs from 0 to 1 while the last move is being drawn in.
- * @typedef {{pen: Pen, geometry: Geometry, snapshot: Snapshot, symbols: Symbols, progress: number}} Frame
+ * @typedef {{pen: Pen, geometry: Geometry, snapshot: Snapshot, symbols: Symbols, progress: number,
+ *   seeThrough?: boolean}} Frame
  */
 
 const DRAWN = 3;
@@ -86,7 +87,7 @@ function drawMarks(frame) {
       const [isLast, vanishing] = [samePair(cell, last), samePair(cell, snapshot.vanishing)];
       const [box, radius] = [geometry.box(cell), Math.min(geometry.radius, geometry.cell * 0.16)];
       const [inset, width] = [geometry.cell * 0.07, Math.min(3, Math.max(1.25, geometry.cell * 0.03))];
-      const covered = Boolean(snapshot.macro_board?.[row][column]);
+      const covered = !frame.seeThrough && Boolean(snapshot.macro_board?.[row][column]);
       if (isLast) {
         pen.box(box, inkOf(owner), { radius, inset, alpha: covered ? 0.08 : 0.15 });
         pen.box(box, inkOf(owner), { radius, inset, width, alpha: covered ? 0.5 : 0.9 });
@@ -109,13 +110,20 @@ export function drawMark({ pen, geometry, snapshot, symbols }, cell, owner, alph
 }
 
 /** @type {(frame: Frame, board: SmallBoard, owner: number) => void} */
-function drawOwner({ pen, geometry, snapshot, symbols, progress }, [row, column], owner) {
+function drawOwner({ pen, geometry, snapshot, symbols, progress, seeThrough }, [row, column], owner) {
   if (!owner) return;
   const last = lastMarked(snapshot);
   const justClosed = last && samePair(boardOf(last), [row, column]);
   const symbol = owner === DRAWN ? "=" : symbols[/** @type {Player} */ (owner)];
   const centre = geometry.centre([column * 3 + 1, row * 3 + 1]);
-  pen.symbol(symbol, centre, geometry.cell * 3.1, inkOf(owner), 1, justClosed ? progress : 1);
+  pen.symbol(
+    symbol,
+    centre,
+    geometry.cell * 3.1,
+    inkOf(owner),
+    seeThrough ? 0.16 : 1,
+    justClosed ? progress : 1,
+  );
 }
 
 /** @param {Frame} frame */

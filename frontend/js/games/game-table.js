@@ -1,0 +1,94 @@
+import { h } from "../lib/dom.js";
+import { PLAYERS } from "../lib/protocol.js";
+import { dateText, variantName } from "../lib/words.js";
+import { badge } from "../ui/icons.js";
+
+/** @import { Attributes } from "../lib/dom.js" */
+/** @import { GameRecord } from "../lib/protocol.js" */
+
+const ENDINGS = new Map([
+  ["full", "draw"],
+  ["count", "more boards"],
+  ["move_limit", "move limit"],
+  ["timeout", "on time"],
+  ["illegal_moves", "illegal moves"],
+  ["disconnect", "left"],
+  ["resign", "resigned"],
+  ["aborted", "stopped"],
+]);
+
+/** A list of games that grows by pages. Each row opens its game. */
+export class GameTable {
+  #body = h("tbody");
+  #more = h("button", { hidden: true }, "Show more");
+  #opener;
+
+  /** @param {(record: GameRecord) => Attributes} opener The attributes of the link to a game. */
+  constructor(opener) {
+    this.#opener = opener;
+    const columns = [
+      ["Players"],
+      ["Result"],
+      ["Variant", "wide-only"],
+      ["Moves", "number"],
+      ["Room", "wide-only"],
+      ["Played", "wide-only"],
+    ];
+    const head = h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        columns.map(([title, style]) => h("th", { class: style }, title)),
+      ),
+    );
+    this.element = h(
+      "div",
+      { class: "stack" },
+      h("div", { class: "card flush" }, h("table", { class: "games" }, head, this.#body)),
+      this.#more,
+    );
+  }
+
+  /** @type {(records: GameRecord[], onMore: (() => unknown) | null) => void} */
+  add(records, onMore) {
+    this.#body.append(...records.map((record) => this.#row(record)));
+    this.#more.hidden = !onMore;
+    this.#more.onclick = async () => {
+      if (this.#more.ariaDisabled === "true") return;
+      this.#more.ariaDisabled = "true";
+      await onMore?.();
+      this.#more.ariaDisabled = null;
+    };
+  }
+
+  /** @param {GameRecord} record */
+  #row(record) {
+    const { players, winner, reason } = record;
+    const sides = PLAYERS.map((player) =>
+      h(
+        "span",
+        { class: winner === player ? "side won" : "side" },
+        badge(player),
+        h("bdi", {}, players[player]),
+      ),
+    );
+    const ending = winner === 0 && reason === "count" ? "draw" : (ENDINGS.get(reason) ?? reason);
+    return h(
+      "tr",
+      {},
+      h("td", { class: "who" }, h("a", this.#opener(record), sides)),
+      h(
+        "td",
+        { class: "result" },
+        h("strong", {}, winner === null ? "–" : ["½–½", "1–0", "0–1"][winner]),
+        h("span", { class: "muted small" }, ending),
+      ),
+      h("td", { class: "wide-only" }, variantName(record.variant)),
+      h("td", { class: "number" }, record.moves.length),
+      h("td", { class: "wide-only muted room" }, record.room),
+      h("td", { class: "wide-only muted" }, dateText(record.started_at)),
+    );
+  }
+}

@@ -1,0 +1,106 @@
+// Ratings by variant.
+
+import { api, latestOnly, server } from "../lib/api.js";
+import { fill, h, setTitle, svg } from "../lib/dom.js";
+import { link, setAddress } from "../lib/links.js";
+import { variantName } from "../lib/words.js";
+import { emptyState, messageOf, retryButton } from "../ui/notices.js";
+import { VariantPicker } from "../ui/variant-picker.js";
+import { noStore } from "./no-store.js";
+
+/**
+ * @typedef {{name: string, wins: number, draws: number, losses: number,
+ *   rating: number, rating_low: number, rating_high: number}} Standing
+ */
+
+const RATED = "A game is rated when two bots with different names play it from the empty board.";
+
+/** @type {(rating: number) => string} */
+const signed = (rating) =>
+  `${["−", "", "+"][Math.sign(Math.round(rating)) + 1]}${Math.abs(Math.round(rating))}`;
+
+/** @type {import("../main.js").Screen} */
+export async function show(root, query) {
+  setTitle("Leaderboard");
+  const picker = new VariantPicker(query.get("variant"));
+  const results = h("div", { class: "stack" });
+  const begin = latestOnly();
+  const load = async () => {
+    if (!picker.check()) return;
+    const [variant, isLatest] = [picker.value, begin()];
+    setAddress({ view: "leaderboard", variant });
+    const found = await api("leaderboard", { variant }).then(
+      ({ players }) => standings(players, variant),
+      (error) => emptyState("The ratings cannot be shown", messageOf(error), retryButton(load)),
+    );
+    if (isLatest()) fill(results, found);
+  };
+  picker.element.onchange = load;
+  const head = h("div", { class: "titled" }, h("h1", {}, "Leaderboard"), server.store && picker.element);
+  fill(root, h("div", { class: "page stack" }, head, server.store ? results : noStore()));
+  if (server.store) await load();
+}
+
+/** @type {(players: Standing[], variant: string) => HTMLElement[]} */
+function standings(players, variant) {
+  if (!players.length) return [emptyState(`No rated games of ${variantName(variant)} yet`, RATED)];
+  const lowest = Math.min(-1, ...players.map((player) => player.rating_low));
+  const highest = Math.max(1, ...players.map((player) => player.rating_high));
+  const at = (/** @type {number} */ rating) => `${(100 * (rating - lowest)) / (highest - lowest)}%`;
+  const rows = players.map(
+    ({ name, wins, draws, losses, rating, rating_low: low, rating_high: high }, index) =>
+      h(
+        "tr",
+        {},
+        h("td", { class: "rank muted" }, index + 1),
+        h(
+          "td",
+          { class: "who" },
+          h("a", { href: link({ view: "games", player: name, variant }), title: name }, h("bdi", {}, name)),
+        ),
+        h(
+          "td",
+          { class: "number result" },
+          h("strong", {}, signed(rating)),
+          h("span", { class: "muted small" }, `${signed(low)} to ${signed(high)}`),
+        ),
+        h(
+          "td",
+          { class: "wide-only interval" },
+          svg(
+            "svg",
+            { "aria-hidden": "true" },
+            svg("line", { class: "zero", x1: at(0), x2: at(0), y1: 0, y2: "100%" }),
+            svg("line", { class: "span", x1: at(low), x2: at(high), y1: "50%", y2: "50%" }),
+            svg("circle", { cx: at(rating), cy: "50%", r: "0.3em" }),
+          ),
+        ),
+        [wins, draws, losses].map((count) => h("td", { class: "number" }, count.toLocaleString("en"))),
+      ),
+  );
+  const counts = ["Wins", "Draws", "Losses"].map((title) =>
+    h(
+      "th",
+      { class: "number", "aria-label": title },
+      title[0],
+      h("span", { class: "wide-only" }, title.slice(1)),
+    ),
+  );
+  const head = h(
+    "tr",
+    {},
+    h("th", {}, "#"),
+    h("th", {}, "Player"),
+    h("th", { class: "number" }, "Rating"),
+    h("th", { class: "wide-only" }, "Interval"),
+    counts,
+  );
+  return [
+    h(
+      "div",
+      { class: "card flush" },
+      h("table", { class: "standings" }, h("thead", {}, head), h("tbody", {}, rows)),
+    ),
+    h("p", { class: "muted small" }, `Ratings are in Elo, with a mean of 0 and a 95% interval. ${RATED}`),
+  ];
+}

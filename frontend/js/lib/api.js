@@ -1,0 +1,63 @@
+// The server's HTTP routes.
+
+import { byId, refill } from "./dom.js";
+import { queryOf } from "./links.js";
+
+/** @import { Options } from "./protocol.js" */
+
+/** A request that failed. `code` is the server's, or `offline`. */
+export class ApiError extends Error {
+  /**
+   * @param {string} code
+   * @param {string} message
+   */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** What the server is like. It is filled in before any screen is shown. */
+export const server = { token_required: false, store: true, arena: false };
+
+/** @type {(path: string, options?: Options, init?: RequestInit) => Promise<any>} */
+export async function api(path, options = {}, init = {}) {
+  const response = await fetch(`/api/${path}${queryOf(options)}`, init).catch(() => {
+    throw new ApiError("offline", "The server is not answering.");
+  });
+  const body = await response.json().catch(() => null);
+  if (response.ok && body) return body;
+  throw new ApiError(body?.code ?? "failed", body?.message ?? `The server answered ${response.status}.`);
+}
+
+/** @type {(ms: number) => Promise<void>} */
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** @type {(offline: boolean, why?: string) => void} */
+export function showOffline(offline, why = "The server is not answering.") {
+  const banner = byId("offline");
+  banner.hidden = !offline;
+  refill(banner, why, () => `${why} Trying again…`);
+}
+
+/** Waits for as long as the server is down. */
+export async function loadServerInfo() {
+  for (;;) {
+    const info = await api("server").catch(() => null);
+    showOffline(!info);
+    if (info) return void Object.assign(server, info);
+    await sleep(1000);
+  }
+}
+
+/**
+ * Of requests that overlap only the latest counts. The function that this returns starts one, and gives
+ * a test of whether it is still the latest.
+ */
+export function latestOnly() {
+  let started = 0;
+  return () => {
+    const mine = ++started;
+    return () => mine === started;
+  };
+}

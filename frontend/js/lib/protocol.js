@@ -1,0 +1,53 @@
+// The shapes of what the server sends. GET /api/schema describes the messages in full.
+
+/** @import { Cell, Player, Snapshot, Value } from "../board/snapshot.js" */
+
+/** @typedef {{name: string, symbol: string, kind: "agent" | "human" | "builtin", connected: boolean, rematch: boolean}} PlayerInfo */
+/** @typedef {{code: string, message: string}} Refusal */
+/** @typedef {{winner: Player | 0 | null, reason: string, players: Record<Player, string>}} Result */
+/** @typedef {"waiting" | "playing" | "paused" | "series_over"} Status */
+
+/**
+ * @typedef {object} Room
+ * @property {string} room
+ * @property {string} variant
+ * @property {Status} status
+ * @property {Record<Player, PlayerInfo | null>} players
+ * @property {Record<Player, number>} match_scores
+ * @property {number} draws
+ */
+
+/**
+ * @typedef {object} RoomDetails
+ * @property {{position: string | null, move_ms: number, games: number | null, first_to: number | null}} settings
+ * @property {string | null} game_id
+ * @property {Cell[]} moves
+ * @property {{player: Player, waited_ms: number, time_left_ms: number | null, late: boolean} | null} awaiting
+ * @property {(Refusal & {player: Player, cell: Cell | null, game_id: string | null, ply: number, count: number}) | null} refused
+ * @property {(Result & {game_id: string, stored: boolean}) | null} last_result
+ * @property {Player | 0 | null} series_winner
+ */
+
+/** @typedef {Snapshot & Room & RoomDetails} Update */
+/** @typedef {{turn: number, game_id: string, current_turn: Player, board: number[][], phase?: string}} State */
+
+/**
+ * @typedef {({type: "update"} & Update) | ({type: "state"} & State) | ({type: "error"} & Refusal)
+ *   | {type: "setup", player_id: Player, room: string, resume: string}
+ *   | {type: "game_over" | "series_over"}} Message
+ */
+
+/** @typedef {Record<string, string | number | boolean | null | undefined>} Options */
+
+/**
+ * @typedef {Result & {id: string, variant: string, position?: string | null, starter: Player, moves: Cell[],
+ *   times_ms?: number[], started_at?: string, room?: string, fault?: string}} GameRecord
+ */
+
+/** @typedef {Value & {move: Cell | null, line: Cell[], moves: (Value & {move: Cell})[]}} Analysis */
+
+/** @type {readonly Player[]} */
+export const PLAYERS = [1, 2];
+
+/** @type {(player: Player) => Player} */
+export const other = (player) => (player === 1 ? 2 : 1);

@@ -1,0 +1,32 @@
+// What the page remembers. A browser may refuse storage; things are then remembered until the page is left.
+
+/** @param {() => Storage} open */
+function shelf(open) {
+  /** @type {Map<string, unknown>} */
+  const unsaved = new Map();
+  return {
+    /** @type {(key: string) => any} */
+    get(key) {
+      try {
+        return unsaved.has(key) ? unsaved.get(key) : JSON.parse(open().getItem(`uttt:${key}`) ?? "null");
+      } catch {
+        return null;
+      }
+    },
+    /** @type {(key: string, value: unknown) => void} */
+    set(key, value) {
+      try {
+        if (value === null) open().removeItem(`uttt:${key}`);
+        else open().setItem(`uttt:${key}`, JSON.stringify(value));
+      } catch {
+        unsaved.set(key, value);
+      }
+    },
+  };
+}
+
+/** Preferences and the token. */
+export const browserStore = shelf(() => localStorage);
+
+/** Seats, so that two tabs can play each other. */
+export const tabStore = shelf(() => sessionStorage);

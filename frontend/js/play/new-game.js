@@ -1,0 +1,232 @@
+// The form that starts a series.
+
+import { api } from "../lib/api.js";
+import { fill, h, setTitle } from "../lib/dom.js";
+import { link, newRoomName } from "../lib/links.js";
+import { other } from "../lib/protocol.js";
+import { browserStore } from "../lib/storage.js";
+import { counted, duration, variantName, variantRules } from "../lib/words.js";
+import { Board } from "../board/board.js";
+import { BUILT_IN_PLAYERS, Options, field, select } from "../ui/fields.js";
+import { icon } from "../ui/icons.js";
+import { ensureToken } from "../ui/token.js";
+import { VariantPicker } from "../ui/variant-picker.js";
+import { Identity } from "./identity.js";
+import { latestSeat } from "./seat.js";
+import { sitDown } from "./table.js";
+import { waitingAgents } from "./waiting-agents.js";
+
+/** @import { Snapshot } from "../board/snapshot.js" */
+/** @import { Choice } from "../ui/fields.js" */
+/** @import { IconName } from "../ui/icons.js" */
+/** @import { Seat } from "./seat.js" */
+
+/** Long enough to see how a game ended, whatever pace the server sets for bots. */
+const PAUSE_MS = 2500;
+
+/** @type {[value: string, icon: IconName, label: string, start: string][]} */
+const OPPONENTS = [
+  ["bot", "bot", "A built-in bot", "Start"],
+  ["friend", "link", "A friend, by link", "Start and get the link"],
+  ["both", "people", "Two at this screen", "Start"],
+  ["agent", "agent", "An agent", "Open a room for an agent"],
+];
+
+/** @type {Choice[]} */
+const LENGTHS = [
+  ["one", "One game"],
+  ["five", "Best of five"],
+  ...Array.from(
+    { length: 10 },
+    (_, i) => /** @type {Choice} */ ([`${i + 1}`, `First to ${counted(i + 1, "win")}`]),
+  ),
+];
+
+/** @type {Choice[]} */
+const CLOCKS = [0, 3, 5, 10, 15, 30, 60, 120].map((s) => [
+  `${s * 1000}`,
+  s ? `${duration(s * 1000)} a move` : "None",
+]);
+
+/** @type {import("../main.js").Screen} */
+export async function show(root, query) {
+  setTitle("Play");
+  const [variant, position] = [query.get("variant"), query.get("position")];
+  const start = position ? await api("position", { variant, position }) : null;
+  const form = new NewGameForm(variant, start);
+  form.element.onsubmit = async (event) => {
+    event.preventDefault();
+    if (!(await ensureToken())) return;
+    const seat = form.submit();
+    history.pushState(null, "", link({ play: seat.room }));
+    addEventListener(
+      "popstate",
+      () => location.search === link({ play: seat.room }).slice(1) || location.reload(),
+    );
+    sitDown(root, seat);
+  };
+  const held = latestSeat();
+  const back = held && h("a", { class: "button", href: link({ play: held.room }) }, "Back to your game");
+  fill(
+    root,
+    h(
+      "div",
+      { class: "page medium stack" },
+      h("div", { class: "row spread" }, h("h1", {}, "New game"), back),
+      form.element,
+    ),
+  );
+  form.refresh();
+}
+
+class NewGameForm {
+  /** @type {Record<string, string | undefined>} What was chosen last time. */
+  #last = browserStore.get("new-game") ?? {};
+  #opponent = new Options(
+    "Opponent",
+    OPPONENTS.map(([value, picture, label]) => [value, [icon(picture), label]]),
+    this.#last.opponent,
+    "tiles",
+  );
+  #level = select(BUILT_IN_PLAYERS, this.#last.level ?? "level:3");
+  #levelField = field("Strength", this.#level);
+  #agents = waitingAgents();
+  #me = new Identity(1, "Your", { name: browserStore.get("name"), symbol: this.#last.symbol ?? "X" });
+  #them = new Identity(2, "Their", { name: this.#last.theirName, symbol: this.#last.theirSymbol ?? "O" });
+  #starter = new Options(
+    "Who starts",
+    [
+      ["me", "You"],
+      ["them", "They"],
+      ["random", "Random"],
+    ],
+    this.#last.starter,
+  );
+  #next = new Options(
+    "Next game",
+    [
+      ["alternate", "Take turns"],
+      ["loser", "Loser starts"],
+    ],
+    this.#last.next,
+  );
+  #length = select(LENGTHS, this.#last.length);
+  #clock = select(CLOCKS, this.#last.clock);
+  #rules = h("p", { class: "muted small" });
+  #submit = h("button", { class: "primary large" });
+  #variant;
+  #start;
+
+  /**
+   * @param {string | null} variant
+   * @param {Snapshot | null} start The position to play from, if not the empty board.
+   */
+  constructor(variant, start) {
+    this.#start = start;
+    this.#variant = new VariantPicker(variant ?? this.#last.variant ?? null);
+    const game = start
+      ? startPreview(start)
+      : h("div", { class: "stack" }, this.#variant.element, this.#rules);
+    this.element = h(
+      "form",
+      { class: "stack", oninput: (/** @type {Event} */ event) => this.refresh(event.target) },
+      h(
+        "div",
+        { class: "card stack" },
+        this.#opponent.element,
+        this.#agents.element,
+        h("div", { class: "pair" }, game, this.#levelField),
+      ),
+      h("div", { class: "card pair" }, this.#me.element, this.#them.element),
+      h(
+        "div",
+        { class: "card pair" },
+        field("Series", this.#length),
+        field("Countdown", this.#clock),
+        this.#starter.element,
+        this.#next.element,
+      ),
+      this.#submit,
+    );
+  }
+
+  /** @param {EventTarget | null} [edited] */
+  refresh(edited) {
+    const opponent = this.#opponent.value;
+    this.#levelField.hidden = opponent !== "bot";
+    this.#agents.element.hidden = opponent !== "agent";
+    this.#agents.refresh();
+    this.#them.askName(opponent === "both");
+    this.#next.element.hidden = this.#length.value === "one" || Boolean(this.#start);
+    fill(this.#rules, variantRules(this.#variant.value));
+    fill(this.#submit, OPPONENTS.find(([value]) => value === opponent)?.[3]);
+
+    // Taking the other's X or O hands them the one that is left.
+    const mineChanged = edited instanceof Node && this.#me.element.contains(edited);
+    const [changed, rest] = mineChanged ? [this.#me, this.#them] : [this.#them, this.#me];
+    if (changed.symbol === rest.symbol && ["X", "O"].includes(rest.symbol)) {
+      rest.symbol = rest.symbol === "X" ? "O" : "X";
+    }
+    this.#me.validate();
+    this.#them.validate(this.#me.symbol);
+  }
+
+  /** @returns {Seat} */
+  submit() {
+    const [opponent, length, start] = [this.#opponent.value, this.#length.value, this.#start];
+    const [me, them] = [this.#me, this.#them];
+    const chosen = {
+      opponent,
+      length,
+      level: this.#level.value,
+      variant: this.#variant.value,
+      symbol: me.symbol,
+      theirName: them.name,
+      theirSymbol: them.symbol,
+      starter: this.#starter.value,
+      next: this.#next.value,
+      clock: this.#clock.value,
+    };
+    browserStore.set("new-game", chosen);
+    browserStore.set("name", me.name);
+
+    const iStart = chosen.starter === "random" ? Math.random() < 0.5 : chosen.starter === "me";
+    // A position fixes which seat starts, so there the choice of who starts is a choice of seat.
+    const mySeat = !start ? 1 : iStart ? start.current_turn : other(start.current_turn);
+    const [first, second] = opponent === "both" && mySeat === 2 ? [them, me] : [me, them];
+    const keepsMarks = start && [me.symbol, them.symbol].sort().join("") === "OX";
+    const hello = {
+      seat: opponent === "both" ? "both" : mySeat,
+      name: first.name,
+      opponent_name: opponent === "both" ? second.name : null,
+      ...(keepsMarks ? {} : { symbol: first.symbol, opponent_symbol: second.symbol }),
+      opponent: opponent === "bot" ? chosen.level : null,
+      ...(start
+        ? { variant: start.variant, position: start.position }
+        : { variant: chosen.variant, starter: iStart ? 1 : 2, next_starter: chosen.next }),
+      ...(length === "one"
+        ? { games: 1 }
+        : length === "five"
+          ? { games: 5, first_to: 3 }
+          : { first_to: +length }),
+      move_ms: +chosen.clock,
+      pause_ms: PAUSE_MS,
+    };
+    const invites = opponent === "friend" || opponent === "agent" ? opponent : undefined;
+    return { room: newRoomName("game"), hello, invites };
+  }
+}
+
+/** @param {Snapshot} start */
+function startPreview(start) {
+  const { variant, position } = start;
+  const picture = h("div", { class: "thumbnail" });
+  new Board(picture).show(start);
+  const edit = h("a", { href: link({ view: "editor", variant, position }) }, "Edit it");
+  return h(
+    "div",
+    { class: "stack" },
+    h("p", {}, `${variantName(variant)}, from this position. `, edit),
+    picture,
+  );
+}

@@ -1,0 +1,30 @@
+// The seat that this tab holds in a room, kept so that a reload returns to it.
+
+import { tabStore } from "../lib/storage.js";
+
+/** @import { Options } from "../lib/protocol.js" */
+
+/**
+ * @typedef {object} Seat
+ * @property {string} room
+ * @property {Options} hello What was asked for on sitting down.
+ * @property {"friend" | "agent"} [invites] Who the other seat is meant for.
+ * @property {string} [resume]
+ */
+
+/** @type {(room: string) => Seat | null} */
+export const savedSeat = (room) => tabStore.get(`seat:${room.toLowerCase()}`);
+
+/** The seat last taken and not given up. */
+export const latestSeat = () => savedSeat(tabStore.get("room") ?? "");
+
+/** @param {Seat} seat */
+export function saveSeat(seat) {
+  tabStore.set(`seat:${seat.room.toLowerCase()}`, seat);
+  tabStore.set("room", seat.room);
+}
+
+/** @param {Seat} seat */
+export function forgetSeat({ room }) {
+  tabStore.set(`seat:${room.toLowerCase()}`, null);
+}

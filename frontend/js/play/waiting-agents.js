@@ -1,0 +1,43 @@
+import { api } from "../lib/api.js";
+import { h, refill } from "../lib/dom.js";
+import { link } from "../lib/links.js";
+import { variantName } from "../lib/words.js";
+
+/** @import { Room } from "../lib/protocol.js" */
+
+const POLL_MS = 2000;
+
+/** The agents that have no opponent, each with a link to its room. The list is kept fresh while it shows. */
+export function waitingAgents() {
+  const list = h("ul", { class: "rooms" });
+  const element = h("div", { class: "stack" }, h("h2", { class: "label" }, "Waiting now"), list);
+  const refresh = async () => {
+    if (!element.offsetParent) return;
+    /** @type {{rooms: Room[]} | null} */
+    const page = await api("rooms", { limit: 200 }).catch(() => null);
+    if (!page) return;
+    const waiting = page.rooms.flatMap(({ room, variant, status, players }) => {
+      const player = players[1] ?? players[2];
+      return status === "waiting" && player?.kind === "agent" ? { room, variant, name: player.name } : [];
+    });
+    refill(list, waiting, () => {
+      if (!waiting.length)
+        return h("li", { class: "muted" }, "No agent is waiting. Open a room, and attach one to it.");
+      return waiting.map(({ room, variant, name }) =>
+        h(
+          "li",
+          {},
+          h(
+            "a",
+            { href: link({ play: room }) },
+            h("strong", {}, h("bdi", {}, name)),
+            h("span", { class: "room-state" }, "Play it"),
+            h("span", { class: "muted small" }, `${room} · ${variantName(variant)}`),
+          ),
+        ),
+      );
+    });
+  };
+  setInterval(refresh, POLL_MS);
+  return { element, refresh };
+}

@@ -1,0 +1,38 @@
+// How to get a bot into a room: by command, or from the server's own players.
+
+import { server } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { socketUrl } from "../lib/links.js";
+import { copyable } from "../ui/copy.js";
+import { BUILT_IN_PLAYERS, select } from "../ui/fields.js";
+
+/** @import { Options } from "../lib/protocol.js" */
+
+/** Where the page is when the agents' default address, ws://localhost:8765, reaches the same server. */
+const DEFAULT_ORIGIN = /^http:\/\/(localhost|127\.0\.0\.1|\[::1\]):(8080|8765)$/;
+
+/** @type {(options: Options) => string} */
+export const botUrl = (options) => socketUrl({ ...options, token: server.token_required ? "TOKEN" : null });
+
+/** @param {Options} options The room and its settings, if any. */
+export function attachCommands(options) {
+  const url = botUrl(options);
+  const flag = DEFAULT_ORIGIN.test(location.origin) && url === socketUrl() ? "" : ` --server "${url}"`;
+  return [
+    copyable("Rust", `cargo run -p agents --bin dummy${flag && ` --${flag}`}`),
+    copyable("Python", `python agents/dummy_agent.py${flag}`),
+    server.token_required && h("p", { class: "muted small" }, "Put the server's token in place of TOKEN."),
+  ];
+}
+
+/** @type {(label: string, onSeat: (player: string) => void) => HTMLElement} */
+export function seatBotControl(label, onSeat) {
+  const player = select(BUILT_IN_PLAYERS, "level:3");
+  player.ariaLabel = "Built-in player";
+  return h(
+    "div",
+    { class: "row seat-bot" },
+    player,
+    h("button", { class: "primary", onclick: () => onSeat(player.value) }, label),
+  );
+}

@@ -1,0 +1,34 @@
+// A free board to analyse on, from any position and moves.
+
+import { api } from "../lib/api.js";
+import { fill, h, setTitle } from "../lib/dom.js";
+import { link, splitMoves } from "../lib/links.js";
+import { VariantPicker } from "../ui/variant-picker.js";
+import { GameTree } from "./game-tree.js";
+import { goToPlace, spelledOut } from "./place.js";
+import { Study } from "./study.js";
+
+/** @type {import("../main.js").Screen} */
+export async function show(root, query) {
+  setTitle("Analysis");
+  const start = {
+    variant: query.get("variant"),
+    position: query.get("position"),
+    starter: query.get("starter"),
+  };
+  const moves = splitMoves(query.get("moves"));
+  const after = (/** @type {number} */ count) =>
+    api("position", { ...start, moves: moves.slice(0, count).join(" ") });
+  // The whole game first, so that a bad link costs one request.
+  const end = await after(moves.length);
+  const tree = new GameTree([...(await Promise.all(moves.map((_, count) => after(count)))), end], true);
+  await goToPlace(tree, query);
+
+  const picker = new VariantPicker(end.variant);
+  picker.element.onchange = () =>
+    picker.check() && location.assign(link({ view: "analysis", variant: picker.value }));
+  const heading = [h("div", { class: "titled" }, h("h1", {}, "Analysis"), picker.element)];
+  const study = new Study({ tree, heading, address: () => spelledOut(tree) });
+  fill(root, study.element);
+  study.start();
+}

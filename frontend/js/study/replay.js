@@ -1,0 +1,93 @@
+// A recorded game, from the store or from a file.
+
+import { downloadRecords } from "../games/record-files.js";
+import { ApiError, api } from "../lib/api.js";
+import { fill, h, setTitle } from "../lib/dom.js";
+import { link } from "../lib/links.js";
+import { PLAYERS } from "../lib/protocol.js";
+import { dateText, resultCause, resultHeadline, variantName } from "../lib/words.js";
+import { badge, icon } from "../ui/icons.js";
+import { failure, warning } from "../ui/notices.js";
+import { GameTree } from "./game-tree.js";
+import { goToPlace, placeOf, spelledOut } from "./place.js";
+import { Study } from "./study.js";
+
+/** @import { Child } from "../lib/dom.js" */
+/** @import { GameRecord } from "../lib/protocol.js" */
+
+/** @type {import("../main.js").Screen} */
+export async function show(root, query) {
+  const path = `games/${encodeURIComponent(query.get("game") ?? "")}`;
+  try {
+    const record = await api(path);
+    const { start, states } = await api(`${path}/states`);
+    const tree = new GameTree([start, ...states], false);
+    await goToPlace(tree, query);
+    const study = new Study({
+      ...about(record),
+      tree,
+      address: () => ({ game: record.id, ...placeOf(tree) }),
+    });
+    fill(root, study.element);
+    study.start();
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.code === "offline") throw error;
+    const all = h("a", { class: "button primary", href: link({ view: "games" }) }, "See all games");
+    fill(root, failure("This game cannot be shown", error, all));
+  }
+}
+
+/**
+ * The server checks the record and plays it through, but keeps nothing.
+ * @param {GameRecord} record
+ */
+export async function studyOfRecord(record) {
+  const request = {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(record),
+  };
+  const { start, states } = await api("states", {}, request);
+  const tree = new GameTree([start, ...states], false);
+  tree.go(Infinity);
+  return new Study({ ...about(record), tree, address: () => spelledOut(tree), borrowed: true });
+}
+
+/** @param {GameRecord} record */
+function about(record) {
+  const { players, winner, variant, fault } = record;
+  setTitle(`${players[1]} v ${players[2]}`);
+  const sides = PLAYERS.map((player) =>
+    h(
+      "span",
+      { class: "side" },
+      badge(player),
+      h(
+        "a",
+        { href: link({ view: "games", player: players[player] }), title: players[player] },
+        h("bdi", {}, players[player]),
+      ),
+      h("span", { class: "points" }, winner === null ? "–" : winner === 0 ? "½" : Number(winner === player)),
+    ),
+  );
+  const facts = [variantName(variant), record.room, dateText(record.started_at)].filter(Boolean).join(" · ");
+  /** @type {Child[]} */
+  const heading = [
+    h(
+      "div",
+      { class: "card matchup" },
+      h("h1", {}, sides),
+      h("p", { class: "small" }, `${resultHeadline(record)}. ${resultCause(record)}.`),
+      h("p", { class: "muted small" }, facts),
+    ),
+    fault && warning(fault),
+  ];
+  const onclick = () => downloadRecords([record], record.id);
+  const action = h(
+    "button",
+    { class: "compact", title: "Download the record", onclick },
+    icon("download"),
+    "Record",
+  );
+  return { heading, action, times: record.times_ms };
+}

@@ -1,0 +1,231 @@
+// Replay and analysis are one screen: a game to step through, with the engine beside it.
+
+import { DEFAULT_SYMBOLS } from "../board/snapshot.js";
+import { server } from "../lib/api.js";
+import { h, refill } from "../lib/dom.js";
+import { fullLink, link, setAddress } from "../lib/links.js";
+import { browserStore } from "../lib/storage.js";
+import { copy } from "../ui/copy.js";
+import { icon } from "../ui/icons.js";
+import { LiveBoard } from "../ui/live-board.js";
+import { announce, messageOf, toast } from "../ui/notices.js";
+import { describeLastMove } from "../ui/speech.js";
+import { stage } from "../ui/stage.js";
+import { ensureToken, token } from "../ui/token.js";
+import { Analyst, EFFORT_MS } from "./analyst.js";
+import { Graph } from "./graph.js";
+import { MoveList } from "./move-list.js";
+import { review } from "./review.js";
+import { Stepper } from "./stepper.js";
+import { Verdict } from "./verdict.js";
+
+/** @import { Cell, Snapshot } from "../board/snapshot.js" */
+/** @import { Child } from "../lib/dom.js" */
+/** @import { Options } from "../lib/protocol.js" */
+/** @import { GameTree } from "./game-tree.js" */
+
+/**
+ * @typedef {object} Subject
+ * @property {GameTree} tree
+ * @property {Child[]} heading
+ * @property {() => Options} address Where the place now shown can be found again.
+ * @property {boolean} [borrowed] The address bar belongs to another screen.
+ * @property {number[]} [times]
+ * @property {Child} [action]
+ */
+
+export class Study {
+  #subject;
+  #tree;
+  #stepper;
+  #moves;
+  #board = new LiveBoard((cell) => this.#play([cell]), { focusOnClick: false });
+  #analyst = new Analyst(
+    () => this.#draw(),
+    () => this.#switchEngine(false),
+  );
+  #verdict = new Verdict(
+    (moves) => this.#preview(moves),
+    (moves) => this.#play(moves),
+  );
+  #graph = new Graph((ply) => this.#seek(ply));
+  /** @type {HTMLInputElement} */
+  #engine = h("input", {
+    type: "checkbox",
+    role: "switch",
+    onchange: () => this.#switchEngine(this.#engine.checked),
+  });
+  #deeper = h("button", { class: "quiet compact", onclick: () => this.#thinkLonger() }, "Think longer");
+  #blunder = h("button", { class: "quiet compact", onclick: () => this.#nextBlunder() }, "Next blunder");
+  #back = h(
+    "button",
+    { class: "compact", onclick: () => this.#seek(this.#tree.mainPly) },
+    "Back to the game",
+  );
+  #legend = h("p", { class: "legend muted" });
+  #edit = h("a", { class: "button compact" }, icon("edit"), "Edit");
+  #playOn = h("a", { class: "button compact", title: "Play from here" }, icon("play"), "Play");
+  /** @type {Cell[]} */
+  #plan = [];
+  /** @type {Snapshot | null} */
+  #deep = null;
+  #closed = new AbortController();
+
+  /** @param {Subject} subject */
+  constructor(subject) {
+    const { tree, heading, address, times = [], action } = subject;
+    this.#subject = subject;
+    this.#tree = tree;
+    this.#stepper = new Stepper(tree, () => this.#moved());
+    this.#moves = new MoveList(tree, times, () => this.#moved());
+    this.#engine.checked =
+      browserStore.get("engine") !== false && (!server.token_required || Boolean(token()));
+    const share = h(
+      "button",
+      { class: "compact", onclick: () => copy(fullLink(address())) },
+      icon("link"),
+      "Link",
+    );
+    share.title = "Copy a link to this move";
+    const controls = h(
+      "div",
+      { class: "row engine-controls" },
+      h("label", { class: "row" }, this.#engine, "Engine"),
+      this.#deeper,
+      this.#blunder,
+    );
+    this.element = stage({
+      top: heading,
+      board: this.#board.element,
+      side: [
+        h(
+          "section",
+          { class: "card stack game-card", "aria-label": "Game" },
+          this.#stepper.element,
+          this.#moves.element,
+          this.#back,
+        ),
+        h(
+          "section",
+          { class: "card stack engine", "aria-label": "Analysis" },
+          controls,
+          this.#verdict.element,
+          this.#graph.element,
+          this.#legend,
+        ),
+        h("div", { class: "row study-actions" }, share, action, this.#edit, this.#playOn),
+      ],
+    });
+    this.element.classList.add("study");
+    addEventListener("keydown", this.#stepper.press, { signal: this.#closed.signal });
+  }
+
+  /** Call this once the element is in the document. */
+  start() {
+    this.#draw();
+    this.#requestAnalyses();
+  }
+
+  close() {
+    this.#closed.abort();
+    this.#analyst.want([]);
+  }
+
+  /** @param {number} ply */
+  #seek(ply) {
+    this.#tree.goInGame(ply);
+    this.#moved();
+  }
+
+  /** @param {Cell[]} moves */
+  async #play(moves) {
+    try {
+      for (const move of moves) if (!(await this.#tree.play(move))) break;
+    } catch (error) {
+      toast(messageOf(error));
+    }
+    this.#moved();
+  }
+
+  /** @param {Cell[]} moves */
+  #preview(moves) {
+    this.#plan = moves;
+    this.#drawBoard();
+  }
+
+  #moved() {
+    const { ply, current } = this.#tree;
+    this.#plan = [];
+    if (!this.#subject.borrowed) setAddress(this.#subject.address());
+    announce(ply ? `Move ${ply}: ${describeLastMove(current, DEFAULT_SYMBOLS)}` : "The start.");
+    this.start();
+  }
+
+  /** @param {boolean} on */
+  async #switchEngine(on) {
+    this.#engine.checked = on && (await ensureToken());
+    browserStore.set("engine", this.#engine.checked);
+    this.start();
+  }
+
+  #thinkLonger() {
+    this.#deep = this.#tree.current;
+    this.start();
+  }
+
+  #points() {
+    return this.#engine.checked ? review(this.#tree.main, (state) => this.#analyst.of(state)) : [];
+  }
+
+  /** Goes to the position before it, where the better moves show. */
+  #nextBlunder() {
+    const plies = this.#points().flatMap((point, ply) => (point?.blunder ? ply - 1 : []));
+    this.#seek(plies.find((ply) => ply > this.#tree.mainPly) ?? plies[0]);
+  }
+
+  #requestAnalyses() {
+    const { current, main } = this.#tree;
+    const effort = this.#deep === current ? EFFORT_MS.deep : EFFORT_MS.shown;
+    // From the end, where values are proven at once and games are decided.
+    const rest = main
+      .toReversed()
+      .map((state) => /** @type {[Snapshot, number]} */ ([state, EFFORT_MS.graph]));
+    this.#analyst.want(this.#engine.checked ? [[current, effort], ...rest] : []);
+  }
+
+  #drawBoard() {
+    const { current } = this.#tree;
+    const analysis = this.#engine.checked ? this.#analyst.of(current) : undefined;
+    const extras = { values: analysis?.moves, best: analysis?.move, plan: this.#plan };
+    this.#board.show(current, current.valid_actions.length ? "move" : "look", extras);
+  }
+
+  #draw() {
+    const { current, main, mainPly, variation } = this.#tree;
+    const [on, points] = [this.#engine.checked, this.#points()];
+    this.#drawBoard();
+    this.#back.hidden = !variation;
+    this.#verdict.element.hidden = this.#deeper.hidden = this.#legend.hidden = !on;
+    this.#graph.element.hidden = !on || main.length < 2;
+    this.#blunder.hidden = !points.some((point) => point?.blunder);
+    this.#verdict.show(current, this.#analyst.of(current), this.#analyst.trouble);
+    this.#graph.show(points, mainPly);
+    this.#stepper.show();
+    this.#moves.show(points);
+
+    const shallow = this.#analyst.lacks(current, EFFORT_MS.deep);
+    const thinking = shallow && this.#deep === current;
+    this.#deeper.ariaDisabled = String(!shallow || thinking);
+    refill(this.#deeper, thinking, () => (thinking ? "Thinking…" : "Think longer"));
+    const done = points.filter(Boolean).length;
+    refill(this.#legend, done, () => [
+      h("span", {}, h("i", { class: "key proven" }), "proven"),
+      h("span", {}, h("i", { class: "key estimated" }), "estimated"),
+      done < main.length && main.length > 1 && h("span", { class: "progress" }, `${done} of ${main.length}`),
+    ]);
+    const { variant, position } = current;
+    this.#edit.href = link({ view: "editor", variant, position });
+    this.#playOn.href = link({ view: "play", variant, position });
+    this.#playOn.hidden = current.winner !== null;
+  }
+}

@@ -1,0 +1,82 @@
+import { DEFAULT_SYMBOLS, shortValue } from "../board/snapshot.js";
+import { h, refill } from "../lib/dom.js";
+import { other } from "../lib/protocol.js";
+import { counted } from "../lib/words.js";
+
+/** @import { Cell, Player, Snapshot } from "../board/snapshot.js" */
+/** @import { Analysis } from "../lib/protocol.js" */
+
+const LONGEST_LINE = 10;
+
+/** @type {(analysis: Analysis, turn: Player) => string} */
+function inWords({ value, exact, outcome, plies }, turn) {
+  const leader = DEFAULT_SYMBOLS[value > 0 ? turn : other(turn)];
+  if (exact)
+    return outcome === "draw"
+      ? "It is a draw"
+      : `${leader} wins${plies ? ` in ${counted(plies, "move")}` : ""}`;
+  const lead = Math.abs(value);
+  return lead < 0.1
+    ? "About level"
+    : `${leader} is ${lead < 0.3 ? "a little" : lead < 0.65 ? "clearly" : "far"} ahead`;
+}
+
+/** What the engine makes of the position shown, and its best line. */
+export class Verdict {
+  #summary = h("div", { class: "verdict" });
+  #line = h("div", { class: "best-line", role: "group", "aria-label": "Best line" });
+  element = h("div", { class: "stack" }, this.#summary, this.#line);
+  #onPreview;
+  #onPlay;
+
+  /**
+   * @param {(moves: Cell[]) => void} onPreview
+   * @param {(moves: Cell[]) => void} onPlay
+   */
+  constructor(onPreview, onPlay) {
+    this.#onPreview = onPreview;
+    this.#onPlay = onPlay;
+    this.#line.onpointerleave = () => onPreview([]);
+  }
+
+  /** @type {(state: Snapshot, analysis: Analysis | undefined, trouble: string) => void} */
+  show({ winner, current_turn: turn }, analysis, trouble) {
+    const side = `${DEFAULT_SYMBOLS[turn]} to move`;
+    let [look, figure, title, basis] = [
+      "pending",
+      "…",
+      trouble ? "No analysis" : "Thinking",
+      trouble || side,
+    ];
+    if (winner !== null) {
+      [look, figure, basis] = ["proven even", ["½", "1–0", "0–1"][winner], "The game is over"];
+      title = winner ? `${DEFAULT_SYMBOLS[winner]} has won` : "Drawn";
+    } else if (analysis) {
+      const mood = Math.abs(analysis.value) < 0.005 ? "even" : analysis.value > 0 ? "good" : "bad";
+      look = `${analysis.exact ? "proven" : "estimated"} ${mood}`;
+      [figure, title] = [shortValue(analysis), inWords(analysis, turn)];
+      basis = trouble || `${analysis.exact ? "Proven" : "Estimate"} · ${side}`;
+    }
+    refill(this.#summary, [look, figure, title, basis], () => [
+      h("span", { class: `value ${look}` }, figure),
+      h("strong", {}, title),
+      h("span", { class: "muted small" }, basis),
+    ]);
+    const line = analysis?.line.slice(0, LONGEST_LINE) ?? [];
+    refill(
+      this.#line,
+      line,
+      () => line.length > 0 && [h("span", { class: "label" }, "Best"), ...this.#steps(line)],
+    );
+  }
+
+  /** @param {Cell[]} line */
+  #steps(line) {
+    return line.map((cell, index) => {
+      const moves = line.slice(0, index + 1);
+      const preview = () => this.#onPreview(moves);
+      const events = { onpointerenter: preview, onfocus: preview, onblur: () => this.#onPreview([]) };
+      return h("button", { class: "quiet", ...events, onclick: () => this.#onPlay(moves) }, String(cell));
+    });
+  }
+}

@@ -1,0 +1,52 @@
+import { h, svg } from "../lib/dom.js";
+
+/** @import { Player } from "../board/snapshot.js" */
+
+const PATHS = {
+  X: "M6.5 6.5l11 11m0-11l-11 11",
+  O: "M12 5.75a6.25 6.25 0 1 0 0 12.5a6.25 6.25 0 1 0 0-12.5",
+  first: "M6 6v12M18 6l-7 6 7 6",
+  previous: "M15 6l-7 6 7 6",
+  next: "M9 6l7 6-7 6",
+  last: "M18 6v12M6 6l7 6-7 6",
+  copy: "M9 9h11v11H9zM5 15H4V4h11v1",
+  link: "M10 14l4-4M11 7l2-2a4.2 4.2 0 0 1 6 6l-2 2M13 17l-2 2a4.2 4.2 0 0 1-6-6l2-2",
+  download: "M12 4v11m-5-4l5 5 5-5M5 20h14",
+  file: "M12 16V5M7 9l5-5 5 5M5 20h14",
+  flag: "M6 21V4h12l-3 4.5 3 4.5H6",
+  expand: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  theme: "M12 4a8 8 0 1 0 0 16a8 8 0 1 0 0-16v16M12 8l6-1M12 12l8-1M12 16l7-1",
+  warning: "M12 4L3 20h18zM12 10v4.5M12 17.25v.25",
+  check: "M5 12.5l4.5 4.5L19 7",
+  edit: "M4 20l1-4L16 5l3 3L8 19zM14 7l3 3",
+  play: "M8 5l11 7-11 7z",
+  bot: "M5 9h14v10H5zM12 9V5M9.5 13v1.5M14.5 13v1.5M2 13v2M22 13v2",
+  agent: "M3 5h18v14H3zM7 10l3 2.5L7 15M13 15h4",
+  people:
+    "M8 6a2.5 2.5 0 1 0 0 5a2.5 2.5 0 1 0 0-5M16 6a2.5 2.5 0 1 0 0 5a2.5 2.5 0 1 0 0-5M3 19a4.5 4.5 0 0 1 9 0a4.5 4.5 0 0 1 9 0",
+};
+
+/** @typedef {keyof typeof PATHS} IconName */
+
+/** @type {(name: IconName) => SVGElement} */
+export const icon = (name) =>
+  svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: PATHS[name] }));
+
+/** @type {(name: IconName, label: string, onclick: () => unknown, style?: string) => HTMLButtonElement} */
+export const iconButton = (name, label, onclick, style = "quiet") =>
+  h(
+    "button",
+    { type: "button", class: `icon-button ${style}`, title: label, "aria-label": label, onclick },
+    icon(name),
+  );
+
+/**
+ * A player's symbol in their colour, as the board draws it.
+ * @type {(player: Player, symbol?: string) => HTMLElement}
+ */
+export const badge = (player, symbol = player === 1 ? "X" : "O") =>
+  h(
+    "span",
+    { class: `badge p${player}`, role: "img", "aria-label": symbol },
+    symbol === "X" || symbol === "O" ? icon(symbol) : symbol,
+  );

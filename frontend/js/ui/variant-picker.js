@@ -1,0 +1,59 @@
+import { h } from "../lib/dom.js";
+import { gridOf, variantName } from "../lib/words.js";
+import { field, select } from "./fields.js";
+
+/** @import { Choice } from "./fields.js" */
+
+const PRESETS = [
+  "ultimate",
+  "ultimate-count",
+  "ultimate-sender",
+  "classic",
+  "grid:4",
+  "grid:5",
+  "grid:5:4",
+  "grid:15:5",
+  "odds-evens",
+];
+
+/** A choice among the presets, or of any grid. Its element fires `change`. */
+export class VariantPicker {
+  #select;
+  #sizes;
+
+  /**
+   * @param {string | null} chosen
+   * @param {{any?: boolean}} [options] With `any`, the empty choice stands for every variant.
+   */
+  constructor(chosen, { any = false } = {}) {
+    const grid = gridOf(chosen ?? "");
+    const custom = grid && !PRESETS.includes(chosen ?? "");
+    /** @type {Choice[]} */
+    const choices = PRESETS.map((variant) => [variant, variantName(variant)]);
+    if (any) choices.unshift(["", "Any"]);
+    this.#select = select([...choices, ["custom", "Another grid…"]], custom ? "custom" : chosen);
+    const { width, height, k } = custom ? grid : { width: 7, height: 6, k: 4 };
+    this.#sizes = [width, height, k].map((value) =>
+      h("input", { type: "number", min: 3, max: 19, required: true, value }),
+    );
+    const labelled = ["Width", "Height", "In a row"].map((label, index) => field(label, this.#sizes[index]));
+    const sizes = h("fieldset", { class: "sizes" }, labelled);
+    const refresh = () => {
+      sizes.hidden = sizes.disabled = this.#select.value !== "custom";
+      const [across, down, line] = this.#sizes;
+      line.max = String(Math.max(3, +across.value, +down.value));
+    };
+    this.element = h("div", { class: "stack", oninput: refresh }, field("Variant", this.#select), sizes);
+    refresh();
+  }
+
+  /** Whether the sizes are in range. If not, the browser says which is wrong. */
+  check() {
+    return this.#sizes.every((input) => input.reportValidity());
+  }
+
+  get value() {
+    const [width, height, k] = this.#sizes.map((input) => +input.value);
+    return this.#select.value === "custom" ? `grid:${width}x${height}:${k}` : this.#select.value;
+  }
+}

@@ -1,0 +1,175 @@
+// The spectator's screen.
+
+import { server } from "../lib/api.js";
+import { fill, h, isShortcut, refill } from "../lib/dom.js";
+import { link, newRoomName } from "../lib/links.js";
+import { PLAYERS } from "../lib/protocol.js";
+import { Socket } from "../lib/socket.js";
+import { attachCommands, botUrl, seatBotControl } from "../room/attach.js";
+import { RoomView } from "../room/room-view.js";
+import { analysisLink } from "../room/status.js";
+import { copyable } from "../ui/copy.js";
+import { icon, iconButton } from "../ui/icons.js";
+import { failure, toast } from "../ui/notices.js";
+import { ensureToken, replaceToken, token } from "../ui/token.js";
+import { RoomList } from "./rooms.js";
+
+/** @import { Message, Options, Refusal, Update } from "../lib/protocol.js" */
+
+const DEMO_PLAYERS = ["level:5", "level:6"];
+
+/** @type {import("../main.js").Screen} */
+export async function show(root, query) {
+  const room = query.get("room");
+  const settings = room ? { room, variant: query.get("variant"), position: query.get("position") } : {};
+  const demo = Boolean(room) && query.has("demo") && (await ensureToken());
+  new Spectator(root, settings, demo);
+}
+
+/** Full screen also hides everything but the game, for a projector. */
+function fullScreenButton() {
+  if (!document.fullscreenEnabled) return null;
+  const toggle = () =>
+    document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+  addEventListener("keydown", (event) => isShortcut(event) && event.key === "f" && toggle());
+  return iconButton("expand", "Full screen (F)", toggle);
+}
+
+class Spectator {
+  #root;
+  #settings;
+  #demo;
+  #socket;
+  #rooms = new RoomList();
+  #invitation = h("div", { class: "slot" });
+  #welcome = h("div", { class: "overlay" });
+  #analyse = h("a", { class: "button", target: "_blank" }, "Analyse this game");
+  #unseat = h("button", { onclick: () => this.#act({ action: "unseat_bot" }) }, "Remove the built-in player");
+  #view = new RoomView({
+    tools: fullScreenButton(),
+    actions: h("div", { class: "row slot chrome actions" }, this.#analyse, this.#unseat),
+    side: [this.#invitation, this.#rooms.element],
+  });
+  /** @type {{update: Update, at: number} | null} */
+  #undrawn = null;
+  /** @type {Options[]} What to send once the next connection is up. */
+  #queued = [];
+  /** @type {Options[]} What was last asked for, to ask again with a better token. */
+  #asked = [];
+  #fresh = true;
+  /** @type {string | undefined} */
+  #tokenSent;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Options} settings The room that the address names, and what it asks of that room.
+   * @param {boolean} demo Whether to fill the room, if it is empty, with built-in players.
+   */
+  constructor(root, settings, demo) {
+    this.#root = root;
+    this.#settings = settings;
+    this.#demo = demo;
+    this.#view.board.element.append(this.#welcome);
+    this.#socket = new Socket({
+      hello: () => {
+        this.#fresh = true;
+        this.#tokenSent = token();
+        return { client: "frontend", ...this.#settings, token: this.#tokenSent };
+      },
+      receive: (message) => this.#receive(message),
+      refused: (refusal) => this.#refused(refusal),
+      dropped: () => this.#view.freeze(),
+    });
+  }
+
+  /** @param {Message} message */
+  #receive(message) {
+    if (message.type === "error") {
+      if (message.code === "unauthorized") this.#refused(message);
+      else toast(message.message);
+    }
+    if (message.type !== "update") return;
+    if (this.#fresh) {
+      this.#fresh = false;
+      if (this.#demo && !message.players[1] && !message.players[2]) {
+        this.#queued = DEMO_PLAYERS.map((player) => ({ action: "seat_bot", player }));
+      }
+      for (const action of this.#queued.splice(0)) this.#socket.send(action);
+    }
+    // Instant bots send thousands of updates a second; only the latest in each frame is drawn.
+    if (!this.#undrawn) requestAnimationFrame(() => this.#draw());
+    this.#undrawn = { update: message, at: performance.now() };
+  }
+
+  /** @param {Refusal} refusal */
+  async #refused({ code, message }) {
+    if (code === "unauthorized") {
+      this.#socket.close();
+      if (await replaceToken()) this.#queued = this.#asked;
+      else this.#demo = false;
+    } else if (code === "room_mismatch") {
+      toast(message);
+      this.#settings = { room: this.#settings.room };
+    } else if (code !== "closed") {
+      const home = h("a", { class: "button primary", href: "/" }, "Watch the main room");
+      return fill(this.#root, failure("This room cannot be watched", message, home));
+    }
+    this.#socket.connect();
+  }
+
+  /** @param {Options} action */
+  async #act(action) {
+    if (!(await ensureToken())) return;
+    this.#asked = [action];
+    if (this.#tokenSent === token() && this.#socket.send(action)) return;
+    // A token counts only in a hello.
+    this.#queued = [action];
+    this.#socket.connect();
+  }
+
+  #draw() {
+    if (!this.#undrawn) return;
+    const { update, at } = this.#undrawn;
+    this.#undrawn = null;
+    if (!this.#view.element.isConnected) fill(this.#root, this.#view.element);
+    this.#view.show(update, at);
+    this.#rooms.follow(update.room);
+
+    const kinds = PLAYERS.flatMap((player) => update.players[player]?.kind ?? []);
+    this.#analyse.hidden = update.moves.length === 0;
+    this.#analyse.href = analysisLink(update);
+    this.#unseat.hidden = !(kinds.includes("builtin") && kinds.includes("agent")) || server.arena;
+    const seated = server.arena || update.status === "series_over" ? 2 : kinds.length;
+    const bare = seated === 0 && update.board.flat().every((mark) => !mark);
+    const key = [update.room, update.variant, update.settings.position, seated, bare];
+    refill(this.#welcome, key, () => bare && this.#invite(update, seated));
+    refill(this.#invitation, key, () => !bare && seated < 2 && this.#invite(update, seated));
+  }
+
+  /** @type {(update: Update, seated: number) => HTMLElement} */
+  #invite({ room, variant, settings: { position } }, seated) {
+    // An agent that names no room is paired with one that is waiting for the default game.
+    const terms = { variant: variant === "ultimate" ? null : variant, position };
+    const address = room === "main" && !terms.variant && !position ? {} : { room, ...terms };
+    const demo = link({ room: newRoomName("demo"), ...terms, demo: 1 });
+    const seat = (/** @type {string} */ player) => this.#act({ action: "seat_bot", player });
+    const ways = seated
+      ? [
+          seatBotControl("Give it an opponent", seat),
+          h("a", { class: "button", href: link({ play: room }) }, "Play it yourself"),
+        ]
+      : [
+          h("a", { class: "button primary", href: demo }, icon("play"), "Watch two built-in bots"),
+          h("a", { class: "button", href: link({ view: "play", ...terms }) }, "Play a game"),
+        ];
+    return h(
+      "section",
+      { class: "invitation card stack", "aria-label": "Attach a bot" },
+      h("h2", {}, seated ? "Attach a second bot" : "Attach a bot"),
+      !seated && h("p", { class: "muted" }, "Run one of these twice, and the games begin."),
+      position && copyable("URL for a bot", botUrl(address)),
+      attachCommands(address),
+      h("div", { class: "row ways" }, ways),
+    );
+  }
+}
