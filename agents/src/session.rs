@@ -110,7 +110,9 @@ impl Session {
                 note(format!("The server closed the connection. {why}").trim_end());
                 self.end(Ok(()));
             }
-            Incoming::Finished(why) => self.end(Err(Error::Closed(format!("it gave no seat. {why}")))),
+            Incoming::Finished(why) => {
+                self.end(Err(Error::Closed(format!("it gave no seat. {why}").trim_end().into())))
+            }
             Incoming::Expelled(why) => self.end(Err(Error::Closed(why))),
         }
         true
