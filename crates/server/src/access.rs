@@ -1,0 +1,106 @@
+//! Who is let in: the token, and the `Host` and `Origin` that keep other web sites out.
+
+use std::{fmt, net::IpAddr};
+
+use axum::http::Uri;
+use protocol::{ErrorCode, Refusal};
+use subtle::ConstantTimeEq;
+
+use crate::lobby::Rights;
+
+/// Who is let in.
+#[derive(Clone, Default)]
+pub struct Access {
+    /// Needed to sit, seat a bot or analyse.
+    pub token: Option<String>,
+    /// Other sites whose pages may connect, such as `https://example.org`; `*` is any.
+    pub origins: Vec<String>,
+    /// The names that the server answers to besides loopback's; `*` is any. With none, a server that
+    /// listens beyond loopback answers to any.
+    pub hosts: Vec<String>,
+}
+
+impl fmt::Debug for Access {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Access")
+            .field("origins", &self.origins)
+            .field("hosts", &self.hosts)
+            .finish_non_exhaustive()
+    }
+}
+
+/// What sent a request, going by its `Origin`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Caller {
+    /// A program, or a page of this server or of an allowed site.
+    Trusted,
+    /// A page opened from a file, which any site can also pass itself off as.
+    File,
+}
+
+pub(crate) fn same_secret(a: &str, b: &str) -> bool {
+    a.as_bytes().ct_eq(b.as_bytes()).into()
+}
+
+/// Checks a value of `--allow-host` or `--allow-origin`.
+pub(crate) fn site(text: &str) -> Result<String, String> {
+    let site = text.trim().trim_end_matches('/').to_lowercase();
+    let readable = matches!(site.as_str(), "" | "*") || host_name(&site).is_some();
+    readable.then_some(site).ok_or_else(|| "write a host name or an origin, as in https://example.org".into())
+}
+
+/// The host in an origin or a `Host` header, without its port or an IPv6 address's brackets.
+fn host_name(text: &str) -> Option<String> {
+    if let Ok(address) = text.parse::<IpAddr>() {
+        return Some(address.to_string());
+    }
+    Some(text.parse::<Uri>().ok()?.host()?.trim_matches(['[', ']']).trim_end_matches('.').to_lowercase())
+}
+
+fn is_loopback(host: &str) -> bool {
+    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+}
+
+impl Access {
+    /// Whether to answer a request for `host`. A site that points its own name at this machine gets none.
+    pub(crate) fn answers_to(&self, host: &str, only_on_loopback: bool) -> bool {
+        let Some(host) = host_name(host) else { return false };
+        let matches = |allowed: &String| {
+            let is_any = |name: &str| name.parse().is_ok_and(|address: IpAddr| address.is_unspecified());
+            allowed == "*" || host_name(allowed).is_some_and(|name| name == host || is_any(&name))
+        };
+        is_loopback(&host) || self.hosts.iter().any(matches) || self.hosts.is_empty() && !only_on_loopback
+    }
+
+    /// What a page from `origin` is to a server that it reached as `host`; `None` if it is to be refused.
+    pub(crate) fn caller(&self, origin: &str, host: &str) -> Option<Caller> {
+        let (from, to) = (host_name(origin), host_name(host));
+        let is_own = from
+            .as_deref()
+            .zip(to.as_deref())
+            .is_some_and(|(a, b)| a == b || is_loopback(a) && is_loopback(b));
+        let matches = |allowed: &String| {
+            let is_bare_name = !allowed.contains('/') && from.is_some() && host_name(allowed) == from;
+            allowed == "*" || allowed.eq_ignore_ascii_case(origin) || is_bare_name
+        };
+        if self.origins.iter().any(matches) {
+            Some(Caller::Trusted)
+        } else if origin == "null" || origin.starts_with("file:") {
+            Some(Caller::File)
+        } else {
+            is_own.then_some(Caller::Trusted)
+        }
+    }
+
+    /// What a caller that gave `token` may do. A wrong token is refused even where none is needed to watch.
+    pub(crate) fn rights(&self, caller: Caller, token: Option<&str>) -> Result<Rights, Refusal> {
+        match (&self.token, token) {
+            (Some(ours), Some(theirs)) if !same_secret(ours, theirs) => {
+                Err(Refusal::new(ErrorCode::Unauthorized, "That is not this server's token."))
+            }
+            _ if caller == Caller::File => Ok(Rights::WatchOnly),
+            (Some(_), None) => Ok(Rights::NoToken),
+            _ => Ok(Rights::All),
+        }
+    }
+}

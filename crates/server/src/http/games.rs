@@ -1,0 +1,87 @@
+//! Stored games, and the leaderboard that follows from them.
+
+use axum::{
+    Json,
+    extract::{Path, State, rejection::PathRejection},
+    http::header,
+    response::IntoResponse,
+};
+use protocol::RoomName;
+use serde::Serialize;
+use serde_json::value::RawValue;
+use uttt_core::Variant;
+
+use super::{
+    Failure,
+    params::Params,
+    positions::{Replay, replay},
+};
+use crate::{
+    Server,
+    store::{self, Filter, Standing},
+};
+
+type Id = Result<Path<String>, PathRejection>;
+
+/// A server with no store answers as one with no games.
+async fn read<T: Default + Send + 'static>(
+    server: &Server,
+    query: impl FnOnce(&rusqlite::Connection) -> rusqlite::Result<T> + Send + 'static,
+) -> Result<T, Failure> {
+    match &server.0.hub.store {
+        Some(store) => Ok(store.read(query).await?),
+        None => Ok(T::default()),
+    }
+}
+
+#[derive(Serialize)]
+pub struct Page {
+    games: Vec<Box<RawValue>>,
+    next: Option<String>,
+}
+
+pub async fn list(State(server): State<Server>, params: Params) -> Result<Json<Page>, Failure> {
+    let bad_before = |_| Failure::bad_request("before must be the next of an earlier answer.");
+    let filter = Filter {
+        player: params.text("player").map(|name| name.trim().to_owned()),
+        // A room that could not exist has no games, which is an answer and not a fault.
+        room: params
+            .text("room")
+            .map(|room| room.parse().map_or_else(|_| room.into(), |room: RoomName| room.to_string())),
+        variant: params.get::<Variant>("variant")?.map(String::from),
+        before: params.get("before").map_err(bad_before)?,
+    };
+    let limit = params.amount("limit", 50, 500)?;
+    let mut rows = read(&server, move |connection| store::games(connection, &filter, limit + 1)).await?;
+    let more = rows.len() > limit as usize;
+    rows.truncate(limit as usize);
+    let next = rows.last().filter(|_| more).map(|(seq, _)| seq.to_string());
+    let games = rows.into_iter().map(|(_, record)| RawValue::from_string(record)).collect::<Result<_, _>>();
+    Ok(Json(Page { games: games.map_err(Failure::internal)?, next }))
+}
+
+async fn find(server: &Server, id: Id) -> Result<String, Failure> {
+    let missing = || Failure::not_found("No stored game has that id.");
+    let Path(id) = id.map_err(|_| missing())?;
+    read(server, move |connection| store::game(connection, &id)).await?.ok_or_else(missing)
+}
+
+pub async fn record(State(server): State<Server>, id: Id) -> Result<impl IntoResponse, Failure> {
+    Ok(([(header::CONTENT_TYPE, "application/json")], find(&server, id).await?))
+}
+
+pub async fn states(State(server): State<Server>, id: Id) -> Result<Replay, Failure> {
+    replay(find(&server, id).await?.into()).await
+}
+
+#[derive(Serialize)]
+pub struct Leaderboard {
+    variant: Variant,
+    players: Vec<Standing>,
+}
+
+pub async fn leaderboard(State(server): State<Server>, params: Params) -> Result<Json<Leaderboard>, Failure> {
+    let variant = params.get("variant")?.unwrap_or_default();
+    let players = read(&server, move |connection| store::leaderboard(connection, variant)).await?;
+    Ok(Json(Leaderboard { variant, players }))
+}

@@ -1,0 +1,43 @@
+//! The page's files, and the WebSocket that shares `/` with it.
+
+use axum::{
+    extract::{Request, State},
+    http::{HeaderMap, Method, StatusCode, Uri, header},
+    response::{IntoResponse, Response},
+};
+use rust_embed::Embed;
+
+use super::Failure;
+use crate::{Server, shell};
+
+/// Built into a release binary; read from the checkout in a dev build.
+#[derive(Embed)]
+#[folder = "../../frontend"]
+struct Frontend;
+
+pub async fn home_or_socket(State(server): State<Server>, mut request: Request) -> Response {
+    shell::upgrade(&server, &mut request)
+        .unwrap_or_else(|| serve("index.html", request.headers()).into_response())
+}
+
+pub async fn file(method: Method, uri: Uri, headers: HeaderMap) -> Result<Response, Failure> {
+    if headers.contains_key(header::SEC_WEBSOCKET_KEY) {
+        return Err(Failure::not_found("The WebSocket is at /. Options go in the query, as in /?room=lab."));
+    }
+    let response = serve(uri.path().strip_prefix('/').unwrap_or_default(), &headers)?;
+    if matches!(method, Method::GET | Method::HEAD) { Ok(response) } else { Err(Failure::wrong_method()) }
+}
+
+fn serve(path: &str, headers: &HeaderMap) -> Result<Response, Failure> {
+    // Looked up in the list of the page's files, so that a request never names one on disk.
+    let file = Frontend::iter().find(|known| known == path).and_then(|known| Frontend::get(&known));
+    let file = file.ok_or_else(|| Failure::not_found("There is no such page or route."))?;
+    let digest: String = file.metadata.sha256_hash()[..12].iter().map(|byte| format!("{byte:02x}")).collect();
+    let tag = format!("\"{digest}\"");
+    if headers.get(header::IF_NONE_MATCH).is_some_and(|cached| *cached == tag) {
+        return Ok((StatusCode::NOT_MODIFIED, [(header::ETAG, tag)]).into_response());
+    }
+    let kind = file.metadata.mimetype();
+    let kind = if kind.starts_with("text/") { format!("{kind}; charset=utf-8") } else { kind.to_owned() };
+    Ok(([(header::CONTENT_TYPE, kind), (header::ETAG, tag)], file.data).into_response())
+}

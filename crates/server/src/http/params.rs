@@ -1,0 +1,41 @@
+//! A URL's query, read so that each fault names its key.
+
+use std::{collections::HashMap, convert::Infallible, fmt::Display, str::FromStr};
+
+use axum::{extract::FromRequestParts, http::request::Parts};
+
+use super::Failure;
+
+/// A key with an empty value counts as not given, and of two the last wins.
+pub struct Params(HashMap<String, String>);
+
+impl<S: Sync> FromRequestParts<S> for Params {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Infallible> {
+        let pairs = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
+        Ok(Self(pairs.into_owned().filter(|(_, value)| !value.is_empty()).collect()))
+    }
+}
+
+impl Params {
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.0.get(key).map(String::as_str)
+    }
+
+    pub fn get<T: FromStr<Err: Display>>(&self, key: &str) -> Result<Option<T>, Failure> {
+        self.text(key)
+            .map(str::parse)
+            .transpose()
+            .map_err(|why| Failure::bad_request(format!("{key} is refused: {why}.")))
+    }
+
+    /// A whole number from 1 up, cut down to `most`.
+    pub fn amount(&self, key: &str, default: u32, most: u32) -> Result<u32, Failure> {
+        match self.text(key).map(str::parse::<u64>) {
+            None => Ok(default),
+            Some(Ok(amount @ 1..)) => Ok(amount.min(most.into()) as u32),
+            Some(_) => Err(Failure::bad_request(format!("{key} must be a whole number from 1 up."))),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The rules and the engine as routes, so that the page needs neither.
+
+use std::time::{Duration, Instant};
+
+use axum::{
+    Extension, Json,
+    body::Bytes,
+    extract::{State, rejection::BytesRejection},
+    http::{HeaderMap, StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use engine::{Spec, Value};
+use protocol::Snapshot;
+use serde::Serialize;
+use serde_json::json;
+use uttt_core::{Cell, Game, Player, Position, Reason, Record, Scoresheet};
+
+use super::{Failure, params::Params};
+use crate::{Server, access::Caller, shell::Pool};
+
+/// A position as a `state` with all that drawing it takes.
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "state")]
+pub struct Shown {
+    #[serde(flatten)]
+    snapshot: Snapshot,
+    reason: Option<Reason>,
+}
+
+impl Shown {
+    fn new(sheet: &Scoresheet) -> Self {
+        let (mut snapshot, result) =
+            (Snapshot::new(sheet.position(), sheet.moves().last().copied()), sheet.result());
+        // The position alone does not know of the move limit.
+        if let Some((winner, _)) = result {
+            snapshot.winner = Some(winner);
+            snapshot.freeze();
+        }
+        Self { snapshot, reason: result.map(|(_, reason)| reason) }
+    }
+}
+
+fn scoresheet(params: &Params) -> Result<Scoresheet, Failure> {
+    let starter =
+        params.text("starter").map(|number| Player::try_from(number.parse().unwrap_or(0))).transpose();
+    let starter = starter.map_err(|_| Failure::bad_request("starter must be 1 or 2."))?;
+    let start = Position::start(params.get("variant")?.unwrap_or_default(), params.text("position"), starter);
+    let mut sheet =
+        Scoresheet::new(start.map_err(|why| Failure::new(StatusCode::BAD_REQUEST, "bad_position", why))?);
+    let moves = Cell::parse_list(params.text("moves").unwrap_or_default());
+    for (number, cell) in (1..).zip(moves.map_err(|why| Failure::bad_request(format!("moves: {why}.")))?) {
+        let illegal =
+            |why| Failure::new(StatusCode::BAD_REQUEST, "illegal_move", format!("Move {number}: {why}"));
+        sheet.play(cell).map_err(illegal)?;
+    }
+    Ok(sheet)
+}
+
+pub async fn position(params: Params) -> Result<Json<Shown>, Failure> {
+    Ok(Json(Shown::new(&scoresheet(&params)?)))
+}
+
+/// An editor's positions are mostly impossible, which is an answer here and not a failure.
+pub async fn check(params: Params) -> Json<serde_json::Value> {
+    let message = scoresheet(&params).err().map(|failure| failure.message);
+    Json(json!({ "valid": message.is_none(), "message": message }))
+}
+
+/// A game's positions, already serialised.
+pub struct Replay(Response);
+
+impl IntoResponse for Replay {
+    fn into_response(self) -> Response {
+        self.0
+    }
+}
+
+/// A long game on a large grid makes a megabyte of JSON, so this is done off the async threads.
+pub(super) async fn replay(record: Bytes) -> Result<Replay, Failure> {
+    #[derive(Serialize)]
+    struct States {
+        start: Shown,
+        states: Vec<Shown>,
+    }
+    let bad_record = |why: String| {
+        Failure::new(StatusCode::BAD_REQUEST, "bad_record", format!("The record is refused: {why}"))
+    };
+    let work = tokio::task::spawn_blocking(move || {
+        let json = record.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&record);
+        let record: Record = serde_json::from_slice(json).map_err(|why| bad_record(why.to_string()))?;
+        let mut sheet = Scoresheet::new(*record.replay().map_err(|why| bad_record(why.to_string()))?.start());
+        let start = Shown::new(&sheet);
+        let states = record
+            .moves
+            .iter()
+            .map_while(|cell| sheet.play(*cell).ok().map(|()| Shown::new(&sheet)))
+            .collect();
+        Ok(Replay(Json(States { start, states }).into_response()))
+    });
+    work.await.map_err(Failure::internal)?
+}
+
+pub async fn states(body: Result<Bytes, BytesRejection>) -> Result<Replay, Failure> {
+    replay(body.map_err(|why| Failure::new(why.status(), "bad_record", why.body_text()))?).await
+}
+
+/// A value for the side to move in the position analysed.
+#[derive(Serialize)]
+struct Judged {
+    #[serde(rename = "move")]
+    cell: Option<Cell>,
+    value: f64,
+    outcome: &'static str,
+    plies: Option<u32>,
+    exact: bool,
+}
+
+impl Judged {
+    fn new(cell: Option<Cell>, value: Value) -> Self {
+        let thousandths = (f64::from(value.expected()) * 1000.0).round() / 1000.0 + 0.0;
+        Self {
+            cell,
+            value: thousandths,
+            outcome: value.outcome(),
+            plies: value.plies(),
+            exact: value.is_exact(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Analysed {
+    position: String,
+    current_turn: Player,
+    #[serde(flatten)]
+    best: Judged,
+    line: Vec<Cell>,
+    moves: Vec<Judged>,
+}
+
+pub async fn analysis(
+    State(server): State<Server>,
+    Extension(caller): Extension<Caller>,
+    headers: HeaderMap,
+    params: Params,
+) -> Result<Json<Analysed>, Failure> {
+    let bearer = headers
+        .get(header::AUTHORIZATION)
+        .and_then(|value| str::from_utf8(value.as_bytes()).ok()?.strip_prefix("Bearer "));
+    let rights = server.0.config.access.rights(caller, bearer.or(params.text("token")));
+    rights.and_then(|rights| rights.check()).map_err(Failure::unauthorized)?;
+    let (position, ms) = (*scoresheet(&params)?.position(), params.amount("ms", 300, 5000)?);
+
+    let pool = &server.0.hub.pool;
+    let admitted = pool.admit_analysis().ok_or_else(|| {
+        Failure::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "busy",
+            "Too many analyses are running. Try again in a moment.",
+        )
+    })?;
+    let search = pool.run(Instant::now() + Duration::from_millis(ms.into()), move |budget| {
+        let _until_the_search_ends = admitted;
+        engine::analyze(&position, &"best".parse::<Spec>()?.with_default_ms(ms), Pool::LIMITS, budget)
+    });
+    let analysis =
+        search.await.ok_or_else(|| Failure::internal("the analysis panicked"))?.map_err(Failure::internal)?;
+    Ok(Json(Analysed {
+        position: position.to_string(),
+        current_turn: position.to_move(),
+        best: Judged::new(analysis.line.first().copied(), analysis.value),
+        line: analysis.line,
+        moves: analysis.moves.into_iter().map(|(cell, value)| Judged::new(Some(cell), value)).collect(),
+    }))
+}

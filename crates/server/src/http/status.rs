@@ -1,0 +1,93 @@
+//! What the server is doing now.
+
+use axum::{
+    Json,
+    extract::State,
+    http::{StatusCode, header},
+    response::IntoResponse,
+};
+use prometheus_client::{
+    metrics::{
+        counter::{ConstCounter, Counter},
+        family::Family,
+        gauge::ConstGauge,
+    },
+    registry::Registry,
+};
+use protocol::RoomName;
+use serde_json::{Value, json};
+
+use super::{Failure, params::Params};
+use crate::{Server, store::Store};
+
+fn store_trouble(server: &Server) -> Option<String> {
+    server.0.hub.store.as_ref().and_then(Store::trouble)
+}
+
+pub async fn health(State(server): State<Server>) -> Result<Json<Value>, Failure> {
+    store_trouble(&server).map_or(Ok(Json(json!({ "status": "ok" }))), |cause| {
+        Err(Failure::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "store_failing",
+            format!("Games are not being stored: {cause}."),
+        ))
+    })
+}
+
+pub async fn about(State(server): State<Server>) -> Json<Value> {
+    let config = &server.0.config;
+    Json(json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "token_required": config.access.token.is_some(),
+        "store": config.db.is_some(),
+        "arena": config.arena,
+    }))
+}
+
+pub async fn schema() -> impl IntoResponse {
+    ([(header::CONTENT_TYPE, "application/json")], protocol::schema())
+}
+
+pub async fn rooms(State(server): State<Server>, params: Params) -> Result<Json<Value>, Failure> {
+    // `before` is how `/api/games` is given its `next`.
+    let after: Option<RoomName> = params.get("after")?.or(params.get("before")?);
+    let limit = params.amount("limit", 100, 500)? as usize;
+    let mut rooms: Vec<_> =
+        server.0.hub.with(|lobby| lobby.summaries(after.as_ref()).take(limit + 1).collect());
+    let next = (rooms.len() > limit).then(|| rooms[limit - 1].room.clone());
+    rooms.truncate(limit);
+    Ok(Json(json!({ "rooms": rooms, "next": next })))
+}
+
+pub async fn metrics(State(server): State<Server>) -> Result<impl IntoResponse, Failure> {
+    let census = server.0.hub.with(|lobby| lobby.census());
+    let mut registry = Registry::with_prefix("uttt");
+    for (name, help, value) in [
+        ("connections", "Open WebSockets", server.0.capacity.clients - server.0.places.available_permits()),
+        ("max_connections", "How many WebSockets may be open", server.0.capacity.clients),
+        ("rooms", "Rooms with a player or a viewer", census.rooms),
+        ("builtin_players", "Built-in players in seats", census.bots),
+        ("tasks", "Async tasks", tokio::runtime::Handle::current().metrics().num_alive_tasks()),
+        ("store_failing", "1 while games are not being stored", store_trouble(&server).iter().count()),
+    ] {
+        registry.register(name, help, ConstGauge::new(value as i64));
+    }
+    let totals = census.totals;
+    for (name, help, value) in [
+        ("moves", "Moves played", totals.moves),
+        ("refusals", "Messages refused", totals.refusals),
+        ("updates", "Updates serialised for viewers", totals.updates),
+        ("games_not_stored", "Games announced before their record was on disk", totals.not_stored),
+    ] {
+        registry.register(name, help, ConstCounter::new(value));
+    }
+    let games = Family::<[(&str, &str); 1], Counter>::default();
+    for (reason, count) in totals.games {
+        games.get_or_create(&[("reason", reason)]).inc_by(count);
+    }
+    registry.register("games", "Games ended", games);
+
+    let mut text = String::new();
+    prometheus_client::encoding::text::encode(&mut text, &registry).map_err(Failure::internal)?;
+    Ok(([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text))
+}

@@ -1,0 +1,151 @@
+//! Finished games, in SQLite. One thread writes them in groups; a few read-only connections answer queries.
+
+mod insert;
+mod queries;
+mod schema;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::{Arc, mpsc},
+};
+
+use parking_lot::Mutex;
+pub use queries::{Filter, Standing, game, games, leaderboard};
+use rusqlite::Connection;
+pub use schema::Database;
+use tokio::sync::{Semaphore, oneshot};
+use uttt_core::Record;
+pub use writer::Receipt;
+use writer::{Health, Job, Writer};
+
+const READERS: usize = 2;
+
+/// A store that cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    /// The file is something else, and was left as it is.
+    #[error("{} is not a uttt database, and was left untouched. Give --db another path", .0.display())]
+    NotOurs(PathBuf),
+    /// A newer uttt wrote the file, and it was left as it is.
+    #[error("{} was written by a newer uttt (schema {found}; this one reads up to {known}), and was left untouched. Upgrade uttt, or give --db another path", .path.display())]
+    Newer {
+        /// The file.
+        path: PathBuf,
+        /// Its schema version.
+        found: i32,
+        /// The newest that this version reads.
+        known: i32,
+    },
+    /// The file or its folder cannot be opened.
+    #[error("cannot open the database {}: {}", .0.display(), .1)]
+    Open(PathBuf, Box<dyn std::error::Error + Send + Sync>),
+    /// A statement failed.
+    #[error("the database failed: {0}")]
+    Sql(rusqlite::Error),
+}
+
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Sql(error)
+    }
+}
+
+/// Each record is submitted with a `T`, which comes back on its receipt.
+pub struct Store<T> {
+    jobs: mpsc::SyncSender<Job<T>>,
+    health: Arc<Mutex<Health>>,
+    path: PathBuf,
+    readers: Arc<Mutex<Vec<Connection>>>,
+    reading: Arc<Semaphore>,
+}
+
+impl<T: Send + 'static> Store<T> {
+    /// Starts the writer, which calls `on_receipts` after each group.
+    pub fn start(
+        database: Database,
+        max_mb: u64,
+        on_receipts: impl Fn(Vec<Receipt<T>>) + Send + 'static,
+    ) -> Self {
+        let (jobs, inbox) = mpsc::sync_channel(writer::BACKLOG);
+        let (path, health) = (database.path.clone(), Arc::default());
+        tracing::info!(path = %path.display(), "keeping games");
+        let writer = Writer::new(database, max_mb, Arc::clone(&health));
+        std::thread::spawn(move || writer.run(&inbox, on_receipts));
+        Self { jobs, health, path, readers: Arc::default(), reading: Arc::new(Semaphore::new(READERS)) }
+    }
+
+    /// Queues a record without waiting, or hands it back if the writer is too far behind.
+    pub fn submit(&self, from: T, record: Box<Record>) -> Result<(), Box<Record>> {
+        match self.jobs.try_send(Job::Store(from, record)) {
+            Err(
+                mpsc::TrySendError::Full(Job::Store(_, record))
+                | mpsc::TrySendError::Disconnected(Job::Store(_, record)),
+            ) => {
+                tracing::error!(game = record.id, "the store is too far behind; this game is not kept");
+                Err(record)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// What is wrong, if games are not being stored as they should.
+    pub fn trouble(&self) -> Option<String> {
+        self.health.lock().trouble()
+    }
+
+    /// Runs a query off the async threads.
+    pub async fn read<R: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Connection) -> rusqlite::Result<R> + Send + 'static,
+    ) -> Result<R, StoreError> {
+        let (turn, readers, path) =
+            (self.reading.clone().acquire_owned().await, self.readers.clone(), self.path.clone());
+        let task = tokio::task::spawn_blocking(move || {
+            let idle = readers.lock().pop();
+            let connection = idle.map_or_else(|| schema::open_to_read(&path), Ok)?;
+            let result = query(&connection);
+            readers.lock().push(connection);
+            drop(turn);
+            Ok(result?)
+        });
+        task.await.map_err(|panic| StoreError::Open(self.path.clone(), panic.into()))?
+    }
+
+    /// Writes all that was submitted and closes the file.
+    pub async fn close(&self) {
+        // The writer must be the last to close, since that is what folds the log back into the file.
+        self.readers.lock().clear();
+        let ((done, closed), jobs) = (oneshot::channel(), self.jobs.clone());
+        tokio::task::spawn_blocking(move || drop(jobs.send(Job::Close(done))));
+        let _ = closed.await;
+    }
+}
+
+/// Calls `each` with every stored game's JSON, oldest first. A running server does not hinder it.
+pub fn for_each_game<E: From<StoreError>>(
+    path: &Path,
+    mut each: impl FnMut(&str) -> Result<(), E>,
+) -> Result<(), E> {
+    if !path.exists() {
+        let missing = io::Error::new(io::ErrorKind::NotFound, "there is no such file");
+        return Err(StoreError::Open(path.into(), missing.into()).into());
+    }
+    let connection = schema::open_to_read(path)?;
+    // In pages, since one long read behind a slow pipe would keep the server's log file growing.
+    let mut after = 0;
+    loop {
+        let page = queries::oldest_after(&connection, after).map_err(StoreError::from)?;
+        let Some((last, _)) = page.last() else { return Ok(()) };
+        after = *last;
+        page.iter().try_for_each(|(_, record)| each(record))?;
+    }
+}
+
+/// Adds `records` to the database at `path` in one transaction, skipping those it already has.
+pub fn import(path: &Path, records: impl IntoIterator<Item = Record>) -> Result<(), StoreError> {
+    Ok(insert::all(&mut Database::open(path)?.connection, records)?)
+}

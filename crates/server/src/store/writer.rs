@@ -1,0 +1,139 @@
+//! The thread that commits games. All that arrives during one commit goes into the next.
+
+use std::{
+    sync::{
+        Arc,
+        mpsc::{Receiver, RecvTimeoutError},
+    },
+    time::{Duration, Instant},
+};
+
+use parking_lot::Mutex;
+use tokio::sync::oneshot;
+use uttt_core::Record;
+
+use super::{Database, insert};
+
+/// How many games may wait for the writer, and how many more it keeps to retry after a failure.
+pub(super) const BACKLOG: usize = 8192;
+const SLOW: Duration = Duration::from_secs(1);
+const RETRY_AFTER: Duration = Duration::from_millis(500);
+
+pub(super) enum Job<T> {
+    Store(T, Box<Record>),
+    Close(oneshot::Sender<()>),
+}
+
+/// Whether a record is on disk.
+pub struct Receipt<T> {
+    pub from: T,
+    pub game_id: String,
+    pub stored: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Health {
+    last_failure: Option<String>,
+    committing_since: Option<Instant>,
+}
+
+impl Health {
+    pub(super) fn trouble(&self) -> Option<String> {
+        let stuck = self.committing_since.is_some_and(|since| since.elapsed() > SLOW);
+        self.last_failure.clone().or_else(|| stuck.then(|| "a commit has taken over 1 s".into()))
+    }
+}
+
+pub(super) struct Writer {
+    database: Database,
+    max_mb: u64,
+    health: Arc<Mutex<Health>>,
+    /// Not yet on disk. A locked database or a full disk may pass, so these are tried again.
+    pending: Vec<Record>,
+}
+
+impl Writer {
+    pub(super) fn new(database: Database, max_mb: u64, health: Arc<Mutex<Health>>) -> Self {
+        let mut writer = Self { database, max_mb, health, pending: Vec::new() };
+        writer.commit();
+        writer
+    }
+
+    pub(super) fn run<T>(mut self, inbox: &Receiver<Job<T>>, on_receipts: impl Fn(Vec<Receipt<T>>)) {
+        loop {
+            let in_trouble = self.health.lock().last_failure.is_some();
+            let first = match inbox.recv_timeout(if in_trouble { RETRY_AFTER } else { Duration::MAX }) {
+                Err(RecvTimeoutError::Disconnected) => return,
+                job => job.ok(),
+            };
+            let (mut waiting, mut closing) = (Vec::new(), None);
+            for job in first.into_iter().chain(inbox.try_iter()).take(BACKLOG) {
+                match job {
+                    Job::Store(from, record) => {
+                        waiting.push((from, record.id.clone()));
+                        self.pending.push(*record);
+                    }
+                    Job::Close(done) => closing = Some(done),
+                }
+            }
+            let stored = self.commit();
+            on_receipts(
+                waiting.into_iter().map(|(from, game_id)| Receipt { from, game_id, stored }).collect(),
+            );
+            if let Some(done) = closing {
+                if !self.pending.is_empty() {
+                    tracing::error!(
+                        games = self.pending.len(),
+                        "stopping with games that could not be stored"
+                    );
+                }
+                drop(self);
+                return drop(done);
+            }
+        }
+    }
+
+    /// Tries to put all that is pending on disk, and says whether it is there.
+    fn commit(&mut self) -> bool {
+        let started = Instant::now();
+        self.health.lock().committing_since = Some(started);
+        let result = self.try_commit();
+        if self.pending.len() > BACKLOG {
+            tracing::error!(
+                games = self.pending.len() - BACKLOG,
+                "too many games to retry; the newest are not kept"
+            );
+            self.pending.truncate(BACKLOG);
+        }
+
+        let slow = (started.elapsed() > SLOW).then(|| "a commit took over 1 s".to_owned());
+        let failure = result.as_ref().err().cloned().or(slow);
+        let mut health = self.health.lock();
+        match &failure {
+            _ if failure == health.last_failure => {}
+            Some(cause) => tracing::error!(cause, "games are not being stored"),
+            None => tracing::info!("games are being stored again"),
+        }
+        *health = Health { last_failure: failure, committing_since: None };
+        result.is_ok()
+    }
+
+    fn try_commit(&mut self) -> Result<(), String> {
+        let size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
+        let bytes = self
+            .database
+            .connection
+            .prepare_cached(size)
+            .and_then(|mut it| it.query_row([], |row| row.get(0)));
+        let bytes: i64 = bytes.map_err(|error| error.to_string())?;
+        if bytes.unsigned_abs() >> 20 >= self.max_mb {
+            self.pending.clear();
+            return Err(format!("the database has reached --max-db-mb {}", self.max_mb));
+        }
+        if !self.pending.is_empty() {
+            insert::all(&mut self.database.connection, &self.pending).map_err(|error| error.to_string())?;
+            self.pending.clear();
+        }
+        Ok(())
+    }
+}
