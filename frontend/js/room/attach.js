@@ -17,10 +17,13 @@ export const botUrl = (options) => socketUrl({ ...options, token: server.token_r
 /** @param {Options} options The room and its settings, if any. */
 export function attachCommands(options) {
   const url = botUrl(options);
-  const flag = DEFAULT_ORIGIN.test(location.origin) && url === socketUrl() ? "" : ` --server "${url}"`;
+  const isDefault = DEFAULT_ORIGIN.test(location.origin) && url === socketUrl();
+  const variable = navigator.userAgent.includes("Windows")
+    ? `$env:UTTT_SERVER="${url}";`
+    : `UTTT_SERVER="${url}"`;
   return [
-    copyable("Rust", `cargo run -p agents --bin dummy${flag && ` --${flag}`}`),
-    copyable("Python", `python agents/dummy_agent.py${flag}`),
+    copyable("Rust", `cargo run -p agents --bin dummy${isDefault ? "" : ` -- --server "${url}"`}`),
+    copyable("Python", `${isDefault ? "" : `${variable} `}python agents/dummy_agent.py`),
     server.token_required && h("p", { class: "muted small" }, "Put the server's token in place of TOKEN."),
   ];
 }

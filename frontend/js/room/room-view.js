@@ -93,7 +93,7 @@ export class RoomView {
   /** @type {(update: Update, urgent: boolean, status: string) => void} */
   #speak(update, urgent, status) {
     const spoken = this.#spoken;
-    const key = [update.game_id, update.moves.length, update.status].join();
+    const key = [update.game_id, update.moves.length, status].join();
     if (key === spoken.key) return;
     spoken.key = key;
     const say = () => {

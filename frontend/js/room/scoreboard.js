@@ -1,6 +1,7 @@
 import { h, refill } from "../lib/dom.js";
 import { PLAYERS } from "../lib/protocol.js";
 import { badge } from "../ui/icons.js";
+import { symbolsOf } from "./status.js";
 import { tally } from "./tally.js";
 
 /** @import { Player } from "../board/snapshot.js" */
@@ -50,7 +51,8 @@ class SeatCard {
     const role = !info ? "free" : !info.connected ? "away" : toMove ? "▸ to move" : kind;
     this.element.classList.toggle("to-move", toMove);
     this.element.classList.toggle("vacant", !info);
-    refill(this.#symbol, info?.symbol, () => badge(player, info?.symbol));
+    const symbol = symbolsOf(update)[player];
+    refill(this.#symbol, symbol, () => badge(player, symbol));
     refill(this.#name, info?.name, () => h("bdi", { title: info?.name }, info?.name ?? `Seat ${player}`));
     refill(this.#role, role, () => role);
     refill(this.#tally, [wins, needed], () => tally(wins, needed));

@@ -9,7 +9,10 @@ import { whereToPlay } from "../ui/speech.js";
 /** @import { Update } from "../lib/protocol.js" */
 
 /** @type {(update: Update) => Symbols} */
-export const symbolsOf = ({ players }) => ({ 1: players[1]?.symbol ?? "X", 2: players[2]?.symbol ?? "O" });
+export function symbolsOf({ players }) {
+  const first = players[1]?.symbol ?? (players[2]?.symbol === "X" ? "O" : "X");
+  return { 1: first, 2: players[2]?.symbol ?? (first === "O" ? "X" : "O") };
+}
 
 /** @type {(update: Update) => Symbols} */
 export const namesOf = ({ players }) => ({
@@ -53,7 +56,7 @@ export function statusOf(update, mine) {
     const detail = `${resultCause(result)}, after ${counted(moves.length, "move")}.${late}`;
     return { headline: resultHeadline(result), detail };
   }
-  if (status === "paused") return { headline: "About to start", detail: "" };
+  if (status === "paused") return { headline: moves.length ? "Game over" : "About to start", detail: "" };
   const seated = players[1] ?? players[2];
   if (!seated)
     return { headline: "Waiting for players", detail: "The game starts when both seats are taken." };
