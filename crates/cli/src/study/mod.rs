@@ -1,8 +1,41 @@
+//! The commands that study one position.
+
+mod analyze;
+mod solve;
+mod words;
+
+use std::io::{self, Write};
+
+use crate::position::PositionArgs;
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Find a position's exact value and a best move
+    Solve(solve::Args),
+    /// Show a built-in player's view of each move
+    Analyze(analyze::Args),
+    /// Count the action sequences of a given length, to test a move generator against
+    Perft(Perft),
+}
+
+#[derive(clap::Args)]
+pub struct Perft {
+    /// How many actions; the longest game has 361
+    #[arg(value_parser = clap::value_parser!(u32).range(..=361))]
+    depth: u32,
+    #[command(flatten)]
+    position: PositionArgs,
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
-        match self {}
+        match self {
+            Self::Solve(args) => args.run(),
+            Self::Analyze(args) => args.run(),
+            Self::Perft(Perft { depth, position }) => {
+                let count = uttt_core::perft(position.scoresheet()?.position(), depth);
+                Ok(writeln!(io::stdout(), "{count}")?)
+            }
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! One position's value, proven a little at a time.
 
-use uttt_core::{Cell, Outcome, Player};
+use uttt_core::{Cell, Game, Outcome, Player};
 
 use super::prover::{Bounds, Prover, UNLIMITED};
 use crate::{
@@ -78,12 +78,15 @@ impl Case {
     ) -> Result<(), Spent> {
         prover.attacker = attacker;
         let undo = self.after.map(|cell| prover.state.play(cell));
+        let attacking = prover.state.game().to_move() == attacker;
         let found = prover.search(limit);
         undo.into_iter().for_each(|undo| prover.state.undo(undo));
         let (bounds, cell) = found?;
         let known = &mut self.bounds[attacker.index()];
+        if bounds.favours(attacking, *known) {
+            self.moves[attacker.index()] = cell;
+        }
         *known = known.and(bounds);
-        self.moves[attacker.index()] = cell.or(self.moves[attacker.index()]);
         Ok(())
     }
 

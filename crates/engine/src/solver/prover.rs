@@ -32,6 +32,11 @@ impl Bounds {
         Self { soonest: self.soonest.max(other.soonest), latest: self.latest.min(other.latest) }
     }
 
+    /// Whether this proves more than `other` for the attacker, or else for the defender.
+    pub(super) fn favours(self, attacker: bool, other: Self) -> bool {
+        if attacker { self.latest < other.latest } else { self.soonest > other.soonest }
+    }
+
     /// As seen from one ply earlier.
     fn before(self) -> Self {
         Self { soonest: self.soonest.saturating_add(1), latest: self.latest.saturating_add(1) }
@@ -83,8 +88,8 @@ impl<S: State> Prover<'_, S> {
         self.table.get(key).map_or(Bounds::UNKNOWN, unpack)
     }
 
-    /// Bounds that answer for `limit`, which is at least 1, in a game that is not over. If the answer
-    /// favours the side to move, the move shows why.
+    /// Bounds that answer for `limit`, which is at least 1, in a game that is not over. The move is the one
+    /// behind the end that favours the side to move.
     pub(super) fn search(&mut self, limit: u16) -> Result<(Bounds, Option<Cell>), Spent> {
         self.meter.tick()?;
         if self.meter.nodes.is_multiple_of(NODES_PER_REPORT) {
@@ -112,8 +117,11 @@ impl<S: State> Prover<'_, S> {
                 if attacking { Bounds { soonest: 0, ..after } } else { Bounds { latest: NEVER, ..after } };
             Ok((bounds.before(), Some(cell)))
         };
-        let mut all = Bounds::exactly(if attacking { NEVER } else { 0 });
-        let mut add = |after: Bounds| {
+        let (mut all, mut best) = (Bounds::exactly(if attacking { NEVER } else { 0 }), None);
+        let mut add = |after: Bounds, cell| {
+            if after.favours(attacking, all) {
+                best = Some(cell);
+            }
             let pick = if attacking { u16::min } else { u16::max };
             all =
                 Bounds { soonest: pick(all.soonest, after.soonest), latest: pick(all.latest, after.latest) };
@@ -136,7 +144,7 @@ impl<S: State> Prover<'_, S> {
             self.state.undo(undo);
             match answer {
                 Some(wins) if wins == attacking => return decided_by(after, cell),
-                Some(_) => add(after),
+                Some(_) => add(after, cell),
                 None => {}
             }
         }
@@ -156,8 +164,8 @@ impl<S: State> Prover<'_, S> {
             if after.wins_within(limit - 1) == Some(attacking) {
                 return decided_by(after, cell);
             }
-            add(after);
+            add(after, cell);
         }
-        Ok((all.before(), None))
+        Ok((all.before(), best))
     }
 }

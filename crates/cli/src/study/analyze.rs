@@ -1,0 +1,159 @@
+//! `uttt analyze`.
+
+use std::{
+    cmp::Reverse,
+    io::{self, Write},
+};
+
+use engine::{Analysis, Budget, Limits, MoveWays, Spec, SpecError, Value, Ways};
+use serde::Serialize;
+use terminal::{Picture, Style};
+use uttt_core::{Cell, Game, Player, Position};
+
+use super::words;
+use crate::{failure::wrong_call, position::PositionArgs};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The built-in player to ask, such as minimax:depth=6, mcts:ms=500 or ways
+    #[arg(long, value_name = "SPEC", default_value = "best:ms=1000", value_parser = spec)]
+    player: Spec,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    position: PositionArgs,
+}
+
+/// A spec may start with `NAME=` wherever one is taken, though nothing here shows the name.
+fn spec(text: &str) -> Result<Spec, SpecError> {
+    text.split_once('=').filter(|(name, _)| !name.contains(':')).map_or(text, |(_, spec)| spec).parse()
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    player: String,
+    position: String,
+    current_turn: Player,
+    #[serde(flatten)]
+    best: Rated<'a>,
+    line: &'a [Cell],
+    moves: Vec<Rated<'a>>,
+}
+
+#[derive(Serialize)]
+struct Rated<'a> {
+    #[serde(rename = "move")]
+    cell: Option<Cell>,
+    value: f32,
+    outcome: &'static str,
+    plies: Option<u32>,
+    exact: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ways_to_win: Option<&'a [i32]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ways_to_lose: Option<&'a [i32]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    board_ways_to_win: Option<&'a [i32]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    board_ways_to_lose: Option<&'a [i32]>,
+}
+
+impl<'a> Rated<'a> {
+    fn new(cell: Option<Cell>, value: Value, ways: Option<&'a MoveWays>) -> Self {
+        let arrays = |ways: Option<&'a Ways>| ways.map(|ways| (&ways.win[..], &ways.lose[..])).unzip();
+        let (ways_to_win, ways_to_lose) = arrays(ways.map(|ways| &ways.cells));
+        let (board_ways_to_win, board_ways_to_lose) = arrays(ways.and_then(|ways| ways.boards.as_ref()));
+        Self {
+            cell,
+            value: value.expected(),
+            outcome: value.outcome(),
+            plies: value.plies(),
+            exact: value.is_exact(),
+            ways_to_win,
+            ways_to_lose,
+            board_ways_to_win,
+            board_ways_to_lose,
+        }
+    }
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let position = *self.position.scoresheet()?.position();
+        let analysis = engine::analyze(&position, &self.player, Limits::default(), &Budget::default())
+            .map_err(|error| wrong_call(format!("--player: {error}")))?;
+        let ways = if self.player == "ways".parse()? { engine::ways(&position) } else { Vec::new() };
+        let mut out = io::stdout().lock();
+        if self.json {
+            let moves = analysis.moves.iter().enumerate();
+            let report = Report {
+                player: self.player.to_string(),
+                position: position.to_string(),
+                current_turn: position.to_move(),
+                best: Rated::new(analysis.line.first().copied(), analysis.value, None),
+                line: &analysis.line,
+                moves: moves
+                    .map(|(index, &(cell, value))| Rated::new(Some(cell), value, ways.get(index)))
+                    .collect(),
+            };
+            writeln!(out, "{}", serde_json::to_string(&report)?)?;
+        } else if let (Some(&choice), false) = (analysis.line.first(), ways.is_empty()) {
+            write_ways(&mut out, &position, choice, &ways)?;
+        } else {
+            write_values(&mut out, &position, &self.player, analysis)?;
+        }
+        Ok(())
+    }
+}
+
+fn write_values(
+    out: &mut impl Write,
+    position: &Position,
+    player: &Spec,
+    analysis: Analysis,
+) -> io::Result<()> {
+    let Analysis { value, mut moves, line, .. } = analysis;
+    writeln!(out, "{}", words::heading(position, Some(value)))?;
+    let Some(&choice) = line.first() else { return Ok(()) };
+    writeln!(
+        out,
+        "Best line for {player}: {}",
+        line.iter().map(Cell::to_string).collect::<Vec<_>>().join(" ")
+    )?;
+    writeln!(out, "\nx,y    value")?;
+    moves.sort_by_key(|&(cell, value)| (Reverse(value.merit()), cell != choice));
+    moves
+        .iter()
+        .try_for_each(|&(cell, value)| writeln!(out, "{:<6} {}", cell.to_string(), words::of_move(value)))
+}
+
+fn write_ways(out: &mut impl Write, position: &Position, choice: Cell, moves: &[MoveWays]) -> io::Result<()> {
+    let style = Style::for_stdout();
+    writeln!(
+        out,
+        "{}\n{} to move: ways plays {choice}.",
+        Picture::new(position, style),
+        style.mark(position.to_move())
+    )?;
+    writeln!(out, "An array gives the change in the open lines that need 0, 1, 2... more marks.\n")?;
+
+    let array = |slots: &Vec<i32>| slots.iter().map(i32::to_string).collect::<Vec<_>>().join(",");
+    let arrays = |ways: &MoveWays| {
+        [&ways.cells]
+            .into_iter()
+            .chain(&ways.boards)
+            .flat_map(|ways| [&ways.win, &ways.lose])
+            .map(array)
+            .collect()
+    };
+    let mut rows: Vec<(String, Vec<String>)> =
+        moves.iter().map(|ways| (ways.cell.to_string(), arrays(ways))).collect();
+    let titles = ["ways to win", "ways to lose", "boards: win", "boards: lose"];
+    rows.insert(0, ("x,y".into(), titles.into_iter().take(rows[0].1.len()).map(String::from).collect()));
+    let width = rows.iter().flat_map(|(_, columns)| columns).map(String::len).max().unwrap_or(0);
+    rows.iter().try_for_each(|(cell, columns)| {
+        let columns: Vec<_> = columns.iter().map(|column| format!("{column:<width$}")).collect();
+        writeln!(out, "{cell:<6} {}", columns.join("  ").trim_end())
+    })
+}

@@ -1,0 +1,115 @@
+//! `uttt solve`.
+
+use std::{
+    io::{self, IsTerminal, Write},
+    time::{Duration, Instant},
+};
+
+use engine::{Budget, Limits, Progress, Scope, Solution, Value};
+use indicatif::{HumanCount, ProgressBar};
+use serde::Serialize;
+use uttt_core::{Cell, Position};
+
+use super::words;
+use crate::position::PositionArgs;
+
+/// Room for a table of 512 MiB and the one that it grows from.
+const MEMORY_MB: usize = 800;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Solve every legal move too
+    #[arg(long)]
+    all: bool,
+    /// Give up after this many milliseconds, and say `unknown` [default: no limit]
+    #[arg(long, value_name = "N")]
+    ms: Option<u64>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    position: PositionArgs,
+}
+
+#[derive(Serialize)]
+struct Answer {
+    outcome: &'static str,
+    plies: Option<u32>,
+    #[serde(rename = "move")]
+    cell: Option<Cell>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Vec<Answer>>,
+}
+
+impl Answer {
+    fn new(cell: Option<Cell>, value: Option<Value>) -> Self {
+        Self {
+            outcome: value.map_or("unknown", Value::outcome),
+            plies: value.and_then(Value::plies),
+            cell,
+            moves: None,
+        }
+    }
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let position = *self.position.scoresheet()?.position();
+        let Solution { value, best, moves, .. } = self.solve(&position);
+        let mut out = io::stdout().lock();
+        if self.json {
+            let moves =
+                self.all.then(|| moves.iter().map(|&(cell, value)| Answer::new(Some(cell), value)).collect());
+            return Ok(writeln!(
+                out,
+                "{}",
+                serde_json::to_string(&Answer { moves, ..Answer::new(best, value) })?
+            )?);
+        }
+        writeln!(out, "{}", words::heading(&position, value))?;
+        if let Some(best) = best {
+            writeln!(out, "Best move (x,y): {best}")?;
+        }
+        if self.all && !moves.is_empty() {
+            writeln!(out, "\nx,y    value")?;
+            for (cell, value) in moves {
+                writeln!(out, "{:<6} {}", cell.to_string(), value.map_or("unknown".into(), words::of_move))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn solve(&self, position: &Position) -> Solution {
+        let start = Instant::now();
+        let budget = Budget {
+            deadline: self.ms.and_then(|ms| start.checked_add(Duration::from_millis(ms))),
+            stop: None,
+        };
+        let scope = if self.all { Scope::EveryMove } else { Scope::Position };
+
+        // A terminal gets one line that changes; a log gets a new one now and then.
+        let spinner = io::stderr().is_terminal().then(ProgressBar::new_spinner);
+        let interval = Duration::from_millis(if spinner.is_some() { 100 } else { 10_000 });
+        let hint = if self.ms.is_some() { "" } else { " (no time limit; --ms sets one)" };
+        let mut due = start + Duration::from_secs(1);
+        let mut report = |Progress { nodes, .. }| {
+            if Instant::now() >= due {
+                due = Instant::now() + interval;
+                let line = format!(
+                    "solving: {} positions in {} s{hint}",
+                    HumanCount(nodes),
+                    start.elapsed().as_secs()
+                );
+                match &spinner {
+                    Some(spinner) => spinner.set_message(line),
+                    None => drop(writeln!(io::stderr(), "{line}")),
+                }
+                spinner.iter().for_each(ProgressBar::tick);
+            }
+        };
+        let solution =
+            engine::solve(position, scope, Limits { memory_mb: MEMORY_MB, threads: 1 }, &budget, &mut report);
+        spinner.iter().for_each(ProgressBar::finish_and_clear);
+        solution
+    }
+}

@@ -1,0 +1,43 @@
+//! Values in words.
+
+use engine::Value;
+use terminal::{Picture, Style};
+use uttt_core::{Game, Position};
+
+fn distance(value: Value) -> String {
+    match value.plies() {
+        None | Some(0) => String::new(),
+        Some(1) => " in 1 ply".into(),
+        Some(plies) => format!(" in {plies} plies"),
+    }
+}
+
+/// A move's value for a table: `win in 5 plies`, `draw` or `+0.25`.
+pub fn of_move(value: Value) -> String {
+    match value {
+        Value::Estimate(estimate) => format!("{estimate:+.2}"),
+        _ => format!("{}{}", value.outcome(), distance(value)),
+    }
+}
+
+/// The board, and under it a sentence on who stands how. `None` is a value that there was no time to prove.
+pub fn heading(position: &Position, value: Option<Value>) -> String {
+    let style = Style::for_stdout();
+    let [me, them] = [position.to_move(), position.to_move().opponent()].map(|player| style.mark(player));
+    let verdict = match (position.outcome(), value) {
+        (Some(outcome), _) => match outcome.winner() {
+            Some(winner) => format!("The game is over: a win for {}.", style.mark(winner)),
+            None => "The game is over: a draw.".into(),
+        },
+        (_, None) => format!("{me} to move: unknown. Time ran out; give it more with --ms."),
+        (_, Some(value @ Value::Win { .. })) => format!("{me} to move: a win for {me}{}.", distance(value)),
+        (_, Some(value @ Value::Loss { .. })) => {
+            format!("{me} to move: a loss. {them} wins{}.", distance(value))
+        }
+        (_, Some(Value::Draw)) => format!("{me} to move: a draw."),
+        (_, Some(Value::Estimate(estimate))) => {
+            format!("{me} to move: about {estimate:+.2}, where +1 is a win for {me} and -1 a win for {them}.")
+        }
+    };
+    format!("{}\n{verdict}", Picture::new(position, style))
+}

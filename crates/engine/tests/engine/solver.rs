@@ -1,0 +1,110 @@
+use engine::{Budget, Limits, Scope, Value, solve};
+use uttt_core::{Cell, Game};
+
+use crate::{
+    after, empty,
+    model::{CLASSIC, ENDINGS, Truth},
+    solved,
+};
+
+#[test]
+fn the_solved_vectors_agree_and_the_best_move_keeps_the_outcome() {
+    let lines: Vec<_> = include_str!("../../../../testdata/solved.jsonl").lines().collect();
+    assert_eq!(lines.len(), 29);
+    for line in lines {
+        let line: serde_json::Value = serde_json::from_str(line).unwrap();
+        let mut position = empty(line["variant"].as_str().unwrap());
+        for cell in serde_json::from_value::<Vec<Cell>>(line["moves"].clone()).unwrap() {
+            position.play(cell).unwrap();
+        }
+        let solution = solved(&position, Scope::Position);
+        assert_eq!(solution.value.unwrap().outcome(), line["outcome"], "{position}");
+        position.play(solution.best.unwrap()).unwrap();
+        let reply = solved(&position, Scope::Position).value.unwrap();
+        assert_eq!(reply.expected(), -solution.value.unwrap().expected(), "{position}");
+    }
+}
+
+#[test]
+fn the_small_grids_have_their_known_values() {
+    for (variant, outcome) in
+        [("classic", "draw"), ("grid:4:3", "win"), ("grid:4x3:3", "win"), ("grid:4", "draw")]
+    {
+        assert_eq!(solved(&empty(variant), Scope::Position).value.unwrap().outcome(), outcome, "{variant}");
+    }
+}
+
+#[test]
+fn odds_evens_is_won_with_number_13_from_the_middle_of_an_edge_and_only_so() {
+    let solution = solved(&empty("odds-evens"), Scope::EveryMove);
+    assert_eq!(solution.value, Some(Value::Win { plies: Some(13) }));
+    assert_eq!(solution.moves.len(), 9);
+    for (cell, value) in solution.moves {
+        let is_edge = (cell.x + cell.y) % 2 == 1;
+        assert_eq!(
+            value.unwrap(),
+            if is_edge { Value::Win { plies: Some(13) } } else { Value::Draw },
+            "{cell}"
+        );
+    }
+}
+
+fn assert_matches_the_model(truth @ Truth { position, value, moves }: &Truth) {
+    for scope in [Scope::Position, Scope::EveryMove] {
+        let solution = solved(position, scope);
+        assert_eq!(solution.value, Some(*value), "{position}");
+        assert_eq!(
+            solution.best.map(|best| truth.of_move(best)),
+            moves.first().map(|_| *value),
+            "{position}"
+        );
+        if scope == Scope::EveryMove {
+            let expected: Vec<_> = moves.iter().map(|&(cell, value)| (cell, Some(value))).collect();
+            assert_eq!(solution.moves, expected, "{position}");
+        }
+    }
+}
+
+#[test]
+fn every_classic_position_matches_the_model() {
+    assert_eq!(CLASSIC.len(), 5478);
+    CLASSIC.iter().for_each(assert_matches_the_model);
+}
+
+#[test]
+fn endings_of_every_variant_match_the_model() {
+    ENDINGS.iter().for_each(assert_matches_the_model);
+}
+
+#[test]
+fn a_short_win_is_found_on_the_largest_board() {
+    let open_three = after("grid:19:5", "8,9 0,0 9,9 18,0 10,9 0,18");
+    assert_eq!(solved(&open_three, Scope::Position).value, Some(Value::Win { plies: Some(3) }));
+}
+
+#[test]
+fn a_tiny_table_changes_no_value() {
+    let position = after("grid:5x4:4", "0,0 2,1 4,3 0,3");
+    let starved = solve(
+        &position,
+        Scope::EveryMove,
+        Limits { memory_mb: 0, threads: 1 },
+        &Budget::default(),
+        &mut |_| {},
+    );
+    assert_eq!(starved.moves, solved(&position, Scope::EveryMove).moves);
+}
+
+#[test]
+fn a_long_run_reports_progress_and_guesses_nothing_when_stopped() {
+    let stop = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
+    let budget = Budget { deadline: None, stop: Some(stop.clone()) };
+    let mut reports = Vec::new();
+    let solution = solve(&empty("ultimate"), Scope::EveryMove, Limits::default(), &budget, &mut |progress| {
+        reports.push(progress.nodes);
+        stop.store(reports.len() == 2, std::sync::atomic::Ordering::Relaxed);
+    });
+    assert!(reports.len() == 2 && reports[0] < reports[1] && solution.nodes < reports[1] + 100);
+    assert_eq!((solution.value, solution.best), (None, None));
+    assert!(solution.moves.len() == 81 && solution.moves.iter().all(|(_, value)| value.is_none()));
+}
