@@ -33,7 +33,8 @@ pub(super) fn hint(position: &Position) -> String {
             match moves.len() {
                 0 => None,
                 count if count > MOST_LISTED && 2 * count > analysis.moves.len() => {
-                    Some(format!("{label} all {count} moves not listed"))
+                    let which = if count == analysis.moves.len() { "all" } else { "the other" };
+                    Some(format!("{label} {which} {count} moves"))
                 }
                 _ => Some(format!("{label} {}", named.collect::<Vec<_>>().join("  "))),
             }
