@@ -21,7 +21,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use crate::{
     Agent, Error, Results, Turn,
     address::Address,
-    session::{Session, ShowEnding, Wait},
+    session::{Plays, Session, Wait},
 };
 
 /// How often the connection is looked at while the agent thinks.
@@ -53,7 +53,7 @@ pub struct Client {
     seed: Option<u64>,
     delay: Duration,
     stop: Arc<AtomicBool>,
-    pub(crate) show_ending: Option<ShowEnding>,
+    pub(crate) player: Plays,
 }
 
 impl Client {
@@ -67,7 +67,7 @@ impl Client {
             seed: None,
             delay: Duration::ZERO,
             stop: Arc::default(),
-            show_ending: None,
+            player: Plays::Program,
         }
     }
 
@@ -109,7 +109,7 @@ impl Client {
     ///
     /// The agent runs on a thread of its own. If it is thinking when play ends, this returns without it.
     pub fn play(self, agent: impl Agent + Send + 'static) -> Result<Results, Error> {
-        let session = Session::new(Address::parse(&self.url)?, self.hello.clone(), self.show_ending);
+        let session = Session::new(Address::parse(&self.url)?, self.hello.clone(), self.player);
         let session = Arc::new(Mutex::new(session));
         let (shared, stop, minder) = (Arc::clone(&session), Arc::clone(&self.stop), thread::current());
         let think = move || {

@@ -42,3 +42,7 @@ pub use error::Error;
 pub use protocol;
 pub use report::Results;
 pub use uttt_core;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/writing-a-bot.md")]
+struct Manual;

@@ -5,9 +5,9 @@ use std::{
     io::{self, Write},
 };
 
-use protocol::{GameOver, SeriesOver, Setup};
-use terminal::printable;
-use uttt_core::{Outcome, Player};
+use protocol::{GameOver, SeriesOver, Setup, State};
+use terminal::{Picture, Style, printable};
+use uttt_core::{Game, Outcome, Player};
 
 /// How an agent's games ended. Aborted games are not counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,6 +49,17 @@ impl Display for Results {
 
 fn verdict(outcome: Outcome, seat: Player) -> &'static str {
     outcome.winner().map_or("drew", |winner| if winner == seat { "won" } else { "lost" })
+}
+
+/// Ends any prompt's line, and draws the final position: that of the `latest` state and one more move.
+pub(crate) fn ending(latest: Option<State>, over: &GameOver) {
+    let picture = || {
+        let cell = over.last_move.filter(|_| over.reason.is_some_and(|reason| reason.is_on_the_board()))?;
+        let mut position = latest?.view.to_position().ok()?;
+        position.play(cell).ok()?;
+        Some(Picture::new(&position, Style::for_stdout()).last_move(Some(cell)).closed().to_string())
+    };
+    let _ = write!(io::stdout(), "\n{}", picture().unwrap_or_default());
 }
 
 pub(crate) fn series(over: &SeriesOver, seat: Player) {

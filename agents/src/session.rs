@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use protocol::{ErrorCode, GameOver, Hello, Refusal, ServerMessage, Setup, State};
-use uttt_core::{Cell, Game, Position};
+use protocol::{ErrorCode, Hello, Refusal, ServerMessage, Setup, State};
+use uttt_core::{Cell, Game};
 
 use crate::{
     Error, Results, Turn,
@@ -15,13 +15,17 @@ use crate::{
 
 const LONGEST_RETRY: Duration = Duration::from_millis(500);
 
-/// Is shown the position in which a game ended, and the move that ended it.
-pub(crate) type ShowEnding = fn(&Position, Cell);
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Wait {
     Briefly,
     No,
+}
+
+/// Who is behind the agent, and so reads what is printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Plays {
+    Program,
+    Person,
 }
 
 pub(crate) struct Session {
@@ -36,7 +40,7 @@ pub(crate) struct Session {
     setup: Option<Setup>,
     seated: bool,
     prompts: Prompts,
-    show_ending: Option<ShowEnding>,
+    player: Plays,
     latest: Option<State>,
     results: Results,
     /// Set once, when there is nothing more to do.
@@ -44,7 +48,7 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(address: Address, hello: Hello, show_ending: Option<ShowEnding>) -> Self {
+    pub(crate) fn new(address: Address, hello: Hello, player: Plays) -> Self {
         Self {
             address,
             hello,
@@ -55,7 +59,7 @@ impl Session {
             setup: None,
             seated: false,
             prompts: Prompts::default(),
-            show_ending,
+            player,
             latest: None,
             results: Results::default(),
             end: None,
@@ -176,7 +180,9 @@ impl Session {
             }
             (ServerMessage::GameOver(over), Some(seat)) => {
                 self.prompts.expire();
-                self.show_ending(&over);
+                if self.player == Plays::Person {
+                    report::ending(self.latest.take(), &over);
+                }
                 self.results.add(&over, seat);
                 if self.games_left() == Some(0) {
                     self.end(Ok(()));
@@ -201,6 +207,8 @@ impl Session {
 
     fn refused(&mut self, refusal: Refusal) -> Result<(), Error> {
         match refusal.code {
+            // That move was not theirs: the manual agent makes one up when its game ends.
+            ErrorCode::LateMove if self.player == Plays::Person => {}
             _ if self.seated => note(format_args!("The server says: {refusal}")),
             ErrorCode::BadResume if self.setup.take().is_some() => {
                 self.prompts.expire();
@@ -231,16 +239,5 @@ impl Session {
             link.send(&action);
         }
         Ok(())
-    }
-
-    /// No `state` is sent for a finished game, so its last position is the one before and a move.
-    fn show_ending(&mut self, over: &GameOver) {
-        if let (Some(show), Some(state), Some(cell)) = (self.show_ending, self.latest.take(), over.last_move)
-            && over.reason.is_some_and(|reason| reason.is_on_the_board())
-            && let Ok(mut position) = state.view.to_position()
-            && position.play(cell).is_ok()
-        {
-            show(&position, cell);
-        }
     }
 }

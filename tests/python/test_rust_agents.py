@@ -73,7 +73,7 @@ def test_a_game_goes_on_after_a_drop(server, relay, bot):
     person.expect("Playing classic", times=2)
     person.type(3, 7)
     assert person.wait() == 0
-    person.expect(r"Game 1: won as X \(line\)")
+    person.expect(r"(?s)\| \*X\* \|.*Game 1: won as X \(line\)")
 
 
 def test_a_bot_waits_for_the_server_and_joins_afresh_after_a_restart(start_server, relay, bot):

@@ -17,7 +17,7 @@ use terminal::{Entry, Picture, Style, how_to_type, is_quit, read_line};
 use uttt_core::{Cell, Game, Position};
 
 use super::{Flags, exit_code};
-use crate::{Agent, Turn, link::PATIENCE};
+use crate::{Agent, Turn, link::PATIENCE, session::Plays};
 
 struct Manual {
     /// Read on another thread, so that a game can end while nothing is typed.
@@ -35,7 +35,7 @@ pub fn play_by_hand(flags: Flags) -> ExitCode {
     });
     let quit = Arc::default();
     let mut client = flags.client(Arc::clone(&quit));
-    client.show_ending = Some(|position, cell| say(format_args!("\n{}", picture(position, Some(cell)))));
+    client.player = Plays::Person;
     exit_code(client, Manual { lines, quit, has_seen_help: false })
 }
 
