@@ -3,7 +3,7 @@
 use crate::{Pairs, Z, elo_of_score, sample::Sample, score_of_elo};
 
 /// Fewer trials than this say too little about their own variance, so the largest is assumed.
-const FEWEST_TRIALS: f64 = 5.0;
+pub(crate) const FEWEST_TRIALS: f64 = 5.0;
 const LARGEST_VARIANCE: f64 = 0.25;
 
 /// An interval that reaches a score of 0 or 1 has no end in Elo, and is cut this near to it: 1200 Elo.

@@ -15,7 +15,7 @@ mod sample;
 mod sprt;
 
 pub use estimate::Estimate;
-pub use many::{PairTally, Rating, Tally, bradley_terry, bradley_terry_of_pairs};
+pub use many::{PairTally, Rating, Tally, Trial, bradley_terry, bradley_terry_with_repeats};
 pub use sample::Pairs;
 pub use sprt::{Decision, Sprt, SprtError};
 

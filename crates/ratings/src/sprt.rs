@@ -4,6 +4,7 @@ use std::{fmt, str::FromStr};
 
 use crate::{
     Pairs,
+    estimate::FEWEST_TRIALS,
     sample::{SCORES, Sample},
     score_of_elo,
 };
@@ -63,7 +64,8 @@ impl Sprt {
     /// The hypothesis that `pairs` are enough to accept, if any.
     pub fn decide(&self, pairs: Pairs) -> Option<Decision> {
         let llr = self.llr(pairs);
-        (llr.abs() >= Self::bound()).then_some(if llr > 0.0 { Decision::H1 } else { Decision::H0 })
+        let is_enough = pairs.count() as f64 >= FEWEST_TRIALS && llr.abs() >= Self::bound();
+        is_enough.then_some(if llr > 0.0 { Decision::H1 } else { Decision::H0 })
     }
 }
 

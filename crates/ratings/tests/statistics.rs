@@ -55,7 +55,7 @@ fn zero_variance_adds_half_a_won_and_half_a_lost_pair() {
 fn repeats_are_no_evidence() {
     let (all, distinct) = (Pairs([0, 0, 0, 0, 50]), Pairs([0, 0, 0, 0, 1]));
     assert_eq!(Estimate::with_repeats(all, distinct), Estimate::of_pairs(distinct));
-    let rated = bradley_terry_of_pairs(2, &[PairTally { a: 0, b: 1, all, distinct }]);
+    let rated = bradley_terry_with_repeats(2, &[PairTally { a: 0, b: 1, all, distinct }], Trial::Pair);
     assert!(rated[0].low < 0.0 && rated[0].rating > 0.0, "{rated:?}");
 }
 
@@ -110,7 +110,8 @@ fn rating_intervals_hold_the_truth_95_times_in_100() {
 #[test]
 fn two_ratings_agree_with_the_match_estimate() {
     let pairs = Pairs([34, 54, 63, 64, 75]);
-    let rated = bradley_terry_of_pairs(2, &[PairTally { a: 0, b: 1, all: pairs, distinct: pairs }]);
+    let rated =
+        bradley_terry_with_repeats(2, &[PairTally { a: 0, b: 1, all: pairs, distinct: pairs }], Trial::Pair);
     assert!((rated[0].rating - rated[1].rating - 55.58).abs() < 0.1, "{rated:?}");
     assert!((rated[0].high - rated[0].low - 27.65).abs() < 0.1, "{rated:?}");
 }

@@ -1,8 +1,201 @@
+//! `uttt match`, `tournament`, `report`, `check` and `stdio`.
+
+mod args;
+mod progress;
+mod signals;
+mod tables;
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::bail;
+use arena::{Entrant, Plan, Settings, StdioPlayer, counted};
+use args::{ArenaArgs, ClockArgs, ListenArgs};
+use progress::Screen;
+use ratings::Sprt;
+use uttt_core::Variant;
+
+use crate::{failure::wrong_call, position::PositionArgs};
+
+const SPECS: &str = "\
+A player is [NAME=]KIND[:ARGS]:
+  random, first, next, ways, perfect, level:1 to level:8,
+  minimax[:depth=N|ms=N], mcts[:iters=N|ms=N], best[:ms=N,threads=N]
+  \"run:COMMAND\"    a WebSocket agent; its address is in UTTT_SERVER and replaces {url}
+  \"plain:COMMAND\"  an agent that knows only ws://localhost:8765
+  \"stdio:COMMAND\"  a CodinGame bot
+  remote           an agent on another machine, for which a private URL is printed
+Commands run with your rights.";
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Find out which of two bots is stronger
+    #[command(after_help = SPECS, args_override_self = true)]
+    Match {
+        /// A player, as in "mine=run:python3 bot.py"
+        a: Entrant,
+        /// Its opponent, as in mcts:ms=50
+        b: Entrant,
+        /// Play until A's lead is shown to be ELO0 or ELO1, as in 0,10, for at most --games [then 20000]
+        #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, conflicts_with = "shard")]
+        sprt: Option<Sprt>,
+        #[command(flatten)]
+        arena: ArenaArgs,
+    },
+    /// Rank many bots
+    #[command(after_help = SPECS, args_override_self = true)]
+    Tournament {
+        /// Players, besides those of the roster
+        #[arg(value_name = "SPEC")]
+        players: Vec<Entrant>,
+        /// A CSV file with the columns name, player and optionally folder
+        #[arg(long, value_name = "FILE")]
+        roster: Option<PathBuf>,
+        /// Let this player meet each of the others, in place of a round robin
+        #[arg(long, value_name = "NAME")]
+        gauntlet: Option<String>,
+        #[command(flatten)]
+        arena: ArenaArgs,
+    },
+    /// Work out standings from folders or files of records, merged
+    #[command(args_override_self = true)]
+    Report {
+        /// A run's folder, a folder of such folders, or a file of records
+        #[arg(value_name = "PATH", required = true)]
+        paths: Vec<PathBuf>,
+        /// Write the merged games.jsonl, standings.csv and report.html here
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Try a bot and explain what it does wrong
+    #[command(after_help = SPECS, args_override_self = true)]
+    Check {
+        /// The bot, as in "run:python3 bot.py"
+        #[arg(value_name = "SPEC")]
+        player: Entrant,
+        /// The rules
+        #[arg(long, value_name = "V", default_value_t)]
+        variant: Variant,
+        /// Ask about the position after these moves, each x,y from 0: "4,4 3,3"
+        #[arg(long, value_name = "MOVES")]
+        moves: Option<String>,
+        #[command(flatten)]
+        clock: ClockArgs,
+        #[command(flatten)]
+        listen: ListenArgs,
+    },
+    /// Run a built-in player on the CodinGame protocol
+    #[command(args_override_self = true)]
+    Stdio {
+        /// A built-in player, as in best:ms=90
+        #[arg(value_name = "SPEC")]
+        player: engine::Spec,
+        /// The rules; CodinGame's are ultimate-count
+        #[arg(long, value_name = "V", default_value_t)]
+        variant: Variant,
+    },
+    #[cfg(unix)]
+    #[command(name = arena::KEEPER_COMMAND, hide = true)]
+    Keep { arena: u32, program: std::ffi::OsString, arguments: Vec<std::ffi::OsString> },
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
-        match self {}
+        match self {
+            Self::Match { a, b, sprt, arena } => {
+                compete(vec![a, b], arena.settings(None, sprt), &arena, Layout::Match)
+            }
+            Self::Tournament { players, roster, gauntlet, arena } => {
+                let listed = roster.as_deref().map(arena::read_roster).transpose().map_err(failure)?;
+                let players = listed.into_iter().flatten().chain(players).collect();
+                compete(players, arena.settings(gauntlet, None), &arena, Layout::Tournament)
+            }
+            Self::Report { paths, out, json } => {
+                let standings = arena::report(&paths, out.as_deref()).map_err(failure)?;
+                tables::print(&standings, Layout::Tournament, json)?;
+                out.iter().for_each(|out| point_to_report(out));
+                Ok(())
+            }
+            Self::Check { player, variant, moves, clock, listen } => {
+                let sheet = PositionArgs { variant: Some(variant), position: None, moves, starter: None }
+                    .scoresheet()?;
+                let settings = Settings { variant, clock: clock.clock(), ..Settings::default() };
+                check(player, &sheet, settings, &listen)
+            }
+            Self::Stdio { player, variant } => {
+                let player = StdioPlayer::new(&player, variant, rand::random()).map_err(failure)?;
+                Ok(player.play(io::stdin().lock(), io::stdout().lock())?)
+            }
+            #[cfg(unix)]
+            Self::Keep { arena, program, arguments } => arena::keep(arena, &program, &arguments),
+        }
     }
+}
+
+/// How standings are shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Layout {
+    Match,
+    Tournament,
+}
+
+fn failure(error: arena::Error) -> anyhow::Error {
+    if matches!(error, arena::Error::WrongCall(_)) { wrong_call(error) } else { error.into() }
+}
+
+fn point_to_report(out: &Path) {
+    let _ = writeln!(io::stderr(), "The report, with every game, is {}", out.join(arena::REPORT).display());
+}
+
+fn compete(
+    players: Vec<Entrant>,
+    settings: Settings,
+    args: &ArenaArgs,
+    layout: Layout,
+) -> anyhow::Result<()> {
+    let (plan, options) = (Plan::new(players, settings).map_err(failure)?, args.options());
+    let screen = Screen::new(layout);
+    let interruption = "Finishing the running games. Press Ctrl-C again to stop at once.";
+    let progress = signals::run(&screen, Some(interruption), async |stop| {
+        arena::run(&plan, &options, stop, &|event| screen.show(event)).await
+    });
+    drop(screen);
+    let progress = progress?.map_err(failure)?;
+    if progress.standings.games > 0 || progress.is_complete {
+        tables::print(&progress.standings, layout, args.json)?;
+    }
+    if !progress.is_complete {
+        let next = if options.out.is_some() {
+            "the same command resumes"
+        } else {
+            "with --out DIR a run can be resumed"
+        };
+        bail!("interrupted after {} of {}; {next}", progress.played, counted(progress.scheduled, "game"));
+    }
+    options.out.iter().for_each(|out| point_to_report(out));
+    Ok(())
+}
+
+fn check(
+    player: Entrant,
+    sheet: &uttt_core::Scoresheet,
+    settings: Settings,
+    listen: &ListenArgs,
+) -> anyhow::Result<()> {
+    let screen = Screen::new(Layout::Match);
+    let checkup = signals::run(&screen, None, async |stop| {
+        arena::check(player, sheet, settings, &listen.addresses(), stop, &|event| screen.show(event)).await
+    });
+    let checkup = checkup?.map_err(failure)?;
+    // The exit status tells of a problem even if nobody reads about it.
+    let printed = tables::print_checkup(&checkup);
+    if checkup.findings.iter().any(|finding| matches!(finding, arena::Finding::Problem(_))) {
+        bail!("{} did not pass the check", checkup.name);
+    }
+    Ok(printed?)
 }

@@ -25,17 +25,26 @@ pub struct Tally {
     pub losses: u64,
 }
 
-/// Player `a`'s results against player `b`, in game pairs.
+/// Player `a`'s results against player `b`, in trials of which some may repeat others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PairTally {
     /// One player's index.
     pub a: usize,
     /// The other's.
     pub b: usize,
-    /// Every pair, which gives the score.
+    /// Every trial, which gives the score.
     pub all: Pairs,
-    /// The pairs that repeat no other, which give the score its weight.
+    /// The trials that repeat no other, which give the score its weight.
     pub distinct: Pairs,
+}
+
+/// What one count in a [`Pairs`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trial {
+    /// A single game, counted as a pair that went the same way twice.
+    Game = 1,
+    /// One opening, played from both sides.
+    Pair = 2,
 }
 
 /// A strength in Elo above the mean of all players, with its 95% interval.
@@ -74,15 +83,16 @@ pub fn bradley_terry(players: usize, tallies: &[Tally]) -> Vec<Rating> {
         let games = Pairs([losses, 0, draws, 0, wins]);
         PairTally { a, b, all: games, distinct: games }
     });
-    rate(players, &links(players, tallies, 1.0))
+    rate(players, &links(players, tallies, Trial::Game))
 }
 
-/// As [`bradley_terry`], with a pair of games as one trial.
-pub fn bradley_terry_of_pairs(players: usize, tallies: &[PairTally]) -> Vec<Rating> {
-    rate(players, &links(players, tallies.iter().copied(), 2.0))
+/// As [`bradley_terry`], with repeats that count in the score but are no evidence.
+pub fn bradley_terry_with_repeats(players: usize, tallies: &[PairTally], trial: Trial) -> Vec<Rating> {
+    rate(players, &links(players, tallies.iter().copied(), trial))
 }
 
-fn links(players: usize, tallies: impl Iterator<Item = PairTally>, games_per_trial: f64) -> Vec<Link> {
+fn links(players: usize, tallies: impl Iterator<Item = PairTally>, trial: Trial) -> Vec<Link> {
+    let games_per_trial = f64::from(trial as u8);
     let mut merged = BTreeMap::<_, [Pairs; 2]>::new();
     for PairTally { a, b, all, distinct } in tallies.filter(|t| t.a != t.b && t.a.max(t.b) < players) {
         for (sum, pairs) in merged.entry((a.min(b), a.max(b))).or_default().iter_mut().zip([all, distinct]) {

@@ -1,0 +1,88 @@
+// Turns a packed game back into positions. src/report/replays.rs describes the format.
+
+/** @import { Cell, Player, SmallBoard, Snapshot } from "../../../frontend/js/board/snapshot.js" */
+
+/**
+ * The first five numbers are places in the report's list of words. The id is the stem and the rest.
+ * @typedef {[
+ *   words: [x: number, o: number, shape: number, reason: number, stem: number],
+ *   rest: string, winner: Player | 0, openingPlies: number, line: Cell[], fault: string, packed: string,
+ * ]} Game
+ */
+
+const DIGITS = "!#$%&()*+,-./0123456789:;=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_`abcdefghijklmnopqrstuvwxyz{|}~";
+const FINAL_DIGITS = 82;
+
+/** @param {string} packed */
+function numbersIn(packed) {
+  const numbers = [];
+  let high = 0;
+  for (const character of packed) {
+    const digit = DIGITS.indexOf(character);
+    if (digit < FINAL_DIGITS) numbers.push(high * FINAL_DIGITS + digit);
+    high = digit < FINAL_DIGITS ? 0 : high * 8 + digit - FINAL_DIGITS;
+  }
+  return numbers;
+}
+
+/** @type {(slots: number[], start: number, width: number, height: number) => number[][]} */
+const rowsAt = (slots, start, width, height) =>
+  Array.from({ length: height }, (_, y) => slots.slice(start + y * width, start + (y + 1) * width));
+
+/** @type {(index: number) => SmallBoard} */
+const rowAndColumn = (index) => [Math.floor(index / 3), index % 3];
+
+/**
+ * The centre of each small board to light up.
+ * @type {(boards: number[], forced: number) => Cell[]}
+ */
+const litCentres = (boards, forced) =>
+  boards.flatMap((owner, index) => {
+    const [row, column] = rowAndColumn(index);
+    return (forced ? index === forced - 1 : owner === 0) ? [[column * 3 + 1, row * 3 + 1]] : [];
+  });
+
+/**
+ * The start position, then each later one with the time that its move took.
+ * @param {Game} game
+ * @param {string[]} words
+ * @returns {{snapshot: Snapshot, ms: number}[]}
+ */
+export function unpack([[, , shape, , stem], rest, winner, , line, , packed], words) {
+  const [variant, columns, rows, hasBoards, hasNumbers] = words[shape].split(" ");
+  const [width, height] = [Number(columns), Number(rows)];
+  const cells = width * height;
+  const slots = Array(cells + 19).fill(0);
+  const numbers = numbersIn(packed).reverse();
+  const next = () => numbers.pop() ?? 0;
+  /** @type {{snapshot: Snapshot, ms: number}[]} */
+  const frames = [];
+  while (numbers.length) {
+    const before = frames.at(-1)?.snapshot;
+    const [cell, status, ms] = before ? [next(), next(), next()] : [0, next(), 0];
+    if (before?.phase === "move") slots[cell] = before.current_turn;
+    for (let changes = status & 1 ? next() : 0; changes > 0; changes--) slots[next()] = next();
+
+    const [isLast, forced, vanishing] = [numbers.length === 0, status >> 3, slots[cells + 18]];
+    const boards = hasBoards === "true" ? rowsAt(slots, cells, 3, 3) : null;
+    /** @type {Snapshot} */
+    const snapshot = {
+      variant,
+      position: `${words[stem]}${rest} ${frames.length}`,
+      current_turn: status & 2 ? 2 : 1,
+      phase: status & 4 ? "send" : "move",
+      board: rowsAt(slots, 0, width, height),
+      macro_board: boards,
+      active_macro: forced ? rowAndColumn(forced - 1) : null,
+      numbers: hasNumbers === "true" ? rowsAt(slots, cells + 9, 3, 3) : undefined,
+      vanishing: vanishing ? [(vanishing - 1) % 3, Math.floor((vanishing - 1) / 3)] : null,
+      valid_actions: boards && (forced || !isLast) ? litCentres(boards.flat(), forced) : [],
+      sends_to: [],
+      last_move: before ? [cell % width, Math.floor(cell / width)] : null,
+      winner: isLast ? winner : null,
+      line: isLast && line.length ? line : null,
+    };
+    frames.push({ snapshot, ms });
+  }
+  return frames;
+}

@@ -1,0 +1,171 @@
+//! The CodinGame protocol, from both ends. A cell is `row col`, the other way round from everywhere else.
+
+use std::io::{self, BufRead, Read, Write};
+
+use engine::{Bot, Budget, Limits, Spec};
+use protocol::View;
+use uttt_core::{Cell, Game, Player, Position, Variant};
+
+use crate::{Error, text::shortened};
+
+/// The longest line that either end reads.
+pub(crate) const MAX_LINE: u64 = 16 * 1024;
+
+/// Refuses a variant that the protocol cannot carry.
+pub(crate) fn check(variant: Variant) -> Result<(), String> {
+    if variant == Variant::UltimateSender {
+        return Err(format!("the CodinGame protocol tells of one action a turn, and {variant} can have two"));
+    }
+    Ok(())
+}
+
+fn line(cell: Cell) -> String {
+    format!("{} {}\n", cell.y, cell.x)
+}
+
+/// What a bot reads for one turn.
+pub(crate) fn prompt(view: &View) -> String {
+    let last = view.last_move.map_or("-1 -1\n".into(), line);
+    format!(
+        "{last}{}\n{}",
+        view.valid_actions.len(),
+        view.valid_actions.iter().copied().map(line).collect::<String>()
+    )
+}
+
+/// The row and the column that start `line`.
+fn numbers(line: &str) -> Option<(i64, i64)> {
+    let mut words = line.split_whitespace();
+    Some((words.next()?.parse().ok()?, words.next()?.parse().ok()?))
+}
+
+fn cell((row, column): (i64, i64)) -> Option<Cell> {
+    Some(Cell::new(column.try_into().ok()?, row.try_into().ok()?))
+}
+
+/// The move in a bot's `line`, or what is wrong with it in the protocol's own terms.
+pub(crate) fn answer(line: &str, legal: &[Cell]) -> Result<Cell, String> {
+    let wrote = format!("wrote {:?}", shortened(line.trim(), 60));
+    let Some((row, column)) = numbers(line) else {
+        return Err(format!(
+            "{wrote}, which is not a move: write two whole numbers, `row col`, and send anything else to standard error"
+        ));
+    };
+    let legal_cell = |numbers| cell(numbers).filter(|cell| legal.contains(cell));
+    legal_cell((row, column)).ok_or_else(|| {
+        let hint = if legal_cell((column, row)).is_some() {
+            " Did you swap x and y? The row comes first."
+        } else {
+            ""
+        };
+        format!("{wrote}, an illegal move: row {row}, column {column} was not among those listed.{hint}")
+    })
+}
+
+/// A built-in player that speaks the protocol.
+pub struct StdioPlayer {
+    bot: Box<dyn Bot>,
+    position: Position,
+}
+
+fn invalid(why: String) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, why)
+}
+
+/// The next line that is not blank.
+fn next_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
+    loop {
+        let mut line = String::new();
+        if input.take(MAX_LINE).read_line(&mut line)? == 0 {
+            return Ok(None);
+        }
+        if !line.trim().is_empty() {
+            return Ok(Some(line));
+        }
+    }
+}
+
+/// The next line as `read` takes it, which should be `what`.
+fn expect<T>(line: Option<String>, what: &str, read: impl Fn(&str) -> Option<T>) -> io::Result<T> {
+    let line = line.ok_or_else(|| invalid(format!("the input ended before {what}")))?;
+    read(line.trim())
+        .ok_or_else(|| invalid(format!("expected {what}, but read {:?}", shortened(line.trim(), 60))))
+}
+
+impl StdioPlayer {
+    /// `spec`, ready for one game of `variant`.
+    pub fn new(spec: &Spec, variant: Variant, seed: u64) -> Result<Self, Error> {
+        check(variant).map_err(Error::WrongCall)?;
+        let bot = spec
+            .build(variant, seed, Limits::default())
+            .map_err(|error| Error::WrongCall(error.to_string()))?;
+        Ok(Self { bot, position: Position::new(variant, Player::X) })
+    }
+
+    /// Answers each turn until the input ends.
+    pub fn play(mut self, mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
+        while let Some(first) = next_line(&mut input)? {
+            let read_last = |line: &str| {
+                numbers(line).and_then(|at| if at == (-1, -1) { Some(None) } else { cell(at).map(Some) })
+            };
+            let last = expect(Some(first), "the opponent's move as `row col`, or `-1 -1`", read_last)?;
+            let count: u16 =
+                expect(next_line(&mut input)?, "the number of legal moves", |line| line.parse().ok())?;
+            let read_move =
+                |_| expect(next_line(&mut input)?, "a legal move as `row col`", |line| cell(numbers(line)?));
+            let listed = (0..count).map(read_move).collect::<io::Result<Vec<Cell>>>()?;
+            output.write_all(line(self.reply(last, &listed).map_err(invalid)?).as_bytes())?;
+            output.flush()?;
+        }
+        Ok(())
+    }
+
+    fn reply(&mut self, last: Option<Cell>, listed: &[Cell]) -> Result<Cell, String> {
+        let variant = self.position.variant();
+        let mismatch =
+            |what: String| format!("{what} in this game of {variant}: does --variant match the referee's?");
+        if let Some(cell) = last {
+            self.position
+                .play(cell)
+                .map_err(|_| mismatch(format!("row {}, column {} is not legal", cell.y, cell.x)))?;
+        }
+        let chosen = self.bot.choose(&self.position, &Budget::default()).filter(|cell| listed.contains(cell));
+        let cell = chosen.ok_or_else(|| mismatch("the moves listed are not the legal ones".into()))?;
+        self.position.play_unchecked(cell);
+        Ok(cell)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_row_comes_first_at_both_ends() {
+        let last = Cell::new(5, 3);
+        let view = View::new(&Position::new(Variant::Ultimate, Player::X).after(last), Some(last));
+        let prompt = prompt(&view);
+        assert!(prompt.starts_with("3 5\n9\n0 6\n0 7\n"), "{prompt}");
+
+        let mut output = Vec::new();
+        StdioPlayer::new(&"first".parse().unwrap(), Variant::Ultimate, 0)
+            .unwrap()
+            .play(prompt.as_bytes(), &mut output)
+            .unwrap();
+        assert_eq!(output, b"0 6\n");
+        assert_eq!(answer("1 6 good luck\r\n", &view.valid_actions), Ok(Cell::new(6, 1)));
+        assert!(answer("6 1", &view.valid_actions).unwrap_err().contains("swap"));
+        assert!(answer("thinking", &view.valid_actions).unwrap_err().contains("standard error"));
+    }
+
+    #[test]
+    fn bad_input_is_explained() {
+        for (input, says) in
+            [("hello\n", "\"hello\""), ("-1 -1\n9\n0 0\n", "ended before"), ("8 8\n1\n0 0\n", "--variant")]
+        {
+            let player = StdioPlayer::new(&"first".parse().unwrap(), Variant::Classic, 0).unwrap();
+            let message = player.play(input.as_bytes(), io::sink()).unwrap_err().to_string();
+            assert!(message.contains(says), "{message}");
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Who takes part: `[NAME=]KIND[:ARGS]`.
+
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
+
+use protocol::Name;
+
+use crate::{Error, error::Result, text::shortened};
+
+/// A player of a match or a tournament.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entrant {
+    /// The name that it was given, if any.
+    pub(crate) name: Option<Name>,
+    pub(crate) kind: Kind,
+    /// Where its command runs, as the roster wrote it.
+    pub(crate) folder: Option<PathBuf>,
+    /// What a relative `folder` starts from. Unlike `folder`, it is no part of a run's identity.
+    pub(crate) base: PathBuf,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Kind {
+    BuiltIn(engine::Spec),
+    Run(CommandLine),
+    Plain(CommandLine),
+    Stdio(CommandLine),
+    Remote,
+}
+
+/// A program and its arguments; never empty.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct CommandLine {
+    text: String,
+    pub words: Vec<String>,
+}
+
+impl CommandLine {
+    fn parse(kind: &str, text: &str) -> Result<Self, String> {
+        // On Windows a backslash is part of a path.
+        let escaped = if cfg!(windows) { text.replace('\\', r"\\") } else { text.to_owned() };
+        let words = shell_words::split(&escaped).map_err(|_| format!("a quote is not closed in {text}"))?;
+        if words.first().is_none_or(String::is_empty) {
+            return Err(format!("{kind}: needs a command, as in \"{kind}:python3 bot.py\""));
+        }
+        let is_operator = |word: &&String| {
+            matches!(word.as_str(), "&&" | "||" | "|" | "&" | ">" | ">>" | "<" | "2>" | "2>&1")
+                && text.split_whitespace().any(|unquoted| unquoted == *word)
+        };
+        if let Some(operator) = words.iter().find(is_operator) {
+            let command = shell_words::quote(text);
+            return Err(format!(
+                "no shell runs the command, so {operator} would not work: write {kind}:sh -c {command}"
+            ));
+        }
+        Ok(Self { text: text.to_owned(), words })
+    }
+
+    /// The script's name, or else the program's.
+    fn nickname(&self) -> String {
+        let is_script = |word: &&String| {
+            let extension = Path::new(word).extension().and_then(|extension| extension.to_str());
+            matches!(extension, Some("py" | "js" | "mjs" | "ts" | "jar" | "rb" | "sh" | "pl" | "lua" | "jl"))
+        };
+        let after = |flag| self.words.windows(2).find(|pair| pair[0] == flag).map(|pair| pair[1].clone());
+        let stem =
+            |word: &String| Path::new(word).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let script = self.words.iter().find(is_script).map(stem);
+        script.or_else(|| after("--bin")).or_else(|| after("-m")).unwrap_or_else(|| stem(&self.words[0]))
+    }
+}
+
+impl FromStr for Kind {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        let (kind, rest) = text.split_once(':').unwrap_or((text, ""));
+        let kind = kind.trim().to_ascii_lowercase();
+        let command = || CommandLine::parse(&kind, rest.trim());
+        match kind.as_str() {
+            "run" => command().map(Self::Run),
+            "plain" => command().map(Self::Plain),
+            "stdio" => command().map(Self::Stdio),
+            "remote" if rest.is_empty() => Ok(Self::Remote),
+            "remote" => {
+                Err("remote takes no address: the arena prints one for the agent to connect to".into())
+            }
+            "player" | "replay" => Err(format!("{kind} takes part in `uttt play` only")),
+            _ if kind.contains([' ', '/', '\\', '.']) => {
+                let text = shortened(text, 200);
+                Err(format!(
+                    "{text:?} looks like a command: write \"run:{text}\", or plain: or stdio: in front"
+                ))
+            }
+            _ => text.parse().map(Self::BuiltIn).map_err(|error| match kind.parse::<engine::Spec>() {
+                Err(_) if kind != "level" => {
+                    format!("{error}; or run:COMMAND, plain:COMMAND, stdio:COMMAND or remote")
+                }
+                _ => error.to_string(),
+            }),
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BuiltIn(spec) => spec.fmt(f),
+            Self::Run(command) => write!(f, "run:{}", command.text),
+            Self::Plain(command) => write!(f, "plain:{}", command.text),
+            Self::Stdio(command) => write!(f, "stdio:{}", command.text),
+            Self::Remote => f.write_str("remote"),
+        }
+    }
+}
+
+impl FromStr for Entrant {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        // The = of `minimax:depth=4` names nobody.
+        let (name, kind) = match text.split_once('=') {
+            Some((name, kind)) if !name.contains(':') => (Some(name), kind),
+            _ => (None, text),
+        };
+        let name =
+            name.map(str::parse::<Name>).transpose().map_err(|error| Error::WrongCall(error.to_string()))?;
+        Ok(Self { name, kind: kind.parse().map_err(Error::WrongCall)?, folder: None, base: PathBuf::new() })
+    }
+}
+
+impl Entrant {
+    /// Where its command runs, if not in the current folder.
+    pub(crate) fn directory(&self) -> Option<PathBuf> {
+        let folder = self.folder.as_ref()?;
+        let beside_roster = self.base.join(folder);
+        Some(if !beside_roster.is_dir() && folder.is_dir() { folder.clone() } else { beside_roster })
+    }
+
+    fn nickname(&self) -> String {
+        match &self.kind {
+            Kind::Run(command) | Kind::Plain(command) | Kind::Stdio(command) => match command.nickname() {
+                taken if engine::Spec::is_reserved(&taken) => format!("my-{taken}"),
+                nickname => nickname,
+            },
+            kind => kind.to_string(),
+        }
+    }
+}
+
+/// Everyone's name. Those given none are called after their spec, and numbered where that is taken.
+pub(crate) fn names(entrants: &[Entrant]) -> Result<Vec<Name>> {
+    let mut taken: Vec<Name> = Vec::new();
+    for name in entrants.iter().filter_map(|entrant| entrant.name.as_ref()) {
+        if taken.contains(name) {
+            return Err(Error::WrongCall(format!("two players are named {name}: give each its own name")));
+        }
+        taken.push(name.clone());
+    }
+    let name = |entrant: &Entrant| {
+        if let Some(name) = &entrant.name {
+            return name.clone();
+        }
+        let stem: String = entrant.nickname().chars().take(34).collect();
+        let stem = if stem.parse::<Name>().is_ok() { stem.trim() } else { "bot" };
+        let mut candidates =
+            std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}-{number}")));
+        let free =
+            candidates.find_map(|candidate| candidate.parse().ok().filter(|name| !taken.contains(name)));
+        let name: Name = free.expect("some number is free");
+        taken.push(name.clone());
+        name
+    };
+    Ok(entrants.iter().map(name).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn named(specs: &[&str]) -> Result<Vec<String>> {
+        let entrants = specs.iter().map(|spec| spec.parse()).collect::<Result<Vec<_>>>()?;
+        Ok(names(&entrants)?.iter().map(Name::to_string).collect())
+    }
+
+    #[test]
+    fn names_are_given_or_follow_from_the_spec() {
+        let specs = [
+            ("old=minimax:depth=4", "old"),
+            ("Minimax:depth=4", "minimax:depth=4"),
+            ("run:python3 -u 'my bots/bot.py' --depth=3", "bot-2"),
+            ("bot = stdio:./a.out", "bot"),
+            ("run:cargo run --bin mcts", "my-mcts"),
+            ("plain:python3 -m agents.dummy", "agents.dummy"),
+            ("random", "random"),
+            ("random", "random-2"),
+        ];
+        assert_eq!(named(&specs.map(|(spec, _)| spec)).unwrap(), specs.map(|(_, name)| name));
+    }
+
+    #[test]
+    fn mistakes_are_explained() {
+        for (specs, says) in [
+            (&["python3 bot.py"][..], "write \"run:python3 bot.py\""),
+            (&["run:"], "needs a command"),
+            (&["run:cd a && ./bot"], "run:sh -c 'cd a && ./bot'"),
+            (&["run:'bot"], "not closed"),
+            (&["mtcs"], "stdio:COMMAND"),
+            (&["=random"], "1 to 40 characters"),
+            (&["a=random", "a=first"], "two players are named a"),
+        ] {
+            let message = named(specs).unwrap_err().to_string();
+            assert!(message.contains(says), "{specs:?}: {message}");
+        }
+    }
+}

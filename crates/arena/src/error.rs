@@ -1,0 +1,23 @@
+//! What can stop a run or a report.
+
+use std::{io, path::Path};
+
+/// Why a run or a report failed. The text is ready to show, with anything that a user wrote made printable.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The players or settings make no sense.
+    #[error("{}", crate::printable(.0))]
+    WrongCall(String),
+    /// Anything else.
+    #[error("{}", crate::printable(.0))]
+    Failed(String),
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// For `map_err`: a failure to read or write `path`.
+    pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |error| Self::Failed(format!("{}: {error}", path.display()))
+    }
+}

@@ -1,0 +1,104 @@
+//! A run's folder. `games.jsonl` is its only state: a game has been played once its line is there.
+
+use std::{
+    fs::{self, File, TryLockError},
+    io::{BufReader, Seek, SeekFrom, Write},
+    path::{Path, PathBuf},
+};
+
+use uttt_core::Record;
+
+use crate::{Entry, Error, Plan, entry::Reader, error::Result, plan::FORMAT, standings::Ledger};
+
+pub(crate) const GAMES: &str = "games.jsonl";
+
+/// A folder's `games.jsonl`, which no other process of ours writes while this is held.
+pub(crate) struct Folder {
+    path: PathBuf,
+    file: File,
+}
+
+impl Folder {
+    pub fn lock(folder: &Path) -> Result<Self> {
+        fs::create_dir_all(folder).map_err(Error::at(folder))?;
+        let path = folder.join(GAMES);
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        let file = file.map_err(Error::at(&path))?;
+        // Some network file systems have no locks, which is no reason not to play.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            let advice = "wait for it, or give each run or shard its own --out";
+            return Err(Error::Failed(format!("another uttt is writing to {}: {advice}", folder.display())));
+        }
+        Ok(Self { path, file })
+    }
+
+    /// Reads the games so far into `ledger`, and drops a last line that was cut off. A file that belongs
+    /// to another run is left as it is.
+    pub fn resume(&mut self, plan: &Plan, ledger: &mut Ledger) -> Result<()> {
+        let mut reader = Reader::new(BufReader::new(&self.file));
+        let damaged = |why| Error::Failed(format!("{}: {why}", self.path.display()));
+        while let Some(entry) = reader.next_entry().map_err(damaged)? {
+            if let Some(difference) = difference(plan, &entry.record) {
+                return Err(Error::WrongCall(format!(
+                    "{} was made with other settings: {difference}. Repeat its command to resume it, or choose another --out",
+                    self.path.display()
+                )));
+            }
+            ledger.add(&entry)?;
+        }
+        let end = reader.sound_bytes;
+        let mend = |mut file: &File| {
+            file.seek(SeekFrom::Start(end))?;
+            file.write_all(if end == 0 { b"" } else { b"\n" })?;
+            file.set_len(file.stream_position()?)
+        };
+        mend(&self.file).map_err(Error::at(&self.path))
+    }
+
+    pub fn append(&mut self, entry: &Entry) -> Result<()> {
+        let mut write = || {
+            let mut line = serde_json::to_vec(entry)?;
+            line.push(b'\n');
+            self.file.write_all(&line)
+        };
+        write().map_err(Error::at(&self.path))
+    }
+
+    /// Waits until the games are on the disk. Lines lost to a power cut before then are simply played again.
+    pub fn sync(&self) -> Result<()> {
+        self.file.sync_data().map_err(Error::at(&self.path))
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        // A run that never began leaves nothing that looks like results.
+        if fs::metadata(&self.path).is_ok_and(|file| file.is_file() && file.len() == 0) {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+/// How the run of `record` differs from `plan`, as far as a record shows.
+fn difference(plan: &Plan, record: &Record) -> Option<String> {
+    let Some(schedule) = &record.schedule else { return Some("its games are not an arena's".into()) };
+    if schedule.run == plan.run {
+        return None;
+    }
+    let format = schedule.run.split_once('-').and_then(|(format, _)| format.parse::<u32>().ok());
+    let stranger =
+        record.players.iter().find(|(_, name)| plan.names.iter().all(|known| known.as_str() != *name));
+    Some(if let Some(format) = format.filter(|&format| format > FORMAT) {
+        format!("a later version of uttt wrote it, in format {format}")
+    } else if let Some((_, name)) = stranger {
+        format!("it has a player named {name}")
+    } else if record.variant != plan.settings.variant {
+        format!("it has --variant {}", record.variant)
+    } else if record.move_ms != plan.settings.clock.move_ms {
+        format!("it has --move-ms {}", record.move_ms)
+    } else if let Some(plies) = record.opening_plies.filter(|&plies| plies != plan.opening_plies) {
+        format!("it has --opening-plies {plies}")
+    } else {
+        "the players, their order or commands, --games, --seed, --first-move-ms, --margin-ms, --gauntlet or --sprt differ".into()
+    })
+}

@@ -1,0 +1,143 @@
+//! The process that stands between the arena and each bot, so that nothing a bot starts outlives the run.
+//!
+//! An arena killed with SIGKILL can clean up nothing itself. Its keepers see it go, and end their bots'
+//! process groups. On Linux a keeper also inherits every orphan below it, so it finds those that left the
+//! group, and the kernel ends the bot if the keeper itself is killed.
+
+use std::{
+    ffi::OsString,
+    io::{self, Write},
+    os::unix::process::{CommandExt, parent_id},
+    process::{self, Command},
+    thread,
+    time::{Duration, Instant},
+};
+
+use nix::{
+    sys::{
+        signal::{SigSet, Signal, kill, killpg},
+        wait::{WaitPidFlag, WaitStatus, waitpid},
+    },
+    unistd::Pid,
+};
+
+use super::tree;
+
+/// The hidden subcommand of `uttt` that calls [`keep`]: `keep-bot ARENA_PID -- PROGRAM ARGS…`.
+pub const KEEPER_COMMAND: &str = "keep-bot";
+
+/// How often a keeper looks whether its arena is still there.
+const WATCH: Duration = Duration::from_millis(50);
+
+/// How long a bot has between SIGTERM and SIGKILL.
+const GRACE: Duration = Duration::from_millis(200);
+
+/// A command that runs `words` under a keeper.
+pub(super) fn command(words: &[OsString]) -> io::Result<Command> {
+    // This path still leads to the running program after a rebuild has replaced its file.
+    let uttt = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+    let mut command = Command::new(uttt);
+    // Its own name and group keep it clear of `killall uttt` and of the terminal's Ctrl-C.
+    command
+        .arg0("keeper")
+        .process_group(0)
+        .args([KEEPER_COMMAND, &process::id().to_string(), "--"])
+        .args(words);
+    Ok(command)
+}
+
+/// Asks the keeper with this id to end its bot.
+pub(super) fn dismiss(keeper: u32) {
+    let _ = kill(pid(keeper), Signal::SIGTERM);
+}
+
+fn pid(id: u32) -> Pid {
+    Pid::from_raw(id.cast_signed())
+}
+
+/// Runs a bot until it exits, the process `arena` goes, or a signal arrives. Then ends all that the bot
+/// started, and exits with its status as a shell would give it.
+pub fn keep(arena: u32, program: &OsString, arguments: &[OsString]) -> ! {
+    let status = supervise(arena, Command::new(program).args(arguments)).unwrap_or_else(|error| {
+        let why = if error.kind() == io::ErrorKind::NotFound {
+            "no such program".into()
+        } else {
+            error.to_string()
+        };
+        let _ = writeln!(io::stderr(), "cannot run {}: {why}", program.display());
+        127
+    });
+    process::exit(status)
+}
+
+fn supervise(arena: u32, command: &mut Command) -> io::Result<i32> {
+    let signals = SigSet::from_iter([Signal::SIGCHLD, Signal::SIGTERM, Signal::SIGINT, Signal::SIGHUP]);
+    signals.thread_block()?;
+    #[cfg(target_os = "linux")]
+    nix::sys::prctl::set_child_subreaper(true)?;
+    // Some systems discard SIGCHLD, even when it is blocked, unless it has a handler.
+    #[cfg(not(target_os = "linux"))]
+    let _handler = {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
+        runtime.block_on(async { tokio::signal::unix::signal(tokio::signal::unix::SignalKind::child()) })?
+    };
+    let prepare = move || {
+        #[cfg(target_os = "linux")]
+        nix::sys::prctl::set_pdeathsig(Signal::SIGKILL)?;
+        Ok(signals.thread_unblock()?)
+    };
+    #[expect(unsafe_code, reason = "the bot must not inherit the blocked signals")]
+    // SAFETY: between fork and exec, `prepare` only makes system calls, and neither allocates nor locks.
+    let command = unsafe { command.pre_exec(prepare) };
+    let mut bot = Bot { id: pid(command.process_group(0).spawn()?.id()), status: None };
+    thread::spawn(move || {
+        while parent_id() == arena {
+            thread::sleep(WATCH);
+        }
+        dismiss(process::id());
+    });
+
+    while bot.status.is_none() && signals.wait() == Ok(Signal::SIGCHLD) {
+        bot.reap();
+    }
+    Ok(bot.end())
+}
+
+struct Bot {
+    id: Pid,
+    status: Option<i32>,
+}
+
+impl Bot {
+    /// Collects the children that have exited, and says whether any are left.
+    fn reap(&mut self) -> bool {
+        loop {
+            match waitpid(None, Some(WaitPidFlag::WNOHANG)) {
+                Ok(WaitStatus::StillAlive) => return true,
+                Ok(WaitStatus::Exited(id, code)) if id == self.id => self.status = Some(code),
+                Ok(WaitStatus::Signaled(id, signal, _)) if id == self.id => {
+                    self.status = Some(128 + signal as i32)
+                }
+                Ok(_) => {}
+                Err(_) => return false,
+            }
+        }
+    }
+
+    fn end(mut self) -> i32 {
+        let (start, pause) = (Instant::now(), Duration::from_micros(500));
+        let _ = killpg(self.id, Signal::SIGTERM);
+        while self.reap() && start.elapsed() < GRACE {
+            thread::sleep(pause);
+        }
+        let _ = killpg(self.id, Signal::SIGKILL);
+        // A process of another user, or one stuck in the kernel, cannot be ended at all.
+        while self.reap() && start.elapsed() < 25 * GRACE {
+            for stray in tree::descendants(process::id()) {
+                let _ = kill(pid(stray), Signal::SIGKILL);
+            }
+            thread::sleep(pause);
+        }
+        self.status.unwrap_or(1)
+    }
+}

@@ -1,0 +1,96 @@
+//! What bots write: the start goes to a file and the end stays in memory, both within bounds.
+
+use std::{
+    collections::VecDeque,
+    fs::{self, File},
+    io::Write,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use tokio::io::{AsyncRead, AsyncReadExt};
+
+use crate::text::shortened;
+
+const MAX_FILE_BYTES: u64 = 4 << 20;
+const TAIL_BYTES: usize = 2048;
+const TAIL_LINES: usize = 12;
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The file that all of one bot's processes write to. It is made when there is something to put in it.
+#[derive(Clone, Default)]
+pub(crate) struct Log(Arc<Mutex<LogFile>>);
+
+#[derive(Default)]
+struct LogFile {
+    path: Option<PathBuf>,
+    file: Option<File>,
+    room: u64,
+}
+
+impl Log {
+    /// The log of entrant `index` in a run's folder.
+    pub fn new(folder: &Path, index: usize, name: &str) -> Self {
+        let safe = name.replace(|character: char| !character.is_alphanumeric() && character != '-', "_");
+        let path = folder.join("output").join(format!("{}-{safe}.log", index + 1));
+        Self(Arc::new(Mutex::new(LogFile { path: Some(path), file: None, room: MAX_FILE_BYTES })))
+    }
+
+    /// A log that cannot be written is given up: the games matter more.
+    fn write(&self, bytes: &[u8]) {
+        let log = &mut *locked(&self.0);
+        if let Some(path) = log.path.take() {
+            let _ = path.parent().map(fs::create_dir_all);
+            log.file = File::options().append(true).create(true).open(path).ok();
+        }
+        let Some(file) = &mut log.file else { return };
+        let fitting = &bytes[..bytes.len().min(log.room as usize)];
+        log.room -= fitting.len() as u64;
+        if file.write_all(fitting).is_err() || log.room == 0 {
+            let _ = writeln!(file, "\n[uttt keeps no more of this bot's output]");
+            log.file = None;
+        }
+    }
+}
+
+/// One process's output.
+#[derive(Clone)]
+pub(crate) struct Output {
+    log: Log,
+    tail: Arc<Mutex<VecDeque<u8>>>,
+}
+
+impl Output {
+    pub(super) fn new(log: Log) -> Self {
+        Self { log, tail: Arc::default() }
+    }
+
+    pub fn add(&self, bytes: &[u8]) {
+        self.log.write(bytes);
+        let mut tail = locked(&self.tail);
+        tail.extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
+        let excess = tail.len().saturating_sub(TAIL_BYTES);
+        tail.drain(..excess);
+    }
+
+    /// Reads `pipe` as fast as it is written, so that the bot never waits for it.
+    pub(super) async fn drain(self, mut pipe: impl AsyncRead + Unpin) {
+        let mut buffer = Vec::with_capacity(64 * 1024);
+        while pipe.read_buf(&mut buffer).await.is_ok_and(|read| read > 0) {
+            self.add(&buffer);
+            buffer.clear();
+            // A flood must not keep this thread from the other games' moves.
+            tokio::task::yield_now().await;
+        }
+    }
+
+    /// The last few lines, if there are any.
+    pub fn tail(&self) -> Option<String> {
+        let text = String::from_utf8_lossy(locked(&self.tail).make_contiguous()).into_owned();
+        let lines: Vec<String> = text.trim_end().lines().map(|line| shortened(line, 240)).collect();
+        Some(lines[lines.len().saturating_sub(TAIL_LINES)..].join("\n")).filter(|tail| !tail.is_empty())
+    }
+}

@@ -1,0 +1,68 @@
+//! The two pages around the tables: the report, which stands alone, and the live page.
+
+use std::io::{self, Write};
+
+use super::{html::Text, replays::Replays, tables::Tables};
+use crate::{Progress, Standings, counted};
+
+const BASE_STYLE: &str = include_str!("../../../../frontend/css/base.css");
+
+/// Modules that are written to be joined: each import takes one line, and no two share a top-level name.
+const SCRIPTS: [&str; 8] = [
+    include_str!("../../../../frontend/js/board/snapshot.js"),
+    include_str!("../../../../frontend/js/board/geometry.js"),
+    include_str!("../../../../frontend/js/board/pen.js"),
+    include_str!("../../../../frontend/js/board/position.js"),
+    include_str!("../../../../frontend/js/board/overlays.js"),
+    include_str!("../../../../frontend/js/board/board.js"),
+    include_str!("../../assets/unpack.js"),
+    include_str!("../../assets/replay.js"),
+];
+
+const HEAD: &str = r#"<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">"#;
+
+fn title(standings: &Standings) -> String {
+    match standings.entered[..] {
+        [a, b] => format!("{} against {}", standings.players[a].name, standings.players[b].name),
+        _ => format!("Tournament of {}", standings.players.len()),
+    }
+}
+
+pub(super) fn write_report(file: &mut dyn Write, standings: &Standings, replays: Replays) -> io::Result<()> {
+    let (title, variants) = (title(standings), standings.variants.join(", "));
+    writeln!(file, r#"{HEAD}<title>{}</title><link rel="icon" href="data:,">"#, Text(&title))?;
+    writeln!(file, "<style>\n{BASE_STYLE}{}</style></head>", include_str!("../../assets/arena.css"))?;
+    write!(file, r#"<body><main class="page stack"><header><h1>{}</h1>"#, Text(&title))?;
+    let games = counted(standings.games, "game");
+    writeln!(
+        file,
+        r#"<p class="muted">{games} of {}, {} distinct</p></header>"#,
+        Text(&variants),
+        standings.distinct_games
+    )?;
+    write!(file, "{}{}</main>", Tables(standings), include_str!("../../assets/replay.html"))?;
+    write!(file, r#"<script type="application/json" id="games">"#)?;
+    replays.write_json(file)?;
+    writeln!(file, r#"</script><script type="module">"#)?;
+    for line in SCRIPTS.iter().flat_map(|script| script.lines()).filter(|line| !line.starts_with("import ")) {
+        writeln!(file, "{}", line.strip_prefix("export ").unwrap_or(line))?;
+    }
+    writeln!(file, "</script></body></html>")
+}
+
+/// The page that `assets/live.js` fetches again and again, to take its changing parts.
+pub(crate) fn live_page(Progress { played, scheduled, standings, .. }: &Progress) -> String {
+    let title = title(standings);
+    format!(
+        r#"{HEAD}<title>{title}</title><link rel="icon" href="/favicon.svg">
+<link rel="stylesheet" href="/css/base.css"><link rel="stylesheet" href="/arena/arena.css">
+<script type="module" src="/arena/live.js"></script></head>
+<body><main class="page stack"><header class="stack"><h1>{title}</h1>
+<label id="progress" class="muted">{played} of {scheduled} games <progress value="{played}" max="{scheduled}"></progress></label>
+<p id="ended" role="status" hidden>The arena has stopped. These were the last standings seen; the final ones are in its terminal.</p></header>
+<div id="tables" class="tables"></div><div id="standings" class="stack">{}</div></main></body></html>"#,
+        Tables(standings),
+        title = Text(&title),
+    )
+}

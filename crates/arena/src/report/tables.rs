@@ -1,0 +1,191 @@
+//! The standings as HTML, for the report and the live page alike. They need no script and no inline style.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::html::Text;
+use crate::{Standing, Standings, counted, signed};
+
+/// A cross-table of more players than this shows only the strongest.
+const MOST_CROSSED: usize = 60;
+
+pub(super) struct Tables<'a>(pub &'a Standings);
+
+impl Display for Tables<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let standings = self.0;
+        write!(f, r#"<section class="card stack"><p class="verdict">{}</p>"#, Text(&standings.verdict()))?;
+        standings
+            .notes
+            .iter()
+            .try_for_each(|note| write!(f, r#"<p class="muted small">{}</p>"#, Text(note)))?;
+        writeln!(f, "</section>")?;
+        self.standings(f)?;
+        self.cross_table(f)?;
+        self.faults(f)?;
+        self.times(f)
+    }
+}
+
+/// A card with a table that scrolls sideways on a small screen.
+fn table(
+    f: &mut Formatter<'_>,
+    title: &str,
+    caption: &str,
+    rows: impl Fn(&mut Formatter<'_>) -> fmt::Result,
+) -> fmt::Result {
+    write!(f, r#"<section class="card stack"><h2>{title}</h2><p class="muted small">{caption}</p>"#)?;
+    write!(f, r#"<div class="scroll" role="region" aria-label="{title}" tabindex="0"><table>"#)?;
+    rows(f)?;
+    writeln!(f, "</tbody></table></div></section>")
+}
+
+fn numbers<T: Display>(f: &mut Formatter<'_>, tag: &str, cells: impl IntoIterator<Item = T>) -> fmt::Result {
+    cells.into_iter().try_for_each(|cell| write!(f, r#"<{tag} class="number">{cell}</{tag}>"#))
+}
+
+fn name(f: &mut Formatter<'_>, rank: usize, player: &Standing) -> fmt::Result {
+    write!(
+        f,
+        r#"<tr><th scope="row"><span class="rank muted">{rank}</span><bdi>{}</bdi></th>"#,
+        Text(&player.name)
+    )
+}
+
+impl Tables<'_> {
+    fn ranked(&self) -> impl Iterator<Item = (usize, &Standing)> {
+        (1..).zip(&self.0.players)
+    }
+
+    fn standings(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let ends = self.0.players.iter().map(|player| player.rating);
+        let (least, most) =
+            ends.fold((-1.0_f64, 1.0_f64), |(least, most), r| (least.min(r.low), most.max(r.high)));
+        let at = |elo: f64| format!("{:.1}%", 3.0 + 94.0 * (elo - least) / (most - least));
+        let caption = "Elo above the average player, with its 95% interval. Where two bars overlap, the order is not certain.";
+        table(f, "Standings", caption, |f| {
+            write!(
+                f,
+                r#"<thead><tr><th>Player</th><th class="number">Elo</th><th class="bar">Interval</th>"#
+            )?;
+            numbers(f, "th", ["±", "Score", "Won", "Drawn", "Lost", "Faults"])?;
+            writeln!(f, "</tr></thead><tbody>")?;
+            for (rank, player) in self.ranked() {
+                let (rating, results) = (player.rating, player.results);
+                name(f, rank, player)?;
+                numbers(f, "td", [signed(rating.rating)])?;
+                let [zero, low, middle, high] = [0.0, rating.low, rating.rating, rating.high].map(at);
+                write!(
+                    f,
+                    r#"<td class="bar"><svg role="img"><title>{} to {}</title>"#,
+                    signed(rating.low),
+                    signed(rating.high)
+                )?;
+                write!(f, r#"<line class="zero" x1="{zero}" x2="{zero}" y2="100%"/>"#)?;
+                write!(
+                    f,
+                    r#"<line x1="{low}" x2="{high}" y1="50%" y2="50%"/><circle cx="{middle}" cy="50%" r="4"/></svg></td>"#
+                )?;
+                numbers(
+                    f,
+                    "td",
+                    [
+                        format!("{:.0}", (rating.high - rating.rating).ceil()),
+                        format!("{:.1}%", results.percent()),
+                    ],
+                )?;
+                numbers(f, "td", [results.wins, results.draws, results.losses])?;
+                writeln!(
+                    f,
+                    r#"<td class="number {}">{}</td></tr>"#,
+                    if player.faults > 0 { "bad" } else { "muted" },
+                    player.faults
+                )?;
+            }
+            Ok(())
+        })
+    }
+
+    fn cross_table(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let crossed = || self.ranked().take(MOST_CROSSED);
+        let mut caption = "Each row's share of the points against each column, in percent. Bold where the difference is clear.".to_owned();
+        if self.0.players.len() > MOST_CROSSED {
+            caption += &format!(" Only the first {MOST_CROSSED} players are shown.");
+        }
+        table(f, "Cross-table", &caption, |f| {
+            write!(f, "<thead><tr><th>Player</th>")?;
+            crossed().try_for_each(|(rank, player)| {
+                write!(f, r#"<th class="cross" title="{}">{rank}</th>"#, Text(&player.name))
+            })?;
+            writeln!(f, "</tr></thead><tbody>")?;
+            for (rank, player) in crossed() {
+                name(f, rank, player)?;
+                for (other_rank, other) in crossed() {
+                    let duel = self.0.duel(rank - 1, other_rank - 1);
+                    let (results, percent) = (duel.results, duel.results.percent());
+                    if results.games() == 0 {
+                        write!(f, r#"<td class="cross muted">·</td>"#)?;
+                        continue;
+                    }
+                    let shade = ((percent - 50.0) / 17.0).round() as i32 + 3;
+                    let clear = if duel.estimate.is_decisive() { " clear" } else { "" };
+                    write!(
+                        f,
+                        r#"<td class="cross shade-{shade}{clear}" title="{} against {}: "#,
+                        Text(&player.name),
+                        Text(&other.name)
+                    )?;
+                    write!(
+                        f,
+                        r#"{} won, {} drawn, {} lost">{percent:.0}</td>"#,
+                        results.wins, results.draws, results.losses
+                    )?;
+                }
+                writeln!(f, "</tr>")?;
+            }
+            Ok(())
+        })
+    }
+
+    fn faults(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, r#"<section class="card stack"><h2>Faults</h2>"#)?;
+        let mut at_fault = self.0.players.iter().filter(|player| player.faults > 0).peekable();
+        if at_fault.peek().is_none() {
+            write!(f, r#"<p class="muted">No game was lost on time, by illegal moves or by leaving.</p>"#)?;
+        }
+        for player in at_fault {
+            let (name, games) = (Text(&player.name), counted(player.faults, "game"));
+            write!(
+                f,
+                r#"<details data-player="{name}"><summary><bdi>{name}</bdi> lost {games} by a fault</summary>"#
+            )?;
+            for fault in &player.examples {
+                write!(
+                    f,
+                    r#"<div class="fault"><p>Against <bdi>{}</bdi>: {}</p>"#,
+                    Text(&fault.opponent),
+                    Text(&fault.what)
+                )?;
+                write!(f, "<pre>  game:      {}\n{}</pre></div>", Text(&fault.game), Text(&fault.details()))?;
+            }
+            writeln!(f, "</details>")?;
+        }
+        writeln!(f, "</section>")
+    }
+
+    fn times(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        table(f, "Move times", "In milliseconds, as the referee measured them.", |f| {
+            write!(f, "<thead><tr><th>Player</th>")?;
+            numbers(f, "th", ["Mean", "Median", "95%", "Longest", "Moves"])?;
+            writeln!(f, "</tr></thead><tbody>")?;
+            for (rank, player) in self.ranked() {
+                let times = &player.times;
+                name(f, rank, player)?;
+                numbers(f, "td", [format!("{:.1}", times.mean())])?;
+                numbers(f, "td", [times.percentile(50), times.percentile(95), times.longest])?;
+                numbers(f, "td", [times.moves])?;
+                writeln!(f, "</tr>")?;
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,210 @@
+//! A class list, as spreadsheets and people save it.
+
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::{Entrant, Error, error::Result};
+
+const MAX_BYTES: u64 = 4 << 20;
+
+/// A row added after the last. If it comes out inside a cell, a quote was left open.
+const END: &str = "\u{1}";
+
+/// Reads the roster at `path`. Its folders are relative to it.
+pub fn read_roster(path: &Path) -> Result<Vec<Entrant>> {
+    let refuse = |why: String| Error::WrongCall(format!("{}: {why}", path.display()));
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes));
+    if read.map_err(|error| refuse(error.to_string()))? as u64 == MAX_BYTES {
+        return Err(refuse("this is too large for a roster".into()));
+    }
+    let base = path.parent().unwrap_or(path);
+    let entrants = parse_roster(&bytes).map_err(|error| refuse(error.to_string()))?;
+    Ok(entrants.into_iter().map(|entrant| Entrant { base: base.to_owned(), ..entrant }).collect())
+}
+
+/// Reads a table with the columns `name`, `player` and optionally `folder`.
+pub fn parse_roster(bytes: &[u8]) -> Result<Vec<Entrant>> {
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        return Err(Error::WrongCall("this is a spreadsheet's own format: save it as CSV".into()));
+    }
+    let text = format!("{}\n{END}", decode(bytes));
+    for delimiter in *b",;\t|" {
+        let rows = rows(&text, delimiter);
+        if let Some(header) =
+            rows.iter().position(|row| row.column("name").is_some() && row.column("player").is_some())
+        {
+            return entrants(&rows[header], &rows[header + 1..]).map_err(Error::WrongCall);
+        }
+    }
+    Err(Error::WrongCall("no row names the columns: start with a line such as name,player,folder".into()))
+}
+
+fn decode(bytes: &[u8]) -> String {
+    let guess = match bytes {
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    };
+    // A byte-order mark overrules the guess.
+    let text = Encoding::decode(guess, bytes).0;
+    text.replace("\r\n", "\n")
+        .replace('\r', "\n")
+        .replace('\u{a0}', " ")
+        .replace(['\u{feff}', '\u{200b}', '\u{1a}'], "")
+}
+
+struct Row {
+    line: usize,
+    cells: Vec<String>,
+}
+
+impl Row {
+    fn column(&self, title: &str) -> Option<usize> {
+        self.cells.iter().position(|cell| cell.eq_ignore_ascii_case(title))
+    }
+
+    fn cell(&self, column: Option<usize>) -> Option<&str> {
+        self.cells.get(column?).map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+}
+
+fn rows(text: &str, delimiter: u8) -> Vec<Row> {
+    // People type `ada, "run:./bot a,b"`, but a quote counts only at the very start of a cell.
+    let delimiter_text = char::from(delimiter);
+    let text = text.replace(&format!("{delimiter_text} \""), &format!("{delimiter_text}\""));
+    let mut format = csv::ReaderBuilder::new();
+    let reader = format.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let row = |record: csv::StringRecord| {
+        // The reader's position is before the empty lines that it skipped.
+        let (line, byte) = record.position().map_or((0, 0), |at| (at.line() as usize, at.byte() as usize));
+        let skipped = text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count();
+        Row { line: line + skipped, cells: record.iter().map(|cell| cell.trim().to_owned()).collect() }
+    };
+    reader.into_records().map_while(Result::ok).map(row).collect()
+}
+
+fn entrants(header: &Row, rows: &[Row]) -> Result<Vec<Entrant>, String> {
+    const TITLES: [&str; 3] = ["name", "player", "folder"];
+    let is_twice =
+        |title: &&str| header.cells.iter().filter(|cell| cell.eq_ignore_ascii_case(title)).count() > 1;
+    if let Some(title) = TITLES.into_iter().find(is_twice) {
+        return Err(format!("line {}: two columns are called {title}", header.line));
+    }
+    let last = rows.last().unwrap_or(header);
+    if last.cells != [END] {
+        return Err(format!("line {}: a quote is not closed", last.line));
+    }
+    let columns = TITLES.map(|title| header.column(title));
+    let (mut entrants, mut problems) = (Vec::new(), Vec::new());
+    for row in &rows[..rows.len().saturating_sub(1)] {
+        let [name, player, folder] = columns.map(|column| row.cell(column));
+        let is_blank = name.is_none() && player.is_none();
+        let is_header = row.column("name") == columns[0] && row.column("player") == columns[1];
+        // `#3` may be a name or a row number; `# ada,random` is a row put aside.
+        let is_comment =
+            row.cells[0].starts_with("# ") || (row.cells[0].starts_with('#') && player.is_none());
+        if is_blank || is_header || is_comment {
+            continue;
+        }
+        let entrant = match row.cells.iter().skip(header.cells.len()).find(|cell| !cell.is_empty()) {
+            Some(extra) => {
+                Err(format!("{extra:?} is in no column: put quotes around a cell that holds the separator"))
+            }
+            None => entrant(name, player, folder),
+        };
+        match entrant {
+            Ok(entrant) => entrants.push(entrant),
+            Err(why) => problems.push(format!(
+                "line {}{}: {why}",
+                row.line,
+                name.map_or(String::new(), |name| format!(" ({name})"))
+            )),
+        }
+    }
+    match (problems.is_empty(), entrants.is_empty()) {
+        (false, _) => Err(problems.join("\n")),
+        (true, true) => Err("no players are listed under the column names".into()),
+        (true, false) => Ok(entrants),
+    }
+}
+
+fn entrant(name: Option<&str>, player: Option<&str>, folder: Option<&str>) -> Result<Entrant, String> {
+    let player = player.ok_or("the player is missing: fill it in, or take the row out")?;
+    if player.contains('\n') {
+        return Err("the player runs over several lines".into());
+    }
+    let entrant: Entrant = player.parse().map_err(|error: Error| error.to_string())?;
+    let name = name.map(str::parse::<protocol::Name>).transpose().map_err(|error| error.to_string())?;
+    // A roster made on Windows is often run elsewhere.
+    let folder = folder.map(|folder| PathBuf::from(folder.replace('\\', "/")));
+    Ok(Entrant { name: name.or(entrant.name), folder, ..entrant })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    const CLEAN: &str = "name,player,folder\nJoão,run:python3 bot.py,a/b\nZoë,\"best:ms=5,threads=1\",\n";
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_players() {
+        let expected = parse_roster(CLEAN.as_bytes()).unwrap();
+        let described = |e: &Entrant| format!("{} {} {:?}", e.name.as_ref().unwrap(), e.kind, e.folder);
+        assert_eq!(
+            expected.iter().map(described).collect::<Vec<_>>(),
+            ["João run:python3 bot.py Some(\"a/b\")", "Zoë best:ms=5,threads=1 None"]
+        );
+        let excel = "sep=;\r\nClass of 2026, group B;;;\r\n;;;\r\nNo.;FOLDER; Player ;Name\r\n\
+                     1;a\\b;Run:python3\u{a0}bot.py;João\r\n;;;\r\n2;;best:ms=5,threads=1;Zoë \r\n";
+        let tabs = excel.replace(';', "\t");
+        for bytes in [
+            format!("\u{feff}{CLEAN}").into_bytes(),
+            CLEAN.replace('\n', "\r").into_bytes(),
+            "name, player, folder\n# left\nJoão, run:python3 bot.py, a/b\nZoë, \"best:ms=5,threads=1\""
+                .into(),
+            WINDOWS_1252.encode(excel).0.into_owned(),
+            format!("\u{feff}{tabs}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            tabs.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        ] {
+            assert_eq!(parse_roster(&bytes).unwrap(), expected, "{}", String::from_utf8_lossy(&bytes));
+        }
+    }
+
+    #[test]
+    fn mistakes_are_named_with_their_line() {
+        for (text, says) in [
+            ("ada,random\n", "no row names the columns"),
+            ("name,player\n", "no players"),
+            ("name,player\n\nada,\nbob,mtcs\n", "line 3 (ada): the player is missing"),
+            ("name,player\n\nada,\nbob,mtcs\n", "line 4 (bob): unknown player"),
+            ("name,player\nada,best:ms=5,threads=2\n", "\"threads=2\" is in no column"),
+            ("name,player,note\nada,random,\"late\nbob,first,\n", "line 2: a quote is not closed"),
+            ("name,player,Name\n", "two columns"),
+            ("PK\x03\x04", "save it as CSV"),
+        ] {
+            let message = parse_roster(text.as_bytes()).unwrap_err().to_string();
+            assert!(message.contains(says), "{text:?}: {message}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn any_rows_give_players_or_a_printable_error(rows in "([,;\"\n\r#= \u{1}\u{1b}é]|run:|random|name|player){0,20}") {
+            match parse_roster(format!("name,player{rows}").as_bytes()) {
+                Ok(entrants) => prop_assert!(!entrants.is_empty()),
+                Err(error) => prop_assert!(!error.to_string().contains('\x1b')),
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Showing text that users and their bots wrote.
+
+/// `text` with every character that could steer a terminal written as an escape. Line breaks and tabs stay.
+pub fn printable(text: &str) -> String {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if steers(character) && !matches!(character, '\n' | '\t') {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// The first `most` characters of `text`, with a mark if there were more.
+pub(crate) fn shortened(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// `1 game`, `2 games`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A whole number of Elo with its sign, and none for 0.
+pub fn signed(elo: f64) -> String {
+    match elo.round() as i64 {
+        0 => "0".into(),
+        whole => format!("{whole:+}"),
+    }
+}
+
+/// `text` with each line moved right, to stand under a heading.
+pub(crate) fn indented(text: &str, margin: &str) -> String {
+    text.lines().map(|line| format!("{margin}{line}")).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,108 @@
+//! The flags that the arena's commands share.
+
+use std::{
+    net::{Ipv4Addr, SocketAddr, ToSocketAddrs},
+    num::NonZero,
+    path::PathBuf,
+    thread,
+};
+
+use arena::{Clock, Options, Settings, Shard};
+use clap::value_parser;
+use ratings::Sprt;
+use uttt_core::Variant;
+
+const DAY_MS: i64 = 86_400_000;
+const GAMES: u32 = 100;
+const GAMES_OF_A_TEST: u32 = 20_000;
+
+#[derive(clap::Args)]
+pub struct ArenaArgs {
+    /// ultimate, ultimate-count, ultimate-sender, classic, grid:N, grid:N:K, grid:WxH:K or odds-evens
+    #[arg(long, value_name = "V", default_value_t)]
+    variant: Variant,
+    /// Games for each pairing, half from each side [default: 100]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000_000))]
+    games: Option<u32>,
+    #[command(flatten)]
+    clock: ClockArgs,
+    /// Random moves that start each game [default: 4, or 2 on boards of under 49 cells]
+    #[arg(long, value_name = "N")]
+    opening_plies: Option<u32>,
+    /// Decides the openings and the built-in players' choices
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Games at once [default: one fewer than the cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    concurrency: Option<u16>,
+    /// Keep the games, standings.csv, report.html and the bots' output here, and resume from it
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Play only share I of N, from 1; `uttt report` merges the shares
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    listen: ListenArgs,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl ArenaArgs {
+    pub fn settings(&self, gauntlet: Option<String>, sprt: Option<Sprt>) -> Settings {
+        let games = self.games.unwrap_or(if sprt.is_some() { GAMES_OF_A_TEST } else { GAMES });
+        let Self { variant, opening_plies, seed, .. } = *self;
+        Settings { variant, games, clock: self.clock.clock(), opening_plies, seed, gauntlet, sprt }
+    }
+
+    pub fn options(&self) -> Options {
+        let spare_cores = || thread::available_parallelism().map_or(1, NonZero::get) - 1;
+        let concurrency = NonZero::new(self.concurrency.map_or_else(spare_cores, usize::from));
+        Options {
+            concurrency: concurrency.unwrap_or(NonZero::<usize>::MIN),
+            out: self.out.clone(),
+            shard: self.shard.unwrap_or_default(),
+            listen: self.listen.addresses(),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ClockArgs {
+    /// Time for each move; 0 is no clock
+    #[arg(long, value_name = "MS", default_value_t = Clock::default().move_ms, value_parser = value_parser!(u32).range(..=DAY_MS))]
+    move_ms: u32,
+    /// Time for a bot's first move of each game, if that is longer
+    #[arg(long, value_name = "MS", default_value_t = Clock::default().first_move_ms, value_parser = value_parser!(u32).range(..=DAY_MS))]
+    first_move_ms: u32,
+    /// How late a move may be and still count
+    #[arg(long, value_name = "MS", default_value_t = Clock::default().margin_ms, value_parser = value_parser!(u32).range(..=DAY_MS))]
+    margin_ms: u32,
+}
+
+impl ClockArgs {
+    pub fn clock(&self) -> Clock {
+        Clock { move_ms: self.move_ms, first_move_ms: self.first_move_ms, margin_ms: self.margin_ms }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ListenArgs {
+    /// Let browsers watch and remote players connect here, as in 127.0.0.1:8080
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    listen: Option<SocketAddr>,
+}
+
+impl ListenArgs {
+    pub fn addresses(&self) -> Vec<SocketAddr> {
+        self.listen.into_iter().collect()
+    }
+}
+
+fn address(text: &str) -> Result<SocketAddr, String> {
+    if let Ok(port) = text.parse() {
+        return Ok((Ipv4Addr::LOCALHOST, port).into());
+    }
+    let found = text.to_socket_addrs().ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or_else(|| "write HOST:PORT, as in 127.0.0.1:8080, or 0.0.0.0:8080 for other machines".into())
+}

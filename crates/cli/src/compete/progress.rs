@@ -1,0 +1,83 @@
+//! What standard error shows while games are played.
+
+use std::{
+    cell::Cell,
+    io::{self, Write},
+    time::{Duration, Instant},
+};
+
+use arena::{Event, Progress, printable};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{Layout, tables};
+
+/// The players shown under the bar, which must fit on the screen.
+const MOST_SHOWN: usize = 10;
+
+/// With no terminal for a bar, a log gets a line this often.
+const LOG_EVERY: Duration = Duration::from_secs(30);
+
+pub struct Screen {
+    bar: ProgressBar,
+    layout: Layout,
+    logged: Cell<Instant>,
+}
+
+fn say(bar: &ProgressBar, text: &str) {
+    let _ = bar.suspend(|| writeln!(io::stderr(), "{}", printable(text)));
+}
+
+impl Screen {
+    pub fn new(layout: Layout) -> Self {
+        let blank = ProgressStyle::with_template("").expect("an empty template");
+        Self { bar: ProgressBar::no_length().with_style(blank), layout, logged: Cell::new(Instant::now()) }
+    }
+
+    /// Writes lines above the bar, from any thread.
+    pub fn speaker(&self) -> impl Fn(&str) + Send + use<> {
+        let bar = self.bar.clone();
+        move |text| say(&bar, text)
+    }
+
+    pub fn show(&self, event: Event<'_>) {
+        match event {
+            Event::Notice(notice) => say(&self.bar, notice),
+            Event::Fault(fault) => say(&self.bar, &fault.to_string()),
+            Event::Progress(progress) if !self.bar.is_hidden() => self.draw(progress),
+            Event::Progress(Progress { played, scheduled, .. })
+                if self.logged.get().elapsed() >= LOG_EVERY =>
+            {
+                self.logged.set(Instant::now());
+                say(&self.bar, &format!("{played} of {scheduled} games played"));
+            }
+            Event::Progress(_) => {}
+        }
+    }
+
+    fn draw(&self, Progress { played, scheduled, standings, .. }: &Progress) {
+        self.bar.set_position(*played);
+        if self.bar.length().is_none() {
+            // Nobody knows when a sequential test will end.
+            let template = match standings.test {
+                Some(_) => "{pos} games in {elapsed}\n{msg}",
+                None => "{wide_bar} {pos}/{len} games, {eta} left\n{msg}",
+            };
+            self.bar.set_length(*scheduled);
+            self.bar.set_style(ProgressStyle::with_template(template).expect("a valid template"));
+            self.bar.reset_eta();
+        }
+        let mut lines = tables::table(standings, self.layout);
+        if lines.len() > MOST_SHOWN + 2 {
+            lines.truncate(MOST_SHOWN + 1);
+            lines.push(format!("and {} more", standings.players.len() - MOST_SHOWN));
+        }
+        lines.extend(tables::figures(standings, self.layout));
+        self.bar.set_message(lines.join("\n"));
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
