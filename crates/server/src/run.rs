@@ -39,7 +39,10 @@ pub fn run(args: &ServeArgs) -> anyhow::Result<()> {
     runtime.shutdown_background();
     // Dropping the guard flushes the log, which waits on whoever reads standard error.
     let (flushed, wait) = std::sync::mpsc::channel();
-    std::thread::spawn(move || flushed.send(drop(log)));
+    std::thread::spawn(move || {
+        drop(log);
+        flushed.send(())
+    });
     let _ = wait.recv_timeout(Duration::from_millis(200));
     result
 }

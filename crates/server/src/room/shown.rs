@@ -35,17 +35,16 @@ impl Room {
 
     /// Each seat's own wish comes first, then what its opponent wished for it, then X or O.
     fn symbols(&self) -> Seats<Option<Symbol>> {
-        let mut symbols = Seats::from_fn(|seat| self.occupant(seat)?.symbol.clone());
-        for seat in Player::BOTH {
-            if symbols[seat].is_none() {
-                let given = self.occupant(seat.opponent()).and_then(|other| other.opponent_symbol.clone());
-                let marks =
-                    [seat, seat.opponent()].into_iter().filter_map(|mark| mark.to_string().parse().ok());
-                let taken = symbols[seat.opponent()].clone();
-                let mut choices = given.into_iter().chain(marks);
-                symbols[seat] =
-                    choices.find(|symbol| taken.as_ref().is_none_or(|taken| !look_alike(symbol, taken)));
-            }
+        let choices = Seats::from_fn(|seat| {
+            let own = self.occupant(seat).and_then(|it| it.symbol.clone());
+            let given = self.occupant(seat.opponent()).and_then(|other| other.opponent_symbol.clone());
+            [own, given, seat.to_string().parse().ok(), seat.opponent().to_string().parse().ok()]
+        });
+        let mut symbols = Seats::<Option<Symbol>>::default();
+        for (rank, seat) in (0..4).flat_map(|rank| Player::BOTH.map(|seat| (rank, seat))) {
+            let is_free =
+                |symbol: &Symbol| symbols[seat.opponent()].iter().all(|taken| !look_alike(symbol, taken));
+            symbols[seat] = symbols[seat].clone().or(choices[seat][rank].clone().filter(is_free));
         }
         symbols
     }

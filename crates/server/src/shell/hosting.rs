@@ -44,7 +44,7 @@ impl Server {
             state.hosted.insert(room, sender);
             Ok(())
         })?;
-        hosted.await.or(Err(HostError::Unplayable("the server has stopped")))
+        hosted.await.map(|hosted| *hosted).or(Err(HostError::Unplayable("the server has stopped")))
     }
 }
 

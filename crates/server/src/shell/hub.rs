@@ -43,7 +43,7 @@ pub struct Hub {
 pub(super) struct State {
     pub lobby: Lobby,
     pub presence: HashMap<TicketId, watch::Sender<Presence>>,
-    pub hosted: HashMap<RoomId, oneshot::Sender<Hosted>>,
+    pub hosted: HashMap<RoomId, oneshot::Sender<Box<Hosted>>>,
     mailboxes: HashMap<ConnId, Arc<Mailbox>>,
     builtins: HashMap<ConnId, Builtin>,
     /// When the timer task will next wake by itself.
@@ -137,7 +137,7 @@ impl Hub {
             Output::Presence(ticket, presence) => {
                 state.presence.get(&ticket).map(|watchers| watchers.send_replace(presence));
             }
-            Output::Hosted(room, hosted) => drop(state.hosted.remove(&room).map(|host| host.send(*hosted))),
+            Output::Hosted(room, hosted) => drop(state.hosted.remove(&room).map(|host| host.send(hosted))),
         }
     }
 

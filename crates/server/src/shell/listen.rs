@@ -75,7 +75,7 @@ pub struct Capacity {
 }
 
 impl Capacity {
-    /// Raises the process's descriptor limit as far as it may, and fits `wanted` clients within it.
+    /// Fits `wanted` clients within the descriptors that the process can have.
     pub fn for_clients(wanted: usize) -> Self {
         let limit = raise_descriptor_limit();
         let sockets = limit.saturating_sub(RESERVED).clamp(4, wanted.saturating_add(HEADROOM));
@@ -89,8 +89,9 @@ impl Capacity {
     }
 }
 
+/// Raises the limit on open descriptors as far as the process may, and returns it.
 #[cfg(unix)]
-fn raise_descriptor_limit() -> usize {
+pub fn raise_descriptor_limit() -> usize {
     use rustix::process::{Resource::Nofile, Rlimit, getrlimit, setrlimit};
     let Rlimit { current, maximum } = getrlimit(Nofile);
     // macOS reports no maximum, yet refuses more than its own.
@@ -102,8 +103,9 @@ fn raise_descriptor_limit() -> usize {
     getrlimit(Nofile).current.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX)
 }
 
+/// There is no limit on open descriptors here.
 #[cfg(not(unix))]
-fn raise_descriptor_limit() -> usize {
+pub fn raise_descriptor_limit() -> usize {
     usize::MAX
 }
 

@@ -14,7 +14,7 @@ use axum::Router;
 pub use hosting::{LocalClient, Ticket};
 pub(crate) use hub::Hub;
 pub(crate) use listen::Connection;
-pub use listen::{BindError, bind, loopback};
+pub use listen::{BindError, bind, loopback, raise_descriptor_limit};
 pub(crate) use pool::Pool;
 pub(crate) use socket::upgrade;
 use tokio::{net::TcpListener, sync::Semaphore, task::JoinSet};

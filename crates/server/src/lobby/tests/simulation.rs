@@ -1,0 +1,257 @@
+//! Random joins, drops, resumes, bad moves and ticks, against the promises that must survive them all.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use protocol::Action;
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IteratorRandom};
+use serde_json::{Value, json};
+use uttt_core::Game;
+
+use super::World;
+use crate::{
+    Config,
+    context::{ConnId, Role},
+};
+
+const ROOMS: [&str; 6] = ["", "", "", "room=lab", "room=main", "room=table-2&seat=2"];
+const NAMES: [&str; 4] = ["", "name=ada", "name=bob", "max_games=2"];
+const SETTINGS: [&str; 9] = [
+    "",
+    "",
+    "",
+    "variant=classic",
+    "variant=classic&move_ms=300&first_to=2",
+    "variant=classic&position=X../.O./...&pause_ms=200",
+    "variant=odds-evens&opponent=random",
+    "variant=ultimate-sender&move_ms=900&next_starter=loser",
+    "variant=grid:4:3&games=1",
+];
+
+/// What a player knows, going only by the messages it got.
+#[derive(Default)]
+struct Client {
+    plain: bool,
+    both_seats: bool,
+    seat: Value,
+    turn: u64,
+    /// Prompts not yet answered, oldest first.
+    prompts: VecDeque<Value>,
+    just_refused: bool,
+    results: BTreeSet<String>,
+}
+
+struct Simulation {
+    world: World,
+    rng: StdRng,
+    clients: BTreeMap<ConnId, Client>,
+    tokens: Vec<(String, bool)>,
+    started: BTreeSet<String>,
+}
+
+impl Simulation {
+    fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
+        choices[self.rng.random_range(0..choices.len())]
+    }
+
+    fn anyone(&mut self) -> Option<ConnId> {
+        self.clients.keys().copied().choose(&mut self.rng)
+    }
+
+    fn join(&mut self) {
+        let (client, manner) = self
+            .pick(&[
+                "agent:",
+                "agent:",
+                "agent:protocol=2&hold_ms=700",
+                "human:",
+                "human:seat=both",
+                "frontend:",
+            ])
+            .split_once(':')
+            .unwrap();
+        let query = [self.pick(&ROOMS), self.pick(&NAMES), self.pick(&SETTINGS), manner].join("&");
+        if let Ok(conn) = self.world.try_join(client, &query) {
+            let plain = client == "agent" && manner.is_empty();
+            self.clients
+                .insert(conn, Client { plain, both_seats: manner == "seat=both", ..Client::default() });
+        }
+    }
+
+    fn resume(&mut self) {
+        let Some((token, both_seats)) = self.tokens.iter().rev().take(4).choose(&mut self.rng).cloned()
+        else {
+            return;
+        };
+        if let Ok(conn) = self.world.try_join("agent", &format!("resume={token}")) {
+            self.clients.insert(conn, Client { both_seats, ..Client::default() });
+        }
+    }
+
+    /// The game and the board that a move from `conn` would now be played on.
+    fn facing(&self, conn: ConnId) -> Option<(Value, Value)> {
+        let Role::Player(room) = self.world.lobby.cx.conns.get(&conn)?.role else { return None };
+        let update = self.world.lobby.room(room).update(self.world.now.at);
+        Some((json!(update.game_id), json!(update.snapshot.view.board)))
+    }
+
+    /// Answers someone's oldest prompt, however stale it is by now.
+    fn answer(&mut self) {
+        let waiting = self.clients.iter_mut().filter(|(_, client)| !client.prompts.is_empty());
+        let Some((&conn, client)) = waiting.choose(&mut self.rng) else { return };
+        let (prompt, plain) = (client.prompts.pop_front().unwrap(), client.plain);
+        let cell = prompt["valid_actions"].as_array().unwrap().iter().choose(&mut self.rng).unwrap();
+        let mut message = json!({ "action": "move", "x": cell[0], "y": cell[1] });
+        match self.rng.random_range(0..30) {
+            0 | 1 => message["x"] = json!(40),
+            2 => message["y"] = json!("4"),
+            3 => message["action"] = json!("dance"),
+            _ => {}
+        }
+        if !plain {
+            message["turn"] = prompt["turn"].clone();
+        }
+        for _ in 0..if self.rng.random_ratio(1, 10) { 2 } else { 1 } {
+            let (facing, moves) = (self.facing(conn), self.world.lobby.cx.totals.moves);
+            self.world.say(conn, message.clone());
+            if self.world.lobby.cx.totals.moves > moves {
+                assert_eq!(
+                    facing,
+                    Some((prompt["game_id"].clone(), prompt["board"].clone())),
+                    "a move strayed"
+                );
+            }
+            // Once prompted again, a plain agent's copy would be its answer by definition.
+            self.read_messages();
+            if self.clients.get(&conn).is_none_or(|client| plain && !client.prompts.is_empty()) {
+                break;
+            }
+        }
+    }
+
+    fn something_else(&mut self, conn: ConnId) {
+        let message = match self.pick(&["resign", "rematch", "seat_bot", "seat_bot", "unseat_bot", ""]) {
+            "" => json!([]),
+            action => json!({ "action": action, "player": "random" }),
+        };
+        let client = self.clients.get_mut(&conn).unwrap();
+        if client.plain {
+            client.prompts.pop_front();
+        }
+        self.world.say(conn, message);
+    }
+
+    fn step(&mut self) {
+        let conn = self.anyone();
+        match (self.rng.random_range(0..100), conn) {
+            (0..8, _) if self.clients.len() < 12 => self.join(),
+            (8..11, _) => self.resume(),
+            (11..14, Some(conn)) => self.world.drop_link(conn),
+            (14, Some(conn)) => self.world.leave(conn),
+            (15..21, Some(conn)) => self.something_else(conn),
+            (21..28, _) => self.world.wait(self.rng.random_range(1..400)),
+            (28, _) if self.rng.random_ratio(1, 10) => self.world.wait(31_000),
+            (29..40, _) if !self.world.receipts_due.is_empty() => {
+                self.world.receipt(self.rng.random_ratio(9, 10))
+            }
+            (40..48, _) => {
+                if let Some((bot, prompt)) = self.world.thinking.pop_first() {
+                    let action = Action::play(
+                        prompt.position.moves().choose(&mut self.rng).unwrap(),
+                        Some(prompt.turn),
+                    );
+                    self.world.say(bot, json!(action));
+                }
+            }
+            _ => self.answer(),
+        }
+        self.read_messages();
+        self.check_pairing();
+    }
+
+    fn read_messages(&mut self) {
+        for (&conn, client) in &mut self.clients {
+            for message in self.world.take(conn) {
+                let id = message["game_id"].as_str().unwrap_or_default().to_owned();
+                let refused = std::mem::replace(&mut client.just_refused, message["type"] == "error");
+                match message["type"].as_str().unwrap() {
+                    "setup" => {
+                        assert!(
+                            !client.plain || client.prompts.is_empty(),
+                            "a new seat in the middle of a thought"
+                        );
+                        client.seat = message["player_id"].clone();
+                        self.tokens.push((message["resume"].as_str().unwrap().into(), client.both_seats));
+                    }
+                    "state" => {
+                        let turn = message["turn"].as_u64().unwrap();
+                        assert!(turn > client.turn || refused && turn == client.turn, "a turn was repeated");
+                        assert!(!client.results.contains(&id), "a state for a finished game");
+                        client.turn = turn;
+                        self.started.insert(id);
+                        if client.both_seats || message["current_turn"] == client.seat {
+                            assert!(!client.plain || client.prompts.is_empty(), "a prompt was doubled");
+                            client.prompts.push_back(message);
+                        }
+                    }
+                    "game_over" => assert!(client.results.insert(id), "a result was told twice"),
+                    _ => {}
+                }
+            }
+        }
+        self.clients.retain(|conn, _| !self.world.closed.contains_key(conn));
+    }
+
+    /// Two players who named no room and want the same never both sit alone.
+    fn check_pairing(&self) {
+        let rooms = self.world.lobby.rooms.values().map(|entry| &entry.room);
+        let alone: Vec<_> = rooms
+            .filter(|room| room.occupants().count() == 1 && !room.is_storing())
+            .filter(|room| room.find(|occupant| occupant.roams && occupant.is_ready()).is_some())
+            .map(|room| &room.settings)
+            .collect();
+        assert!(alone.iter().enumerate().all(|(i, settings)| !alone[..i].contains(settings)), "two wait");
+    }
+
+    fn finish(mut self, by_shutdown: bool) -> Vec<uttt_core::Record> {
+        if by_shutdown {
+            self.world.run(|lobby| lobby.shut_down());
+        } else {
+            self.clients.keys().for_each(|conn| self.world.drop_link(*conn));
+            self.world.wait(12_000);
+        }
+        let lobby = &self.world.lobby;
+        assert_eq!(
+            (lobby.rooms.len(), lobby.names.len(), lobby.census().rooms, lobby.census().bots),
+            (1, 1, 0, 0)
+        );
+        assert!(lobby.cx.conns.is_empty() && lobby.cx.resumes.is_empty() && lobby.wanted.is_empty());
+        assert!(by_shutdown || lobby.timers.is_empty());
+
+        let ended: BTreeSet<_> = self.world.records.iter().map(|record| record.id.clone()).collect();
+        assert_eq!(ended.len(), self.world.records.len(), "a game ended twice");
+        assert!(self.started.is_subset(&ended), "a game never ended");
+        for record in &self.world.records {
+            assert!(record.replay().is_ok() && record.times_ms.len() == record.moves.len(), "{record:?}");
+        }
+        self.world.records
+    }
+}
+
+/// `UTTT_SIMULATIONS=5000` runs more seeds.
+#[test]
+fn the_promises_hold_under_random_events() {
+    let mut reasons = BTreeSet::new();
+    for seed in 0..std::env::var("UTTT_SIMULATIONS").map_or(40, |seeds| seeds.parse().unwrap()) {
+        println!("seed {seed}");
+        let mut world =
+            World::with(Config { db: Some("unused".into()), pause_ms: 0, max_bots: 4, ..Config::default() });
+        world.slow_store = seed % 2 == 0;
+        let rng = StdRng::seed_from_u64(seed);
+        let mut simulation =
+            Simulation { world, rng, clients: BTreeMap::new(), tokens: Vec::new(), started: BTreeSet::new() };
+        (0..2000).for_each(|_| simulation.step());
+        reasons.extend(simulation.finish(seed % 3 == 0).iter().map(|record| record.reason.as_str()));
+    }
+    let expected = ["aborted", "disconnect", "full", "illegal_moves", "line", "resign", "timeout"];
+    assert!(reasons.is_superset(&expected.into()), "the simulation reached only {reasons:?}");
+}

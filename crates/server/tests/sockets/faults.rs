@@ -1,0 +1,217 @@
+//! Bad peers and a failing machine: each gets its answer while other games go on.
+
+use std::{
+    io::{Read, Write},
+    sync::mpsc,
+    thread,
+};
+
+use rustix::process::Signal;
+use serde_json::json;
+
+use crate::support::{Server, eventually, play_out};
+
+fn wait_for_health(server: &Server, status: u16) -> serde_json::Value {
+    eventually("/healthz", || Some(server.get("/healthz")).filter(|(found, _)| *found == status)).1
+}
+
+#[test]
+fn silent_and_half_sent_connections_are_closed_but_a_thinking_agent_is_not() {
+    let server = Server::start("");
+    let [mut thinker, _o] = server.pair("");
+    let no_hello = server.open("", &[]).unwrap();
+    let half_body =
+        "POST /api/states HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\nConnection: close\r\n\r\n{";
+    let streams = ["", "GET / HTTP/1.1\r\nHo", half_body].map(|sent| {
+        let mut stream = server.tcp();
+        stream.write_all(sent.as_bytes()).unwrap();
+        stream
+    });
+    assert_eq!(server.play_one("room=other")["stored"], true);
+
+    assert!(no_hello.turned_away("bad_hello").contains("10 s"));
+    let answers = streams.map(|mut stream| {
+        let mut answer = String::new();
+        stream.read_to_string(&mut answer).unwrap();
+        answer
+    });
+    assert!(answers[2].starts_with("HTTP/1.1 408"), "{answers:?}");
+    thinker.play(4, 4);
+    assert_eq!(thinker.expect("state")["last_move"], json!([4, 4]));
+}
+
+#[test]
+fn a_viewer_that_stops_reading_holds_nobody_up_and_then_gets_the_latest() {
+    let server = Server::start("");
+    let query = "room=lab&variant=grid:19&record=false";
+    let mut stalled = server.connect("frontend", query);
+    stalled.expect("update");
+    let mut pair = [server.agent(query), server.agent(query)];
+    // Over 4 KB an update, and far more in all than the sockets' buffers hold.
+    let mut last = play_out(&mut pair).unwrap();
+    while server.metric("uttt_updates_total") < 1000 {
+        last = play_out(&mut pair).unwrap();
+    }
+    let mut updates = std::iter::repeat_with(|| stalled.expect("update"));
+    let received = updates.position(|update| update["last_result"]["game_id"] == last["game_id"]).unwrap();
+    assert!(received < 500, "{received} of 1000 updates were kept for it");
+}
+
+#[test]
+fn an_update_is_serialised_once_however_many_watch() {
+    let server = Server::start("");
+    let [mut x, _o] = server.pair("");
+    let mut viewers: Vec<_> = (0..50).map(|_| server.connect("frontend", "")).collect();
+    viewers.iter_mut().for_each(|viewer| drop(viewer.expect("update")));
+    x.play(4, 4);
+    viewers.iter_mut().for_each(|viewer| assert_eq!(viewer.expect("update")["moves"], json!([[4, 4]])));
+    assert_eq!(server.metric("uttt_updates_total"), 1);
+}
+
+#[test]
+fn a_player_that_stops_reading_loses_on_time() {
+    let server = Server::start("");
+    let [_deaf, mut o] = server.pair("move_ms=200");
+    assert_eq!(server.play_one("room=other")["stored"], true);
+    assert_eq!(o.expect("game_over")["reason"], "timeout");
+}
+
+#[test]
+fn past_the_cap_or_the_descriptor_limit_the_answer_is_server_full() {
+    for (preparation, flags, cap) in [("true", "--max-connections 5", 5), ("ulimit -n 64", "", 28)] {
+        let server = Server::start_after(preparation, flags);
+        let mut pair = [server.agent(""), server.agent("")];
+        let mut viewers: Vec<_> = (2..cap).map(|_| server.connect("frontend", "room=idle")).collect();
+        viewers.iter_mut().for_each(|viewer| drop(viewer.expect("update")));
+        for _ in 0..20 {
+            server.connect("agent", "").turned_away("server_full");
+        }
+        assert_eq!(play_out(&mut pair).unwrap()["stored"], true);
+        assert_eq!(server.get("/api/games").0, 200);
+
+        viewers.pop();
+        eventually("a place", || (server.metric("uttt_connections") < cap).then_some(()));
+        server.agent("room=lab");
+        assert_eq!(
+            server.log_with("joined").contains("descriptor limit of 64 allows 28 connections"),
+            cap == 28
+        );
+    }
+}
+
+#[test]
+fn a_low_soft_descriptor_limit_is_raised() {
+    let server = Server::start_after("ulimit -S -n 64", "--max-connections 200");
+    assert_eq!(server.metric("uttt_max_connections"), 200);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_descriptors_left_new_connections_wait_and_games_go_on() {
+    use rustix::process::{Resource::Nofile, Rlimit, getrlimit, prlimit};
+
+    let server = Server::start("");
+    let mut pair = [server.agent(""), server.agent("")];
+    let before =
+        prlimit(Some(server.pid()), Nofile, Rlimit { current: Some(1), ..getrlimit(Nofile) }).unwrap();
+    thread::scope(|scope| {
+        let newcomer = scope.spawn(|| server.agent("room=lab"));
+        server.log_with("cannot accept connections");
+        assert_eq!(play_out(&mut pair).unwrap()["type"], "game_over");
+        prlimit(Some(server.pid()), Nofile, before).unwrap();
+        newcomer.join().unwrap();
+    });
+}
+
+#[test]
+fn a_locked_database_delays_storing_but_loses_nothing() {
+    let server = Server::start("");
+    let other = rusqlite::Connection::open(server.db()).unwrap();
+    other.execute_batch("BEGIN IMMEDIATE").unwrap();
+    let over = server.play_one("room=a");
+    assert_eq!(over["stored"], false);
+    assert!(wait_for_health(&server, 503)["message"].as_str().unwrap().contains("locked"));
+    server.log_with("database is locked");
+
+    drop(other);
+    wait_for_health(&server, 200);
+    assert_eq!(server.get(&format!("/api/games/{}", over["game_id"].as_str().unwrap())).0, 200);
+    assert_eq!(server.play_one("room=b")["stored"], true);
+}
+
+#[test]
+fn on_a_full_disk_play_goes_on_unstored() {
+    // A limit on the size of files fails writes as a full disk does, and needs no privileges.
+    let server = Server::start_after("ulimit -f 1000", "");
+    let mut pair = [server.agent(""), server.agent("")];
+    let stored = std::iter::repeat_with(|| play_out(&mut pair).unwrap())
+        .take(200)
+        .position(|over| over["stored"] == false);
+    assert!(stored > Some(0));
+    wait_for_health(&server, 503);
+    server.log_with("games are not being stored");
+    assert_eq!(server.play_one("room=other")["type"], "game_over");
+    assert!(server.get("/api/games").1["games"].as_array().unwrap().len() >= stored.unwrap());
+}
+
+#[test]
+fn at_max_db_mb_nothing_more_is_stored_and_nothing_is_deleted() {
+    let server = Server::start("--max-db-mb 1");
+    // Long names and rooms fill the megabyte sooner.
+    let query = format!("variant=classic&name={0}&room={0}", "%F0%A0%80%80".repeat(40));
+    let mut pair = [server.agent(&query), server.agent(&query)];
+    let endings: Vec<_> = std::iter::repeat_with(|| play_out(&mut pair).unwrap())
+        .take_while(|over| over["stored"] == true)
+        .collect();
+    assert!(wait_for_health(&server, 503)["message"].as_str().unwrap().contains("--max-db-mb 1"));
+    let mut kept = 0;
+    server::for_each_game(&server.db(), |_| {
+        kept += 1;
+        Ok::<_, server::StoreError>(())
+    })
+    .unwrap();
+    assert!(kept == endings.len() && kept > 100, "{kept} of {}", endings.len());
+}
+
+#[test]
+fn every_game_announced_as_stored_survives_sigkill() {
+    let mut server = Server::start("");
+    let (announce, announced) = mpsc::channel();
+    for room in 0..8 {
+        let query = format!("room=r{room}&variant=classic");
+        let (mut pair, announce) = ([server.agent(&query), server.agent(&query)], announce.clone());
+        thread::spawn(move || {
+            std::iter::from_fn(|| play_out(&mut pair)).for_each(|over| announce.send(over).unwrap())
+        });
+    }
+    drop(announce);
+    let mut endings: Vec<_> = announced.iter().filter(|over| over["stored"] == true).take(200).collect();
+    server.signal(Signal::KILL);
+    endings.extend(announced.iter().filter(|over| over["stored"] == true));
+
+    server.restart();
+    for over in endings {
+        let (status, replay) =
+            server.get(&format!("/api/games/{}/states", over["game_id"].as_str().unwrap()));
+        let end = replay["states"].as_array().and_then(|states| states.last()).unwrap();
+        assert_eq!((status, &end["board"], &end["winner"]), (200, &over["board"], &over["winner"]));
+    }
+}
+
+#[test]
+fn past_the_pool_the_answer_is_busy_and_agents_play_on() {
+    let server = Server::start("--max-bots 1");
+    let _seated = server.agent("opponent=mcts:ms=9000&starter=2");
+    server.connect("agent", "opponent=random").turned_away("busy");
+
+    // Held open and never read: each keeps its place in the pool until it is hung up.
+    let analyses: Vec<_> = (0..4).map(|_| server.tcp()).collect();
+    for mut stream in &analyses {
+        stream.write_all(b"GET /api/analysis?ms=5000 HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+    }
+    assert_eq!(server.play_one("room=agents")["stored"], true);
+    let (status, failure) = server.get("/api/analysis?ms=1");
+    assert_eq!((status, &failure["code"]), (503, &json!("busy")));
+    drop(analyses);
+    eventually("a free analysis", || (server.get("/api/analysis?ms=1").0 == 200).then_some(()));
+}

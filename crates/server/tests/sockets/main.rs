@@ -1,0 +1,8 @@
+//! The server as a process, over real sockets on loopback.
+#![cfg(unix)]
+
+mod access;
+mod answers;
+mod api;
+mod faults;
+mod support;
