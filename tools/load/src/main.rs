@@ -1,0 +1,85 @@
+//! Measures the server on loopback, each figure beside a baseline from the same run. Linux only.
+
+mod driver;
+mod history;
+mod process;
+mod relay;
+mod soak;
+mod speed;
+
+use clap::Parser;
+
+#[derive(Parser)]
+enum Command {
+    /// Server CPU time per move, against the relay's
+    Cpu {
+        /// Games at once
+        #[arg(default_values_t = [1, 100, 4000])]
+        games: Vec<usize>,
+        #[arg(long, default_value_t = 5)]
+        rounds: usize,
+    },
+    /// The same at one game, against another server of this protocol
+    Peer {
+        /// The loopback port on which it listens
+        port: u16,
+        /// The command that starts it
+        #[arg(required = true, last = true)]
+        command: Vec<String>,
+    },
+    /// Resident memory per connection, at 8,000
+    Memory,
+    /// From a move to the opponent's prompt, at 4,000 games of a move a second
+    Latency {
+        #[arg(long, default_value_t = 5)]
+        rounds: usize,
+    },
+    /// One game with and without 1,000 viewers, one of which never reads
+    Viewers,
+    /// Clients join, play and leave; tasks, descriptors, rooms and memory are watched
+    Soak {
+        #[arg(long, default_value_t = 600)]
+        seconds: u64,
+    },
+    /// History and leaderboard requests with 100,000 stored games and with 1,000,000
+    History,
+    /// The server, as the measurements start it
+    #[command(hide = true)]
+    Serve(server::ServeArgs),
+    /// The relay, as the measurements start it
+    #[command(hide = true)]
+    Relay,
+}
+
+fn main() -> anyhow::Result<()> {
+    server::raise_descriptor_limit();
+    match Command::parse() {
+        Command::Cpu { games, rounds } => games.into_iter().try_for_each(|games| speed::cpu(games, rounds)),
+        Command::Peer { port, command } => speed::peer(port, &command),
+        Command::Memory => speed::memory(),
+        Command::Latency { rounds } => speed::latency(rounds),
+        Command::Viewers => speed::viewers(),
+        Command::Soak { seconds } => soak::run(seconds),
+        Command::History => history::run(),
+        Command::Serve(args) => server::run(&args),
+        Command::Relay => relay::run(),
+    }
+}
+
+/// The value that this share of `values` does not exceed.
+fn quantile(values: &mut [f64], share: f64) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[((values.len() - 1) as f64 * share).round() as usize]
+}
+
+/// Measures `N` things in turn, `rounds` times over, so that a noisy spell falls on all alike.
+fn medians<const N: usize>(
+    rounds: usize,
+    mut measure: impl FnMut(usize) -> anyhow::Result<f64>,
+) -> anyhow::Result<[f64; N]> {
+    let mut samples = [const { Vec::new() }; N];
+    for which in (0..N).cycle().take(N * rounds.max(1)) {
+        samples[which].push(measure(which)?);
+    }
+    Ok(samples.map(|mut samples| quantile(&mut samples, 0.5)))
+}
