@@ -8,15 +8,48 @@ import { actionAt, boardOf, samePair, shortValue } from "./snapshot.js";
 
 /** Below this many pixels a cell has room for one character of a value. */
 const SMALL_CELL = 24;
+const CROWD = 25;
+const LEADERS = 8;
 
 /** @type {(frame: Frame, extras: Extras) => void} */
 export function drawExtras(frame, { values = [], best, plan = [], refused }) {
   if (plan.length) drawPlan(frame, plan);
-  else if (values.length) for (const worth of values) drawValue(frame, worth, samePair(worth.move, best));
+  else if (values.length) drawValues(frame, values, best);
   else if (frame.snapshot.phase === "send")
     for (const cell of frame.snapshot.valid_actions) drawTarget(frame, cell);
   if (refused) drawRefused(frame, refused);
 }
+
+/**
+ * On a crowded board only the leading moves stand out, or the marks would be lost among the values.
+ * @type {(frame: Frame, values: (Value & {move: Cell})[], best: Extras["best"]) => void}
+ */
+function drawValues(frame, values, best) {
+  const ranked = [...values].sort((a, b) => b.value - a.value);
+  const crowded = values.length > CROWD;
+  for (const [rank, worth] of ranked.entries()) {
+    const isBest = samePair(worth.move, best);
+    if (crowded && rank >= LEADERS && !isBest) drawMinorValue(frame, worth);
+    else drawValue(frame, worth, isBest);
+  }
+}
+
+/** @type {(frame: Frame, worth: Value & {move: Cell}) => void} */
+function drawMinorValue({ pen, geometry }, worth) {
+  const small = geometry.cell < SMALL_CELL;
+  const text = small ? shortValue(worth)[0] : shortValue(worth);
+  const style = { alpha: 0.7, weight: worth.exact ? "700" : "italic 400", fit: geometry.cell * 0.8 };
+  pen.text(
+    text,
+    geometry.centre(worth.move),
+    geometry.cell * (small ? 0.45 : 0.28),
+    worth.exact ? moodOf(worth) : "muted",
+    style,
+  );
+}
+
+/** @param {Value} worth */
+const moodOf = ({ value }) => (Math.abs(value) < 0.005 ? "muted" : value > 0 ? "good" : "bad");
 
 /**
  * A proven value is a solid square, and an estimate a pale disc in italics.
@@ -26,7 +59,7 @@ function drawValue({ pen, geometry, snapshot }, worth, isBest) {
   const [centre, box] = [geometry.centre(worth.move), geometry.box(worth.move)];
   const side = Math.min(geometry.cell * 0.8, geometry.size * 0.17);
   const square = { inset: (geometry.cell - side) / 2, radius: side * 0.18 };
-  const ink = Math.abs(worth.value) < 0.005 ? "muted" : worth.value > 0 ? "good" : "bad";
+  const ink = moodOf(worth);
   const small = geometry.cell < SMALL_CELL;
   const text = small ? shortValue(worth)[0] : shortValue(worth);
   const size = side * (small ? 0.7 : 0.4);
@@ -47,11 +80,14 @@ function drawValue({ pen, geometry, snapshot }, worth, isBest) {
 }
 
 /** @type {(frame: Frame, plan: Cell[]) => void} */
-function drawPlan({ pen, geometry }, plan) {
+function drawPlan({ pen, geometry, snapshot: { variant, current_turn: turn } }, plan) {
+  // Where a player may act twice running, the order alone does not tell whose a move is.
+  const ink = (/** @type {number} */ index) =>
+    variant === "ultimate-sender" ? "muted" : inkOf(index % 2 ? 3 - turn : turn);
   const radius = Math.min(geometry.cell * 0.36, geometry.size * 0.06);
   // Backwards, so that where a cell is played twice the earlier number shows.
   for (const [index, cell] of [...plan.entries()].reverse()) {
-    pen.circle(geometry.centre(cell), radius, index ? "muted" : "text");
+    pen.circle(geometry.centre(cell), radius, ink(index));
     pen.text(String(index + 1), geometry.centre(cell), radius * 1.15, "tile");
   }
 }
@@ -100,7 +136,6 @@ export function drawIntent(frame, cell, ghost) {
   const outline = (board) =>
     pen.box(geometry.boardBox(board), ink, { ...style, width, dash: [width * 2, width * 2.5] });
   if (target) {
-    pen.box(geometry.boardBox(target), ink, { ...style, alpha: 0.12 });
     outline(target);
   } else {
     // No one board is forced, so any that is open may be next.

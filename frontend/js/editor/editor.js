@@ -51,7 +51,7 @@ class Editor {
     ["O", badge(2)],
   ]);
   #notation = h("textarea", { class: "notation", rows: 3, spellcheck: "false", autocapitalize: "off" });
-  #judgement = h("div", { role: "status" });
+  #judgement = h("div", { class: "judgement", role: "status" });
   #analyse = h("a", { class: "button primary" }, "Analyse");
   #play = h("a", { class: "button" }, "Play from here");
   #room = h("a", { class: "button" }, "Open a room for bots");

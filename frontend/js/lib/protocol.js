@@ -19,7 +19,8 @@
 
 /**
  * @typedef {object} RoomDetails
- * @property {{position: string | null, move_ms: number, games: number | null, first_to: number | null}} settings
+ * @property {{position: string | null, move_ms: number, games: number | null, first_to: number | null,
+ *   opponent: string | null}} settings
  * @property {string | null} game_id
  * @property {Cell[]} moves
  * @property {{player: Player, waited_ms: number, time_left_ms: number | null, late: boolean} | null} awaiting

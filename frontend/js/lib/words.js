@@ -75,6 +75,13 @@ export function resultCause({ winner, players, reason }) {
   return causes.get(reason) ?? reason;
 }
 
+/** @param {Result} result */
+export function resultSentence(result) {
+  const [headline, cause] = [resultHeadline(result), resultCause(result)];
+  const isManner = result.winner && ["line", "count"].includes(result.reason);
+  return isManner ? `${headline} ${cause.toLowerCase()}.` : `${headline}. ${cause}.`;
+}
+
 /** @param {number} ms */
 export function duration(ms) {
   if (ms < 1000) return `${Math.round(ms)} ms`;
@@ -90,7 +97,7 @@ export function roomTerms({ variant, settings: { games, first_to: wins, move_ms:
   const bestOf = games && wins && games === 2 * wins - 1;
   const length = bestOf
     ? [`best of ${games}`]
-    : [wins && `first to ${wins}`, games && counted(games, "game")];
+    : [wins && `first to ${wins}`, games && (games === 1 ? "one game" : `${games} games`)];
   return [variantName(variant), ...length, clock && `${duration(clock)} a move`].filter(Boolean).join(" · ");
 }
 

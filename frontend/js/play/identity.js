@@ -1,4 +1,4 @@
-import { fill, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { field } from "../ui/fields.js";
 
 /** @import { Player } from "../board/snapshot.js" */
@@ -13,7 +13,6 @@ export class Identity {
   #name;
   #symbol;
   #nameField;
-  #legend = h("legend", { class: "visually-hidden" });
 
   /**
    * @param {Player} player
@@ -40,8 +39,8 @@ export class Identity {
     );
     const symbolField = field(`${owner} symbol`, this.#symbol, h("div", { class: "suggestions" }, chips));
     symbolField.classList.add("symbol-field");
-    fill(this.#legend, `Player ${player}`);
-    this.element = h("fieldset", { class: `stack p${player}` }, this.#legend, this.#nameField, symbolField);
+
+    this.element = h("div", { class: `stack p${player}` }, this.#nameField, symbolField);
   }
 
   get name() {

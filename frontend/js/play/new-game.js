@@ -71,7 +71,7 @@ export async function show(root, query) {
     root,
     h(
       "div",
-      { class: "page medium stack" },
+      { class: "page stack" },
       h("div", { class: "row spread" }, h("h1", {}, "New game"), back),
       form.element,
     ),
@@ -113,7 +113,7 @@ class NewGameForm {
   #length = select(LENGTHS, this.#last.length);
   #clock = select(CLOCKS, this.#last.clock);
   #rules = h("p", { class: "muted small" });
-  #submit = h("button", { class: "primary large" });
+  #submit = h("button", { class: "primary large start" });
   #variant;
   #start;
 
@@ -124,27 +124,29 @@ class NewGameForm {
   constructor(variant, start) {
     this.#start = start;
     this.#variant = new VariantPicker(variant ?? this.#last.variant ?? null);
-    const game = start
-      ? startPreview(start)
-      : h("div", { class: "stack" }, this.#variant.element, this.#rules);
+    this.#rules.hidden = Boolean(start);
+    const game = h(
+      "div",
+      { class: "pair" },
+      start ? startPreview(start) : this.#variant.element,
+      this.#levelField,
+    );
     this.element = h(
       "form",
       { class: "stack", oninput: (/** @type {Event} */ event) => this.refresh(event.target) },
+      h("div", { class: "card stack" }, this.#opponent.element, this.#agents.element),
       h(
         "div",
-        { class: "card stack" },
-        this.#opponent.element,
-        this.#agents.element,
-        h("div", { class: "pair" }, game, this.#levelField),
-      ),
-      h("div", { class: "card pair" }, this.#me.element, this.#them.element),
-      h(
-        "div",
-        { class: "card pair" },
-        field("Series", this.#length),
-        field("Countdown", this.#clock),
-        this.#starter.element,
-        this.#next.element,
+        { class: "pair" },
+        h(
+          "div",
+          { class: "card stack" },
+          game,
+          this.#rules,
+          h("div", { class: "halves" }, field("Series", this.#length), field("Countdown", this.#clock)),
+          h("div", { class: "pair" }, this.#starter.element, this.#next.element),
+        ),
+        h("div", { class: "card stack players" }, this.#me.element, this.#them.element),
       ),
       this.#submit,
     );

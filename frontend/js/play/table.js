@@ -5,13 +5,13 @@ import { fullLink, link } from "../lib/links.js";
 import { PLAYERS, other } from "../lib/protocol.js";
 import { Socket } from "../lib/socket.js";
 import { variantRules } from "../lib/words.js";
-import { attachCommands, seatBotControl } from "../room/attach.js";
 import { RoomView } from "../room/room-view.js";
 import { namesOf } from "../room/status.js";
-import { copy, copyable } from "../ui/copy.js";
+import { copy } from "../ui/copy.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { failure, retryButton, toast } from "../ui/notices.js";
 import { replaceToken, token } from "../ui/token.js";
+import { invitation } from "./invitation.js";
 import { forgetSeat, saveSeat } from "./seat.js";
 import { WinnerScreen } from "./winner.js";
 
@@ -44,7 +44,6 @@ class Table {
   #resign = h("button", { onclick: () => this.#askToResign() });
   #rematch = h("button", { class: "primary", onclick: () => this.#askForRematch() }, "Rematch");
   #newGame = newGameLink(() => this.#leave());
-  #invitation = h("div", { class: "slot" });
   #help = h("div", { class: "help muted small stack" });
   #winner = new WinnerScreen(
     () => this.#askForRematch(),
@@ -54,7 +53,7 @@ class Table {
     onMove: (cell) => this.#move(cell),
     tools: iconButton("link", "Copy a link for spectators", () => copy(fullLink({ room: this.#seat.room }))),
     actions: h("div", { class: "row slot actions" }, this.#resign, this.#rematch, this.#newGame),
-    side: [this.#invitation, this.#help],
+    side: [this.#help],
   });
 
   /**
@@ -183,7 +182,8 @@ class Table {
     const sure = performance.now() < this.#sureUntil;
     refill(this.#resign, sure, () => [icon("flag"), sure ? "Really resign?" : "Resign"]);
     this.#resign.classList.toggle("danger", sure);
-    refill(this.#invitation, status === "waiting", () => status === "waiting" && this.#invite());
+    const seatBot = (/** @type {string} */ player) => this.#socket.send({ action: "seat_bot", player });
+    this.#view.invite(update, status === "waiting" ? () => invitation(this.#seat, seatBot) : null);
     refill(this.#help, variant, () => [
       h("p", {}, variantRules(variant)),
       h(
@@ -192,19 +192,5 @@ class Table {
         "Keyboard: the arrows move, Enter plays, and N finds the next legal cell.",
       ),
     ]);
-  }
-
-  #invite() {
-    const { room, invites, hello } = this.#seat;
-    const symbol = ["X", "O"].includes(String(hello.opponent_symbol)) ? null : hello.opponent_symbol;
-    const friend = invites === "friend";
-    return h(
-      "section",
-      { class: "invitation card stack", "aria-label": "Invitation" },
-      h("h2", {}, friend ? "Send this link to your friend" : "Fill the other seat"),
-      invites !== "agent" && copyable("Link", fullLink({ play: room, symbol })),
-      !friend && attachCommands({ room }),
-      seatBotControl("Play a bot instead", (player) => this.#socket.send({ action: "seat_bot", player })),
-    );
   }
 }

@@ -11,31 +11,38 @@ import { BUILT_IN_PLAYERS, select } from "../ui/fields.js";
 /** Where the page is when the agents' default address, ws://localhost:8765, reaches the same server. */
 const DEFAULT_ORIGIN = /^http:\/\/(localhost|127\.0\.0\.1|\[::1\]):(8080|8765)$/;
 
-/** @type {(options: Options) => string} */
-export const botUrl = (options) => socketUrl({ ...options, token: server.token_required ? "TOKEN" : null });
-
 /** @param {Options} options The room and its settings, if any. */
 export function attachCommands(options) {
-  const url = botUrl(options);
+  const url = socketUrl({ ...options, token: server.token_required ? "TOKEN" : null });
   const isDefault = DEFAULT_ORIGIN.test(location.origin) && url === socketUrl();
   const variable = navigator.userAgent.includes("Windows")
     ? `$env:UTTT_SERVER="${url}";`
     : `UTTT_SERVER="${url}"`;
-  return [
+  const commands = [
     copyable("Rust", `cargo run -p agents --bin dummy${isDefault ? "" : ` -- --server "${url}"`}`),
     copyable("Python", `${isDefault ? "" : `${variable} `}python agents/dummy_agent.py`),
+  ];
+  // A position makes a long URL, which is shown once.
+  const ways = options.position
+    ? [
+        copyable("URL for a bot", url),
+        h("p", { class: "muted small" }, "Agents take it from ", h("code", {}, "UTTT_SERVER"), "."),
+      ]
+    : commands;
+  return [
+    ...ways,
     server.token_required && h("p", { class: "muted small" }, "Put the server's token in place of TOKEN."),
   ];
 }
 
-/** @type {(label: string, onSeat: (player: string) => void) => HTMLElement} */
-export function seatBotControl(label, onSeat) {
+/** @type {(label: string, onSeat: (player: string) => void, style?: string) => HTMLElement} */
+export function seatBotControl(label, onSeat, style) {
   const player = select(BUILT_IN_PLAYERS, "level:3");
   player.ariaLabel = "Built-in player";
   return h(
     "div",
     { class: "row seat-bot" },
     player,
-    h("button", { class: "primary", onclick: () => onSeat(player.value) }, label),
+    h("button", { class: style, onclick: () => onSeat(player.value) }, label),
   );
 }

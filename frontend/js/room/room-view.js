@@ -1,6 +1,6 @@
 import { h, refill, setTitle } from "../lib/dom.js";
 import { link } from "../lib/links.js";
-import { counted, resultCause, resultHeadline, roomTerms } from "../lib/words.js";
+import { counted, resultSentence, roomTerms } from "../lib/words.js";
 import { LiveBoard } from "../ui/live-board.js";
 import { announce, warning } from "../ui/notices.js";
 import { describeLastMove } from "../ui/speech.js";
@@ -22,6 +22,8 @@ export class RoomView {
   #status = h("div", { class: "status" });
   #refused = h("div", { class: "slot" });
   #lastGame = h("div", { class: "slot" });
+  #over = h("div", { class: "overlay" });
+  #beside = h("div", { class: "slot" });
   #spoken = { key: "", at: -Infinity, timer: 0 };
 
   /** @param {{onMove?: (cell: Cell) => void, tools?: Child, actions: Child, side: Child[]}} parts */
@@ -37,8 +39,9 @@ export class RoomView {
     this.element = stage({
       top: [h("div", { class: "room-head" }, this.#heading, tools), this.#scoreboard.element],
       board: this.board.element,
-      side: [status, this.#refused, ...side],
+      side: [status, this.#beside, this.#refused, ...side],
     });
+    this.board.element.append(this.#over);
   }
 
   /** @type {(update: Update, receivedAt: number, mine?: readonly Player[], canMove?: boolean) => void} */
@@ -50,7 +53,12 @@ export class RoomView {
     const cell = inThisGame && refused.ply === update.moves.length ? refused.cell : null;
     this.board.show(update, canMove ? "move" : "look", { symbols: symbolsOf(update), refused: cell });
     this.#scoreboard.show(update, mine, receivedAt);
-    refill(this.#heading, [room, terms], () => [h("h1", {}, room), h("p", { class: "muted" }, terms)]);
+    // A player's room has a made-up name, of no interest to them.
+    const title = mine.length ? terms : room;
+    refill(this.#heading, [title, terms], () => [
+      h("h1", {}, title),
+      !mine.length && h("p", { class: "muted" }, terms),
+    ]);
     refill(this.#status, [headline, detail], () => [
       h("h2", {}, headline),
       h("p", { class: "muted" }, detail),
@@ -59,6 +67,17 @@ export class RoomView {
     this.#showLastGame(update);
     setTitle(mine.length ? headline : room);
     this.#speak(update, mine.length > 0, `${headline}. ${detail}`);
+  }
+
+  /**
+   * Shows how to fill a free seat, while there is one: over the board if that hides nothing, else beside it.
+   * @type {(update: Update, build: (() => HTMLElement) | null) => void}
+   */
+  invite({ room, variant, settings, board, players }, build) {
+    const bare = board.flat().every((mark) => !mark);
+    const key = build && [room, variant, settings.position, players[1]?.kind, players[2]?.kind, bare];
+    refill(this.#over, key, () => bare && build?.());
+    refill(this.#beside, key, () => !bare && build?.());
   }
 
   /** With the connection down, the clocks would only mislead. */
@@ -83,7 +102,7 @@ export class RoomView {
     const result = shownResult(update) ? null : update.last_result;
     refill(this.#lastGame, result, () => {
       if (!result) return null;
-      const text = `${resultHeadline(result)}. ${resultCause(result)}. `;
+      const text = `${resultSentence(result)} `;
       const replay =
         result.stored && h("a", { href: link({ game: result.game_id }), target: "_blank" }, "Replay");
       return h("p", { class: "last-game small" }, h("span", { class: "muted" }, "Last game: "), text, replay);

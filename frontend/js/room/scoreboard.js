@@ -60,10 +60,11 @@ class SeatCard {
   }
 
   /** @type {(update: Update, sinceUpdate: number) => void} */
-  tick({ awaiting, settings }, sinceUpdate) {
+  tick({ awaiting, settings, players }, sinceUpdate) {
     const mine = awaiting?.player === this.player ? awaiting : null;
     const left = typeof mine?.time_left_ms === "number" ? Math.max(0, mine.time_left_ms - sinceUpdate) : null;
-    const waited = mine ? mine.waited_ms + sinceUpdate : 0;
+    // A bot that is silent may be stuck. A person with no countdown is left in peace.
+    const waited = mine && players[this.player]?.kind !== "human" ? mine.waited_ms + sinceUpdate : 0;
     const text =
       left !== null ? clockText(left, Math.ceil) : waited >= 1000 ? clockText(waited, Math.floor) : "";
     const share = left === null ? 0 : Math.min(1, left / (settings.move_ms || 1));

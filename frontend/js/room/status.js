@@ -62,7 +62,7 @@ export function statusOf(update, mine) {
     return { headline: "Waiting for players", detail: "The game starts when both seats are taken." };
   return {
     headline: "Waiting for an opponent",
-    detail: mine.length ? "" : `${isolated(seated.name)} is ready.`,
+    detail: mine.length ? "The game starts when they sit down." : `${isolated(seated.name)} is ready.`,
   };
 }
 

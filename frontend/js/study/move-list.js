@@ -22,6 +22,8 @@ export class MoveList {
     this.#tree = tree;
     this.#times = times;
     this.#onChange = onChange;
+    const [{ board }] = tree.main;
+    this.element.classList.toggle("long", Math.max(board.length, board[0].length) > 10);
   }
 
   /** @param {(Point | null)[]} points */

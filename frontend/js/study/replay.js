@@ -5,7 +5,7 @@ import { ApiError, api } from "../lib/api.js";
 import { fill, h, setTitle } from "../lib/dom.js";
 import { link } from "../lib/links.js";
 import { PLAYERS } from "../lib/protocol.js";
-import { dateText, resultCause, resultHeadline, variantName } from "../lib/words.js";
+import { dateText, resultSentence, variantName } from "../lib/words.js";
 import { badge, icon } from "../ui/icons.js";
 import { failure, warning } from "../ui/notices.js";
 import { GameTree } from "./game-tree.js";
@@ -77,7 +77,7 @@ function about(record) {
       "div",
       { class: "card matchup" },
       h("h1", {}, sides),
-      h("p", { class: "small" }, `${resultHeadline(record)}. ${resultCause(record)}.`),
+      h("p", { class: "small" }, resultSentence(record)),
       h("p", { class: "muted small" }, facts),
     ),
     fault && warning(fault),

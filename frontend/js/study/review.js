@@ -11,7 +11,7 @@ import { samePair } from "../board/snapshot.js";
  */
 
 /** The loss that makes a blunder. A proven win that becomes a proven draw loses 1. */
-const BLUNDER = 0.5;
+const BLUNDER = 0.3;
 
 /** @type {(states: Snapshot[], analysisOf: (state: Snapshot) => Analysis | undefined) => (Point | null)[]} */
 export function review(states, analysisOf) {

@@ -27,6 +27,11 @@ export const copyable = (label, text) =>
     "div",
     { class: "copyable" },
     h("span", { class: "label" }, label),
-    h("code", {}, text),
+    // Each word is a box, so that a line never breaks inside a flag.
+    h(
+      "code",
+      {},
+      text.split(/( )/).map((word) => (word === " " ? word : h("span", {}, word))),
+    ),
     iconButton("copy", `Copy: ${label}`, () => copy(text)),
   );

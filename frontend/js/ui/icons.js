@@ -15,7 +15,7 @@ const PATHS = {
   file: "M12 16V5M7 9l5-5 5 5M5 20h14",
   flag: "M6 21V4h12l-3 4.5 3 4.5H6",
   expand: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
-  theme: "M12 4a8 8 0 1 0 0 16a8 8 0 1 0 0-16v16M12 8l6-1M12 12l8-1M12 16l7-1",
+  theme: "M20 14.2A8.2 8.2 0 1 1 9.8 4a6.6 6.6 0 0 0 10.2 10.2z",
   warning: "M12 4L3 20h18zM12 10v4.5M12 17.25v.25",
   check: "M5 12.5l4.5 4.5L19 7",
   edit: "M4 20l1-4L16 5l3 3L8 19zM14 7l3 3",

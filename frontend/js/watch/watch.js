@@ -1,17 +1,15 @@
 // The spectator's screen.
 
 import { server } from "../lib/api.js";
-import { fill, h, isShortcut, refill } from "../lib/dom.js";
-import { link, newRoomName } from "../lib/links.js";
+import { fill, h, isShortcut } from "../lib/dom.js";
 import { PLAYERS } from "../lib/protocol.js";
 import { Socket } from "../lib/socket.js";
-import { attachCommands, botUrl, seatBotControl } from "../room/attach.js";
 import { RoomView } from "../room/room-view.js";
 import { analysisLink } from "../room/status.js";
-import { copyable } from "../ui/copy.js";
-import { icon, iconButton } from "../ui/icons.js";
+import { iconButton } from "../ui/icons.js";
 import { failure, toast } from "../ui/notices.js";
 import { ensureToken, replaceToken, token } from "../ui/token.js";
+import { invitation } from "./invitation.js";
 import { RoomList } from "./rooms.js";
 
 /** @import { Message, Options, Refusal, Update } from "../lib/protocol.js" */
@@ -41,14 +39,13 @@ class Spectator {
   #demo;
   #socket;
   #rooms = new RoomList();
-  #invitation = h("div", { class: "slot" });
-  #welcome = h("div", { class: "overlay" });
-  #analyse = h("a", { class: "button", target: "_blank" }, "Analyse this game");
-  #unseat = h("button", { onclick: () => this.#act({ action: "unseat_bot" }) }, "Remove the built-in player");
+
+  #analyse = h("a", { class: "button", target: "_blank" }, "Analyse");
+  #unseat = h("button", { onclick: () => this.#act({ action: "unseat_bot" }) }, "Unseat the built-in");
   #view = new RoomView({
     tools: fullScreenButton(),
     actions: h("div", { class: "row slot chrome actions" }, this.#analyse, this.#unseat),
-    side: [this.#invitation, this.#rooms.element],
+    side: [this.#rooms.element],
   });
   /** @type {{update: Update, at: number} | null} */
   #undrawn = null;
@@ -69,7 +66,7 @@ class Spectator {
     this.#root = root;
     this.#settings = settings;
     this.#demo = demo;
-    this.#view.board.element.append(this.#welcome);
+
     this.#socket = new Socket({
       hello: () => {
         this.#fresh = true;
@@ -136,40 +133,15 @@ class Spectator {
     this.#rooms.follow(update.room);
 
     const kinds = PLAYERS.flatMap((player) => update.players[player]?.kind ?? []);
-    this.#analyse.hidden = update.moves.length === 0;
+    this.#analyse.hidden = !update.game_id;
     this.#analyse.href = analysisLink(update);
-    this.#unseat.hidden = !(kinds.includes("builtin") && kinds.includes("agent")) || server.arena;
-    const seated = server.arena || update.status === "series_over" ? 2 : kinds.length;
-    const bare = seated === 0 && update.board.flat().every((mark) => !mark);
-    const key = [update.room, update.variant, update.settings.position, seated, bare];
-    refill(this.#welcome, key, () => bare && this.#invite(update, seated));
-    refill(this.#invitation, key, () => !bare && seated < 2 && this.#invite(update, seated));
-  }
-
-  /** @type {(update: Update, seated: number) => HTMLElement} */
-  #invite({ room, variant, settings: { position } }, seated) {
-    // An agent that names no room is paired with one that is waiting for the default game.
-    const terms = { variant: variant === "ultimate" ? null : variant, position };
-    const address = room === "main" && !terms.variant && !position ? {} : { room, ...terms };
-    const demo = link({ room: newRoomName("demo"), ...terms, demo: 1 });
-    const seat = (/** @type {string} */ player) => this.#act({ action: "seat_bot", player });
-    const ways = seated
-      ? [
-          seatBotControl("Give it an opponent", seat),
-          h("a", { class: "button", href: link({ play: room }) }, "Play it yourself"),
-        ]
-      : [
-          h("a", { class: "button primary", href: demo }, icon("play"), "Watch two built-in bots"),
-          h("a", { class: "button", href: link({ view: "play", ...terms }) }, "Play a game"),
-        ];
-    return h(
-      "section",
-      { class: "invitation card stack", "aria-label": "Attach a bot" },
-      h("h2", {}, seated ? "Attach a second bot" : "Attach a bot"),
-      !seated && h("p", { class: "muted" }, "Run one of these twice, and the games begin."),
-      position && copyable("URL for a bot", botUrl(address)),
-      attachCommands(address),
-      h("div", { class: "row ways" }, ways),
+    // An opponent that the agent asked for itself cannot be unseated.
+    const isGuest = kinds.includes("builtin") && !update.settings.opponent && !server.arena;
+    this.#unseat.hidden = !(isGuest && kinds.includes("agent"));
+    const hasRoom = update.status === "waiting" && !server.arena;
+    this.#view.invite(
+      update,
+      hasRoom ? () => invitation(update, (player) => this.#act({ action: "seat_bot", player })) : null,
     );
   }
 }
