@@ -12,10 +12,15 @@ fn distance(value: Value) -> String {
     }
 }
 
+/// Two decimals, and never `-0.00`.
+fn signed(estimate: f32) -> String {
+    format!("{:+.2}", (estimate * 100.0).round() / 100.0 + 0.0)
+}
+
 /// A move's value for a table: `win in 5 plies`, `draw` or `+0.25`.
 pub fn of_move(value: Value) -> String {
     match value {
-        Value::Estimate(estimate) => format!("{estimate:+.2}"),
+        Value::Estimate(estimate) => signed(estimate),
         _ => format!("{}{}", value.outcome(), distance(value)),
     }
 }
@@ -36,7 +41,10 @@ pub fn heading(position: &Position, value: Option<Value>) -> String {
         }
         (_, Some(Value::Draw)) => format!("{me} to move: a draw."),
         (_, Some(Value::Estimate(estimate))) => {
-            format!("{me} to move: about {estimate:+.2}, where +1 is a win for {me} and -1 a win for {them}.")
+            format!(
+                "{me} to move: about {}, where +1 is a win for {me} and -1 a win for {them}.",
+                signed(estimate)
+            )
         }
     };
     format!("{}\n{verdict}", Picture::new(position, style))

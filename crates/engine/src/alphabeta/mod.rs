@@ -14,14 +14,13 @@ use std::{
 };
 
 use score::{INFINITE, Stored, WIN};
-pub(crate) use search::Pruning;
-use search::{History, Search};
+use search::{History, Pruning, Search};
 use uttt_core::{Cell, Game};
 
 use crate::{
     Budget, Value,
     budget::{Meter, Spent},
-    state::State,
+    state::{MOST_EVALUATION, State},
     table::Table,
 };
 
@@ -29,6 +28,9 @@ const DEEPEST: u32 = 120;
 
 /// Helper threads join once a search has run for long enough to repay starting them.
 const NODES_BEFORE_HELPERS: u64 = 5000;
+
+/// On a large board, only this many moves are rated beyond the first two plies.
+const MOST_RATED_DEEPLY: usize = 24;
 
 /// How far and how to search.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +46,7 @@ impl Plan {
     pub(crate) const OPEN: Self =
         Self { depth: u32::MAX, nodes: u64::MAX, pruning: Pruning::SELECTIVE, threads: 1 };
 
-    pub(crate) fn to_depth(depth: u32) -> Self {
+    pub(crate) const fn to_depth(depth: u32) -> Self {
         Self { depth, pruning: Pruning::FULL_WIDTH, ..Self::OPEN }
     }
 }
@@ -151,6 +153,9 @@ impl AlphaBeta {
         let deepest = plan.depth.min(end).min(DEEPEST);
         let mut nodes = 0;
         for depth in 1..=deepest {
+            let is_narrowed = wanted == Wanted::Every && state.is_large() && depth > 2;
+            let (roots, rest) =
+                roots.split_at_mut(roots.len().min(if is_narrowed { MOST_RATED_DEEPLY } else { usize::MAX }));
             self.table.reserve(nodes, budget);
             let mut search = searcher(state, &self.table, &mut self.history, plan.pruning, budget);
             (search.meter.nodes, search.meter.quota) = (nodes, plan.nodes);
@@ -159,6 +164,9 @@ impl AlphaBeta {
                 return depth - 1;
             }
             nodes = search.meter.nodes;
+            // A move that was dropped for looking worse must not come to look better for it.
+            let ceiling = roots.last().map_or(0, |worst| worst.score.max(-MOST_EVALUATION));
+            rest.iter_mut().for_each(|root| root.score = root.score.min(ceiling));
             let is_settled = |root: &Root| WIN - root.score.abs() <= depth as i32;
             if roots.iter().take(if wanted == Wanted::Best { 1 } else { usize::MAX }).all(is_settled) {
                 return depth;

@@ -20,7 +20,7 @@ pub(crate) struct Best {
 /// The percentage of the time that the solver may take.
 fn solver_share(state: &impl State) -> u32 {
     match (solver::is_small(state.game().variant()), state.is_ending()) {
-        (true, _) => 90,
+        (true, _) => 75,
         (false, true) => 50,
         (false, false) => 0,
     }

@@ -3,32 +3,46 @@
 use uttt_core::Variant;
 
 use super::Recipe;
-use crate::{
-    alphabeta::{Plan, Pruning},
-    solver,
-};
+use crate::{alphabeta::Plan, solver};
 
 /// A level's memory, whatever more is allowed: the size of a table or a tree changes the moves.
 pub(super) const BYTES: usize = 4 << 20;
 
-/// Levels 2 to 8 of the ultimate variants: iterations of `mcts`.
-const ITERATIONS: [u64; 7] = [6, 40, 150, 500, 1800, 7000, 35_000];
+const fn rollouts(iterations: u64) -> Recipe {
+    Recipe::Mcts { iterations }
+}
 
-/// Levels 2 to 8 of small boards, where any search is nearly perfect: a depth, and the percentage of careless moves.
-const SMALL: [(u32, u8); 7] = [(1, 70), (1, 48), (2, 32), (3, 20), (4, 11), (8, 5), (20, 0)];
+const fn nodes(nodes: u64, careless: u8) -> Recipe {
+    Recipe::Minimax { plan: Plan { nodes, ..Plan::OPEN }, careless }
+}
 
-/// Levels 2 to 8 of the other grids: nodes of alpha-beta, and the percentage of careless moves.
-const LARGE: [(u64, u8); 7] = [(0, 60), (0, 30), (0, 12), (100, 5), (600, 0), (6000, 0), (80_000, 0)];
+const fn depth(depth: u32, careless: u8) -> Recipe {
+    Recipe::Minimax { plan: Plan { nodes: 200_000, ..Plan::to_depth(depth) }, careless }
+}
+
+/// Levels 2 to 8. A few rollouts make mistakes that look natural; alpha-beta gives more for its time.
+const ULTIMATE: [Recipe; 7] = [
+    rollouts(6),
+    rollouts(40),
+    rollouts(180),
+    rollouts(800),
+    nodes(3500, 0),
+    nodes(25_000, 0),
+    nodes(300_000, 0),
+];
+
+/// On a small board any search is nearly perfect, so only carelessness tells the levels apart.
+const SMALL: [Recipe; 7] =
+    [depth(1, 72), depth(1, 52), depth(2, 36), depth(4, 23), depth(6, 13), depth(9, 6), depth(25, 0)];
+
+const LARGE: [Recipe; 7] =
+    [nodes(0, 65), nodes(0, 40), nodes(0, 20), nodes(60, 7), nodes(500, 0), nodes(5000, 0), nodes(80_000, 0)];
 
 pub(super) fn recipe(level: u8, variant: Variant) -> Recipe {
-    let Some(rung) = usize::from(level).checked_sub(2) else { return Recipe::Random };
-    if variant.is_ultimate() {
-        Recipe::Mcts { iterations: ITERATIONS[rung] }
-    } else if solver::is_small(variant) {
-        let (depth, careless) = SMALL[rung];
-        Recipe::Minimax { plan: Plan { nodes: 200_000, ..Plan::to_depth(depth) }, careless }
-    } else {
-        let (nodes, careless) = LARGE[rung];
-        Recipe::Minimax { plan: Plan { nodes, pruning: Pruning::SELECTIVE, ..Plan::OPEN }, careless }
-    }
+    let rungs = match (variant.is_ultimate(), solver::is_small(variant)) {
+        (true, _) => ULTIMATE,
+        (false, true) => SMALL,
+        (false, false) => LARGE,
+    };
+    usize::from(level).checked_sub(2).map_or(Recipe::Random, |rung| rungs[rung])
 }

@@ -24,6 +24,7 @@ const MOST_THREADS: usize = 64;
 const SPARE_BYTES: usize = 256 << 10;
 
 /// What a spec comes to in a given variant.
+#[derive(Clone, Copy)]
 pub(crate) enum Recipe {
     Random,
     First,
@@ -132,6 +133,9 @@ impl Minimax {
                 return cell;
             }
         }
-        self.search.choose(state, &state.candidates(&mut self.dice), self.plan, budget)
+        // An effort that varies a little, as a clock's does, keeps a level from playing one game over and over.
+        let spared = self.plan.nodes / 200 * self.dice.below(100) as u64;
+        let plan = Plan { nodes: self.plan.nodes - spared, ..self.plan };
+        self.search.choose(state, &state.candidates(&mut self.dice), plan, budget)
     }
 }

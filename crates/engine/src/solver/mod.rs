@@ -15,8 +15,8 @@ use crate::{
     table::Table,
 };
 
-/// On a board of up to this many cells, every position is solved at once.
-pub(crate) const SMALL: u32 = 20;
+/// On a board of up to this many cells, every position is solved within about a second.
+pub(crate) const SMALL: u32 = 25;
 
 /// Once the outcomes are proven, the distances get as many nodes again, and at least this many.
 const NODES_FOR_DISTANCES: u64 = 200_000;

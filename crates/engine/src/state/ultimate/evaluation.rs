@@ -7,16 +7,16 @@ use crate::three::{self, LINES};
 
 const FEATURES: usize = 12;
 
-/// What `cargo run --release -p engine --example fit -- VARIANT` prints.
+/// Fitted to self-play by `examples/fit.rs`, in the order of the features.
 pub(super) const fn weights(variant: Variant) -> &'static [f32; FEATURES] {
     match variant {
         Variant::UltimateCount => {
-            &[136.0, 646.0, 867.0, 4.0, 89.0, 74.0, 260.0, 187.0, -16.0, 475.0, 581.0, -1165.0]
+            &[128.0, 603.0, 1104.0, -53.0, 100.0, 64.0, 230.0, 126.0, -18.0, 578.0, 468.0, -1519.0]
         }
         Variant::UltimateSender => {
-            &[86.0, 990.0, 9.0, -196.0, 139.0, 58.0, 339.0, -210.0, -2.0, 55.0, 7.0, -522.0]
+            &[101.0, 1148.0, 158.0, -278.0, 161.0, 46.0, 322.0, -256.0, -17.0, 80.0, 66.0, -742.0]
         }
-        _ => &[86.0, 1082.0, -98.0, -138.0, 148.0, 65.0, 235.0, 39.0, -23.0, 684.0, -61.0, -526.0],
+        _ => &[100.0, 1241.0, -560.0, -34.0, 93.0, 52.0, 198.0, 99.0, -42.0, 659.0, -134.0, 8.0],
     }
 }
 
