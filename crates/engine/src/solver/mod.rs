@@ -106,13 +106,13 @@ impl Solver {
         })
     }
 
-    /// Best play from `position` on, for as long as it can be proven within `budget` and does not repeat.
+    /// Best play from `position` on, as far as it can be proven within `budget`. No one ply may take all the time.
     pub(crate) fn line(&mut self, mut position: Position, budget: &Budget) -> Vec<Cell> {
         /// Enough of an endless game to show how it is held.
         const ENDLESS_PLIES: usize = 12;
         let mut line = Vec::new();
         while let Solution { value, best: Some(cell), .. } =
-            self.solve(&position, Scope::Position, budget, &mut |_| {})
+            self.solve(&position, Scope::Position, &budget.share(20), &mut |_| {})
         {
             line.push(cell);
             position.play_unchecked(cell);

@@ -92,6 +92,10 @@ impl<S: State> Prover<'_, S> {
     /// behind the end that favours the side to move.
     pub(super) fn search(&mut self, limit: u16) -> Result<(Bounds, Option<Cell>), Spent> {
         self.meter.tick()?;
+        // A node here tries every cell, which on a large board is too slow for the meter's pace.
+        if self.state.is_large() && self.meter.budget.is_spent() {
+            return Err(Spent);
+        }
         if self.meter.nodes.is_multiple_of(NODES_PER_REPORT) {
             (self.progress)(Progress { nodes: self.meter.nodes });
             self.table.reserve(2 * self.meter.nodes, self.meter.budget);
