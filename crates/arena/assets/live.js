@@ -47,8 +47,8 @@ function addTable(room) {
  */
 function takeStandings(page) {
   part(document, "progress").replaceWith(part(page, "progress"));
-  const sections = [...part(document, "standings").children];
-  [...part(page, "standings").children].forEach((fresh, index) => {
+  const sections = [...part(document, "sections").children];
+  [...part(page, "sections").children].forEach((fresh, index) => {
     const old = sections[index];
     const opened = [...old.querySelectorAll("details")].filter(({ open }) => open).map(({ dataset }) => dataset.player);
     for (const details of fresh.querySelectorAll("details")) details.open = opened.includes(details.dataset.player);

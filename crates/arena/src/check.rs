@@ -180,7 +180,7 @@ impl Trial<'_> {
                 return Ok(Ok(entry));
             }
         };
-        let command = game.reproduction(self.venue, &entry.sheet, seat);
+        let command = game.reproduction(self.venue, &entry, seat);
         let details = crate::fault::details(
             &entry.sheet.position().to_string(),
             Some(&command),

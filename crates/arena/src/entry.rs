@@ -3,7 +3,7 @@
 use std::io::{BufRead, Read};
 
 use serde::{Deserialize, Serialize, de::IgnoredAny};
-use uttt_core::{Player, Reason, Record, Scoresheet, Seats};
+use uttt_core::{Game, Player, Reason, Record, Scoresheet, Seats};
 
 /// Many times the longest game.
 const MAX_LINE: u64 = 1 << 20;
@@ -50,20 +50,16 @@ impl Entry {
 
     /// Who lost by a fault, if anyone did.
     pub(crate) fn culprit(&self) -> Option<Player> {
-        culprit(&self.record)
+        let is_fault =
+            matches!(self.record.reason, Reason::Timeout | Reason::IllegalMoves | Reason::Disconnect);
+        self.record.winner?.winner().filter(|_| is_fault).map(Player::opponent)
     }
 
     /// Who made each move after the opening, and how long it took.
     pub(crate) fn times(&self) -> impl Iterator<Item = (Player, u32)> {
-        use uttt_core::Game;
         let movers = self.sheet.positions().map(|position| position.to_move()).take(self.record.moves.len());
         movers.zip(self.record.times_ms.iter().copied()).skip(self.record.opening_plies.unwrap_or(0) as usize)
     }
-}
-
-pub(crate) fn culprit(record: &Record) -> Option<Player> {
-    let is_fault = matches!(record.reason, Reason::Timeout | Reason::IllegalMoves | Reason::Disconnect);
-    record.winner?.winner().filter(|_| is_fault).map(Player::opponent)
 }
 
 /// Reads records one at a time, passing over blank lines and a last line that was cut off.

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use uttt_core::{Game, Player, Position, Reason, Scoresheet, Variant};
+use uttt_core::{Game, Player, Reason, Scoresheet, Variant};
 
-use crate::{Clock, Entrant, Entry, entrant::Kind, printable, text::indented};
+use crate::{Clock, Entrant, Entry, printable, text::indented};
 
 /// One fault. `Display` tells it in full, safely for a terminal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,28 +65,14 @@ impl fmt::Display for Fault {
 }
 
 /// A shell command that asks `entrant` about the last position on `sheet` in which `seat` was to move.
-pub(crate) fn command(
-    entrant: &Entrant,
-    sheet: &Scoresheet,
-    opening_plies: usize,
-    seat: Player,
-    mut clock: Clock,
-) -> String {
+pub(crate) fn command(entrant: &Entrant, sheet: &Scoresheet, seat: Player, clock: Clock) -> String {
     let mut words = vec!["uttt".to_owned(), "check".into(), entrant.kind.to_string()];
     let variant = sheet.start().variant();
     if variant != Variant::default() {
         words.extend(["--variant".into(), variant.to_string()]);
     }
-    let is_turn = |position: &Position| position.to_move() == seat;
-    let turns: Vec<usize> =
-        (0..).zip(sheet.positions()).filter(|(_, position)| is_turn(position)).map(|(ply, _)| ply).collect();
-    // The move in question becomes the bot's first, except for a CodinGame bot, which starts the game over.
-    if turns.iter().filter(|&&ply| ply >= opening_plies).count() > 1
-        && !matches!(entrant.kind, Kind::Stdio(_))
-    {
-        clock.first_move_ms = clock.move_ms;
-    }
-    if let Some(&plies @ 1..) = turns.last() {
+    let turns = sheet.positions().enumerate().filter(|(_, position)| position.to_move() == seat);
+    if let Some((plies @ 1.., _)) = turns.last() {
         let moves: Vec<String> = sheet.moves()[..plies].iter().map(ToString::to_string).collect();
         words.extend(["--moves".into(), moves.join(" ")]);
     }

@@ -16,6 +16,8 @@ pub(crate) const GAMES: &str = "games.jsonl";
 pub(crate) struct Folder {
     path: PathBuf,
     file: File,
+    /// Whether the file stays even with no games, as that of a shard with none does.
+    is_kept: bool,
 }
 
 impl Folder {
@@ -29,7 +31,7 @@ impl Folder {
             let advice = "wait for it, or give each run or shard its own --out";
             return Err(Error::Failed(format!("another uttt is writing to {}: {advice}", folder.display())));
         }
-        Ok(Self { path, file })
+        Ok(Self { path, file, is_kept: false })
     }
 
     /// Reads the games so far into `ledger`, and drops a last line that was cut off. A file that belongs
@@ -65,7 +67,8 @@ impl Folder {
     }
 
     /// Waits until the games are on the disk. Lines lost to a power cut before then are simply played again.
-    pub fn sync(&self) -> Result<()> {
+    pub fn keep(&mut self) -> Result<()> {
+        self.is_kept = true;
         self.file.sync_data().map_err(Error::at(&self.path))
     }
 }
@@ -73,7 +76,7 @@ impl Folder {
 impl Drop for Folder {
     fn drop(&mut self) {
         // A run that never began leaves nothing that looks like results.
-        if fs::metadata(&self.path).is_ok_and(|file| file.is_file() && file.len() == 0) {
+        if !self.is_kept && fs::metadata(&self.path).is_ok_and(|file| file.is_file() && file.len() == 0) {
             let _ = fs::remove_file(&self.path);
         }
     }

@@ -32,7 +32,7 @@ const START: Duration = Duration::from_secs(30);
 /// How long a late bot has to finish its thought before it is taken to be stuck, and restarted.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-/// The same, for a bot that was stuck the last time.
+/// The same, for a bot that has been stuck before.
 const LITTLE_PATIENCE: Duration = Duration::from_millis(500);
 
 /// How long a bot has at the end of a run to notice that it is over, and save what it learned.

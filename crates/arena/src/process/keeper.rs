@@ -74,7 +74,11 @@ fn supervise(arena: u32, command: &mut Command) -> io::Result<i32> {
     let signals = SigSet::from_iter([Signal::SIGCHLD, Signal::SIGTERM, Signal::SIGINT, Signal::SIGHUP]);
     signals.thread_block()?;
     #[cfg(target_os = "linux")]
-    nix::sys::prctl::set_child_subreaper(true)?;
+    {
+        // Some sandboxes refuse these, and ending the process group is then the best there is.
+        let _ = nix::sys::prctl::set_child_subreaper(true);
+        let _ = nix::sys::prctl::set_name(c"keeper");
+    }
     // Some systems discard SIGCHLD, even when it is blocked, unless it has a handler.
     #[cfg(not(target_os = "linux"))]
     let _handler = {

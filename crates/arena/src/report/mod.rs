@@ -16,7 +16,7 @@ pub(crate) use page::live_page;
 use replays::Replays;
 
 use crate::{
-    Entry, Error, Standings,
+    Entry, Error, Standings, counted,
     entry::Reader,
     error::Result,
     folder::{Folder, GAMES},
@@ -43,6 +43,12 @@ pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Standings> {
         }
     }
     let mut standings = ledger.standings();
+    if let missing @ 1.. = ledger.missing() {
+        let games = counted(missing, "game");
+        notes.push(format!(
+            "The schedule has at least {games} more: a run is unfinished, or a shard is missing."
+        ));
+    }
     standings.notes.extend(notes);
     if standings.games == 0 {
         let paths = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");

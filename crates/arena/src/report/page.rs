@@ -22,6 +22,9 @@ const SCRIPTS: [&str; 8] = [
 const HEAD: &str = r#"<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">"#;
 
+const CONTENTS: &str = r##"<nav class="row small"><a href="#cross-table">Cross-table</a><a href="#faults">Faults</a>
+<a href="#move-times">Move times</a><a href="#replays">Games</a></nav>"##;
+
 fn title(standings: &Standings) -> String {
     match standings.entered[..] {
         [a, b] => format!("{} against {}", standings.players[a].name, standings.players[b].name),
@@ -33,11 +36,11 @@ pub(super) fn write_report(file: &mut dyn Write, standings: &Standings, replays:
     let (title, variants) = (title(standings), standings.variants.join(", "));
     writeln!(file, r#"{HEAD}<title>{}</title><link rel="icon" href="data:,">"#, Text(&title))?;
     writeln!(file, "<style>\n{BASE_STYLE}{}</style></head>", include_str!("../../assets/arena.css"))?;
-    write!(file, r#"<body><main class="page stack"><header><h1>{}</h1>"#, Text(&title))?;
+    write!(file, r#"<body><main class="page stack"><header class="stack"><h1>{}</h1>"#, Text(&title))?;
     let games = counted(standings.games, "game");
     writeln!(
         file,
-        r#"<p class="muted">{games} of {}, {} distinct</p></header>"#,
+        r#"<p class="muted">{games} of {}, {} distinct</p>{CONTENTS}</header>"#,
         Text(&variants),
         standings.distinct_games
     )?;
@@ -61,7 +64,7 @@ pub(crate) fn live_page(Progress { played, scheduled, standings, .. }: &Progress
 <body><main class="page stack"><header class="stack"><h1>{title}</h1>
 <label id="progress" class="muted">{played} of {scheduled} games <progress value="{played}" max="{scheduled}"></progress></label>
 <p id="ended" role="status" hidden>The arena has stopped. These were the last standings seen; the final ones are in its terminal.</p></header>
-<div id="tables" class="tables"></div><div id="standings" class="stack">{}</div></main></body></html>"#,
+<div id="tables" class="tables"></div><div id="sections" class="stack">{}</div></main></body></html>"#,
         Tables(standings),
         title = Text(&title),
     )

@@ -33,7 +33,11 @@ fn table(
     caption: &str,
     rows: impl Fn(&mut Formatter<'_>) -> fmt::Result,
 ) -> fmt::Result {
-    write!(f, r#"<section class="card stack"><h2>{title}</h2><p class="muted small">{caption}</p>"#)?;
+    let id = title.to_lowercase().replace(' ', "-");
+    write!(
+        f,
+        r#"<section id="{id}" class="card stack"><h2>{title}</h2><p class="muted small">{caption}</p>"#
+    )?;
     write!(f, r#"<div class="scroll" role="region" aria-label="{title}" tabindex="0"><table>"#)?;
     rows(f)?;
     writeln!(f, "</tbody></table></div></section>")
@@ -147,7 +151,7 @@ impl Tables<'_> {
     }
 
     fn faults(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, r#"<section class="card stack"><h2>Faults</h2>"#)?;
+        write!(f, r#"<section id="faults" class="card stack"><h2>Faults</h2>"#)?;
         let mut at_fault = self.0.players.iter().filter(|player| player.faults > 0).peekable();
         if at_fault.peek().is_none() {
             write!(f, r#"<p class="muted">No game was lost on time, by illegal moves or by leaving.</p>"#)?;
@@ -173,19 +177,24 @@ impl Tables<'_> {
     }
 
     fn times(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        table(f, "Move times", "In milliseconds, as the referee measured them.", |f| {
-            write!(f, "<thead><tr><th>Player</th>")?;
-            numbers(f, "th", ["Mean", "Median", "95%", "Longest", "Moves"])?;
-            writeln!(f, "</tr></thead><tbody>")?;
-            for (rank, player) in self.ranked() {
-                let times = &player.times;
-                name(f, rank, player)?;
-                numbers(f, "td", [format!("{:.1}", times.mean())])?;
-                numbers(f, "td", [times.percentile(50), times.percentile(95), times.longest])?;
-                numbers(f, "td", [times.moves])?;
-                writeln!(f, "</tr>")?;
-            }
-            Ok(())
-        })
+        table(
+            f,
+            "Move times",
+            "In milliseconds, as the referee measured them. The median and 95% keep two digits.",
+            |f| {
+                write!(f, "<thead><tr><th>Player</th>")?;
+                numbers(f, "th", ["Mean", "Median", "95%", "Longest", "Moves"])?;
+                writeln!(f, "</tr></thead><tbody>")?;
+                for (rank, player) in self.ranked() {
+                    let times = &player.times;
+                    name(f, rank, player)?;
+                    numbers(f, "td", [format!("{:.1}", times.mean())])?;
+                    numbers(f, "td", [times.percentile(50), times.percentile(95), times.longest])?;
+                    numbers(f, "td", [times.moves])?;
+                    writeln!(f, "</tr>")?;
+                }
+                Ok(())
+            },
+        )
     }
 }

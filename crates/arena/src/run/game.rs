@@ -9,7 +9,8 @@ use uttt_core::{Outcome, Player, Reason, Record, Scoresheet, Seats};
 use super::{Stop, Venue};
 use crate::{
     Entry, Error,
-    entry::{Evidence, culprit},
+    entrant::Kind,
+    entry::Evidence,
     error::Result,
     fault,
     players::{Bench, Contender, NoShow},
@@ -129,28 +130,35 @@ impl Assignment<'_> {
         hosted: Hosted,
         contenders: [&Contender; 2],
     ) -> Result<Entry> {
-        let Hosted { mut record, refusals } = hosted;
+        let Hosted { record, refusals } = hosted;
         let sheet = record.replay().map_err(|error| Error::Failed(format!("game {}: {error}", record.id)))?;
         let count = |seat| refusals.iter().filter(|refused| refused.player == seat).count() as u32;
         let refused = (!refusals.is_empty()).then(|| Seats::from_fn(count));
-        let mut evidence = Evidence { refused, ..Evidence::default() };
-        if let Some(seat) = culprit(&record) {
-            let contender = contenders[seat.index()];
-            let refused =
-                refusals.iter().find(|refused| (refused.player, refused.ply) == (seat, record.moves.len()));
-            record.fault = Some(explain(&record, contender, refused).await);
+        let mut entry = Entry { record, evidence: Evidence { refused, ..Evidence::default() }, sheet };
+        if let Some(seat) = entry.culprit() {
+            let (contender, ply) = (contenders[seat.index()], entry.record.moves.len());
+            let refused = refusals.iter().find(|refused| (refused.player, refused.ply) == (seat, ply));
+            entry.record.fault = Some(explain(&entry.record, contender, refused).await);
             if contender.process.is_some() {
                 // What it wrote just before may still be in the pipe.
                 sleep(Duration::from_millis(10)).await;
             }
-            evidence.fault_output = contender.output();
-            evidence.fault_command = Some(self.reproduction(venue, &sheet, seat));
+            entry.evidence.fault_output = contender.output();
+            entry.evidence.fault_command = Some(self.reproduction(venue, &entry, seat));
         }
-        Ok(Entry { record, evidence, sheet })
+        Ok(entry)
     }
 
-    pub fn reproduction(&self, venue: &Venue<'_>, sheet: &Scoresheet, seat: Player) -> String {
-        fault::command(self.benches[seat].entrant, sheet, self.opening.moves().len(), seat, venue.clock)
+    /// A command that puts the player in `seat` where `entry` ended.
+    pub fn reproduction(&self, venue: &Venue<'_>, entry: &Entry, seat: Player) -> String {
+        let (entrant, mut clock) = (self.benches[seat].entrant, venue.clock);
+        // The late move will be the bot's first, except for a CodinGame bot, which starts the game over.
+        let was_late_later =
+            entry.record.reason == Reason::Timeout && entry.times().any(|(mover, _)| mover == seat);
+        if was_late_later && !matches!(entrant.kind, Kind::Stdio(_)) {
+            clock.first_move_ms = clock.move_ms;
+        }
+        fault::command(entrant, &entry.sheet, seat, clock)
     }
 
     /// The game that `seat` loses by not coming to it.
@@ -163,7 +171,7 @@ impl Assignment<'_> {
         record.started_at = format!("{:.0}", jiff::Timestamp::now());
         record.opening_plies = Some(sheet.moves().len() as u32);
         record.fault = Some(format!("could not be started again: it {}", no_show.why));
-        let fault_command = Some(self.reproduction(venue, &sheet, seat));
+        let fault_command = Some(fault::command(self.benches[seat].entrant, &sheet, seat, venue.clock));
         Entry {
             record,
             evidence: Evidence { fault_output: no_show.output, fault_command, refused: None },

@@ -124,9 +124,11 @@ pub async fn run(plan: &Plan, options: &Options, stop: &Stop, tell: &dyn Fn(Even
         run.host().await?;
     }
     let progress = run.progress();
-    if let Some((folder, out)) = run.folder.as_ref().zip(options.out.as_ref()) {
-        folder.sync()?;
-        if !stop.now.is_cancelled() && (progress.is_complete || progress.played > 0) {
+    if let Some((folder, out)) = run.folder.as_mut().zip(options.out.as_ref())
+        && (progress.is_complete || progress.played > 0)
+    {
+        folder.keep()?;
+        if !stop.now.is_cancelled() {
             report::refresh(out, &progress.standings)?;
         }
     }

@@ -68,6 +68,8 @@ pub(crate) struct Ledger {
     /// The fingerprint and half points of each game whose pair is not yet complete.
     halves: HashMap<i64, (i64, usize)>,
     seen: Seen,
+    /// For each run, its games so far and the last pair that they reach.
+    runs: HashMap<i64, (u64, u64)>,
     pub(super) variants: BTreeSet<String>,
     pub(super) left_out: LeftOut,
     /// Whether some game belongs to no pair.
@@ -88,6 +90,7 @@ impl Ledger {
             pairings: BTreeMap::new(),
             halves: HashMap::new(),
             seen: Seen::new()?,
+            runs: HashMap::new(),
             variants: BTreeSet::new(),
             left_out: LeftOut::default(),
             has_single_games: false,
@@ -113,6 +116,14 @@ impl Ledger {
 
     pub fn is_empty(&self) -> bool {
         self.pairings.is_empty()
+    }
+
+    /// How many games are absent although a later one of their run is here.
+    pub fn missing(&self) -> u64 {
+        let gap = |&(games, last_pair): &(u64, u64)| {
+            last_pair.saturating_add(1).saturating_mul(2).saturating_sub(games)
+        };
+        self.runs.values().map(gap).fold(0, u64::saturating_add)
     }
 
     /// Whether a record with this id has been added.
@@ -157,6 +168,8 @@ impl Ledger {
             self.has_single_games = true;
             return Ok(());
         };
+        let (games, last_pair) = self.runs.entry(fingerprint(&schedule.run)).or_default();
+        (*games, *last_pair) = (*games + 1, schedule.pair.max(*last_pair));
         let pair = fingerprint((&schedule.run, schedule.pair, key));
         let Some((mate, mates_points)) = self.halves.remove(&pair) else {
             self.halves.insert(pair, (game, half_points));

@@ -9,7 +9,18 @@ use crate::{counted, signed};
 const SMALLEST_LEAD: f64 = 10.0;
 
 fn interval(estimate: &Estimate) -> String {
-    format!("95% interval {} to {}", signed(estimate.low), signed(estimate.high))
+    match (estimate.open_ended, estimate.is_decisive()) {
+        (false, _) => format!("95% interval {} to {}", signed(estimate.low), signed(estimate.high)),
+        (true, true) if estimate.elo > 0.0 => format!("95% interval {} or more", signed(estimate.low)),
+        (true, true) => format!("95% interval {} or less", signed(estimate.high)),
+        (true, false) => "on too little evidence for an interval".into(),
+    }
+}
+
+/// What to say in place of a number of games, where most of those played were repeats.
+fn monotony(games: u64, distinct: u64) -> String {
+    let distinct = counted(distinct, "distinct game");
+    format!("the {games} games hold only {distinct}, so it would take more varied openings, not more games")
 }
 
 /// Rounded up to two digits, as befits a guess.
@@ -22,7 +33,7 @@ impl Standings {
     /// Who is stronger and by how much, or what it would take to tell.
     pub fn verdict(&self) -> String {
         match (self.players.len(), self.test) {
-            (0 | 1, _) => "No games have been played.".into(),
+            (players, _) if players < 2 || self.games == 0 => "No games have been played.".into(),
             (2, Some(Test { sprt, decision: Some(decision), .. })) => self.tested(sprt, decision),
             (2, Some(Test { sprt, .. })) => format!("{} The SPRT of {sprt} is undecided.", self.of_two(0, 1)),
             (2, None) => self.of_two(0, 1),
@@ -70,10 +81,9 @@ impl Standings {
             (trials(&pairing, self.trial).all.count(), trials(&pairing, self.trial).distinct.count());
         let opening = format!("Too close to call between {name} and {other}");
         if played >= 2 * known.max(1) {
-            let distinct = counted(pairing.games.distinct.count(), "distinct game");
             return format!(
-                "{opening}: their {} games hold only {distinct}, so it would take more varied openings, not more games{faults}.",
-                pairing.games.all.count()
+                "{opening}: {}{faults}.",
+                monotony(pairing.games.all.count(), pairing.games.distinct.count())
             );
         }
         let missing = estimate.trials_to_show(estimate.elo.max(SMALLEST_LEAD)).saturating_sub(known).max(1);
@@ -102,22 +112,28 @@ impl Standings {
     fn of_many(&self) -> String {
         let [first, second] = [0, 1].map(|place| &self.players[place]);
         let opening = format!("{} is first of {}", first.name, self.players.len());
-        let direct = self.duel(0, 1);
-        let gap = first.rating.rating - second.rating.rating;
+        let (direct, faults) = (self.duel(0, 1).estimate, self.faults(0, 1));
+        let (gap, runner_up) = (first.rating.rating - second.rating.rating, &second.name);
         if first.rating.low > second.rating.high {
-            let faults = self.faults(0, 1);
-            format!("{opening}, and stronger than the runner-up {} by {gap:.0} Elo{faults}.", second.name)
-        } else if direct.results.games() > 0 && direct.estimate.high > 0.0 {
-            format!("{opening}, ahead of {}. Head to head: {}", second.name, self.of_two(0, 1))
+            return format!(
+                "{opening}, and stronger than the runner-up {runner_up} by {gap:.0} Elo{faults}."
+            );
+        }
+        // Two players far above the rest have wide intervals, however clear their own games are.
+        if direct.low > 0.0 {
+            let lead = format!("{:.0} Elo in their own games ({})", direct.elo, interval(&direct));
+            return format!("{opening}, and stronger than the runner-up {runner_up} by {lead}{faults}.");
+        }
+        let remedy = if self.games >= 2 * self.distinct_games.max(1) {
+            monotony(self.games, self.distinct_games)
         } else {
             let errors =
                 (first.rating.high - first.rating.rating) + (second.rating.rating - second.rating.low);
             let factor = (errors / gap.max(SMALLEST_LEAD)).powi(2) - 1.0;
-            let more = roughly((self.games as f64 * factor) as u64);
-            format!(
-                "{opening}, but its lead of {gap:.0} Elo over {} is too close to call: it would take about {more} more games.",
-                second.name
-            )
-        }
+            format!("it would take about {} more games in all", roughly((self.games as f64 * factor) as u64))
+        };
+        format!(
+            "{opening}, but its lead of {gap:.0} Elo over {runner_up} is too close to call: {remedy}{faults}."
+        )
     }
 }

@@ -42,7 +42,7 @@ pub enum Command {
         #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, conflicts_with = "shard")]
         sprt: Option<Sprt>,
         #[command(flatten)]
-        arena: ArenaArgs,
+        arena: Box<ArenaArgs>,
     },
     /// Rank many bots
     #[command(after_help = SPECS, args_override_self = true)]

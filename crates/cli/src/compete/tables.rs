@@ -10,6 +10,11 @@ use super::Layout;
 
 const BOLD: Style = Style::new().bold();
 
+/// A file of records can put anything in a name.
+fn one_line(text: &str) -> String {
+    printable(text).replace(['\n', '\t'], " ")
+}
+
 pub fn print(standings: &Standings, layout: Layout, json: bool) -> io::Result<()> {
     let mut out = anstream::stdout().lock();
     if json {
@@ -18,7 +23,7 @@ pub fn print(standings: &Standings, layout: Layout, json: bool) -> io::Result<()
             Layout::Tournament => serde_json::to_string(&standings.as_tournament())?,
         };
         for note in &standings.notes {
-            let _ = writeln!(io::stderr(), "{}", printable(note));
+            let _ = writeln!(io::stderr(), "{}", one_line(note));
         }
         // JSON's own escapes stop short of these controls, some of which steer a terminal.
         let escape =
@@ -28,9 +33,9 @@ pub fn print(standings: &Standings, layout: Layout, json: bool) -> io::Result<()
     let games = format!("{}, {} distinct", arena::counted(standings.games, "game"), standings.distinct_games);
     writeln!(out, "{}\n\n{games}", table(standings, layout).join("\n"))?;
     for line in figures(standings, layout).iter().chain(&standings.notes) {
-        writeln!(out, "{}", printable(line))?;
+        writeln!(out, "{}", one_line(line))?;
     }
-    writeln!(out, "\n{BOLD}{}{BOLD:#}", printable(&standings.verdict()))
+    writeln!(out, "\n{BOLD}{}{BOLD:#}", one_line(&standings.verdict()))
 }
 
 /// A line of titles, then one for each player. Names come last, where their width shifts nothing.
@@ -51,7 +56,7 @@ pub fn table(standings: &Standings, layout: Layout) -> Vec<String> {
             results.losses.to_string(),
             player.faults.to_string(),
         ];
-        rows.push((cells, printable(&player.name).replace(['\n', '\t'], " ")));
+        rows.push((cells, one_line(&player.name)));
     }
     // A match has one lead, under the table, in place of two ratings.
     let columns = if layout == Layout::Match { 3..8 } else { 0..8 };
