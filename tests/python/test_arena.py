@@ -17,7 +17,9 @@ UNHURRIED = ("--move-ms", "60000")
 
 def uttt(*arguments):
     command = [binary("uttt"), *map(str, arguments), "--json"]
-    return json.loads(subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, timeout=120).stdout)
+    return json.loads(
+        subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, timeout=120).stdout
+    )
 
 
 def test_the_python_and_rust_agents_play_without_a_fault():
@@ -50,7 +52,9 @@ def test_replays_unpack_to_the_positions_that_the_server_gives(variant, server, 
     games = json.loads(subprocess.check_output(node, input=packed.encode(), cwd=ROOT))
     assert len(games) == 2
     for record, frames in zip(records, games):
-        request = urllib.request.Request(f"http://127.0.0.1:{server.port}/api/states", json.dumps(record).encode())
+        request = urllib.request.Request(
+            f"http://127.0.0.1:{server.port}/api/states", json.dumps(record).encode()
+        )
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
             answer = json.load(response)
         keys = ["board", "macro_board", "active_macro", "numbers", "vanishing", "last_move", "current_turn"]
@@ -60,13 +64,23 @@ def test_replays_unpack_to_the_positions_that_the_server_gives(variant, server, 
 
 
 def test_the_report_runs_in_a_browser_by_itself(tmp_path):
-    uttt("match", "<i>ada=random", "bob=first", "--games", 4, "--concurrency", 1, "--out", tmp_path, *UNHURRIED)
+    uttt(
+        "match", "<i>ada=random", "bob=first", "--games", 4, "--concurrency", 1, "--out", tmp_path, *UNHURRIED
+    )
     moves = len(json.loads((tmp_path / "games.jsonl").read_text().splitlines()[0])["moves"])
-    flags = "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update"
-    chromium = [shutil.which("chromium") or "google-chrome", *flags.split(), f"--user-data-dir={tmp_path}/profile"]
+    flags = (
+        "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update"
+    )
+    chromium = [
+        shutil.which("chromium") or "google-chrome",
+        *flags.split(),
+        f"--user-data-dir={tmp_path}/profile",
+    ]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         chromium.append("--no-sandbox")
-    page = subprocess.check_output([*chromium, "--dump-dom", (tmp_path / "report.html").as_uri()], timeout=120)
+    page = subprocess.check_output(
+        [*chromium, "--dump-dom", (tmp_path / "report.html").as_uri()], timeout=120
+    )
     for text in ["<canvas", "&lt;i&gt;ada (X)", " of 4<", f"Move {moves} of {moves}:"]:
         assert text in page.decode()
     assert b"<i>" not in page.replace(b'title="<i>', b"")

@@ -15,7 +15,7 @@ const ENDINGS = {
   full: "with no move left",
   move_limit: "at the move limit",
   timeout: "on time",
-  illegal_moves: "by illegal moves",
+  illegal_moves: "by the other's illegal moves",
   disconnect: "by the other leaving",
   resign: "by resignation",
 };
@@ -72,7 +72,8 @@ function showGame() {
   byId("o").textContent = `${words[o]} (O)`;
   const result = winner ? `${words[winner === 1 ? x : o]} won` : "Drawn";
   const blame = fault && ` ${words[winner === 1 ? o : x]}: ${fault}`;
-  byId("outcome").textContent = `Game ${words[stem]}${rest}. ${result} ${ENDINGS[words[reason]] ?? words[reason]}.${blame}`;
+  const ending = ENDINGS[words[reason]] ?? words[reason];
+  byId("outcome").textContent = `Game ${words[stem]}${rest}. ${result} ${ending}.${blame}`;
   slider.max = String(frames.length - 1);
   showPly(frames.length - 1);
 }

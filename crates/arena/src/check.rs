@@ -210,7 +210,8 @@ async fn lateness(bot: &Contender, fault: &str, ended: Instant) -> String {
     };
     match bot.catch_up(LATE).await {
         Presence::Ready => format!(
-            "It is too slow: {fault}. Its answer came {} ms after it had lost on time. Think for less long, or give it more with --move-ms.",
+            "It is too slow: {fault}. Its answer came {} ms after it had lost on time. \
+             Think for less long, or give it more with --move-ms.",
             ended.elapsed().as_millis()
         ),
         Presence::Absent => format!("It is silent: {fault}, and then it left with no answer."),

@@ -134,9 +134,10 @@ impl FromStr for Entrant {
 }
 
 impl Entrant {
-    /// Where its command runs, if not in the current folder.
+    /// Where its command runs, if it has one and that is not the current folder.
     pub(crate) fn directory(&self) -> Option<PathBuf> {
-        let folder = self.folder.as_ref()?;
+        let folder =
+            self.folder.as_ref().filter(|_| !matches!(self.kind, Kind::BuiltIn(_) | Kind::Remote))?;
         let beside_roster = self.base.join(folder);
         Some(if !beside_roster.is_dir() && folder.is_dir() { folder.clone() } else { beside_roster })
     }

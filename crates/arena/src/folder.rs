@@ -42,7 +42,8 @@ impl Folder {
         while let Some(entry) = reader.next_entry().map_err(damaged)? {
             if let Some(difference) = difference(plan, &entry.record) {
                 return Err(Error::WrongCall(format!(
-                    "{} was made with other settings: {difference}. Repeat its command to resume it, or choose another --out",
+                    "{} was made with other settings: {difference}. \
+                     Repeat its command to resume it, or choose another --out",
                     self.path.display()
                 )));
             }
@@ -102,6 +103,8 @@ fn difference(plan: &Plan, record: &Record) -> Option<String> {
     } else if let Some(plies) = record.opening_plies.filter(|&plies| plies != plan.opening_plies) {
         format!("it has --opening-plies {plies}")
     } else {
-        "the players, their order or commands, --games, --seed, --first-move-ms, --margin-ms, --gauntlet or --sprt differ".into()
+        "the players, their order or commands, --games, --seed, \
+         --first-move-ms, --margin-ms, --gauntlet or --sprt differ"
+            .into()
     })
 }

@@ -8,7 +8,7 @@ use std::{
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::{Entrant, Error, error::Result};
+use crate::{Entrant, Error, error::Result, text::shortened};
 
 const MAX_BYTES: u64 = 4 << 20;
 
@@ -124,7 +124,7 @@ fn entrants(header: &Row, rows: &[Row]) -> Result<Vec<Entrant>, String> {
             Err(why) => problems.push(format!(
                 "line {}{}: {why}",
                 row.line,
-                name.map_or(String::new(), |name| format!(" ({name})"))
+                name.map_or(String::new(), |name| format!(" ({})", shortened(&name.replace('\n', " "), 40)))
             )),
         }
     }

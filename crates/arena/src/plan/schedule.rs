@@ -5,6 +5,7 @@ use std::str::FromStr;
 use uttt_core::Seats;
 
 use super::Plan;
+use crate::stable;
 
 /// One of N equal shares of a schedule. As text it is `I/N`, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +17,19 @@ pub struct Shard {
 impl Default for Shard {
     fn default() -> Self {
         Self { index: 0, count: 1 }
+    }
+}
+
+impl Shard {
+    /// This shard's one pair among the `block`th N. Taking every Nth would tie a shard to some pairings,
+    /// and leave those of a slow bot to a few machines.
+    fn pair_in(self, block: u64) -> u128 {
+        let (count, turn) = (u128::from(self.count), u128::from(stable::hash([block.to_le_bytes()])));
+        u128::from(block) * count + (u128::from(self.index) + if block == 0 { 0 } else { turn }) % count
+    }
+
+    fn has(self, pair: u64) -> bool {
+        self.pair_in(pair / self.count) == u128::from(pair)
     }
 }
 
@@ -65,7 +79,9 @@ impl Plan {
 
     /// How many games `shard` has.
     pub(crate) fn games(&self, shard: Shard) -> u64 {
-        2 * (self.rounds() * self.pairings()).saturating_sub(shard.index).div_ceil(shard.count)
+        let pairs = self.rounds() * self.pairings();
+        let whole_blocks = pairs / shard.count;
+        2 * (whole_blocks + u64::from(shard.pair_in(whole_blocks) < u128::from(pairs)))
     }
 
     /// The games of `shard`, round by round, so that standings are fair at any moment. Both games of a
@@ -76,7 +92,7 @@ impl Plan {
             let mut slots = Vec::new();
             for wave in &waves {
                 let numbered = wave.iter().zip(&mut pairs);
-                let ours: Vec<_> = numbered.filter(|(_, pair)| pair % shard.count == shard.index).collect();
+                let ours: Vec<_> = numbered.filter(|&(_, pair)| shard.has(pair)).collect();
                 slots.extend(ours.iter().map(|&(&(a, b), pair)| Slot {
                     round,
                     pair,
@@ -125,6 +141,12 @@ mod tests {
         let slots: Vec<Slot> = plan(5, Some("p2")).slots(Shard::default()).collect();
         assert_eq!(slots.len(), 24);
         assert!(slots.iter().all(|slot| slot.seats.iter().any(|(_, &entrant)| entrant == 2)));
+    }
+
+    #[test]
+    fn a_shard_is_not_tied_to_one_pairing() {
+        let seats: HashSet<_> = plan(4, None).slots("2/6".parse().unwrap()).map(|slot| slot.seats).collect();
+        assert!(seats.len() > 2);
     }
 
     #[test]

@@ -62,8 +62,10 @@ pub(crate) fn live_page(Progress { played, scheduled, standings, .. }: &Progress
 <link rel="stylesheet" href="/css/base.css"><link rel="stylesheet" href="/arena/arena.css">
 <script type="module" src="/arena/live.js"></script></head>
 <body><main class="page stack"><header class="stack"><h1>{title}</h1>
-<label id="progress" class="muted">{played} of {scheduled} games <progress value="{played}" max="{scheduled}"></progress></label>
-<p id="ended" role="status" hidden>The arena has stopped. These were the last standings seen; the final ones are in its terminal.</p></header>
+<label id="progress" class="muted">{played} of {scheduled} games
+<progress value="{played}" max="{scheduled}"></progress></label>
+<p id="ended" role="status" hidden>The arena has stopped.
+These were the last standings seen; the final ones are in its terminal.</p></header>
 <div id="tables" class="tables"></div><div id="sections" class="stack">{}</div></main></body></html>"#,
         Tables(standings),
         title = Text(&title),

@@ -65,7 +65,8 @@ impl Tables<'_> {
         let (least, most) =
             ends.fold((-1.0_f64, 1.0_f64), |(least, most), r| (least.min(r.low), most.max(r.high)));
         let at = |elo: f64| format!("{:.1}%", 3.0 + 94.0 * (elo - least) / (most - least));
-        let caption = "Elo above the average player, with its 95% interval. Where two bars overlap, the order is not certain.";
+        let caption = "Elo above the average player, with its 95% interval. \
+                       Where two bars overlap, the order is not certain.";
         table(f, "Standings", caption, |f| {
             write!(
                 f,
@@ -111,7 +112,9 @@ impl Tables<'_> {
 
     fn cross_table(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let crossed = || self.ranked().take(MOST_CROSSED);
-        let mut caption = "Each row's share of the points against each column, in percent. Bold where the difference is clear.".to_owned();
+        let mut caption = "Each row's share of the points against each column, in percent. \
+                           Bold where the difference is clear."
+            .to_owned();
         if self.0.players.len() > MOST_CROSSED {
             caption += &format!(" Only the first {MOST_CROSSED} players are shown.");
         }

@@ -53,7 +53,8 @@ impl<'a> Venue<'a> {
         {
             listeners.extend(server::loopback(PLAIN_PORT).map_err(|error| {
                 failure(format!(
-                    "plain: bots need port {PLAIN_PORT}, which is taken. Stop the server or the other run that has it ({error})"
+                    "plain: bots need port {PLAIN_PORT}, which is taken. \
+                     Stop the server or the other run that has it ({error})"
                 ))
             })?);
         }

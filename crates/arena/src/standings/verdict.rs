@@ -115,9 +115,9 @@ impl Standings {
         let (direct, faults) = (self.duel(0, 1).estimate, self.faults(0, 1));
         let (gap, runner_up) = (first.rating.rating - second.rating.rating, &second.name);
         if first.rating.low > second.rating.high {
-            return format!(
-                "{opening}, and stronger than the runner-up {runner_up} by {gap:.0} Elo{faults}."
-            );
+            let lead =
+                format!("{gap:.0} Elo (at least {:.0})", (first.rating.low - second.rating.high).ceil());
+            return format!("{opening}, and stronger than the runner-up {runner_up} by {lead}{faults}.");
         }
         // Two players far above the rest have wide intervals, however clear their own games are.
         if direct.low > 0.0 {

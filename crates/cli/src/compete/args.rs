@@ -8,11 +8,10 @@ use std::{
 };
 
 use arena::{Clock, Options, Settings, Shard};
-use clap::value_parser;
+use clap::{builder::RangedI64ValueParser, value_parser};
 use ratings::Sprt;
 use uttt_core::Variant;
 
-const DAY_MS: i64 = 86_400_000;
 const GAMES: u32 = 100;
 const GAMES_OF_A_TEST: u32 = 20_000;
 
@@ -70,14 +69,19 @@ impl ArenaArgs {
 #[derive(clap::Args)]
 pub struct ClockArgs {
     /// Time for each move; 0 is no clock
-    #[arg(long, value_name = "MS", default_value_t = Clock::default().move_ms, value_parser = value_parser!(u32).range(..=DAY_MS))]
+    #[arg(long, value_name = "MS", default_value_t = Clock::default().move_ms, value_parser = millis())]
     move_ms: u32,
     /// Time for a bot's first move of each game, if that is longer
-    #[arg(long, value_name = "MS", default_value_t = Clock::default().first_move_ms, value_parser = value_parser!(u32).range(..=DAY_MS))]
+    #[arg(long, value_name = "MS", default_value_t = Clock::default().first_move_ms, value_parser = millis())]
     first_move_ms: u32,
     /// How late a move may be and still count
-    #[arg(long, value_name = "MS", default_value_t = Clock::default().margin_ms, value_parser = value_parser!(u32).range(..=DAY_MS))]
+    #[arg(long, value_name = "MS", default_value_t = Clock::default().margin_ms, value_parser = millis())]
     margin_ms: u32,
+}
+
+/// Up to a day.
+fn millis() -> RangedI64ValueParser<u32> {
+    value_parser!(u32).range(..=86_400_000)
 }
 
 impl ClockArgs {

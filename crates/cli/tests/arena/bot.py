@@ -41,7 +41,9 @@ def choose(legal):
         raise RuntimeError("out of ideas")
     if habit == "late" and prompts == 2:
         time.sleep(2.5)
-    if habit == "silent" or (habit == "stuck" and prompts == 2 and len(Path(files[0]).read_text().split()) == 1):
+    if habit == "silent" or (
+        habit == "stuck" and prompts == 2 and len(Path(files[0]).read_text().split()) == 1
+    ):
         time.sleep(600)
     if habit == "gated":
         note("asked")
@@ -76,7 +78,9 @@ def over_websocket(url):
     send(client="agent")
     seat = None
     while (head := stream.read(2))[:1] == b"\x81":
-        message = json.loads(stream.read(struct.unpack(">H", stream.read(2))[0] if head[1] == 126 else head[1]))
+        message = json.loads(
+            stream.read(struct.unpack(">H", stream.read(2))[0] if head[1] == 126 else head[1])
+        )
         seat = message.get("player_id", seat)
         if message["type"] == "game_over" and habit == "one-game":
             return

@@ -47,8 +47,8 @@ fn merged_shards_equal_an_unbroken_run() {
     for shard in 1..=4 {
         desk.json(&format!("{TOURNAMENT} --games 6 --shard {shard}/4 --out shards/{shard}"));
     }
-    assert_eq!(["shards/1", "shards/4"].map(|shard| desk.games(shard).len()), [10, 8]);
-    assert_has(&desk.run("report shards/1 shards/2").out, "at least 16 games more");
+    assert_eq!([1, 2, 3, 4].map(|shard| desk.games(&format!("shards/{shard}")).len()), [10, 8, 8, 10]);
+    assert_has(&desk.run("report shards/1 shards/2").out, "a shard is missing");
     for _twice in 0..2 {
         assert_eq!(desk.json("report shards/3/games.jsonl shards shards/1 --out merged"), unbroken);
     }

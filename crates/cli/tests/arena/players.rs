@@ -102,7 +102,7 @@ fn a_remote_agent_plays_at_the_printed_url_while_browsers_watch() {
 fn a_roster_runs_each_bot_in_its_folder() {
     let desk = Desk::new();
     desk.write("class/ada's/bot.py", fs::read(format!("{HERE}/bot.py")).unwrap());
-    let roster = b"Class list;;\r\nName;Player;Folder\r\nJo\xe3o;run:python3 bot.py ws steady;ada's\r\n;;\r\nZo\xeb;random;\r\n";
+    let roster = b"Class list;;\r\nName;Player;Folder\r\nJo\xe3o;run:python3 bot.py ws steady;ada's\r\n;;\r\nZo\xeb;random;unused\r\n";
     desk.write("class/list.csv", roster);
     let line = format!("tournament first --roster class/list.csv --games 2 {UNHURRIED}");
     let summary = desk.json(&line);
