@@ -10,6 +10,8 @@ use crate::{
     state::{State, with_state},
 };
 
+const NODES_BEFORE_SOLVING: u64 = 10_000;
+
 pub(crate) struct Best {
     solver: Solver,
     search: AlphaBeta,
@@ -21,7 +23,7 @@ pub(crate) struct Best {
 fn solver_share(state: &impl State) -> u32 {
     match (solver::is_small(state.game().variant()), state.is_ending()) {
         (true, _) => 75,
-        (false, true) => 50,
+        (false, true) => 40,
         (false, false) => 0,
     }
 }
@@ -53,6 +55,9 @@ impl Best {
             let mut moves = state.candidates(&mut self.dice);
             let share = solver_share(&state);
             if moves.len() > 1 && share > 0 {
+                // A short search comes first, so that there is a sound move if the solver's time proves to be all there is.
+                let first = self.search.choose(&state, &moves, Plan { nodes: NODES_BEFORE_SOLVING, ..self.plan }, &budget.share(30));
+                moves.sort_by_key(|&cell| Some(cell) != first);
                 let scope = if solver::is_small(position.variant()) { Scope::EveryMove } else { Scope::Position };
                 moves = contenders(&self.solver.solve(position, scope, &budget.share(share), &mut |_| {}), moves);
             }
