@@ -7,6 +7,7 @@ const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) =
 }));
 
 export default [
+  { ignores: ["target/", ".venv/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },

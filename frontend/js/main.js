@@ -30,11 +30,14 @@ function route(query) {
 const root = byId("main");
 const query = new URLSearchParams(location.search);
 const [tab, module] = route(query);
-document.querySelector(`[data-tab="${tab}"]`)?.setAttribute("aria-current", "page");
+const tabOf = (/** @type {string} */ screen) => document.querySelector(`[data-tab="${screen}"]`);
+tabOf(tab)?.setAttribute("aria-current", "page");
 byId("tools").append(themeButton());
 try {
   const [screen] = await Promise.all([module, loadServerInfo()]);
   byId("arena").hidden = !server.arena;
+  // An arena seats only its own bots, and keeps its own standings.
+  for (const screen of server.arena ? ["play", "leaderboard"] : []) tabOf(screen)?.remove();
   await screen.show(root, query);
 } catch (error) {
   fill(root, failure("This cannot be shown", error));

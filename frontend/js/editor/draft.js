@@ -62,6 +62,8 @@ export class Draft {
     const held = this.cells[y][x];
     const onlyFills = brush === "turns" || Boolean(this.empty.numbers);
     const wipes = brush === "erase" || brush === held || (onlyFills && held !== EMPTY);
+    // A side that was right before a turn was taken is wrong after it.
+    if (onlyFills) this.side = "";
     this.cells[y][x] = wipes ? EMPTY : brush !== "turns" ? brush : count("O") < count("X") ? "O" : "X";
   }
 

@@ -1,7 +1,7 @@
 // The position editor.
 
 import { DEFAULT_SYMBOLS } from "../board/snapshot.js";
-import { api, latestOnly } from "../lib/api.js";
+import { api, latestOnly, server } from "../lib/api.js";
 import { fill, h, setTitle } from "../lib/dom.js";
 import { link, newRoomName, setAddress } from "../lib/links.js";
 import { copy } from "../ui/copy.js";
@@ -165,7 +165,7 @@ class Editor {
   /** @param {Snapshot | null} state */
   #offer(state) {
     const start = { variant: state?.variant, position: state?.position };
-    const playable = state?.winner === null;
+    const playable = state?.winner === null && !server.arena;
     /** @type {[HTMLAnchorElement, string | false | null][]} */
     const links = [
       [this.#analyse, state && link({ view: "analysis", ...start })],

@@ -58,11 +58,7 @@ export async function show(root, query) {
     event.preventDefault();
     if (!(await ensureToken())) return;
     const seat = form.submit();
-    history.pushState(null, "", link({ play: seat.room }));
-    addEventListener(
-      "popstate",
-      () => location.search === link({ play: seat.room }).slice(1) || location.reload(),
-    );
+    history.replaceState(null, "", link({ play: seat.room }));
     sitDown(root, seat);
   };
   const held = latestSeat();

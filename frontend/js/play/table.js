@@ -1,5 +1,6 @@
 // A person's seat in a room.
 
+import { server } from "../lib/api.js";
 import { fill, h, refill } from "../lib/dom.js";
 import { fullLink, link } from "../lib/links.js";
 import { PLAYERS, other } from "../lib/protocol.js";
@@ -113,7 +114,7 @@ class Table {
   /** @param {Refusal} refusal */
   async #refused({ code, message }) {
     const again = () => this.#socket.connect();
-    if (code === "unauthorized" && (await replaceToken())) return again();
+    if (code === "unauthorized" && !server.arena && (await replaceToken())) return again();
     /** @type {(title: string, text: string, way: HTMLElement) => void} */
     const explain = (title, text, way) => fill(this.#root, failure(title, text, way, newGameLink()));
     if (code === "closed") {

@@ -226,6 +226,6 @@ export class Study {
     const { variant, position } = current;
     this.#edit.href = link({ view: "editor", variant, position });
     this.#playOn.href = link({ view: "play", variant, position });
-    this.#playOn.hidden = current.winner !== null;
+    this.#playOn.hidden = current.winner !== null || server.arena;
   }
 }

@@ -20,7 +20,8 @@ const DEMO_PLAYERS = ["level:5", "level:6"];
 export async function show(root, query) {
   const room = query.get("room");
   const settings = room ? { room, variant: query.get("variant"), position: query.get("position") } : {};
-  const demo = Boolean(room) && query.has("demo") && (await ensureToken());
+  const setsUp = Boolean(room) && ["demo", "variant", "position"].some((option) => query.has(option));
+  const demo = setsUp && (await ensureToken()) && query.has("demo");
   new Spectator(root, settings, demo);
 }
 

@@ -1,0 +1,159 @@
+import { readFile } from "node:fs/promises";
+
+import { expect, repository, test } from "./fixtures.js";
+import { ULTIMATE, button, grid, link, press, seat, speech, startGame, status } from "./helpers.js";
+
+const slider = (page) => page.getByRole("slider", { name: "Move" });
+const analysis = (page) => page.getByRole("region", { name: "Analysis" });
+const rows = (page) => page.locator("tbody tr");
+const upload = (page, buffer) =>
+  page.getByLabel("File of records").setInputFiles({ name: "games.jsonl", mimeType: "text/plain", buffer });
+
+test("a stored game is found, replayed, linked to and downloaded @phone", async ({ page, server }) => {
+  await server.playSeries(["ada", "grace"], { room: "lab", games: 2 });
+  await server.playSeries(["ada", "edsger"], { room: "hall", games: 53, variant: "classic" });
+  const [record] = (await server.get("games?room=lab")).games;
+  await page.goto("/?view=games");
+  await expect(rows(page)).toHaveCount(50);
+  await button(page, "Show more").click();
+  await expect(rows(page)).toHaveCount(55);
+  await page.getByLabel("Variant").selectOption("Ultimate");
+  await expect(rows(page)).toHaveCount(2);
+  await page.getByLabel("Room").fill("hall");
+  await expect(page.getByText("No game matches")).toBeVisible();
+  await page.goto("/?view=games&player=grace");
+  await expect(rows(page)).toHaveCount(2);
+  await rows(page).first().click();
+
+  await expect(slider(page)).toHaveValue(`${record.moves.length}`);
+  for (const key of ["Home", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"])
+    await page.keyboard.press(key);
+  await expect(speech(page).locator("p").last()).toHaveText(new RegExp(`Move 2: . plays ${record.moves[1]}`));
+  await slider(page).fill("12");
+  await expect(page).toHaveURL(`${server.url}/?game=${record.id}&move=12`);
+  await page.reload();
+  await expect(page.locator("[aria-current=step]")).toContainText(`12${record.moves[11]}`);
+  await expect(analysis(page)).toContainText("Estimate");
+
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Record").click()]);
+  expect(JSON.parse(await readFile(await download.path(), "utf8"))).toEqual(record);
+});
+
+test("a blunder is marked, and another move can be tried in its place @phone", async ({ page }) => {
+  // Against a corner only the centre draws, and O plays an edge.
+  await page.goto("/?view=analysis&variant=classic&moves=0,0+1,0+1,1+2,2+0,1+2,1+0,2");
+  await expect(analysis(page)).toContainText("X has won");
+  await expect(page.getByRole("img", { name: "with 1 blunder" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "??" })).toContainText("21,0");
+  await button(page, "Next blunder").click();
+  await expect(analysis(page)).toContainText("It is a drawProven");
+  await expect(page.getByRole("group", { name: "Best line" }).getByRole("button").first()).toHaveText("1,1");
+
+  await press(page, grid(3), [2, 2]);
+  await expect(analysis(page)).toContainText("X wins in 5 moves");
+  await expect(page).toHaveURL(/&move=1&try=2,2$/);
+  await page.reload();
+  await expect(page.locator(".variation")).toHaveText("22,2");
+  await button(page, "Back to the game").click();
+  await button(page, "Next move (→)").click();
+  await expect(page.locator("[aria-current=step]")).toContainText("21,0");
+});
+
+test("a position is painted, refused with a reason, mended and analysed @phone", async ({ page }) => {
+  await page.goto("/?view=editor&variant=classic");
+  const brush = page.getByRole("group", { name: "Paint" });
+  await brush.getByRole("radio", { name: "X" }).check();
+  for (const cell of [
+    [0, 0],
+    [1, 0],
+  ])
+    await press(page, grid(3), cell);
+  await expect(page.locator(".note")).toContainText("X has 2 marks and O has 0");
+  await expect(link(page.getByRole("main"), "Analyse")).toBeDisabled();
+
+  await brush.getByRole("radio", { name: "O" }).check();
+  for (const cell of [
+    [0, 1],
+    [1, 1],
+  ])
+    await press(page, grid(3), cell);
+  await page.getByRole("group", { name: "To move" }).getByRole("radio", { name: "O", exact: true }).check();
+  await expect(page.getByLabel("Notation", { exact: true })).toHaveValue("XX./OO./...;O");
+  await link(page.getByRole("main"), "Analyse").click();
+  await expect(analysis(page)).toContainText("O wins in 1 move");
+});
+
+test("a pasted position is played from, and a room is opened there for bots", async ({ page, server }) => {
+  const position = `X......../${"........./".repeat(7)}.........;O;1`;
+  await page.goto("/?view=editor");
+  await page.getByLabel("Notation", { exact: true }).fill(position.toLowerCase());
+  await expect(page.getByLabel("Forced board")).toHaveValue("1");
+  await page.getByLabel("Forced board").selectOption("5");
+  await expect(page).toHaveURL(/O%3B5$/);
+  const editor = page.url();
+
+  await link(page, "Play from here").click();
+  await startGame(page, {}, null);
+  await expect(seat(page, 2)).toContainText("to move");
+  await expect(status(page)).toContainText("Your movePlay in the centre board");
+  await press(page, ULTIMATE, [4, 4]);
+  await expect(speech(page)).toContainText("level:3 plays");
+
+  await page.goto(editor);
+  await link(page, "Open a room for bots").click();
+  const url = new URL(
+    await page.locator(".copyable", { hasText: "URL for a bot" }).locator("code").textContent(),
+  );
+  await server.playSeries(["ada", "grace"], {
+    ...Object.fromEntries(url.searchParams),
+    max_games: 1,
+    pause_ms: "",
+  });
+  expect((await server.get("games?player=ada")).games[0].position).toBe(position.replace(/1$/, "5"));
+});
+
+test("files of records open however they were saved, and bad lines are named", async ({
+  page,
+  expectedErrors,
+}) => {
+  const text = await readFile(repository("testdata/record-format-1.jsonl"), "utf8");
+  const records = text.trim().split("\n").map(JSON.parse);
+  const forms = [
+    Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n\r\n")}`),
+    Buffer.from(`\ufeff${text}`, "utf16le"),
+    Buffer.from(JSON.stringify(records, null, 2)),
+  ];
+  for (const form of forms) {
+    await page.goto("/?view=games");
+    await upload(page, form);
+    await expect(rows(page)).toHaveCount(records.length);
+    await expect(page.locator(".note")).toBeHidden();
+  }
+  await rows(page).nth(2).click();
+  await expect(page.locator(".note")).toHaveText(records[2].fault);
+  await page.goBack();
+
+  const impossible = JSON.stringify({
+    ...records[0],
+    moves: [
+      [4, 4],
+      [4, 4],
+    ],
+  });
+  await upload(page, Buffer.from(`${impossible}\n{"moves":\n{"moves":[]}\n`));
+  await expect(page.locator(".note p")).toHaveText(["Line 2 is not JSON.", /Line 3 .* "variant" is missing/]);
+  expectedErrors.push(/status of 400/);
+  await rows(page).click();
+  await expect(page.locator(".toast")).toContainText(/move 2/i);
+});
+
+test("the leaderboard shows each player's record and interval @phone", async ({ page, server }) => {
+  await server.playSeries(["ada", "grace"], { room: "lab", games: 20, variant: "classic" });
+  const [top] = (await server.get("leaderboard?variant=classic")).players;
+  await page.goto("/?view=leaderboard");
+  await expect(page.getByText("No rated games of Ultimate yet")).toBeVisible();
+  await page.getByLabel("Variant").selectOption("3×3");
+  const counts = [top.wins, top.draws, top.losses].map(String);
+  const rating = new RegExp(`^\\+?${Math.round(top.rating)}.* to \\+${Math.round(top.rating_high)}$`);
+  await expect(rows(page).first().locator("td")).toHaveText(["1", top.name, rating, "", ...counts]);
+});
