@@ -82,7 +82,9 @@ export class Pen {
     context.fillStyle = this.palette[ink];
     context.textAlign = "center";
     context.font = `${weight} ${size}px ${this.font}`;
-    const { actualBoundingBoxAscent: above, actualBoundingBoxDescent: below } = context.measureText(text);
+    // Numbers are all measured alike, so that a row of them shares a baseline.
+    const sample = /\d/.test(text) ? "0" : text;
+    const { actualBoundingBoxAscent: above, actualBoundingBoxDescent: below } = context.measureText(sample);
     context.fillText(text, x, y + (above - below) / 2, fit);
   }
 

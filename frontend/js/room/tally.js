@@ -26,6 +26,6 @@ export function tally(wins, needed) {
   return svg(
     "svg",
     { class: "tally", viewBox: `0 0 ${width} 19`, role: "img", "aria-label": counted(wins, "win") },
-    strokes,
+    strokes.reverse(),
   );
 }
