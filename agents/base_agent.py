@@ -19,6 +19,7 @@ import json
 import logging
 import os
 import signal
+import ssl
 import sys
 import threading
 import traceback
@@ -110,6 +111,8 @@ class _Client:
         self.seated, self.last_seat = False, ""
         try:
             socket = await websockets.connect(uri, **_connect_options(uri))
+        except ssl.SSLCertVerificationError as error:
+            _fail(f"cannot trust {place}: {error.verify_message}. SSL_CERT_FILE can name its authority")
         except (InvalidURI, ValueError):
             _fail(f"cannot use the server {place!r}. Write it like {DEFAULT_SERVER}")
         except (OSError, EOFError, asyncio.TimeoutError, InvalidHandshake) as error:

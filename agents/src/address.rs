@@ -16,6 +16,7 @@ pub(crate) struct Address {
     pub(crate) uri: Uri,
     pub(crate) host: String,
     pub(crate) port: u16,
+    pub(crate) secure: bool,
 }
 
 impl Address {
@@ -29,10 +30,10 @@ impl Address {
             ))
         };
         let (scheme, rest) = place.split_once("://").unwrap_or(("", place));
-        let default_port = match scheme.to_ascii_lowercase().as_str() {
-            "" => 8765,
-            "ws" | "http" => 80,
-            "wss" | "https" => return Err(bad("this client does not speak TLS")),
+        let (secure, default_port) = match scheme.to_ascii_lowercase().as_str() {
+            "" => (false, 8765),
+            "ws" | "http" => (false, 80),
+            "wss" | "https" => (true, 443),
             _ => return Err(bad("it is not a WebSocket address")),
         };
         let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
@@ -44,13 +45,14 @@ impl Address {
             None if authority == host => default_port,
             None => return Err(bad("the port must be a number up to 65535")),
         };
-        Ok(Self { host: host.trim_matches(['[', ']']).to_owned(), port, uri })
+        Ok(Self { host: host.trim_matches(['[', ']']).to_owned(), port, secure, uri })
     }
 }
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "ws://{}:{}", self.uri.host().unwrap_or_default(), self.port)
+        let scheme = if self.secure { "wss" } else { "ws" };
+        write!(f, "{scheme}://{}:{}", self.uri.host().unwrap_or_default(), self.port)
     }
 }
 
@@ -63,6 +65,7 @@ mod tests {
         for (url, shown, target) in [
             ("ws://localhost:1?ticket=a%2Fb+c", "ws://localhost:1", "/?ticket=a%2Fb+c"),
             ("http://[::1]:8080/?name=João S", "ws://[::1]:8080", "/?name=Jo%C3%A3o%20S"),
+            ("https://localhost", "wss://localhost:443", "/"),
             (" localhost ", "ws://localhost:8765", "/"),
             ("WS://localhost/uttt", "ws://localhost:80", "/uttt"),
         ] {
@@ -74,12 +77,7 @@ mod tests {
 
     #[test]
     fn a_bad_url_is_explained() {
-        for (url, why) in [
-            ("wss://localhost", "TLS"),
-            ("ftp://localhost", "WebSocket"),
-            ("ws://localhost:99999", "port"),
-            ("", "URL"),
-        ] {
+        for (url, why) in [("ftp://localhost", "WebSocket"), ("ws://localhost:99999", "port"), ("", "URL")] {
             let error = Address::parse(&format!("{url}?token=secret")).unwrap_err().to_string();
             assert!(error.contains(why) && !error.contains("secret"), "{error}");
         }

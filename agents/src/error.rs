@@ -20,6 +20,9 @@ pub enum Error {
     /// What answers at the address does not speak the protocol.
     #[error("{0}")]
     Protocol(String),
+    /// A `wss://` server cannot be trusted, or does not speak TLS.
+    #[error("{0}")]
+    Tls(String),
     /// The agent chose an illegal move on a plain server, which would wait for ever without a word.
     #[error("the agent chose an illegal move: {0}")]
     Illegal(IllegalMove),

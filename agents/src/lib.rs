@@ -34,6 +34,7 @@ mod link;
 mod prompts;
 mod report;
 mod session;
+mod tls;
 
 pub use agent::{Agent, Turn};
 pub use cli::run;

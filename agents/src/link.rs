@@ -1,7 +1,7 @@
 //! One WebSocket connection, on a blocking socket.
 
 use std::{
-    io::{self, ErrorKind},
+    io::{self, ErrorKind, Read, Write},
     net::{TcpStream, ToSocketAddrs},
     time::{Duration, Instant},
 };
@@ -13,14 +13,22 @@ use tungstenite::{
     protocol::{CloseFrame, WebSocketConfig, frame::coding::CloseCode},
 };
 
-use crate::{Error, address::Address};
+use crate::{Error, address::Address, tls};
 
 /// The longest that a read blocks, and so how soon a request to stop is seen.
 pub(crate) const PATIENCE: Duration = Duration::from_millis(50);
 const NETWORK_TIMEOUT: Duration = Duration::from_secs(5);
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
 
-pub(crate) struct Link(WebSocket<TcpStream>);
+pub(crate) trait Stream: Read + Write + Send {}
+
+impl<S: Read + Write + Send> Stream for S {}
+
+pub(crate) struct Link {
+    socket: WebSocket<Box<dyn Stream>>,
+    /// The socket under any TLS, for its options.
+    tcp: TcpStream,
+}
 
 pub(crate) enum Incoming {
     Nothing,
@@ -45,11 +53,14 @@ impl Link {
             .read_buffer_size(4096)
             .max_frame_size(Some(1 << 20))
             .max_message_size(Some(1 << 20));
-        let stream = dial(address).map_err(for_now)?;
+        let tcp = dial(address).map_err(for_now)?;
+        let stream = tcp.try_clone().map_err(for_now)?;
+        let stream: Box<dyn Stream> =
+            if address.secure { Box::new(tls::secure(address, stream)?) } else { Box::new(stream) };
         let error = match tungstenite::client::client_with_config(&address.uri, stream, Some(config)) {
             Ok((socket, _)) => {
-                socket.get_ref().set_read_timeout(Some(PATIENCE)).map_err(for_now)?;
-                return Ok(Self(socket));
+                tcp.set_read_timeout(Some(PATIENCE)).map_err(for_now)?;
+                return Ok(Self { socket, tcp });
             }
             Err(HandshakeError::Interrupted(_)) => return Err(Unreachable::ForNow("no answer".into())),
             Err(HandshakeError::Failure(error)) => error,
@@ -73,16 +84,16 @@ impl Link {
     /// A failure shows in the next read, after whatever the server said last.
     pub(crate) fn send(&mut self, message: &impl Serialize) {
         if let Ok(text) = serde_json::to_string(message) {
-            let _ = self.0.send(Message::text(text));
+            let _ = self.socket.send(Message::text(text));
         }
     }
 
     /// Waits a short while for a message. Reading is also what answers the server's pings.
     pub(crate) fn receive(&mut self) -> Incoming {
-        match self.0.read() {
+        match self.socket.read() {
             Ok(message @ (Message::Text(_) | Message::Binary(_))) => Incoming::Message(message.into_data()),
             Ok(Message::Close(frame)) => {
-                let _ = self.0.flush();
+                let _ = self.socket.flush();
                 closed(frame)
             }
             Ok(_) => Incoming::Nothing,
@@ -93,9 +104,8 @@ impl Link {
 
     /// Takes a message only if one has arrived.
     pub(crate) fn receive_now(&mut self) -> Incoming {
-        let incoming = self.0.get_ref().set_nonblocking(true).map(|()| self.receive());
-        self.0
-            .get_ref()
+        let incoming = self.tcp.set_nonblocking(true).map(|()| self.receive());
+        self.tcp
             .set_nonblocking(false)
             .and(incoming)
             .unwrap_or_else(|error| Incoming::Dropped(error.to_string()))
@@ -103,7 +113,7 @@ impl Link {
 
     /// Leaves with code 1000, which frees the seat at once.
     pub(crate) fn close(mut self) {
-        let _ = self.0.close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() }));
+        let _ = self.socket.close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() }));
         // Closing a socket with unread data resets it, and the server might never see the frame.
         let started = Instant::now();
         while started.elapsed() < CLOSE_TIMEOUT

@@ -42,11 +42,11 @@ class Peer:
 
 
 class MockServer:
-    def __init__(self):
+    def __init__(self, ssl=None):
         self._arrivals = queue.Queue()
         self._over = threading.Event()
-        self._server = serve(self._hold, "127.0.0.1", 0)
-        self.url = f"ws://127.0.0.1:{self._server.socket.getsockname()[1]}/"
+        self._server = serve(self._hold, "127.0.0.1", 0, ssl=ssl)
+        self.url = f"{'wss' if ssl else 'ws'}://127.0.0.1:{self._server.socket.getsockname()[1]}/"
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
 
     def _hold(self, socket):
