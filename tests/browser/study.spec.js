@@ -112,6 +112,19 @@ test("a pasted position is played from, and a room is opened there for bots", as
   expect((await server.get("games?player=ada")).games[0].position).toBe(position.replace(/1$/, "5"));
 });
 
+test("a slow answer leaves selected notation alone", async ({ page }) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route(/position\/check/, (route) => held.then(() => route.continue()));
+  await page.goto("/?view=editor&variant=classic");
+  const notation = page.getByLabel("Notation", { exact: true });
+  await notation.selectText();
+  release();
+  await expect(page.getByText("A possible position")).toBeVisible();
+  await page.keyboard.insertText("X../.../...");
+  await expect(notation).toHaveValue("X../.../...");
+});
+
 test("files of records open however they were saved, and bad lines are named", async ({
   page,
   expectedErrors,

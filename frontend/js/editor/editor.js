@@ -136,7 +136,8 @@ class Editor {
       // The server reads more forms of notation than the draft does.
       if (typed) draft.read(state.position);
       if (typed && !typed.includes(";")) draft.side = "";
-      if (typed === null) this.#notation.value = state.position;
+      // Rewriting the field under the user would lose their selection, and a paste would land beside the old text.
+      if (typed === null && document.activeElement !== this.#notation) this.#notation.value = state.position;
       this.#syncControls();
       this.#accept(state);
     } catch (error) {
