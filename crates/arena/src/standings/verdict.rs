@@ -127,10 +127,9 @@ impl Standings {
         let remedy = if self.games >= 2 * self.distinct_games.max(1) {
             monotony(self.games, self.distinct_games)
         } else {
-            let errors =
-                (first.rating.high - first.rating.rating) + (second.rating.rating - second.rating.low);
-            let factor = (errors / gap.max(SMALLEST_LEAD)).powi(2) - 1.0;
-            format!("it would take about {} more games in all", roughly((self.games as f64 * factor) as u64))
+            let trials = direct.trials_to_show(gap.max(SMALLEST_LEAD));
+            let more = roughly(trials.saturating_mul(self.trial as u64));
+            format!("it would take about {more} more games between the two")
         };
         format!(
             "{opening}, but its lead of {gap:.0} Elo over {runner_up} is too close to call: {remedy}{faults}."

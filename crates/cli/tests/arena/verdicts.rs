@@ -90,6 +90,12 @@ fn a_tournament_ranks_its_players_and_gives_all_the_same_openings() {
     assert!(openings.chunks(6).all(|round| round.iter().all(|opening| *opening == round[0])));
     assert_eq!(openings.iter().collect::<std::collections::HashSet<_>>().len(), 10);
 
+    let repeats = desk.json(&format!("tournament ways first next --opening-plies 0 --games 20 {UNHURRIED}"));
+    assert_has(
+        repeats["verdict"].as_str().unwrap(),
+        "too close to call: the 60 games hold only 6 distinct games",
+    );
+
     let gauntlet = desk.json(&format!("tournament random next first --gauntlet next --games 4 {UNHURRIED}"));
     assert_eq!(["next", "first"].map(|name| results(&gauntlet, name)[..3].iter().sum::<u64>()), [8, 4]);
 }
