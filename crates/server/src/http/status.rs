@@ -3,7 +3,7 @@
 use axum::{
     Json,
     extract::State,
-    http::{StatusCode, header},
+    http::{HeaderMap, StatusCode, header},
     response::IntoResponse,
 };
 use prometheus_client::{
@@ -59,7 +59,7 @@ pub async fn rooms(State(server): State<Server>, params: Params) -> Result<Json<
     Ok(Json(json!({ "rooms": rooms, "next": next })))
 }
 
-pub async fn metrics(State(server): State<Server>) -> Result<impl IntoResponse, Failure> {
+pub async fn metrics(State(server): State<Server>, headers: HeaderMap) -> Result<impl IntoResponse, Failure> {
     let census = server.0.hub.with(|lobby| lobby.census());
     let mut registry = Registry::with_prefix("uttt");
     for (name, help, value) in [
@@ -89,5 +89,12 @@ pub async fn metrics(State(server): State<Server>) -> Result<impl IntoResponse, 
 
     let mut text = String::new();
     prometheus_client::encoding::text::encode(&mut text, &registry).map_err(Failure::internal)?;
-    Ok(([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text))
+    // The same text reads as the older format, which a browser also shows.
+    let accept = headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
+    let kind = if accept.contains("openmetrics") {
+        "application/openmetrics-text; version=1.0.0; charset=utf-8"
+    } else {
+        "text/plain; version=0.0.4; charset=utf-8"
+    };
+    Ok(([(header::CONTENT_TYPE, kind)], text))
 }
