@@ -35,4 +35,4 @@ pub use report::{REPORT, report};
 pub use roster::{parse_roster, read_roster};
 pub use run::{Event, Options, Progress, Stop, run};
 pub use standings::{Duel, MoveTimes, Results, Standing, Standings, Test};
-pub use text::{counted, printable, signed};
+pub use text::{counted, csv_text, printable, signed};

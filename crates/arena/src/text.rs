@@ -2,16 +2,14 @@
 
 /// `text` with every character that could steer a terminal written as an escape. Line breaks and tabs stay.
 pub fn printable(text: &str) -> String {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        if steers(character) && !matches!(character, '\n' | '\t') {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
+    let line = |line: &str| line.split('\t').map(terminal::printable).collect::<Vec<_>>().join("\t");
+    text.split('\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// `text` for a cell of a CSV file, with a `'` before what a spreadsheet would run as a formula.
+pub fn csv_text(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with('\t');
+    format!("{}{}", if is_formula { "'" } else { "" }, printable(text))
 }
 
 /// The first `most` characters of `text`, with a mark if there were more.

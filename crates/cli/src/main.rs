@@ -1,6 +1,7 @@
 //! The `uttt` command: argument parsing and terminal output.
 
 mod compete;
+mod export;
 mod failure;
 mod play;
 mod position;

@@ -62,6 +62,23 @@ impl Budget {
     }
 }
 
+/// Stops the searches that were given its budget once nobody is waiting for them.
+#[derive(Debug, Default)]
+pub struct StopOnDrop(Arc<AtomicBool>);
+
+impl StopOnDrop {
+    /// A budget that ends at `deadline`, or when this is dropped.
+    pub fn budget(&self, deadline: Option<Instant>) -> Budget {
+        Budget { deadline, stop: Some(self.0.clone()) }
+    }
+}
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
 /// A search ran out of time or of nodes, or was stopped.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Spent;

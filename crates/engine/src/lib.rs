@@ -27,7 +27,7 @@ mod three;
 mod value;
 
 pub use analysis::{Analysis, analyze};
-pub use budget::{Budget, Limits};
+pub use budget::{Budget, Limits, StopOnDrop};
 pub use players::ways::{MoveWays, Ways, ways};
 pub use solver::{Progress, Scope, Solution, solve};
 pub use spec::{Spec, SpecError};

@@ -25,4 +25,4 @@ pub use lobby::HostError;
 pub use room::{Fixture, Hosted, Presence, Refused};
 pub use run::{health, run};
 pub use shell::{BindError, LocalClient, Server, Ticket, bind, loopback, raise_descriptor_limit};
-pub use store::{StoreError, for_each_game, import};
+pub use store::{StoreError, import, stored_games};

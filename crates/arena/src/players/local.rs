@@ -1,14 +1,11 @@
 //! Players that sit through an in-process client: built-in ones, and CodinGame bots behind their pipes.
 
 use std::{
-    sync::{
-        Arc, OnceLock,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Arc, OnceLock},
     time::{Duration, Instant},
 };
 
-use engine::{Bot, Budget};
+use engine::{Bot, StopOnDrop};
 use protocol::{Action, ServerMessage, State};
 use server::LocalClient;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt};
@@ -36,23 +33,14 @@ async fn prompt(client: &mut LocalClient, seat: &mut Option<Player>) -> Option<S
     }
 }
 
-/// Stops a search whose game has been dropped.
-struct StopOnDrop(Arc<AtomicBool>);
-
-impl Drop for StopOnDrop {
-    fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-}
-
 pub(super) async fn built_in(mut client: LocalClient, mut bot: Box<dyn Bot>, margin_ms: u32, remark: Remark) {
-    let (stop, mut seat) = (StopOnDrop(Arc::default()), None);
+    let (stop, mut seat) = (StopOnDrop::default(), None);
     while let Some(state) = prompt(&mut client, &mut seat).await {
         let Ok(position) = state.view.to_position() else { return };
         let allowed =
             state.time_left_ms.map(|left| left - RESERVE_MS.saturating_sub(margin_ms).min(left / 2));
         let deadline = allowed.map(|ms| Instant::now() + Duration::from_millis(ms.into()));
-        let budget = Budget { deadline, stop: Some(stop.0.clone()) };
+        let budget = stop.budget(deadline);
         let search = tokio::task::spawn_blocking(move || (bot.choose(&position, &budget), bot));
         let Ok((Some(cell), returned)) = search.await else { return };
         if deadline.is_some_and(|deadline| deadline <= Instant::now()) {

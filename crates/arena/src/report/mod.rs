@@ -16,11 +16,10 @@ pub(crate) use page::live_page;
 use replays::Replays;
 
 use crate::{
-    Entry, Error, Standings, counted,
+    Entry, Error, Standings, counted, csv_text,
     entry::Reader,
     error::Result,
     folder::{Folder, GAMES},
-    printable,
     standings::Ledger,
 };
 
@@ -196,13 +195,7 @@ fn write_csv(file: &mut dyn Write, standings: &Standings) -> io::Result<()> {
             .map(|count| count.to_string());
         let figures = [results.percent(), rating.rating, rating.low, rating.high]
             .map(|figure| format!("{:.1}", (figure * 10.0).round() / 10.0 + 0.0));
-        csv.write_record([rank.to_string(), as_text(&player.name)].iter().chain(&counts).chain(&figures))?;
+        csv.write_record([rank.to_string(), csv_text(&player.name)].iter().chain(&counts).chain(&figures))?;
     }
     csv.flush()
-}
-
-/// Keeps a spreadsheet from running a name as a formula.
-fn as_text(name: &str) -> String {
-    let is_formula = name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with('\t');
-    format!("{}{}", if is_formula { "'" } else { "" }, printable(name))
 }

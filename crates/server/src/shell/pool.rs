@@ -1,14 +1,8 @@
 //! The threads that search, kept apart from those that carry messages.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::Instant,
-};
+use std::{sync::Arc, time::Instant};
 
-use engine::{Budget, Limits};
+use engine::{Budget, Limits, StopOnDrop};
 use tokio::{
     runtime::{Builder, Runtime},
     sync::{OwnedSemaphorePermit, Semaphore},
@@ -19,15 +13,6 @@ use tokio::{
 pub struct Pool {
     runtime: Option<Runtime>,
     analyses: Arc<Semaphore>,
-}
-
-/// Tells a search to stop once nobody is waiting for it.
-struct StopOnDrop(Arc<AtomicBool>);
-
-impl Drop for StopOnDrop {
-    fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
 }
 
 impl Pool {
@@ -55,8 +40,8 @@ impl Pool {
         deadline: Instant,
         search: impl FnOnce(&Budget) -> T + Send + 'static,
     ) -> Option<T> {
-        let stop = StopOnDrop(Arc::default());
-        let budget = Budget { deadline: Some(deadline), stop: Some(stop.0.clone()) };
+        let stop = StopOnDrop::default();
+        let budget = stop.budget(Some(deadline));
         self.runtime.as_ref()?.spawn_blocking(move || search(&budget)).await.ok()
     }
 }

@@ -8,7 +8,6 @@ mod tests;
 mod writer;
 
 use std::{
-    io,
     path::{Path, PathBuf},
     sync::{Arc, mpsc},
 };
@@ -125,24 +124,23 @@ impl<T: Send + 'static> Store<T> {
     }
 }
 
-/// Calls `each` with every stored game's JSON, oldest first. A running server does not hinder it.
-pub fn for_each_game<E: From<StoreError>>(
+/// Every stored game's JSON, oldest first. A running server does not hinder it.
+pub fn stored_games(
     path: &Path,
-    mut each: impl FnMut(&str) -> Result<(), E>,
-) -> Result<(), E> {
+) -> Result<impl Iterator<Item = Result<String, StoreError>> + use<>, StoreError> {
     if !path.exists() {
-        let missing = io::Error::new(io::ErrorKind::NotFound, "there is no such file");
-        return Err(StoreError::Open(path.into(), missing.into()).into());
+        return Err(StoreError::Open(path.into(), "there is no such file".into()));
     }
-    let connection = schema::open_to_read(path)?;
     // In pages, since one long read behind a slow pipe would keep the server's log file growing.
-    let mut after = 0;
-    loop {
-        let page = queries::oldest_after(&connection, after).map_err(StoreError::from)?;
-        let Some((last, _)) = page.last() else { return Ok(()) };
-        after = *last;
-        page.iter().try_for_each(|(_, record)| each(record))?;
-    }
+    let (connection, mut after) = (schema::open_to_read(path)?, Some(0));
+    let pages = std::iter::from_fn(move || match queries::oldest_after(&connection, after.take()?) {
+        Ok(page) => {
+            after = page.last().map(|(seq, _)| *seq);
+            Some(page.into_iter().map(|(_, json)| Ok(json)).collect())
+        }
+        Err(error) => Some(vec![Err(error.into())]),
+    });
+    Ok(pages.flatten())
 }
 
 /// Adds `records` to the database at `path` in one transaction, skipping those it already has.

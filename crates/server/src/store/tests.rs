@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
 use rusqlite::Connection;
 use uttt_core::{Outcome, Player, Position, Reason, Record, Scoresheet, Seats, Variant};
 
-use super::{Database, Filter, StoreError, for_each_game, games, import, leaderboard, schema};
+use super::{Database, Filter, StoreError, games, import, leaderboard, schema, stored_games};
 
 const NAMES: [&str; 4] = ["ada", "bob", "Robert'); DROP TABLE games;--", "李"];
 const ROOMS: [&str; 2] = ["main", "lab"];
@@ -30,12 +30,7 @@ fn filled(folder: &Path, name: &str, records: &[Record]) -> Connection {
 }
 
 fn exported(path: &Path) -> Result<String, StoreError> {
-    let mut text = String::new();
-    for_each_game(path, |json| {
-        text += &format!("{json}\n");
-        Ok(())
-    })
-    .map(|()| text)
+    stored_games(path)?.map(|json| Ok(json? + "\n")).collect()
 }
 
 fn maybe<T: ToString>(values: &[T]) -> impl Iterator<Item = Option<String>> {

@@ -164,12 +164,7 @@ fn at_max_db_mb_nothing_more_is_stored_and_nothing_is_deleted() {
         .take_while(|over| over["stored"] == true)
         .collect();
     assert!(wait_for_health(&server, 503)["message"].as_str().unwrap().contains("--max-db-mb 1"));
-    let mut kept = 0;
-    server::for_each_game(&server.db(), |_| {
-        kept += 1;
-        Ok::<_, server::StoreError>(())
-    })
-    .unwrap();
+    let kept = server::stored_games(&server.db()).unwrap().map(Result::unwrap).count();
     assert!(kept == endings.len() && kept > 100, "{kept} of {}", endings.len());
 }
 
