@@ -163,7 +163,7 @@ impl Session {
     }
 
     fn handle(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        let message = serde_json::from_slice(bytes)
+        let message = ServerMessage::parse(bytes)
             .map_err(|error| Error::Protocol(format!("cannot read the server's message: {error}")))?;
         match (message, self.setup.as_ref().map(|setup| setup.player_id)) {
             (ServerMessage::Setup(setup), _) => self.sit(setup),

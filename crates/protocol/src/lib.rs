@@ -9,7 +9,7 @@
 //!
 //! let text = r#"{"type":"state","variant":"classic","current_turn":2,"turn":7,
 //!                "board":[[1,0,0],[0,0,0],[0,0,0]],"valid_actions":[[1,0],[2,0]]}"#;
-//! let ServerMessage::State(state) = serde_json::from_str(text)? else { panic!() };
+//! let ServerMessage::State(state) = ServerMessage::parse(text.as_bytes())? else { panic!() };
 //! let first = state.view.to_position()?.moves().next().unwrap();
 //! assert_eq!(
 //!     serde_json::to_string(&Action::play(first, state.turn))?,

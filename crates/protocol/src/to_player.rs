@@ -32,6 +32,29 @@ pub enum ServerMessage {
     Unknown,
 }
 
+impl ServerMessage {
+    /// Reads a message as `serde_json::from_slice` does, but a `state` from this server several times faster.
+    pub fn parse(message: &[u8]) -> serde_json::Result<Self> {
+        #[derive(Deserialize)]
+        struct Rest {
+            turn: Option<u64>,
+            game_id: Option<String>,
+            time_left_ms: Option<u32>,
+        }
+        // Two plain passes cost less than the copies that serde makes for a tag and a flattened field.
+        if message.starts_with(br#"{"type":"state","#) {
+            let Rest { turn, game_id, time_left_ms } = serde_json::from_slice(message)?;
+            return Ok(Self::State(State {
+                view: serde_json::from_slice(message)?,
+                turn,
+                game_id,
+                time_left_ms,
+            }));
+        }
+        serde_json::from_slice(message)
+    }
+}
+
 /// Gives a client its seat. Another may follow between games, and changes the seat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]

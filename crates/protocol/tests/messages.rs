@@ -12,7 +12,8 @@ fn every_position_of_the_test_games_survives_a_state() {
         for cell in serde_json::from_value::<Vec<Cell>>(game["moves"].clone()).unwrap() {
             position.play(cell).unwrap();
             let sent =
-                ServerMessage::State(State::new(View::new(&position, Some(cell)), 1, "id".into(), None));
+                ServerMessage::State(State::new(View::new(&position, Some(cell)), 1, "id".into(), Some(9)));
+            assert_eq!(ServerMessage::parse(&serde_json::to_vec(&sent).unwrap()).unwrap(), sent);
             let ServerMessage::State(read) = serde_json::from_value(json!(sent)).unwrap() else { panic!() };
             assert_eq!(read.view.to_position(), Ok(position));
         }

@@ -27,6 +27,8 @@ enum Command {
         #[arg(required = true, last = true)]
         command: Vec<String>,
     },
+    /// Games a minute when there is one at a time, against the relay's
+    Pace,
     /// Resident memory per connection, at 8,000
     Memory,
     /// From a move to the opponent's prompt, at 4,000 games of a move a second
@@ -56,6 +58,7 @@ fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Cpu { games, rounds } => games.into_iter().try_for_each(|games| speed::cpu(games, rounds)),
         Command::Peer { port, command } => speed::peer(port, &command),
+        Command::Pace => speed::pace(),
         Command::Memory => speed::memory(),
         Command::Latency { rounds } => speed::latency(rounds),
         Command::Viewers => speed::viewers(),

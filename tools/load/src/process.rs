@@ -80,6 +80,11 @@ impl Process {
         number_after(&self.proc("status")?, "VmRSS:")
     }
 
+    /// Resident memory without the program's code, which the kernel drops and reloads as it likes.
+    pub fn private_kib(&self) -> Result<f64> {
+        number_after(&self.proc("status")?, "RssAnon:")
+    }
+
     pub fn descriptors(&self) -> Result<usize> {
         Ok(fs::read_dir(format!("/proc/{}/fd", self.child.id()))?.count())
     }

@@ -86,8 +86,8 @@ pub fn run(seconds: u64) -> Result<()> {
         let mut memory = Vec::new();
         for _ in 0..SAMPLES {
             sleep(Duration::from_millis(seconds * 1000 / SAMPLES)).await;
-            memory.push(process.resident_kib()?);
-            eprintln!("{:.1} MiB, {} rooms", process.resident_kib()? / 1024.0, process.metric("rooms")?);
+            memory.push(process.private_kib()?);
+            eprintln!("{:.1} MiB, {} rooms", process.private_kib()? / 1024.0, process.metric("rooms")?);
         }
         Ok(memory)
     })?;

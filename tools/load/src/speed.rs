@@ -53,6 +53,20 @@ pub fn peer(port: u16, command: &[String]) -> Result<()> {
     Ok(())
 }
 
+/// What the sockets and the disk allow one game, whose every move waits for the last.
+pub fn pace() -> Result<()> {
+    let [ours, relay] = medians(5, |which| {
+        let process = server_or_relay(which)?;
+        driver::run(async {
+            let crowd = Crowd::start(&process, 1, None).await?;
+            crowd.play_for(2).await?;
+            Ok((crowd.moves.get() * 30 / GAME_MOVES) as f64)
+        })
+    })?;
+    println!("1 game at a time: {ours} games a minute; relay {relay}; ratio {:.2}", ours / relay);
+    Ok(())
+}
+
 pub fn memory() -> Result<()> {
     const GAMES: usize = 4000;
     let [ours, relay] = medians(1, |which| {

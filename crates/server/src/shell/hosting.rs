@@ -109,7 +109,7 @@ impl LocalClient {
         // A socket would make its reader yield now and then; two instant players must do so too.
         tokio::task::coop::consume_budget().await;
         match self.link.as_ref()?.1.next().await {
-            Mail::Text(text) => serde_json::from_str(&text).ok(),
+            Mail::Text(text) => ServerMessage::parse(text.as_bytes()).ok(),
             Mail::Close(_) => None,
         }
     }
