@@ -26,7 +26,7 @@ pub struct ServeArgs {
     /// A secret needed to sit, seat a bot or analyse. Watching needs none
     #[arg(long, env = "UTTT_TOKEN", hide_env_values = true, allow_hyphen_values = true)]
     token: Option<String>,
-    /// Let pages from this origin connect, as in https://example.org; * is any. Repeatable
+    /// Let pages from this origin connect: a scheme and a host, or * for any. Repeatable
     #[arg(long, env = "UTTT_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',', value_parser = access::site)]
     allow_origin: Vec<String>,
     /// Answer only to this host name, besides loopback's; * is any. Repeatable

@@ -71,7 +71,7 @@ pub async fn record(State(server): State<Server>, id: Id) -> Result<impl IntoRes
 }
 
 pub async fn states(State(server): State<Server>, id: Id) -> Result<Replay, Failure> {
-    replay(find(&server, id).await?.into()).await
+    replay(&server, find(&server, id).await?.into()).await
 }
 
 #[derive(Serialize)]

@@ -76,7 +76,7 @@ impl IntoResponse for Replay {
 }
 
 /// A long game on a large grid makes a megabyte of JSON, so this is done off the async threads.
-pub(super) async fn replay(record: Bytes) -> Result<Replay, Failure> {
+pub(super) async fn replay(server: &Server, record: Bytes) -> Result<Replay, Failure> {
     #[derive(Serialize)]
     struct States {
         start: Shown,
@@ -85,7 +85,7 @@ pub(super) async fn replay(record: Bytes) -> Result<Replay, Failure> {
     let bad_record = |why: String| {
         Failure::new(StatusCode::BAD_REQUEST, "bad_record", format!("The record is refused: {why}"))
     };
-    let work = tokio::task::spawn_blocking(move || {
+    let work = server.0.hub.pool.chore(move || {
         let json = record.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&record);
         let record: Record = serde_json::from_slice(json).map_err(|why| bad_record(why.to_string()))?;
         let mut sheet = Scoresheet::new(*record.replay().map_err(|why| bad_record(why.to_string()))?.start());
@@ -97,11 +97,14 @@ pub(super) async fn replay(record: Bytes) -> Result<Replay, Failure> {
             .collect();
         Ok(Replay(Json(States { start, states }).into_response()))
     });
-    work.await.map_err(Failure::internal)?
+    work.await.ok_or_else(|| Failure::internal("a replay panicked"))?
 }
 
-pub async fn states(body: Result<Bytes, BytesRejection>) -> Result<Replay, Failure> {
-    replay(body.map_err(|why| Failure::new(why.status(), "bad_record", why.body_text()))?).await
+pub async fn states(
+    State(server): State<Server>,
+    body: Result<Bytes, BytesRejection>,
+) -> Result<Replay, Failure> {
+    replay(&server, body.map_err(|why| Failure::new(why.status(), "bad_record", why.body_text()))?).await
 }
 
 /// A value for the side to move in the position analysed.

@@ -1,4 +1,4 @@
-//! The threads that search, kept apart from those that carry messages.
+//! The threads that search and replay, kept apart from those that carry messages.
 
 use std::{sync::Arc, time::Instant};
 
@@ -13,25 +13,39 @@ use tokio::{
 pub struct Pool {
     runtime: Option<Runtime>,
     analyses: Arc<Semaphore>,
+    chores: Arc<Semaphore>,
 }
 
 impl Pool {
     /// What one search may use, whatever its spec asks for.
     pub const LIMITS: Limits = Limits { memory_mb: 16, threads: 1 };
     const ANALYSES: usize = 4;
+    const CHORES: usize = 2;
 
     pub fn new(bots: usize) -> Self {
         let runtime = Builder::new_current_thread()
-            .max_blocking_threads(bots + Self::ANALYSES)
+            .max_blocking_threads(bots + Self::ANALYSES + Self::CHORES)
             .thread_name("search")
             .on_thread_start(lower_priority)
             .build();
-        Self { runtime: runtime.ok(), analyses: Arc::new(Semaphore::new(Self::ANALYSES)) }
+        let [analyses, chores] =
+            [Self::ANALYSES, Self::CHORES].map(|permits| Arc::new(Semaphore::new(permits)));
+        Self { runtime: runtime.ok(), analyses, chores }
     }
 
     /// Leave to run one analysis, unless too many are running.
     pub fn admit_analysis(&self) -> Option<OwnedSemaphorePermit> {
         self.analyses.clone().try_acquire_owned().ok()
+    }
+
+    /// Runs a short piece of work, after those that came before it. `None` if it panicked.
+    pub async fn chore<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+        let turn = self.chores.clone().acquire_owned().await.ok()?;
+        let work = move || {
+            let _until_the_work_ends = turn;
+            work()
+        };
+        self.runtime.as_ref()?.spawn_blocking(work).await.ok()
     }
 
     /// Runs a search, which is stopped if this future is dropped. `None` if it panicked.
