@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
+use tracing::subscriber::set_global_default;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::EnvFilter;
 
@@ -54,10 +55,11 @@ fn start_log(format: LogFormat) -> WorkerGuard {
     let colour =
         io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let log = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(writer);
-    match format {
-        LogFormat::Text => log.with_ansi(colour).init(),
-        LogFormat::Json => log.json().flatten_event(true).init(),
-    }
+    // Not `init`, which would take in tungstenite's log too: at trace level that has every message, tokens and all.
+    let _ = match format {
+        LogFormat::Text => set_global_default(log.with_ansi(colour).finish()),
+        LogFormat::Json => set_global_default(log.json().flatten_event(true).finish()),
+    };
     guard
 }
 
