@@ -181,8 +181,6 @@ async fn relay(hub: &Hub, conn: ConnId, mailbox: &Mailbox, socket: &mut Socket) 
             message = read(socket) => match message {
                 Ok(message) => {
                     hub.receive(conn, &message);
-                    // The opponent's prompt goes out first: its clock is running, and this copy can wait.
-                    tokio::task::yield_now().await;
                     continue;
                 }
                 Err(end) => return end,
