@@ -150,9 +150,17 @@ impl Lobby {
         }
     }
 
+    /// How many rooms have a player or a viewer.
+    pub fn rooms(&self) -> usize {
+        self.names.len() - usize::from(!self.is_listed(MAIN))
+    }
+
     pub fn census(&self) -> Census {
-        let rooms = self.names.len() - usize::from(!self.is_listed(MAIN));
-        Census { rooms, bots: self.max_bots - self.cx.spare_bots, totals: self.cx.totals.clone() }
+        Census {
+            rooms: self.rooms(),
+            bots: self.max_bots - self.cx.spare_bots,
+            totals: self.cx.totals.clone(),
+        }
     }
 
     fn room(&self, id: RoomId) -> &Room {

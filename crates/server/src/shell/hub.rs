@@ -24,11 +24,14 @@ use crate::{
     context::{ConnId, Now, Output, RoomId, TicketId},
     lobby::{Lobby, Rights},
     mint::Mint,
-    store::{Database, Receipt, Store},
+    store::{Company, Database, Receipt, Store},
 };
 
 /// Viewers woken at a time, so that a player's task never queues behind more.
 const VIEWERS_PER_YIELD: usize = 8;
+
+/// From here on a game waits a moment for others to be stored with.
+const MANY_ROOMS: usize = 16;
 
 pub struct Hub {
     pub store: Option<Store<RoomId>>,
@@ -130,7 +133,11 @@ impl Hub {
                 state.builtins.get(&bot).into_iter().for_each(|bot| bot.think(prompt))
             }
             Output::Store(room, record) => {
-                if let Some(Err(record)) = self.store.as_ref().map(|store| store.submit(room, record)) {
+                let company =
+                    if state.lobby.rooms() < MANY_ROOMS { Company::Unlikely } else { Company::Likely };
+                if let Some(Err(record)) =
+                    self.store.as_ref().map(|store| store.submit(room, record, company))
+                {
                     state.lobby.stored(room, &record.id, false);
                 }
             }

@@ -18,7 +18,7 @@ use rusqlite::Connection;
 pub use schema::Database;
 use tokio::sync::{Semaphore, oneshot};
 use uttt_core::Record;
-pub use writer::Receipt;
+pub use writer::{Company, Receipt};
 use writer::{Health, Job, Writer};
 
 const READERS: usize = 2;
@@ -78,11 +78,11 @@ impl<T: Send + 'static> Store<T> {
     }
 
     /// Queues a record without waiting, or hands it back if the writer is too far behind.
-    pub fn submit(&self, from: T, record: Box<Record>) -> Result<(), Box<Record>> {
-        match self.jobs.try_send(Job::Store(from, record)) {
+    pub fn submit(&self, from: T, record: Box<Record>, company: Company) -> Result<(), Box<Record>> {
+        match self.jobs.try_send(Job::Store(from, record, company)) {
             Err(
-                mpsc::TrySendError::Full(Job::Store(_, record))
-                | mpsc::TrySendError::Disconnected(Job::Store(_, record)),
+                mpsc::TrySendError::Full(Job::Store(_, record, _))
+                | mpsc::TrySendError::Disconnected(Job::Store(_, record, _)),
             ) => {
                 tracing::error!(game = record.id, "the store is too far behind; this game is not kept");
                 Err(record)

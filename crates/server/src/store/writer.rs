@@ -17,10 +17,19 @@ use super::{Database, insert};
 /// How many games may wait for the writer, and how many more it keeps to retry after a failure.
 pub(super) const BACKLOG: usize = 8192;
 const SLOW: Duration = Duration::from_secs(1);
+/// The least time between commits while many rooms are playing. A group costs little more than one game.
+const GATHER: Duration = Duration::from_millis(40);
 const RETRY_AFTER: Duration = Duration::from_millis(500);
 
+/// Whether other games are likely to end soon after this one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Company {
+    Unlikely,
+    Likely,
+}
+
 pub(super) enum Job<T> {
-    Store(T, Box<Record>),
+    Store(T, Box<Record>, Company),
     Close(oneshot::Sender<()>),
 }
 
@@ -50,11 +59,12 @@ pub(super) struct Writer {
     health: Arc<Mutex<Health>>,
     /// Not yet on disk. A locked database or a full disk may pass, so these are tried again.
     pending: Vec<Record>,
+    last_commit: Instant,
 }
 
 impl Writer {
     pub(super) fn new(database: Database, max_mb: u64, health: Arc<Mutex<Health>>) -> Self {
-        let mut writer = Self { database, max_mb, health, pending: Vec::new() };
+        let mut writer = Self { database, max_mb, health, pending: Vec::new(), last_commit: Instant::now() };
         writer.commit();
         writer
     }
@@ -66,10 +76,13 @@ impl Writer {
                 Err(RecvTimeoutError::Disconnected) => return,
                 job => job.ok(),
             };
+            if matches!(first, Some(Job::Store(_, _, Company::Likely))) {
+                std::thread::sleep(GATHER.saturating_sub(self.last_commit.elapsed()));
+            }
             let (mut waiting, mut closing) = (Vec::new(), None);
             for job in first.into_iter().chain(inbox.try_iter()).take(BACKLOG) {
                 match job {
-                    Job::Store(from, record) => {
+                    Job::Store(from, record, _) => {
                         waiting.push((from, record.id.clone()));
                         self.pending.push(*record);
                     }
@@ -96,6 +109,7 @@ impl Writer {
     /// Tries to put all that is pending on disk, and says whether it is there.
     fn commit(&mut self) -> bool {
         let started = Instant::now();
+        self.last_commit = started;
         self.health.lock().committing_since = Some(started);
         let result = self.try_commit();
         if self.pending.len() > BACKLOG {

@@ -172,7 +172,7 @@ fn at_max_db_mb_nothing_more_is_stored_and_nothing_is_deleted() {
 fn every_game_announced_as_stored_survives_sigkill() {
     let mut server = Server::start("");
     let (announce, announced) = mpsc::channel();
-    for room in 0..8 {
+    for room in 0..20 {
         let query = format!("room=r{room}&variant=classic");
         let (mut pair, announce) = ([server.agent(&query), server.agent(&query)], announce.clone());
         thread::spawn(move || {
