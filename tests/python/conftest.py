@@ -1,10 +1,16 @@
 """Fixtures. Each stops what it started."""
 
 import contextlib
+import signal
 
 import pytest
 from mock_server import MockServer
 from support import Program, Relay, Server
+
+
+def pytest_configure():
+    # A run started in the background ignores SIGINT, and so would the programs that tests send Ctrl-C to.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
