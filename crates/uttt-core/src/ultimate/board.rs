@@ -1,3 +1,5 @@
+use std::fmt;
+
 use crate::Cell;
 
 /// One of the nine small boards of an ultimate game.
@@ -10,24 +12,44 @@ use crate::Cell;
 /// assert_eq!(Board::target_of(cell).index(), 1);
 /// assert_eq!(Board::ALL[2].cell(1), cell);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Board(u8);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Board(Place);
+
+/// As an enum it indexes nine entries with no bounds check, and an `Option` of it is still one byte.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Place {
+    TopLeft,
+    Top,
+    TopRight,
+    Left,
+    Centre,
+    Right,
+    BottomLeft,
+    Bottom,
+    BottomRight,
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Board").field(&self.index()).finish()
+    }
+}
 
 impl Board {
     /// The boards in reading order.
     pub const ALL: [Self; 9] =
-        [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7), Self(8)];
+        [Self(Place::TopLeft), Self(Place::Top), Self(Place::TopRight), Self(Place::Left), Self(Place::Centre), Self(Place::Right), Self(Place::BottomLeft), Self(Place::Bottom), Self(Place::BottomRight)];
 
     /// The board that holds `cell`, which must be on the 9×9 board.
     #[inline]
     pub const fn containing(cell: Cell) -> Self {
-        Self((cell.y / 3 % 3) * 3 + cell.x / 3 % 3)
+        Self::ALL[((cell.y / 3 % 3) * 3 + cell.x / 3 % 3) as usize]
     }
 
     /// The board that playing `cell` names for the opponent. Its index is that of the cell within its own board.
     #[inline]
     pub const fn target_of(cell: Cell) -> Self {
-        Self(cell.y % 3 * 3 + cell.x % 3)
+        Self::ALL[(cell.y % 3 * 3 + cell.x % 3) as usize]
     }
 
     /// From 0 to 8, in reading order.
@@ -39,13 +61,13 @@ impl Board {
     /// From 0 at the top.
     #[inline]
     pub const fn row(self) -> u8 {
-        self.0 / 3
+        self.0 as u8 / 3
     }
 
     /// From 0 at the left.
     #[inline]
     pub const fn column(self) -> u8 {
-        self.0 % 3
+        self.0 as u8 % 3
     }
 
     /// This board's cell number `index`, from 0 to 8 in reading order.

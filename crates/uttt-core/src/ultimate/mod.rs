@@ -22,6 +22,8 @@ pub struct Ultimate {
     marks: [[u16; 9]; 2],
     won: [u16; 2],
     closed: u16,
+    /// Set only while `next` is `Mark`. Apart from it, a playout's common case needs no jump table.
+    forced: Option<Board>,
     next: Next,
     side: Player,
     rule: Rule,
@@ -29,8 +31,7 @@ pub struct Ultimate {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Next {
-    Anywhere,
-    In(Board),
+    Mark,
     Pick,
     Over(Outcome),
 }
@@ -52,16 +53,13 @@ fn spread(board: Board, mask: u16) -> u128 {
 
 impl Ultimate {
     pub(crate) fn new(rule: Rule, starter: Player) -> Self {
-        Self { marks: [[0; 9]; 2], won: [0; 2], closed: 0, next: Next::Anywhere, side: starter, rule }
+        Self { marks: [[0; 9]; 2], won: [0; 2], closed: 0, forced: None, next: Next::Mark, side: starter, rule }
     }
 
     /// The board that must be played in, or `None` for a free move, a pick or a finished game.
     #[inline]
     pub fn forced_board(&self) -> Option<Board> {
-        match self.next {
-            Next::In(board) => Some(board),
-            _ => None,
-        }
+        self.forced
     }
 
     /// Whether the next action picks the opponent's board, in `ultimate-sender`.
@@ -95,6 +93,38 @@ impl Ultimate {
         self.closed
     }
 
+    /// As [`Game::play_unchecked`], for a search that holds its moves as a board and a cell of it. The cell is
+    /// named by the board that it sends to, which has the same index.
+    ///
+    /// ```
+    /// use uttt_core::{Board, Cell, Game, Player, Position, Variant};
+    ///
+    /// let start = *Position::new(Variant::Ultimate, Player::X).as_ultimate().unwrap();
+    /// let mut game = start;
+    /// game.play_in_unchecked(Board::ALL[2], Board::ALL[1]);
+    /// assert_eq!(game, start.after(Cell::new(7, 0)));
+    /// ```
+    #[inline]
+    pub fn play_in_unchecked(&mut self, board: Board, target: Board) {
+        let mover = self.side;
+        self.side = mover.opponent();
+        if self.next == Next::Pick {
+            (self.next, self.forced) = (Next::Mark, Some(board));
+            return;
+        }
+        self.marks[mover.index()][board.index()] |= 1 << target.index();
+        if self.close_if_decided(board, mover)
+            && let Some(outcome) = self.decided(mover)
+        {
+            (self.next, self.forced) = (Next::Over(outcome), None);
+            return;
+        }
+        self.forced = (!self.is_closed(target)).then_some(target);
+        if self.rule == Rule::Sender && self.forced.is_none() {
+            (self.next, self.side) = (Next::Pick, mover);
+        }
+    }
+
     #[inline]
     fn vacant(&self, board: Board) -> u16 {
         FULL & !(self.marks(Player::X, board) | self.marks(Player::O, board))
@@ -108,11 +138,11 @@ impl Ultimate {
     #[inline]
     pub(crate) fn move_bits(&self) -> u128 {
         let open = three::squares(FULL & !self.closed).map(|index| Board::ALL[usize::from(index)]);
-        match self.next {
-            Next::In(board) => spread(board, self.vacant(board)),
-            Next::Anywhere => open.fold(0, |bits, board| bits | spread(board, self.vacant(board))),
-            Next::Pick => open.fold(0, |bits, board| bits | spread(board, 1 << 4)),
-            Next::Over(_) => 0,
+        match (self.next, self.forced) {
+            (_, Some(board)) => spread(board, self.vacant(board)),
+            (Next::Mark, _) => open.fold(0, |bits, board| bits | spread(board, self.vacant(board))),
+            (Next::Pick, _) => open.fold(0, |bits, board| bits | spread(board, 1 << 4)),
+            (Next::Over(_), _) => 0,
         }
     }
 
@@ -120,10 +150,12 @@ impl Ultimate {
     #[inline]
     fn close_if_decided(&mut self, board: Board, player: Player) -> bool {
         let won = three::has_line(self.marks(player, board));
-        let closes = won || self.vacant(board) == 0;
+        if !won && self.vacant(board) != 0 {
+            return false;
+        }
         self.won[player.index()] |= u16::from(won) << board.index();
-        self.closed |= u16::from(closes) << board.index();
-        closes
+        self.closed |= 1 << board.index();
+        true
     }
 
     /// The result that the small boards give, where `mover` made the last mark.
@@ -188,10 +220,10 @@ impl Game for Ultimate {
     fn check(&self, cell: Cell) -> Result<(), IllegalMove> {
         illegal::check(self, cell, |cell| {
             let board = Board::containing(cell);
-            match self.next {
-                Next::In(forced) if forced != board => Some(Cause::WrongBoard(forced)),
+            match self.forced {
+                Some(forced) if forced != board => Some(Cause::WrongBoard(forced)),
                 _ if self.is_closed(board) => Some(Cause::ClosedBoard),
-                Next::Pick => (cell != board.centre()).then_some(Cause::NotAPick),
+                _ if self.is_picking() => (cell != board.centre()).then_some(Cause::NotAPick),
                 _ => self.mark(cell).map(|_| Cause::Taken),
             }
         })
@@ -199,24 +231,6 @@ impl Game for Ultimate {
 
     #[inline]
     fn play_unchecked(&mut self, cell: Cell) {
-        let (mover, board, target) = (self.side, Board::containing(cell), Board::target_of(cell));
-        self.side = mover.opponent();
-        if self.next == Next::Pick {
-            self.next = Next::In(board);
-            return;
-        }
-        self.marks[mover.index()][board.index()] |= 1 << target.index();
-        self.next = if self.close_if_decided(board, mover)
-            && let Some(outcome) = self.decided(mover)
-        {
-            Next::Over(outcome)
-        } else if !self.is_closed(target) {
-            Next::In(target)
-        } else if self.rule == Rule::Sender {
-            self.side = mover;
-            Next::Pick
-        } else {
-            Next::Anywhere
-        };
+        self.play_in_unchecked(Board::containing(cell), Board::target_of(cell));
     }
 }

@@ -45,25 +45,25 @@ impl Ultimate {
             refuse!("play went on after the game was won");
         }
         game.side = other_if_picking(marker);
-        game.next = match game.decided(marker.opponent()) {
-            Some(outcome) if fields.board.is_empty() => Next::Over(outcome),
+        (game.next, game.forced) = match game.decided(marker.opponent()) {
+            Some(outcome) if fields.board.is_empty() => (Next::Over(outcome), None),
             Some(_) => refuse!("the game is over, so no board is next: write - for the forced board"),
             None => game.next_from(fields.board)?,
         };
         Ok(game)
     }
 
-    fn next_from(&self, text: &str) -> Result<Next, NotationError> {
+    fn next_from(&self, text: &str) -> Result<(Next, Option<Board>), NotationError> {
         Ok(match text.as_bytes() {
-            [] => Next::Anywhere,
+            [] => (Next::Mark, None),
             [b'?'] if self.rule != Rule::Sender => refuse!("only ultimate-sender has a board to pick (?)"),
             [b'?'] if self.closed == 0 => refuse!("no board is closed, so there is no board to pick (?)"),
-            [b'?'] => Next::Pick,
+            [b'?'] => (Next::Pick, None),
             [digit @ b'1'..=b'9'] => match Board::ALL[usize::from(digit - b'1')] {
                 board if self.is_closed(board) => {
                     refuse!("the forced board {text} is closed: name an open one, or - for a free move")
                 }
-                board => Next::In(board),
+                board => (Next::Mark, Some(board)),
             },
             _ => refuse!("the forced board must be 1-9, or - for a free move, not {text:?}"),
         })
@@ -73,10 +73,10 @@ impl Ultimate {
 impl fmt::Display for Ultimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         notation::write_marks(self, f)?;
-        match self.next {
-            Next::In(board) => write!(f, ";{}", board.index() + 1),
-            Next::Pick => f.write_str(";?"),
-            Next::Anywhere | Next::Over(_) => f.write_str(";-"),
+        match self.forced {
+            Some(board) => write!(f, ";{}", board.index() + 1),
+            None if self.is_picking() => f.write_str(";?"),
+            None => f.write_str(";-"),
         }
     }
 }
