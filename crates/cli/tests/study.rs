@@ -1,4 +1,4 @@
-//! `uttt solve`, `uttt analyze` and `uttt perft`, as a user calls them.
+//! `uttt solve`, `uttt analyze`, `uttt perft` and `uttt bench`, as a user calls them.
 
 use std::process::{Command, Output};
 
@@ -89,5 +89,13 @@ fn a_wrong_call_exits_with_2_and_names_the_cause() {
         let output = uttt(line);
         assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{line}");
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{line}");
+    }
+}
+
+#[test]
+fn bench_gives_each_speed_under_its_name() {
+    let speeds = answer("bench");
+    for name in ["playouts_per_s", "mcts_iterations_per_s", "minimax_nodes_per_s", "best_iterations_per_s"] {
+        assert!(speeds[name].as_u64().unwrap() > 0, "{speeds}");
     }
 }

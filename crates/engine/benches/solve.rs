@@ -4,21 +4,14 @@
 
 use std::time::Duration;
 
+use cpu_time::ProcessTime;
 use engine::{Budget, Limits, Scope, solve};
-use nix::sys::resource::{UsageWho, getrusage};
 use uttt_core::{Cell, Game, Player, Position};
 
-fn cpu_time() -> Duration {
-    let usage = getrusage(UsageWho::RUSAGE_SELF).expect("a process can read its own usage");
-    let seconds = [usage.user_time(), usage.system_time()]
-        .map(|time| time.tv_sec() as f64 + time.tv_usec() as f64 / 1e6);
-    Duration::from_secs_f64(seconds[0] + seconds[1])
-}
-
 fn time(name: &str, position: &Position, expected: &str) -> Duration {
-    let start = cpu_time();
+    let start = ProcessTime::now();
     let solution = solve(position, Scope::Position, Limits::default(), &Budget::default(), &mut |_| {});
-    let spent = cpu_time() - start;
+    let spent = start.elapsed();
     let value = solution.value.expect("with no deadline the solver finishes");
     assert_eq!(value.outcome(), expected, "{name}");
     let plies = value.plies().map_or(String::new(), |plies| format!("in {plies}"));

@@ -7,7 +7,7 @@ use crate::{
     alphabeta::AlphaBeta,
     dice::Dice,
     mcts::Mcts,
-    players::{Recipe, best::Best},
+    players::{Recipe, best::Best, net_player::NetPlayer},
     state::with_state,
 };
 
@@ -43,6 +43,7 @@ pub fn analyze(
     let legal: Vec<_> = position.moves().collect();
     let (proven, mut moves, line) = match recipe {
         Recipe::Best { plan } => Best::new(bytes, plan, dice).rate(position, budget),
+        Recipe::Net { net, threads } => NetPlayer::new(net, bytes, threads, dice).rate(position, budget),
         Recipe::Mcts { iterations } => {
             let (moves, line) = Mcts::new(bytes, dice).rate(position, iterations, budget);
             (None, moves, line)

@@ -17,14 +17,18 @@ mod alphabeta;
 mod analysis;
 mod budget;
 mod dice;
+pub mod guided;
 mod mcts;
+pub mod net;
 mod players;
 mod solver;
 mod spec;
 mod state;
+mod symmetry;
 mod table;
 mod three;
 mod value;
+mod workload;
 
 pub use analysis::{Analysis, analyze};
 pub use budget::{Budget, Limits, StopOnDrop};
@@ -34,6 +38,7 @@ pub use spec::{Spec, SpecError};
 pub use state::ultimate::evaluation::features;
 use uttt_core::{Cell, Position};
 pub use value::Value;
+pub use workload::Workload;
 
 /// A built-in player, from [`Spec::build`].
 pub trait Bot: Send {

@@ -1,6 +1,6 @@
 //! Tables over a 3×3 board, as nine bits in reading order.
 
-use uttt_core::{Cell, Game, Player};
+use uttt_core::{Board, Cell, Game, Player};
 
 pub(crate) const FULL: u16 = 0o777;
 
@@ -53,6 +53,26 @@ pub(crate) fn squares(set: u16) -> &'static [u8] {
     &facts.squares[..usize::from(facts.count)]
 }
 
+/// How many squares `set` has. The baseline x86-64 has no instruction for it.
+#[inline]
+pub(crate) fn count(set: u16) -> usize {
+    FACTS[usize::from(set & FULL)].count.into()
+}
+
+/// Square number `n` of `set`, as the board of that index.
+#[inline]
+pub(crate) fn nth(set: u16, n: usize) -> Board {
+    static BOARDS: [[Board; 16]; 512] = {
+        let (mut table, mut i) = ([[Board::ALL[0]; 16]; 512], 0);
+        while i < 512 * 9 {
+            table[i / 9][i % 9] = Board::ALL[FACTS[i / 9].squares[i % 9] as usize];
+            i += 1;
+        }
+        table
+    };
+    BOARDS[usize::from(set & FULL)][n % 16]
+}
+
 /// How many lines free of `blocked` need 0, 1, 2 and 3 more than `marks`.
 pub(crate) fn ways(marks: u16, blocked: u16) -> [i32; 4] {
     let mut slots = [0; 4];
@@ -65,4 +85,23 @@ pub(crate) fn ways(marks: u16, blocked: u16) -> [i32; 4] {
 /// `player`'s marks in a game on a 3×3 board.
 pub(crate) fn marks(game: &impl Game, player: Player) -> u16 {
     (0..9).filter(|i| game.mark(Cell::new(i % 3, i / 3)) == Some(player)).fold(0, |set, i| set | 1 << i)
+}
+
+/// How many ways there are to fill a board with two players' marks.
+pub(crate) const FILLINGS: usize = 19_683;
+
+static TERNARY: [u16; 512] = {
+    let (mut table, mut set) = ([0; 512], 1);
+    while set < 512 {
+        table[set] = 3 * table[set >> 1] + (set & 1) as u16;
+        set += 1;
+    }
+    table
+};
+
+/// A filling's number, below [`FILLINGS`].
+#[inline]
+pub(crate) fn filling(first: u16, second: u16) -> usize {
+    let [first, second] = [first, second].map(|marks| usize::from(TERNARY[usize::from(marks & FULL)]));
+    first + 2 * second
 }

@@ -1,6 +1,7 @@
-//! The commands that study one position.
+//! The commands that study a position or the engine.
 
 mod analyze;
+mod bench;
 mod solve;
 mod words;
 
@@ -16,6 +17,8 @@ pub enum Command {
     Analyze(analyze::Args),
     /// Count the action sequences of a given length, to test a move generator against
     Perft(Perft),
+    /// Measure the speed of the rules and the searches on one thread
+    Bench(bench::Args),
 }
 
 #[derive(clap::Args)]
@@ -32,6 +35,7 @@ impl Command {
         match self {
             Self::Solve(args) => args.run(),
             Self::Analyze(args) => args.run(),
+            Self::Bench(args) => args.run(),
             Self::Perft(Perft { depth, position }) => {
                 let count = uttt_core::perft(position.scoresheet()?.position(), depth);
                 Ok(writeln!(io::stdout(), "{count}")?)

@@ -68,11 +68,13 @@ struct Root {
 pub(crate) struct AlphaBeta {
     table: Table,
     history: History,
+    /// How many nodes the main thread has searched in all.
+    pub(crate) nodes: u64,
 }
 
 impl AlphaBeta {
     pub(crate) fn new(bytes: usize) -> Self {
-        Self { table: Table::new(bytes), history: History::new() }
+        Self { table: Table::new(bytes), history: History::new(), nodes: 0 }
     }
 
     /// The best of `moves`, which come likeliest first.
@@ -160,7 +162,9 @@ impl AlphaBeta {
             let mut search = searcher(state, &self.table, &mut self.history, plan.pruning, budget);
             (search.meter.nodes, search.meter.quota) = (nodes, plan.nodes);
             let helpers = if nodes < NODES_BEFORE_HELPERS { 0 } else { plan.threads.saturating_sub(1) };
-            if search_with_helpers(&mut search, roots, wanted, depth as i32, helpers).is_err() {
+            let result = search_with_helpers(&mut search, roots, wanted, depth as i32, helpers);
+            self.nodes += search.meter.nodes - nodes;
+            if result.is_err() {
                 return depth - 1;
             }
             nodes = search.meter.nodes;

@@ -12,7 +12,10 @@ use crate::{
     state::{Breadth, Ranked, State, with_state},
 };
 
-const EXPLORATION: f32 = 0.6;
+const EXPLORATION: f32 = 0.4;
+
+/// A proven draw would take all the visits from a move that looks worse but wins. One in this many goes past it.
+const VISITS_PER_SECOND_LOOK: u32 = 8;
 
 /// Twice this many points still fit in a node.
 const MOST_VISITS: u32 = 1 << 30;
@@ -72,6 +75,11 @@ impl Mcts {
         (values.collect(), line.map(|index| nodes[index].cell).collect())
     }
 
+    /// The iterations that the tree holds.
+    pub(crate) fn iterations(&self) -> u64 {
+        self.tree.nodes.first().map_or(0, |root| root.visits.into())
+    }
+
     fn plant(&mut self, position: &Position, moves: &[Cell], budget: &Budget) {
         self.tree.move_to(position, budget);
         if self.tree.nodes[0].children().is_empty() {
@@ -128,19 +136,17 @@ impl Mcts {
     fn select(&self, parent: usize) -> usize {
         let parent = &self.tree.nodes[parent];
         let reach = EXPLORATION * rough_ln(parent.visits).sqrt();
-        let mut best = (parent.children().start, f32::MIN);
+        let (mut best, mut highest) = (parent.children().start, f32::MIN);
         for (index, child) in parent.children().zip(&self.tree.nodes[parent.children()]) {
-            let bound = match child.proof {
-                None if child.visits == 0 => return index,
-                None => child.mean() + reach / (child.visits as f32).sqrt(),
-                Some(Outcome::Draw) => 0.5,
-                Some(Outcome::Win(_)) => continue,
-            };
-            if bound > best.1 {
-                best = (index, bound);
-            }
+            let bound = child.bound(reach);
+            best = std::hint::select_unpredictable(bound > highest, index, best);
+            highest = if bound > highest { bound } else { highest };
         }
-        best.0
+        if self.tree.nodes[best].proof.is_some() && parent.visits.is_multiple_of(VISITS_PER_SECOND_LOOK) {
+            let open = parent.children().filter(|&index| self.tree.nodes[index].proof.is_none());
+            return open.min_by_key(|&index| self.tree.nodes[index].visits).unwrap_or(best);
+        }
+        best
     }
 
     fn back_up(&mut self, outcome: Outcome) {
@@ -151,8 +157,7 @@ impl Mcts {
                 nodes[index].proof = proof_from(&nodes[nodes[index].children()]);
             }
             let node = &mut nodes[index];
-            node.visits += 1;
-            node.points += points(outcome, node.mover);
+            node.visit(outcome);
             child_is_proven = node.proof.is_some();
         }
     }

@@ -19,19 +19,50 @@ pub(super) struct Node {
     pub(super) proof: Option<Outcome>,
     pub(super) visits: u32,
     /// The mover's takings: 2 for a win and 1 for a draw.
-    pub(super) points: u32,
+    points: u32,
+    /// Its upper confidence bound is `floor + reach * doubt`, where the parent gives the reach.
+    floor: f32,
+    doubt: f32,
     first_child: u32,
     child_count: u16,
 }
 
 impl Node {
     pub(super) fn new(cell: Cell, mover: Player) -> Self {
-        Self { cell, mover, proof: None, visits: 0, points: 0, first_child: 0, child_count: 0 }
+        Self {
+            cell,
+            mover,
+            proof: None,
+            visits: 0,
+            points: 0,
+            floor: f32::MAX,
+            doubt: 0.0,
+            first_child: 0,
+            child_count: 0,
+        }
     }
 
     pub(super) fn children(&self) -> Range<usize> {
         let first = self.first_child as usize;
         first..first + usize::from(self.child_count)
+    }
+
+    /// Counts a visit that ended in `outcome`.
+    #[inline]
+    pub(super) fn visit(&mut self, outcome: Outcome) {
+        self.visits += 1;
+        self.points += points(outcome, self.mover);
+        (self.floor, self.doubt) = match self.proof {
+            None => (self.mean(), 1.0 / (self.visits as f32).sqrt()),
+            Some(Outcome::Draw) => (0.5, 0.0),
+            Some(Outcome::Win(_)) => (f32::MIN, 0.0),
+        };
+    }
+
+    /// Highest for a node not yet visited, and lowest for one that is proven won or lost.
+    #[inline]
+    pub(super) fn bound(&self, reach: f32) -> f32 {
+        self.floor + reach * self.doubt
     }
 
     /// The mover's mean result, from 0 to 1.

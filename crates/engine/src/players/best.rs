@@ -1,4 +1,4 @@
-//! `best` and `perfect`: the solver where it reaches, and alpha-beta among the moves that it leaves.
+//! `perfect`, and `best` with no net: the solver where it reaches, and alpha-beta among the moves that it leaves.
 
 use uttt_core::{Cell, Game, Position};
 
@@ -65,31 +65,48 @@ impl Best {
         })
     }
 
-    /// The position's value if it is proven, the value of every legal move, and the best line.
-    pub(crate) fn rate(
-        mut self,
-        position: &Position,
-        budget: &Budget,
-    ) -> (Option<Value>, Vec<(Cell, Value)>, Vec<Cell>) {
-        with_state!(position, state => self.rate_state(position, &state, budget))
+    pub(crate) fn rate(mut self, position: &Position, budget: &Budget) -> Rating {
+        with_state!(position, state => {
+            // Even far from the end the solver gets a turn: it alone proves short wins on a large board.
+            let share = solver_share(&state).max(if state.is_large() { 30 } else { 10 });
+            let (proofs, open) = prove(&mut self.solver, position, share, budget);
+            let guesses = self.search.rate(&state, &open, self.plan, budget);
+            proofs.complete(guesses, |cell| self.search.line(&state, cell))
+        })
     }
+}
 
-    fn rate_state<S: State>(
-        &mut self,
-        position: &Position,
-        state: &S,
-        budget: &Budget,
-    ) -> (Option<Value>, Vec<(Cell, Value)>, Vec<Cell>) {
-        // Even far from the end the solver gets a turn: it alone proves short wins on a large board.
-        let share = solver_share(state).max(if state.is_large() { 30 } else { 10 });
-        let solution = self.solver.solve(position, Scope::EveryMove, &budget.share(share), &mut |_| {});
-        let proven_line = solution
-            .best
-            .map(|cell| [vec![cell], self.solver.line(position.after(cell), &budget.share(30))].concat());
+/// The position's value if it is proven, the value of every legal move, and the best line.
+pub(crate) type Rating = (Option<Value>, Vec<(Cell, Value)>, Vec<Cell>);
 
-        let open: Vec<_> =
-            solution.moves.iter().filter(|(_, value)| value.is_none()).map(|(cell, _)| *cell).collect();
-        let mut moves = self.search.rate(state, &open, self.plan, budget);
+/// The solver's part of an analysis.
+pub(super) struct Proofs {
+    solution: Solution,
+    line: Option<Vec<Cell>>,
+}
+
+/// What the solver proves in `share` percent of the time, and the moves that it leaves open.
+pub(super) fn prove(
+    solver: &mut Solver,
+    position: &Position,
+    share: u32,
+    budget: &Budget,
+) -> (Proofs, Vec<Cell>) {
+    let solution = solver.solve(position, Scope::EveryMove, &budget.share(share), &mut |_| {});
+    let line =
+        solution.best.map(|cell| [vec![cell], solver.line(position.after(cell), &budget.share(30))].concat());
+    let open = solution.moves.iter().filter(|(_, value)| value.is_none()).map(|(cell, _)| *cell).collect();
+    (Proofs { solution, line }, open)
+}
+
+impl Proofs {
+    /// Adds a search's values of the open `moves`, and its line from the best of them if none is proven.
+    pub(super) fn complete(
+        self,
+        mut moves: Vec<(Cell, Value)>,
+        line_from: impl FnOnce(Cell) -> Vec<Cell>,
+    ) -> Rating {
+        let Self { solution, line } = self;
         // No move is better than the position.
         for (cell, value) in &mut moves {
             *value = match (solution.value, *value) {
@@ -101,9 +118,9 @@ impl Best {
         }
         moves.extend(solution.moves.iter().filter_map(|&(cell, value)| Some((cell, value?))));
 
-        let line = proven_line.unwrap_or_else(|| {
+        let line = line.unwrap_or_else(|| {
             let best = moves.iter().rev().max_by_key(|(_, value)| value.merit());
-            best.map(|&(cell, _)| self.search.line(state, cell)).unwrap_or_default()
+            best.map(|&(cell, _)| line_from(cell)).unwrap_or_default()
         });
         (solution.value, moves, line)
     }

@@ -21,14 +21,15 @@ const fn depth(depth: u32, careless: u8) -> Recipe {
 }
 
 /// Levels 2 to 8. A few rollouts make mistakes that look natural; alpha-beta gives more for its time.
+/// None uses the net, so that a level stays what it is when the net is trained again.
 const ULTIMATE: [Recipe; 7] = [
+    nodes(0, 50),
     rollouts(6),
-    rollouts(40),
-    rollouts(180),
-    rollouts(800),
-    nodes(3500, 0),
-    nodes(25_000, 0),
-    nodes(300_000, 0),
+    rollouts(130),
+    rollouts(600),
+    nodes(1400, 0),
+    nodes(14_000, 0),
+    nodes(250_000, 0),
 ];
 
 /// On a small board any search is nearly perfect, so only carelessness tells the levels apart.
@@ -36,7 +37,7 @@ const SMALL: [Recipe; 7] =
     [depth(1, 72), depth(1, 52), depth(2, 36), depth(4, 23), depth(6, 13), depth(9, 6), depth(25, 0)];
 
 const LARGE: [Recipe; 7] =
-    [nodes(0, 65), nodes(0, 40), nodes(0, 20), nodes(60, 7), nodes(500, 0), nodes(5000, 0), nodes(80_000, 0)];
+    [nodes(0, 97), nodes(0, 66), nodes(0, 38), nodes(0, 16), nodes(60, 4), nodes(800, 0), nodes(80_000, 0)];
 
 pub(super) fn recipe(level: u8, variant: Variant) -> Recipe {
     let rungs = match (variant.is_ultimate(), solver::is_small(variant)) {

@@ -2,10 +2,12 @@
 
 pub(crate) mod best;
 mod ladder;
+pub(crate) mod net_player;
 mod simple;
 pub(crate) mod ways;
 
 use best::Best;
+use net_player::NetPlayer;
 use uttt_core::{Cell, Game, Position, Variant};
 
 use crate::{
@@ -13,6 +15,7 @@ use crate::{
     alphabeta::{AlphaBeta, Plan},
     dice::Dice,
     mcts::Mcts,
+    net::Net,
     spec::Kind,
     state::{State, with_state},
 };
@@ -41,10 +44,15 @@ pub(crate) enum Recipe {
     Best {
         plan: Plan,
     },
+    Net {
+        net: &'static Net,
+        threads: usize,
+    },
 }
 
 impl Spec {
-    /// The player. This is cheap: tables are allocated on first use.
+    /// The player. Its tables are allocated on first use, but the first `best` of a variant with a net waits
+    /// some tens of milliseconds here for the net, so that no move has to.
     pub fn build(&self, variant: Variant, seed: u64, limits: Limits) -> Result<Box<dyn Bot>, SpecError> {
         let (dice, bytes) = (Dice::new(seed), self.bytes(limits));
         let searcher = match self.recipe(variant, limits)? {
@@ -57,6 +65,7 @@ impl Spec {
             }
             Recipe::Mcts { iterations } => Searcher::Mcts(Mcts::new(bytes, dice), iterations),
             Recipe::Best { plan } => Searcher::Best(Best::new(bytes, plan, dice)),
+            Recipe::Net { net, threads } => Searcher::Net(NetPlayer::new(net, bytes, threads, dice)),
         };
         Ok(Box::new(Timed { searcher, ms: self.ms() }))
     }
@@ -75,7 +84,9 @@ impl Spec {
             Kind::Mcts { iters, .. } => Recipe::Mcts { iterations: iters.unwrap_or(u64::MAX) },
             Kind::Best { threads, .. } => {
                 let threads = (threads.unwrap_or(1) as usize).min(limits.threads).min(MOST_THREADS);
-                Recipe::Best { plan: Plan { threads, ..Plan::OPEN } }
+                Net::of(variant).map_or(Recipe::Best { plan: Plan { threads, ..Plan::OPEN } }, |net| {
+                    Recipe::Net { net, threads }
+                })
             }
             Kind::Level(level) => ladder::recipe(level, variant),
         })
@@ -92,6 +103,7 @@ enum Searcher {
     Minimax(Minimax),
     Mcts(Mcts, u64),
     Best(Best),
+    Net(NetPlayer),
 }
 
 /// A player that looks ahead, for at most its spec's time.
@@ -107,6 +119,7 @@ impl Bot for Timed {
             Searcher::Minimax(minimax) => with_state!(position, state => minimax.choose(&state, budget)),
             Searcher::Mcts(mcts, iterations) => mcts.choose(position, *iterations, budget),
             Searcher::Best(best) => best.choose(position, budget),
+            Searcher::Net(player) => player.choose(position, budget),
         }
     }
 }

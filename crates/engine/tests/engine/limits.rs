@@ -23,7 +23,7 @@ const GREEDY: [&str; 5] = [
 ];
 
 fn each_greedy_spec_answers(limits: Limits, budget: impl Fn() -> Budget) {
-    for variant in ["ultimate-sender", "grid:19:5", "grid:19", "grid:19:3", "odds-evens"] {
+    for variant in ["ultimate-count", "ultimate-sender", "grid:19:5", "grid:19", "grid:19:3", "odds-evens"] {
         let position = after(variant, "1,1");
         for player in GREEDY {
             let start = Instant::now();

@@ -37,8 +37,17 @@ impl fmt::Debug for Board {
 
 impl Board {
     /// The boards in reading order.
-    pub const ALL: [Self; 9] =
-        [Self(Place::TopLeft), Self(Place::Top), Self(Place::TopRight), Self(Place::Left), Self(Place::Centre), Self(Place::Right), Self(Place::BottomLeft), Self(Place::Bottom), Self(Place::BottomRight)];
+    pub const ALL: [Self; 9] = [
+        Self(Place::TopLeft),
+        Self(Place::Top),
+        Self(Place::TopRight),
+        Self(Place::Left),
+        Self(Place::Centre),
+        Self(Place::Right),
+        Self(Place::BottomLeft),
+        Self(Place::Bottom),
+        Self(Place::BottomRight),
+    ];
 
     /// The board that holds `cell`, which must be on the 9×9 board.
     #[inline]

@@ -53,7 +53,15 @@ fn spread(board: Board, mask: u16) -> u128 {
 
 impl Ultimate {
     pub(crate) fn new(rule: Rule, starter: Player) -> Self {
-        Self { marks: [[0; 9]; 2], won: [0; 2], closed: 0, forced: None, next: Next::Mark, side: starter, rule }
+        Self {
+            marks: [[0; 9]; 2],
+            won: [0; 2],
+            closed: 0,
+            forced: None,
+            next: Next::Mark,
+            side: starter,
+            rule,
+        }
     }
 
     /// The board that must be played in, or `None` for a free move, a pick or a finished game.

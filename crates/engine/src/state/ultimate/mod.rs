@@ -2,6 +2,7 @@
 
 pub(crate) mod evaluation;
 mod patterns;
+pub(crate) mod playout;
 
 use patterns::{HOPELESS, PATTERNS, Pattern, Patterns};
 use uttt_core::{Board, Cell, Game, Outcome, Player, Ultimate, Variant};
@@ -30,23 +31,23 @@ static BOARD_FACTORS: [u64; 9] = {
     factors
 };
 
-fn boards(set: u16) -> impl ExactSizeIterator<Item = Board> {
+pub(crate) fn boards(set: u16) -> impl ExactSizeIterator<Item = Board> {
     three::squares(set).iter().map(|&index| Board::ALL[usize::from(index)])
 }
 
 /// The boards that the next action may be in.
 #[inline]
-fn playable(game: &Ultimate) -> u16 {
+pub(crate) fn playable(game: &Ultimate) -> u16 {
     game.forced_board().map_or(FULL & !game.closed_boards(), |board| 1 << board.index())
 }
 
 #[inline]
-fn vacant(game: &Ultimate, board: Board) -> u16 {
+pub(crate) fn vacant(game: &Ultimate, board: Board) -> u16 {
     FULL & !(game.marks(Player::X, board) | game.marks(Player::O, board))
 }
 
 #[inline]
-fn winning_move(game: &Ultimate) -> Option<Cell> {
+pub(crate) fn winning_move(game: &Ultimate) -> Option<Cell> {
     let me = game.to_move();
     let deciding = three::completions(game.won_boards(me)) & playable(game);
     if deciding == 0 || game.is_picking() {
@@ -221,21 +222,6 @@ impl State for UltimateState {
     }
 
     fn rollout(&self, dice: &mut Dice) -> Outcome {
-        let mut game = self.game;
-        loop {
-            if let Some(outcome) = game.outcome() {
-                return outcome;
-            }
-            if winning_move(&game).is_some() {
-                return Outcome::Win(game.to_move());
-            }
-            let cell = match game.forced_board() {
-                Some(board) => {
-                    dice.pick(three::squares(vacant(&game, board)).iter()).map(|&index| board.cell(index))
-                }
-                None => dice.pick(game.moves()),
-            };
-            game.play_unchecked(cell.expect("a game that is not over has a move"));
-        }
+        playout::playout::<true>(&mut { self.game }, dice)
     }
 }

@@ -26,19 +26,15 @@ pub(crate) struct Pattern {
 }
 
 pub(super) struct Patterns {
-    ternary: [u16; 512],
     all: Vec<Pattern>,
 }
 
 pub(super) static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
-    let ternary = |set| three::squares(set as u16).iter().map(|&square| 3_u16.pow(square.into())).sum();
-    let mut patterns =
-        Patterns { ternary: std::array::from_fn(ternary), all: vec![Pattern::default(); 19_683] };
+    let mut patterns = Patterns { all: vec![Pattern::default(); three::FILLINGS] };
     // In descending order, every filling comes after those that it can become.
     for x in (0..=FULL).rev() {
         for o in (0..=FULL).rev().filter(|o| o & x == 0) {
-            let index = patterns.index([x, o]);
-            patterns.all[index] = patterns.work_out([x, o]);
+            patterns.all[three::filling(x, o)] = patterns.work_out([x, o]);
         }
     }
     patterns
@@ -46,14 +42,8 @@ pub(super) static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
 
 impl Patterns {
     #[inline]
-    fn index(&self, marks: [u16; 2]) -> usize {
-        let [x, o] = marks.map(|marks| usize::from(self.ternary[usize::from(marks & FULL)]));
-        x + 2 * o
-    }
-
-    #[inline]
-    pub(super) fn get(&self, marks: [u16; 2]) -> &Pattern {
-        &self.all[self.index(marks)]
+    pub(super) fn get(&self, [x, o]: [u16; 2]) -> &Pattern {
+        &self.all[three::filling(x, o)]
     }
 
     fn work_out(&self, [x, o]: [u16; 2]) -> Pattern {

@@ -1,0 +1,142 @@
+//! The tree: one bounded arena in which a node's children lie side by side.
+
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+use uttt_core::{Game, Ultimate};
+
+use super::node::{Node, Step};
+use crate::{Budget, budget::Meter};
+
+/// Threads take room for nodes this many at a time.
+const BLOCK: usize = 512;
+
+const FEWEST_NODES: usize = 4 * BLOCK;
+const FIRST_NODES: usize = 1 << 15;
+const MOST_NODES: usize = 1 << 27;
+
+/// How far below the last root the next is looked for: a forced move in between is played with no search.
+const REUSE_PLIES: u32 = 4;
+
+/// A subtree of fewer visits is as quick to search again as to copy.
+const FEWEST_VISITS_KEPT: u32 = 2;
+
+pub(super) struct Tree {
+    /// The root is the first.
+    pub(super) nodes: Box<[Node]>,
+    /// The arena that the kept nodes are copied to. The two then swap.
+    spare: Box<[Node]>,
+    used: AtomicUsize,
+    /// The most nodes that each arena may grow to.
+    capacity: usize,
+    /// What a full tree is pruned to.
+    fewest_visits: u32,
+    game: Option<Ultimate>,
+}
+
+impl Tree {
+    /// A tree that never holds more than `bytes`, if that is 64 KiB or more.
+    pub(super) fn new(bytes: usize) -> Self {
+        let capacity = (bytes / 2 / size_of::<Node>()).clamp(FEWEST_NODES, MOST_NODES);
+        let (nodes, spare) = Default::default();
+        Self {
+            nodes,
+            spare,
+            used: AtomicUsize::new(0),
+            capacity,
+            fewest_visits: FEWEST_VISITS_KEPT,
+            game: None,
+        }
+    }
+
+    pub(super) fn root(&self) -> &Node {
+        &self.nodes[0]
+    }
+
+    #[inline]
+    pub(super) fn children(&self, node: &Node) -> &[Node] {
+        &self.nodes[node.children()]
+    }
+
+    /// Room for more nodes, unless the tree is full.
+    pub(super) fn take_block(&self) -> Option<Range<usize>> {
+        let first = self.used.fetch_add(BLOCK, Relaxed);
+        (first + BLOCK <= self.nodes.len()).then_some(first..first + BLOCK)
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.used.load(Relaxed) > self.nodes.len()
+    }
+
+    /// Makes `game` the root. What is known below it is kept and the rest is freed.
+    pub(super) fn move_to(&mut self, game: &Ultimate, budget: &Budget) {
+        if self.nodes.is_empty() {
+            self.nodes = bytemuck::zeroed_slice_box(self.capacity.min(FIRST_NODES));
+        }
+        self.fewest_visits = FEWEST_VISITS_KEPT;
+        match self.game.replace(*game).and_then(|old| self.find(0, &old, game, REUSE_PLIES)) {
+            Some(root) => self.keep(root, &budget.share(25)),
+            None => {
+                self.root().reset(Step::default(), 0.0, 1, 0);
+                *self.used.get_mut() = 1;
+            }
+        }
+    }
+
+    fn find(&self, index: usize, at: &Ultimate, wanted: &Ultimate, plies: u32) -> Option<usize> {
+        let mut children = self.nodes[index].children();
+        if at == wanted {
+            return (!children.is_empty()).then_some(index);
+        }
+        let plies = plies.checked_sub(1)?;
+        children.find_map(|child| {
+            let cell = self.nodes[child].step().cell();
+            (wanted.mark(cell) == Some(at.to_move()))
+                .then(|| self.find(child, &at.after(cell), wanted, plies))?
+        })
+    }
+
+    /// Frees at least half the arena: by growing if it may, or else by forgetting what lies below the least visited nodes.
+    pub(super) fn make_room(&mut self, budget: &Budget) {
+        let larger = (4 * self.nodes.len()).min(self.capacity);
+        if larger > self.nodes.len() {
+            self.spare = Box::default();
+            match bytemuck::try_zeroed_slice_box(larger) {
+                Ok(spare) => self.spare = spare,
+                Err(()) => self.capacity = self.nodes.len(),
+            }
+            self.keep(0, budget);
+        }
+        while *self.used.get_mut() > self.nodes.len() / 2 {
+            self.keep(0, budget);
+            if *self.used.get_mut() > self.nodes.len() / 4 {
+                self.fewest_visits = self.fewest_visits.saturating_mul(2);
+            }
+        }
+    }
+
+    /// Keeps `root` and its children, and below them as much as `budget` has time for.
+    fn keep(&mut self, root: usize, budget: &Budget) {
+        if self.spare.len() < self.nodes.len() {
+            self.spare = Box::default();
+            self.spare = bytemuck::zeroed_slice_box(self.nodes.len());
+        }
+        let (mut meter, mut used, mut waiting) = (Meter::new(budget, u64::MAX), 1, vec![(root, 0)]);
+        self.spare[0].copy_as_leaf(&self.nodes[root]);
+        while let Some((from, to)) = waiting.pop().filter(|&(_, to)| to == 0 || meter.tick().is_ok()) {
+            let children = self.nodes[from].children();
+            self.spare[to].adopt(used..used + children.len());
+            for (from, child) in children.clone().zip(&self.nodes[children]) {
+                self.spare[used].copy_as_leaf(child);
+                if child.visits() >= self.fewest_visits && !child.children().is_empty() {
+                    waiting.push((from, used));
+                }
+                used += 1;
+            }
+        }
+        *self.used.get_mut() = used;
+        std::mem::swap(&mut self.nodes, &mut self.spare);
+    }
+}

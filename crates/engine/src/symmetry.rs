@@ -1,0 +1,47 @@
+//! Mirror images of a move in the ultimate variants.
+
+use uttt_core::{Board, Cell, Game, Ultimate};
+
+/// Where symmetry number `symmetry`, of the square's eight, takes `cell`.
+fn image(Cell { x, y }: Cell, symmetry: u8) -> Cell {
+    let (x, y) = (if symmetry & 1 == 0 { x } else { 8 - x }, if symmetry & 2 == 0 { y } else { 8 - y });
+    if symmetry & 4 == 0 { Cell::new(x, y) } else { Cell::new(y, x) }
+}
+
+/// The images of `cell` under each symmetry that leaves `game` as it is. They are equally good moves.
+pub(crate) fn twins(game: &Ultimate, cell: Cell) -> Vec<Cell> {
+    let forced = game.forced_board().map(Board::centre);
+    let keeps_the_game = |&symmetry: &u8| {
+        let mut cells = (0..81).map(|index| Cell::new(index % 9, index / 9));
+        forced.is_none_or(|centre| image(centre, symmetry) == centre)
+            && cells.all(|cell| game.mark(image(cell, symmetry)) == game.mark(cell))
+    };
+    (0..8).filter(keeps_the_game).map(|symmetry| image(cell, symmetry)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use uttt_core::{Player, Position, Variant};
+
+    use super::*;
+
+    #[test]
+    fn only_a_symmetric_position_has_twins() {
+        let count = |moves: &str, cell| {
+            let start = *Position::new(Variant::Ultimate, Player::X).as_ultimate().unwrap();
+            let game =
+                Cell::parse_list(moves).unwrap().into_iter().fold(start, |game, cell| game.after(cell));
+            twins(&game, cell)
+                .into_iter()
+                .inspect(|&twin| game.check(twin).unwrap())
+                .collect::<HashSet<_>>()
+                .len()
+        };
+        assert_eq!([count("", Cell::new(0, 1)), count("", Cell::new(4, 4))], [8, 1]);
+        assert_eq!(count("4,4", Cell::new(3, 3)), 4);
+        assert_eq!(count("4,4 3,3", Cell::new(1, 0)), 2);
+        assert_eq!(count("4,4 3,3 1,0", Cell::new(3, 0)), 1);
+    }
+}

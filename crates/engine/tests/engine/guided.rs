@@ -1,0 +1,131 @@
+//! The net's search, bounded by iterations so that no result depends on the machine's speed.
+
+use engine::{
+    Budget, Scope, Value,
+    guided::{Effort, Guided},
+    net::Net,
+};
+use uttt_core::{Game, Player, Position};
+
+use crate::{after, before_the_end, bot, model::ENDINGS, solved};
+
+/// Less than a tree can be given, so it fills every few hundred iterations.
+const LEAST_MEMORY: usize = 0;
+const PLENTY: usize = 8 << 20;
+
+fn search(position: &Position, bytes: usize) -> Guided<'static> {
+    Guided::new(Net::of(position.variant()).unwrap(), bytes)
+}
+
+#[test]
+fn it_proves_every_move_of_an_ending_on_any_number_of_threads() {
+    let endings: Vec<_> =
+        ENDINGS.iter().filter(|truth| Net::of(truth.position.variant()).is_some()).collect();
+    assert!(endings.len() > 50);
+    for (truth, threads) in endings.into_iter().flat_map(|truth| [(truth, 1), (truth, 3)]) {
+        let (mut search, game) = (search(&truth.position, PLENTY), truth.position.as_ultimate().unwrap());
+        let view = search.think(
+            game,
+            Effort { scope: Scope::EveryMove, iterations: u64::MAX, threads },
+            &Budget::default(),
+        );
+        let moves = view.moves();
+        assert_eq!(moves.len(), truth.moves.len());
+        assert!(
+            moves.iter().all(|rated| rated.value.outcome() == truth.of_move(rated.cell).outcome()),
+            "{game}"
+        );
+        assert_eq!(
+            (moves[0].value.outcome(), view.value()),
+            (truth.value.outcome(), truth.value.expected()),
+            "{game}"
+        );
+    }
+}
+
+#[test]
+fn what_it_proves_while_its_tree_is_pruned_is_true() {
+    let mut proofs = 0;
+    for (variant, seed) in (0..12).flat_map(|seed| [("ultimate", seed), ("ultimate-count", seed)]) {
+        let position = before_the_end(variant, 12, seed);
+        let effort = Effort { scope: Scope::EveryMove, iterations: 20_000, threads: 1 + seed as usize % 2 };
+        let moves = search(&position, LEAST_MEMORY)
+            .think(position.as_ultimate().unwrap(), effort, &Budget::default())
+            .moves();
+        for rated in moves.iter().filter(|rated| rated.value.is_exact()) {
+            let next = position.after(rated.cell);
+            assert_eq!(
+                rated.value.expected(),
+                -solved(&next, Scope::Position).value.unwrap().expected(),
+                "{next}"
+            );
+            proofs += 1;
+        }
+    }
+    assert!(proofs > 30, "{proofs}");
+}
+
+#[test]
+fn it_goes_on_thinking_in_bounded_memory() {
+    let position = after("ultimate", "4,4");
+    let (mut search, game) = (search(&position, 1 << 18), position.as_ultimate().unwrap());
+    let memory = allocation_counter::measure(|| {
+        assert_eq!(search.think(game, Effort::iterations(100_000), &Budget::default()).iterations(), 100_000);
+    });
+    assert!(memory.bytes_max < (1 << 18) + 16_384, "{memory:?}");
+}
+
+#[test]
+fn it_keeps_what_it_knows_of_the_position_two_plies_on() {
+    let position = after("ultimate-count", "4,4 3,3");
+    let (mut search, game) = (search(&position, PLENTY), *position.as_ultimate().unwrap());
+    let view = search.think(&game, Effort::iterations(5000), &Budget::default());
+    let line = view.line(view.moves()[0].cell);
+    let view = search.think(&game.after(line[0]).after(line[1]), Effort::iterations(0), &Budget::default());
+    assert_eq!(view.line(line[2])[..3], line[2..5]);
+}
+
+#[test]
+fn in_a_drawn_ending_best_leaves_the_opponent_a_way_to_lose() {
+    let mut chances = 0;
+    for truth in ENDINGS
+        .iter()
+        .filter(|truth| Net::of(truth.position.variant()).is_some() && truth.value == Value::Draw)
+    {
+        let is_trap = |cell| {
+            let replies = solved(&truth.position.after(cell), Scope::EveryMove).moves;
+            replies.iter().any(|(_, value)| matches!(value, Some(Value::Loss { .. })))
+        };
+        let mut draws =
+            truth.moves.iter().filter(|(_, value)| *value == Value::Draw).map(|(cell, _)| is_trap(*cell));
+        if draws.clone().any(|is_trap| is_trap) && !draws.all(|is_trap| is_trap) {
+            let cell = bot("best:ms=600000", &truth.position, 0)
+                .choose(&truth.position, &Budget::default())
+                .unwrap();
+            assert!(is_trap(cell), "{cell} in {}", truth.position);
+            chances += 1;
+        }
+    }
+    assert!(chances > 0);
+}
+
+#[test]
+fn with_either_net_it_beats_rollouts_that_get_ten_times_the_iterations() {
+    for variant in ["ultimate", "ultimate-count"] {
+        let won = (0..20).filter(|&seed| {
+            let mut position = Position::new(variant.parse().unwrap(), Player::BOTH[seed as usize % 2]);
+            let (mut search, mut rollouts) =
+                (search(&position, PLENTY), bot("mcts:iters=2000", &position, seed));
+            while position.outcome().is_none() {
+                let (game, budget) = (position.as_ultimate().unwrap(), &Budget::default());
+                let cell = match position.to_move() {
+                    Player::X => search.think(game, Effort::iterations(200), budget).moves()[0].cell,
+                    Player::O => rollouts.choose(&position, budget).unwrap(),
+                };
+                position.play(cell).unwrap();
+            }
+            position.outcome().unwrap().winner() == Some(Player::X)
+        });
+        assert!(won.count() >= 14, "{variant}");
+    }
+}

@@ -1,0 +1,41 @@
+//! Self-play and training for the value net. `docs/net.md` has the method and the commands.
+
+mod duel;
+mod files;
+mod fit;
+mod games;
+mod model;
+mod progress;
+mod samples;
+mod selfplay;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Self-play and training for the value net of uttt
+#[derive(Parser)]
+#[command(args_override_self = true)]
+enum Command {
+    /// Play games with a net and store the search's values. Run it again to go on
+    Play(selfplay::Args),
+    /// Train a net on stored games. Run it again to go on
+    Fit(fit::Args),
+    /// Test whether one net plays better than another
+    Duel(duel::Args),
+}
+
+fn main() -> ExitCode {
+    let done = match Command::parse() {
+        Command::Play(args) => selfplay::run(&args),
+        Command::Fit(args) => fit::run(&args),
+        Command::Duel(args) => duel::run(&args),
+    };
+    done.map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

@@ -1,0 +1,112 @@
+//! `train play`: games of the search against itself.
+
+use std::{num::NonZeroU64, ops::Range, path::PathBuf, thread};
+
+use anyhow::{Context, Result};
+use engine::{
+    Budget,
+    guided::{Effort, Guided, Rated},
+    net::Net,
+};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
+use uttt_core::{Game, Variant};
+
+use crate::{
+    files,
+    games::{self, Ply, Writer},
+    model::Model,
+    progress::Progress,
+};
+
+const GAMES_PER_WRITE: u64 = 32;
+
+/// Up to this many of a game's first plies are uniformly random.
+const MOST_RANDOM_PLIES: usize = 4;
+
+/// The chance of a uniformly random move later on. A search must judge what follows bad moves too.
+const BLUNDERS: f64 = 0.025;
+
+/// In the first `LOOSE_PLIES`, a move that is this much worse than the best is `e` times less likely.
+const TEMPERATURE: f32 = 0.03;
+const LOOSE_PLIES: usize = 16;
+
+/// A move this close to the best counts as the search's own.
+const AS_GOOD: f32 = 0.015;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The file to add the games to
+    out: PathBuf,
+    /// The net to play with [default: one of random weights]
+    #[arg(long)]
+    net: Option<PathBuf>,
+    /// ultimate or ultimate-count
+    #[arg(long, default_value = "ultimate-count", value_parser = games::variant)]
+    variant: Variant,
+    /// Stop once the file holds this many games
+    #[arg(long)]
+    games: u64,
+    /// Iterations of search for each move
+    #[arg(long, default_value_t = 200)]
+    iterations: u64,
+    /// With the net, this decides the games
+    #[arg(long, default_value_t = 0)]
+    seed: u32,
+    /// Games to play at once
+    #[arg(long, default_value = "1")]
+    threads: NonZeroU64,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let weights = args.net.as_deref().map_or_else(|| Ok(Model::random().quantised()), files::read_net)?;
+    let net = &Net::new(&weights);
+    let cannot_write = || format!("cannot add games to {:?}", args.out);
+    let (mut writer, mut done) = Writer::open(&args.out, args.variant).with_context(cannot_write)?;
+    let (mut progress, mut positions) = (Progress::new("games", done, args.games), 0);
+    while done < args.games {
+        let firsts = (done..args.games).step_by(GAMES_PER_WRITE as usize).take(args.threads.get() as usize);
+        let games = thread::scope(|scope| {
+            let spawn =
+                |first| scope.spawn(move || play(net, args, first..args.games.min(first + GAMES_PER_WRITE)));
+            let workers: Vec<_> = firsts.map(spawn).collect();
+            workers
+                .into_iter()
+                .flat_map(|worker| worker.join().expect("self-play does not panic"))
+                .collect::<Vec<_>>()
+        });
+        writer.add(&games).with_context(cannot_write)?;
+        done += games.len() as u64;
+        positions += games.iter().map(Vec::len).sum::<usize>();
+        if progress.is_due(done) {
+            progress.show(done, &format!("{positions} new positions"));
+        }
+    }
+    Ok(())
+}
+
+fn play(net: &Net, args: &Args, numbers: Range<u64>) -> Vec<Vec<Ply>> {
+    let mut search = Guided::new(net, 64 << 20);
+    let play_one = |number: u64| {
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(u64::from(args.seed) << 32 ^ number);
+        let (mut game, mut plies) = (games::start(args.variant), Vec::new());
+        let random_plies = rng.random_range(0..=MOST_RANDOM_PLIES);
+        while game.outcome().is_none() {
+            let view = search.think(&game, Effort::iterations(args.iterations), &Budget::default());
+            let moves = view.moves();
+            let best = moves[0].value.expected();
+            let likelihood = |rated: &Rated| ((rated.value.expected() - best).min(0.0) / TEMPERATURE).exp();
+            let explored = if plies.len() < random_plies || rng.random_bool(BLUNDERS) {
+                moves.choose(rng)
+            } else if plies.len() < LOOSE_PLIES {
+                moves.choose_weighted(rng, likelihood).ok()
+            } else {
+                None
+            };
+            let Rated { cell, value, .. } = *explored.unwrap_or(&moves[0]);
+            plies.push(Ply { cell, value: view.value(), is_explored: value.expected() < best - AS_GOOD });
+            game.play_unchecked(cell);
+        }
+        plies
+    };
+    numbers.map(play_one).collect()
+}

@@ -1,0 +1,81 @@
+//! `train`, as its user calls it.
+
+use std::{fs, path::Path, process::Command};
+
+use tempfile::TempDir;
+
+const NET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../crates/engine/nets/ultimate-count.net");
+const GAMES: &[u8] = include_bytes!("format-1.games");
+
+/// A folder that holds `shipped.net` and `old.games`.
+fn folder() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(NET, folder.path().join("shipped.net")).unwrap();
+    fs::write(folder.path().join("old.games"), GAMES).unwrap();
+    folder
+}
+
+/// All that it printed, as an error if it failed.
+fn train(folder: &Path, line: &str) -> Result<String, String> {
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_train")).args(line.split(' ')).current_dir(folder).output().unwrap();
+    let text = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
+    assert!(!text.contains("panicked"), "{text}");
+    if output.status.success() { Ok(text) } else { Err(text) }
+}
+
+#[test]
+fn self_play_goes_on_after_a_cut_as_if_it_had_not_stopped() {
+    let folder = folder();
+    let play = |flags| {
+        train(folder.path(), &format!("play new.games --net shipped.net --iterations 10 {flags}")).unwrap()
+    };
+    let path = &folder.path().join("new.games");
+    play("--games 70");
+    let whole = fs::read(path).unwrap();
+    fs::write(path, &whole[..whole.len() / 3]).unwrap();
+    assert!(play("--games 70 --threads 2").contains("going on from"));
+    assert!(fs::read(path).unwrap() == whole);
+}
+
+#[test]
+fn a_net_learns_from_its_own_games_and_the_duel_tells() {
+    let folder = folder();
+    let train = |line| train(folder.path(), line).unwrap();
+    train("play new.games --net shipped.net --games 600 --iterations 5");
+    train("fit old.games --out untrained.net --steps 1");
+    train("fit new.games --out trained.net --steps 100 --rate 0.003");
+    assert!(
+        train("duel trained.net untrained.net --iterations 10 --sprt 0,100").ends_with("the new net wins\n")
+    );
+    assert!(train("duel trained.net shipped.net --iterations 10 --sprt 0,100").ends_with("does not win\n"));
+}
+
+#[test]
+fn bad_files_are_named_and_left_as_they_are() {
+    let folder = folder();
+    let mut damaged = GAMES.to_vec();
+    damaged[GAMES.iter().position(|&byte| byte == b'\n').unwrap() + 2] = 99;
+    fs::write(folder.path().join("damaged.games"), &damaged).unwrap();
+    fs::write(folder.path().join("taken.net.checkpoint"), "other").unwrap();
+    for (line, cause) in [
+        ("play shipped.net --games 1", "not a file of self-play games"),
+        ("play old.games --games 99 --variant ultimate", "it holds games of ultimate-count, not of ultimate"),
+        ("play damaged.games --games 99", "game 1 is damaged"),
+        ("play new.games --games 1 --net old.games", "not a uttt net"),
+        ("play new.games --games 1 --variant classic", "the net plays ultimate and ultimate-count"),
+        ("fit missing.games --out new.net --steps 1", "missing.games"),
+        ("fit damaged.games --out new.net --steps 1", "game 1 is damaged"),
+        ("fit old.games --out old.games --steps 1", "is not a net"),
+        ("fit old.games --out taken.net --steps 1", "other games or flags"),
+        ("fit old.games --out new.net --steps 1 --rate NaN", "from 0 to 1"),
+    ] {
+        let error = train(folder.path(), line).unwrap_err();
+        assert!(error.contains(cause), "{line}: {error}");
+    }
+    let read = |name| fs::read(folder.path().join(name)).unwrap();
+    assert!(
+        [read("old.games"), read("damaged.games"), read("shipped.net")]
+            == [GAMES.to_vec(), damaged, fs::read(NET).unwrap()]
+    );
+}
