@@ -67,16 +67,16 @@ impl<'a> Guided<'a> {
 
     /// Searches a game that is not over, until all in scope is proven or the effort or the budget is spent.
     pub fn think(&mut self, game: &Ultimate, effort: Effort, budget: &Budget) -> View<'_> {
-        let Effort { scope, mut iterations, threads } = effort;
+        let mut iterations = effort.iterations;
         self.tree.move_to(game, budget);
         if self.tree.root().children().is_empty() {
             Grower::new(self.net, &self.tree).iterate(self.tree.root(), *game).expect("a new tree has room");
         }
         loop {
-            let trunk = Trunk::new(&self.tree, *game, scope, iterations);
+            let trunk = Trunk::new(&self.tree, *game, Effort { iterations, ..effort });
             let work = || trunk.work(self.net, budget);
             thread::scope(|scope| {
-                for _ in (1..threads).take_while(|_| !budget.is_spent()) {
+                for _ in (1..effort.threads).take_while(|_| !budget.is_spent()) {
                     // A thread that the system refuses is only help forgone.
                     let _ = thread::Builder::new().spawn_scoped(scope, work);
                 }

@@ -77,7 +77,10 @@ impl Tree {
         }
         self.fewest_visits = FEWEST_VISITS_KEPT;
         match self.game.replace(*game).and_then(|old| self.find(0, &old, game, REUSE_PLIES)) {
-            Some(root) => self.keep(root, &budget.share(25)),
+            Some(root) => {
+                let used = self.copy_to_spare(root, &budget.share(25));
+                self.swap(used);
+            }
             None => {
                 self.root().reset(Step::default(), 0.0, 1, 0);
                 *self.used.get_mut() = 1;
@@ -98,7 +101,8 @@ impl Tree {
         })
     }
 
-    /// Frees at least half the arena: by growing if it may, or else by forgetting what lies below the least visited nodes.
+    /// Frees at least half the arena: by growing if it may, or else by forgetting what lies below the least
+    /// visited nodes. If the time runs out first, the tree stays whole.
     pub(super) fn make_room(&mut self, budget: &Budget) {
         let larger = (4 * self.nodes.len()).min(self.capacity);
         if larger > self.nodes.len() {
@@ -107,18 +111,26 @@ impl Tree {
                 Ok(spare) => self.spare = spare,
                 Err(()) => self.capacity = self.nodes.len(),
             }
-            self.keep(0, budget);
         }
         while *self.used.get_mut() > self.nodes.len() / 2 {
-            self.keep(0, budget);
-            if *self.used.get_mut() > self.nodes.len() / 4 {
+            let used = self.copy_to_spare(0, budget);
+            if budget.is_spent() {
+                return;
+            }
+            self.swap(used);
+            if self.nodes.len() == self.capacity && used > self.capacity / 4 {
                 self.fewest_visits = self.fewest_visits.saturating_mul(2);
             }
         }
     }
 
-    /// Keeps `root` and its children, and below them as much as `budget` has time for.
-    fn keep(&mut self, root: usize, budget: &Budget) {
+    fn swap(&mut self, used: usize) {
+        *self.used.get_mut() = used;
+        std::mem::swap(&mut self.nodes, &mut self.spare);
+    }
+
+    /// Copies `root` and its children, and below them as much as `budget` has time for. Returns how many nodes.
+    fn copy_to_spare(&mut self, root: usize, budget: &Budget) -> usize {
         if self.spare.len() < self.nodes.len() {
             self.spare = Box::default();
             self.spare = bytemuck::zeroed_slice_box(self.nodes.len());
@@ -136,7 +148,6 @@ impl Tree {
                 used += 1;
             }
         }
-        *self.used.get_mut() = used;
-        std::mem::swap(&mut self.nodes, &mut self.spare);
+        used
     }
 }

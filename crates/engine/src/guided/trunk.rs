@@ -7,11 +7,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use uttt_core::Ultimate;
 
-use super::{grower::Grower, node::Node, tree::Tree};
+use super::{Effort, grower::Grower, node::Node, tree::Tree};
 use crate::{Budget, Scope, net::Net};
 
 /// A node with this many visits belongs to the trunk.
 const TRUNK_VISITS: u32 = 48;
+
+/// How many more it needs for each further thread: larger branches keep the threads from queueing in the trunk.
+const TRUNK_VISITS_PER_HELPER: u32 = 250;
 
 /// A branch gets one iteration, and one more for each this many visits that it has had.
 const VISITS_PER_ITERATION: u32 = 6;
@@ -26,6 +29,7 @@ pub(super) struct Trunk<'a> {
     tree: &'a Tree,
     game: Ultimate,
     scope: Scope,
+    trunk_visits: u32,
     turn: Mutex<Turn<'a>>,
 }
 
@@ -37,8 +41,15 @@ struct Turn<'a> {
 
 impl<'a> Trunk<'a> {
     /// The root must have its children.
-    pub(super) fn new(tree: &'a Tree, game: Ultimate, scope: Scope, iterations: u64) -> Self {
-        Self { tree, game, scope, turn: Mutex::new(Turn { taken: Vec::new(), iterations_left: iterations }) }
+    pub(super) fn new(tree: &'a Tree, game: Ultimate, Effort { scope, iterations, threads }: Effort) -> Self {
+        let trunk_visits = TRUNK_VISITS + TRUNK_VISITS_PER_HELPER * threads.saturating_sub(1).min(16) as u32;
+        Self {
+            tree,
+            game,
+            scope,
+            trunk_visits,
+            turn: Mutex::new(Turn { taken: Vec::new(), iterations_left: iterations }),
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, Turn<'a>> {
@@ -75,7 +86,7 @@ impl<'a> Trunk<'a> {
                 (turn, unchecked) = (self.lock(), ITERATIONS_PER_CHECK);
                 continue;
             };
-            let iterations = u64::from(1 + branch.visits().min(TRUNK_VISITS) / VISITS_PER_ITERATION)
+            let iterations = u64::from(1 + branch.visits().min(self.trunk_visits) / VISITS_PER_ITERATION)
                 .min(turn.iterations_left) as u32;
             // Counting the visits in advance sends other threads elsewhere.
             path.iter().for_each(|node| node.set_visits(node.visits() + iterations));
@@ -116,7 +127,7 @@ impl<'a> Trunk<'a> {
                 }
             };
             node.step().play(&mut game);
-            if node.visits() < TRUNK_VISITS || node.is_proven() || node.children().is_empty() {
+            if node.visits() < self.trunk_visits || node.is_proven() || node.children().is_empty() {
                 return Some((node, game));
             }
         }

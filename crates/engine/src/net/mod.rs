@@ -91,7 +91,7 @@ impl Net {
         }
     }
 
-    /// Takes about 10 ms and 15 MB.
+    /// Sums the first layer for each class, which takes some tens of milliseconds.
     pub fn new(weights: &Weights) -> Self {
         let (classes, rows): (&Classes, _) = (&CLASSES, weights.wide.as_chunks::<WIDE>().0);
         let sum = |inputs: &mut dyn Iterator<Item = usize>| {
@@ -157,7 +157,7 @@ impl Net {
         self.accumulator_for(game, game.to_move().opponent())
     }
 
-    /// The output for the side to move, in a game that is not over.
+    /// The guess for the side to move, in a game that is not over.
     #[inline]
     pub fn score(&self, game: &Ultimate) -> Guess {
         let Accumulator { sums, classes, vacant } = &self.accumulator_for(game, game.to_move());
@@ -174,7 +174,7 @@ impl Net {
         Guess { value: -value, doubt }
     }
 
-    /// The output for the mover after a move on each of `cells` in `board`, from the lowest cell up. It means
+    /// The guess for the mover after a move on each of `cells` in `board`, from the lowest cell up. It means
     /// nothing for a move that ends the game.
     #[inline]
     pub(crate) fn score_moves(

@@ -29,7 +29,7 @@ pub const OUTPUT_ONE: i32 = NARROW_ONE * OUTPUT_WEIGHT_ONE;
 /// The last byte is the format's version.
 const MAGIC: &[u8] = b"uttt-net\x01";
 
-/// A net as it is stored: these fields in this order, little-endian, after the magic.
+/// A net as it is stored: the magic, and then the fields in their order, little-endian.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
     /// [`WIDE`] weights for each input.
