@@ -1,6 +1,6 @@
 //! `best` in the variants that have a value net: the guided search, and the solver near the end.
 
-use uttt_core::{Cell, Game, Position, Ultimate};
+use uttt_core::{Board, Cell, Game, Player, Position, Ultimate};
 
 use super::best::{self, Rating};
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     net::Net,
     solver::Solver,
     state::{State, ultimate::UltimateState},
-    symmetry,
+    symmetry, three,
 };
 
 /// The percentage of the time that the solver may take in an ending.
@@ -18,6 +18,22 @@ const SOLVER_SHARE: u32 = 25;
 
 /// With the outcome known, the search only looks for the move that gives the opponent most room to go wrong.
 const ITERATIONS_ONCE_SOLVED: u64 = 20_000;
+
+/// While there are fewer marks than this, it plays any move whose value is within `OPENING_SLACK` of the best.
+/// It would otherwise play a few games over and over, and one win against it could be repeated at will.
+const OPENING_MARKS: usize = 24;
+const OPENING_SLACK: f32 = 0.03;
+
+/// The moves to choose among, of `moves` that come best first.
+fn playable(game: &Ultimate, moves: &[Rated]) -> Vec<Cell> {
+    let marks = |board| three::count(game.marks(Player::X, board) | game.marks(Player::O, board));
+    let is_opening = Board::ALL.into_iter().map(marks).sum::<usize>() < OPENING_MARKS;
+    let is_close = |other: &&Rated| match (moves[0].value, other.value) {
+        (Value::Estimate(best), Value::Estimate(value)) => is_opening && value >= best - OPENING_SLACK,
+        _ => false,
+    };
+    moves.iter().take(1).chain(moves.iter().skip(1).take_while(is_close)).map(|rated| rated.cell).collect()
+}
 
 pub(crate) struct NetPlayer {
     search: Guided<'static>,
@@ -48,7 +64,10 @@ impl NetPlayer {
             Some(Solution { value: Some(_), .. }) => {
                 self.moves(game, ITERATIONS_ONCE_SOLVED, budget).first()?.cell
             }
-            _ => self.moves(game, u64::MAX, budget).first()?.cell,
+            _ => {
+                let moves = self.moves(game, u64::MAX, budget);
+                self.dice.pick(playable(game, &moves).into_iter())?
+            }
         };
         // The net is not quite symmetric, and would open every game towards the same corner.
         self.dice.pick(symmetry::twins(game, cell).into_iter())

@@ -68,6 +68,7 @@ impl Player {
         let spendable = |left: Duration| (left / 2).max(left.saturating_sub(Duration::from_millis(250)));
         let time = prompt.time_left.map_or(LONGEST_THOUGHT, spendable).min(LONGEST_THOUGHT);
         let (bot, spec, seed) = (self.bot.clone(), self.spec.clone(), self.seed);
+        let is_built = bot.try_lock().is_some_and(|bot| bot.is_some());
         let search = hub.pool.run(asked_at + time, move |budget| {
             let mut bot = bot.lock();
             if bot.is_none() {
@@ -75,7 +76,19 @@ impl Player {
             }
             bot.as_mut()?.choose(&prompt.position, budget)
         });
-        let cell = search.await?;
+        let cell = match prompt.time_left.filter(|_| !is_built) {
+            // The first `best` of a process waits for its net. On a very short clock, any move beats a loss on time.
+            Some(left) => match tokio::time::timeout_at(
+                (asked_at + left - left.saturating_sub(time) / 4).into(),
+                search,
+            )
+            .await
+            {
+                Ok(cell) => cell?,
+                Err(_) => prompt.position.moves().next(),
+            },
+            None => search.await?,
+        };
         if prompt.paced {
             tokio::time::sleep_until((asked_at + PACE.min(time)).into()).await;
         }
