@@ -19,6 +19,9 @@ const SOLVER_SHARE: u32 = 25;
 /// With the outcome known, the search only looks for the move that gives the opponent most room to go wrong.
 const ITERATIONS_ONCE_SOLVED: u64 = 20_000;
 
+/// The search's own line runs twice as far, but its end is little searched.
+const LONGEST_GUESSED_LINE: usize = 16;
+
 /// While there are fewer marks than this, it plays any move whose value is within `OPENING_SLACK` of the best.
 /// It would otherwise play a few games over and over, and one win against it could be repeated at will.
 const OPENING_MARKS: usize = 24;
@@ -88,7 +91,14 @@ impl NetPlayer {
             Effort { scope: Scope::EveryMove, iterations, threads: self.threads },
             budget,
         );
-        let guesses = view.moves().into_iter().filter(|rated| open.contains(&rated.cell));
-        proofs.complete(guesses.map(|rated| (rated.cell, rated.value)).collect(), |cell| view.line(cell))
+        let moves = view.moves();
+        let guesses = moves.iter().filter(|rated| open.contains(&rated.cell));
+        proofs.complete(guesses.map(|rated| (rated.cell, rated.value)).collect(), |cell| {
+            let is_proven = moves.iter().any(|rated| rated.cell == cell && rated.value.is_exact());
+            view.line(cell)
+                .into_iter()
+                .take(if is_proven { usize::MAX } else { LONGEST_GUESSED_LINE })
+                .collect()
+        })
     }
 }

@@ -1,5 +1,7 @@
 //! The net's search, bounded by iterations so that no result depends on the machine's speed.
 
+use std::collections::HashSet;
+
 use engine::{
     Budget, Scope, Value,
     guided::{Effort, Guided},
@@ -128,4 +130,12 @@ fn with_either_net_it_beats_rollouts_that_get_ten_times_the_iterations() {
         });
         assert!(won.count() >= 14, "{variant}");
     }
+}
+
+#[test]
+fn the_seed_varies_how_best_opens() {
+    let position = after("ultimate-count", "4,4");
+    let reply = |seed| bot("best:ms=0", &position, seed).choose(&position, &Budget::default()).unwrap();
+    assert_eq!(reply(1), reply(1));
+    assert!((0..40).map(reply).collect::<HashSet<_>>().len() >= 4);
 }
