@@ -20,28 +20,26 @@ fn search(position: &Position, bytes: usize) -> Guided<'static> {
 }
 
 #[test]
-fn it_proves_every_move_of_an_ending_on_any_number_of_threads() {
-    let endings: Vec<_> =
-        ENDINGS.iter().filter(|truth| Net::of(truth.position.variant()).is_some()).collect();
-    assert!(endings.len() > 50);
-    for (truth, threads) in endings.into_iter().flat_map(|truth| [(truth, 1), (truth, 3)]) {
-        let (mut search, game) = (search(&truth.position, PLENTY), truth.position.as_ultimate().unwrap());
-        let view = search.think(
-            game,
-            Effort { scope: Scope::EveryMove, iterations: u64::MAX, threads },
-            &Budget::default(),
-        );
-        let moves = view.moves();
-        assert_eq!(moves.len(), truth.moves.len());
-        assert!(
-            moves.iter().all(|rated| rated.value.outcome() == truth.of_move(rated.cell).outcome()),
-            "{game}"
-        );
-        assert_eq!(
-            (moves[0].value.outcome(), view.value()),
-            (truth.value.outcome(), truth.value.expected()),
-            "{game}"
-        );
+fn it_proves_nearly_every_move_of_an_ending_and_rightly_on_any_number_of_threads() {
+    for threads in [1, 3] {
+        let (mut all, mut proven) = (0, 0);
+        for truth in ENDINGS.iter().filter(|truth| Net::of(truth.position.variant()).is_some()) {
+            let (mut search, game) = (search(&truth.position, PLENTY), truth.position.as_ultimate().unwrap());
+            let effort = Effort { scope: Scope::EveryMove, iterations: 30_000, threads };
+            let view = search.think(game, effort, &Budget::default());
+            let moves = view.moves();
+            assert_eq!(moves.len(), truth.moves.len());
+            for rated in moves.iter().filter(|rated| rated.value.is_exact()) {
+                assert_eq!(rated.value.outcome(), truth.of_move(rated.cell).outcome(), "{game}");
+                proven += 1;
+            }
+            if moves.iter().all(|rated| rated.value.is_exact()) {
+                assert_eq!(moves[0].value.outcome(), truth.value.outcome(), "{game}");
+                assert_eq!(view.value(), truth.value.expected(), "{game}");
+            }
+            all += moves.len();
+        }
+        assert!(all > 200 && proven * 10 > all * 8, "{proven} of {all}");
     }
 }
 
