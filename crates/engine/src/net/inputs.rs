@@ -40,7 +40,7 @@ pub fn phase(vacant: u8) -> usize {
 }
 
 /// A class of fillings, as the side to move sees them.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Class {
     always: Vec<u16>,
     /// Empty for a closed board.

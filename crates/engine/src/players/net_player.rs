@@ -28,7 +28,7 @@ const OPENING_MARKS: usize = 24;
 const OPENING_SLACK: f32 = 0.03;
 
 /// The moves to choose among, of `moves` that come best first.
-fn playable(game: &Ultimate, moves: &[Rated]) -> Vec<Cell> {
+fn choices(game: &Ultimate, moves: &[Rated]) -> Vec<Cell> {
     let marks = |board| three::count(game.marks(Player::X, board) | game.marks(Player::O, board));
     let is_opening = Board::ALL.into_iter().map(marks).sum::<usize>() < OPENING_MARKS;
     let is_close = |other: &&Rated| match (moves[0].value, other.value) {
@@ -69,7 +69,7 @@ impl NetPlayer {
             }
             _ => {
                 let moves = self.moves(game, u64::MAX, budget);
-                self.dice.pick(playable(game, &moves).into_iter())?
+                self.dice.pick(choices(game, &moves).into_iter())?
             }
         };
         // The net is not quite symmetric, and would open every game towards the same corner.

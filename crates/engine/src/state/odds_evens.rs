@@ -17,8 +17,8 @@ pub(crate) fn index(game: &OddsEvens) -> usize {
     let mut stride = 1;
     for (_, cell) in game.numbers() {
         let bit = 1 << (cell.y * 3 + cell.x);
-        index += stride * (1 + three::squares(vacant & (bit - 1)).len());
-        stride *= three::squares(vacant).len();
+        index += stride * (1 + three::count(vacant & (bit - 1)));
+        stride *= three::count(vacant);
         vacant &= !bit;
     }
     index

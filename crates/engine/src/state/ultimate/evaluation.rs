@@ -36,7 +36,7 @@ impl UltimateState {
     #[inline]
     pub(super) fn features(&self) -> [f32; FEATURES] {
         let me = self.game.to_move();
-        let count = |set| three::squares(set).len() as f32;
+        let count = |set| three::count(set) as f32;
         let side = |player: Player| {
             let lines = self.expected_lines(player);
             let (mut boards, mut threatened, mut winnable) = (0.0, 0, 0);

@@ -85,7 +85,7 @@ impl UltimateState {
     }
 
     fn vacant_cells(&self) -> u16 {
-        self.boards.iter().map(|board| three::squares(board.vacant).len() as u16).sum()
+        self.boards.iter().map(|board| three::count(board.vacant) as u16).sum()
     }
 
     /// What it costs the side to move to send the opponent to each board.
@@ -199,9 +199,9 @@ impl State for UltimateState {
         let mut plies = (2 * u16::from(marks)).saturating_sub(u16::from(self.game.to_move() == player));
         if self.game.variant() == Variant::UltimateCount {
             let within_reach = needs.iter().filter(|&&needs| needs < HOPELESS).count();
-            if within_reach > three::squares(self.game.won_boards(player.opponent())).len() {
+            if within_reach > three::count(self.game.won_boards(player.opponent())) {
                 // A win on count must wait for every board to close.
-                (marks, plies) = (0, plies.min(three::squares(!self.game.closed_boards()).len() as u16));
+                (marks, plies) = (0, plies.min(three::count(!self.game.closed_boards()) as u16));
             }
         }
         if marks < HOPELESS { plies } else { NEVER }
@@ -210,9 +210,8 @@ impl State for UltimateState {
     #[inline]
     fn promise(&self, attacker: Player) -> i32 {
         let sign = if self.game.to_move() == attacker { 1.0 } else { -1.0 };
-        let choices: usize = boards(self.playable())
-            .map(|board| three::squares(self.boards[board.index()].vacant).len())
-            .sum();
+        let choices: usize =
+            boards(self.playable()).map(|board| three::count(self.boards[board.index()].vacant)).sum();
         let own = self.expected_lines(attacker).sqrt();
         (sign * (self.evaluate() as f32 + 200.0 * (choices as f32).sqrt()) + 1000.0 * own) as i32
     }
