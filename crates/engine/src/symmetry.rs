@@ -1,17 +1,20 @@
-//! Mirror images of a move in the ultimate variants.
+//! Mirror images of cells and moves.
 
 use uttt_core::{Board, Cell, Game, Ultimate};
 
-/// Where symmetry number `symmetry`, of the square's eight, takes `cell`.
-fn image(Cell { x, y }: Cell, symmetry: u8) -> Cell {
-    let (x, y) = (if symmetry & 1 == 0 { x } else { 8 - x }, if symmetry & 2 == 0 { y } else { 8 - y });
-    if symmetry & 4 == 0 { Cell::new(x, y) } else { Cell::new(y, x) }
+/// Where symmetry number `symmetry`, of eight, takes a cell. The first leaves it, and an oblong has its four twice.
+#[inline]
+pub(crate) fn image(Cell { x, y }: Cell, width: u8, height: u8, symmetry: usize) -> Cell {
+    let x = if symmetry & 1 == 0 { x } else { width - 1 - x };
+    let y = if symmetry & 2 == 0 { y } else { height - 1 - y };
+    if symmetry & 4 != 0 && width == height { Cell::new(y, x) } else { Cell::new(x, y) }
 }
 
 /// The images of `cell` under each symmetry that leaves `game` as it is. They are equally good moves.
 pub(crate) fn twins(game: &Ultimate, cell: Cell) -> Vec<Cell> {
+    let image = |cell, symmetry| image(cell, 9, 9, symmetry);
     let forced = game.forced_board().map(Board::centre);
-    let keeps_the_game = |&symmetry: &u8| {
+    let keeps_the_game = |&symmetry: &usize| {
         let mut cells = (0..81).map(|index| Cell::new(index % 9, index / 9));
         forced.is_none_or(|centre| image(centre, symmetry) == centre)
             && cells.all(|cell| game.mark(image(cell, symmetry)) == game.mark(cell))

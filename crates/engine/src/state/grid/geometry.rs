@@ -2,7 +2,7 @@
 
 use uttt_core::{Cell, Game, Grid, Player};
 
-use crate::dice::mix;
+use crate::{dice::mix, symmetry};
 
 /// A run of K cells, which is one way to win.
 #[derive(Clone, Copy)]
@@ -72,13 +72,11 @@ impl Geometry {
         mix(u64::from_le_bytes([0, 0, 0, self.width, self.height, self.k, 0, 0]))
     }
 
-    /// The key of a mark in each of the board's eight images, itself first. An oblong has its four twice.
+    /// The key of a mark in each of the board's eight images, itself first.
     #[inline]
-    pub(super) fn mark_keys(&self, player: Player, Cell { x, y }: Cell) -> [u64; 8] {
+    pub(super) fn mark_keys(&self, player: Player, cell: Cell) -> [u64; 8] {
         std::array::from_fn(|image| {
-            let x = if image & 1 == 0 { x } else { self.width - 1 - x };
-            let y = if image & 2 == 0 { y } else { self.height - 1 - y };
-            let (x, y) = if image & 4 != 0 && self.width == self.height { (y, x) } else { (x, y) };
+            let Cell { x, y } = symmetry::image(cell, self.width, self.height, image);
             mix(u64::from_le_bytes([x, y, player.number(), 0, 0, 0, 0, 0]))
         })
     }
