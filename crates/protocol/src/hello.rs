@@ -120,6 +120,12 @@ pub struct RoomOptions {
     /// The time for each move; 0 is no clock.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub move_ms: Option<u32>,
+    /// Each side's time for the whole game; 0 is no bank. With `move_ms` too, both limits hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bank_ms: Option<u32>,
+    /// What each of its moves adds to a side's bank.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub increment_ms: Option<u32>,
     /// The pause between games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pause_ms: Option<u32>,
@@ -185,6 +191,8 @@ impl Hello {
                 variant: given.parsed("variant")?,
                 position: given.parsed("position")?,
                 move_ms: given.number("move_ms", 0..=MAX_MS)?,
+                bank_ms: given.number("bank_ms", 0..=MAX_MS)?,
+                increment_ms: given.number("increment_ms", 0..=MAX_MS)?,
                 pause_ms: given.number("pause_ms", 0..=MAX_MS)?,
                 games: given.number("games", 1..=u32::MAX)?,
                 first_to: given.number("first_to", 1..=u32::MAX)?,

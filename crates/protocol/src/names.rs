@@ -5,16 +5,23 @@ use std::{fmt, str::FromStr};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
-
-const MAX_CHARACTERS: usize = 40;
+use uttt_core::names::{self, InvalidName};
 
 /// Text that cannot be a name, a room or a symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct NameError(&'static str);
+#[error(transparent)]
+pub struct NameError(Cause);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+enum Cause {
+    #[error(transparent)]
+    Name(#[from] InvalidName),
+    #[error("a symbol is one letter or emoji")]
+    Symbol,
+}
 
 macro_rules! checked_text {
-    ($(#[$doc:meta])* $name:ident, $check:ident) => {
+    ($(#[$doc:meta])* $name:ident, $check:path) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
         #[serde(try_from = "String")]
@@ -31,7 +38,7 @@ macro_rules! checked_text {
             type Err = NameError;
 
             fn from_str(text: &str) -> Result<Self, NameError> {
-                $check(text.trim()).map(Self).map_err(NameError)
+                $check(text).map(Self).map_err(|cause| NameError(Cause::from(cause)))
             }
         }
 
@@ -54,12 +61,12 @@ macro_rules! checked_text {
 checked_text!(
     /// A player's name: up to 40 characters of any script, with none that could steer a terminal or a log.
     Name,
-    check_name
+    names::player
 );
 checked_text!(
     /// A room's name: up to 40 letters, digits, `-` and `_`, kept in lower case.
     RoomName,
-    check_room
+    names::room
 );
 checked_text!(
     /// What the page draws for a player: one letter or emoji.
@@ -79,36 +86,9 @@ impl RoomName {
     }
 }
 
-/// Control characters, line separators, and the marks that reverse the text after them.
-fn steers_text(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-fn check_name(text: &str) -> Result<String, &'static str> {
-    if !(1..=MAX_CHARACTERS).contains(&text.chars().count()) {
-        Err("a name has 1 to 40 characters")
-    } else if text.chars().any(steers_text) {
-        Err("a name cannot hold line breaks or other control characters")
-    } else {
-        Ok(text.to_owned())
-    }
-}
-
-fn check_room(text: &str) -> Result<String, &'static str> {
-    let lower = text.to_lowercase();
-    let allowed = |character: char| character.is_alphanumeric() || matches!(character, '-' | '_');
-    if (1..=MAX_CHARACTERS).contains(&lower.chars().count()) && lower.chars().all(allowed) {
-        Ok(lower)
-    } else {
-        Err("a room's name is 1 to 40 letters, digits, - or _")
-    }
-}
-
-fn check_symbol(text: &str) -> Result<String, &'static str> {
+fn check_symbol(text: &str) -> Result<String, Cause> {
+    let symbol = names::normalize(text.trim());
     // The longest emoji, such as a family or a regional flag, join about ten code points.
-    if text.graphemes(true).count() == 1 && text.chars().count() <= 12 && !text.chars().any(steers_text) {
-        Ok(text.to_owned())
-    } else {
-        Err("a symbol is one letter or emoji")
-    }
+    let is_one = symbol.graphemes(true).count() == 1 && symbol.chars().count() <= 12;
+    if is_one && !symbol.chars().any(names::steers_text) { Ok(symbol) } else { Err(Cause::Symbol) }
 }

@@ -40,15 +40,20 @@ impl ServerMessage {
             turn: Option<u64>,
             game_id: Option<String>,
             time_left_ms: Option<u32>,
+            banks_ms: Option<Seats<u32>>,
+            increment_ms: Option<u32>,
         }
         // Two plain passes cost less than the copies that serde makes for a tag and a flattened field.
         if message.starts_with(br#"{"type":"state","#) {
-            let Rest { turn, game_id, time_left_ms } = serde_json::from_slice(message)?;
+            let Rest { turn, game_id, time_left_ms, banks_ms, increment_ms } =
+                serde_json::from_slice(message)?;
             return Ok(Self::State(State {
                 view: serde_json::from_slice(message)?,
                 turn,
                 game_id,
                 time_left_ms,
+                banks_ms,
+                increment_ms,
             }));
         }
         serde_json::from_slice(message)
@@ -92,14 +97,28 @@ pub struct State {
     pub turn: Option<u64>,
     /// The id of the game's record.
     pub game_id: Option<String>,
-    /// The time left for this move; null with no clock.
+    /// The most that this move may take; null with no clock.
     pub time_left_ms: Option<u32>,
+    /// What each side has left of its bank; left out with no bank.
+    #[schemars(with = "Option<SeatsSchema<u32>>")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub banks_ms: Option<Seats<u32>>,
+    /// What each move adds to its side's bank; left out with no bank.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub increment_ms: Option<u32>,
 }
 
 impl State {
-    /// A state with every field.
+    /// A state with every field but those of a bank.
     pub fn new(view: View, turn: u64, game_id: String, time_left_ms: Option<u32>) -> Self {
-        Self { view, turn: Some(turn), game_id: Some(game_id), time_left_ms }
+        Self {
+            view,
+            turn: Some(turn),
+            game_id: Some(game_id),
+            time_left_ms,
+            banks_ms: None,
+            increment_ms: None,
+        }
     }
 }
 

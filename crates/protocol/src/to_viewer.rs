@@ -39,6 +39,10 @@ pub struct Update {
     pub moves: Vec<Cell>,
     /// Whose answer the room is waiting for.
     pub awaiting: Option<Awaiting>,
+    /// What each side has left of its bank; left out with no bank.
+    #[schemars(with = "Option<SeatsSchema<u32>>")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub banks_ms: Option<Seats<u32>>,
     /// The latest refused move.
     pub refused: Option<RefusedMove>,
     /// The last game's result, which stays through the next game.
@@ -64,6 +68,7 @@ impl Update {
             game_id: None,
             moves: Vec::new(),
             awaiting: None,
+            banks_ms: None,
             refused: None,
             last_result: None,
             series_winner: None,
@@ -94,6 +99,12 @@ pub struct RoomSettings {
     pub position: Option<String>,
     /// The time for each move; 0 is no clock.
     pub move_ms: u32,
+    /// Each side's time for the whole game; 0 is no bank.
+    #[serde(default)]
+    pub bank_ms: u32,
+    /// What each move adds to its side's bank.
+    #[serde(default)]
+    pub increment_ms: u32,
     /// The pause between games.
     pub pause_ms: u32,
     /// The series' length in games.

@@ -26,7 +26,7 @@ pub(crate) fn trim(text: &str) -> &str {
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+        if uttt_core::names::steers_text(character) {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);

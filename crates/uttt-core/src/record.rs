@@ -3,7 +3,8 @@
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 
 use crate::{
-    Cell, Game, IllegalMove, NotationError, Outcome, Player, Position, Reason, Scoresheet, Seats, Variant,
+    Cell, Game, IllegalMove, NotationError, Outcome, Player, Position, Reason, Scoresheet, Seats,
+    TimeControl, Variant, names,
 };
 
 /// One game. A file of records is JSON Lines; fields that a reader does not know are ignored.
@@ -32,7 +33,8 @@ pub struct Record {
     /// The start position's notation, or `None` for the empty board.
     #[serde(default)]
     pub position: Option<String>,
-    /// The players' names.
+    /// The players' names, [normalized](names::normalize) when they are read.
+    #[serde(deserialize_with = "normalized_players")]
     pub players: Seats<String>,
     /// Who moved first.
     pub starter: Player,
@@ -49,7 +51,7 @@ pub struct Record {
     #[serde(default)]
     pub started_at: String,
     /// Where it was played.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "normalized")]
     pub room: String,
     /// Whether it counts towards ratings.
     #[serde(default)]
@@ -57,6 +59,12 @@ pub struct Record {
     /// The time for each move; 0 is no clock.
     #[serde(default, deserialize_with = "null_as_zero")]
     pub move_ms: u32,
+    /// Each side's time for the whole game; 0 is no bank.
+    #[serde(default, deserialize_with = "null_as_zero", skip_serializing_if = "is_zero")]
+    pub bank_ms: u32,
+    /// What each move added to its side's bank.
+    #[serde(default, deserialize_with = "null_as_zero", skip_serializing_if = "is_zero")]
+    pub increment_ms: u32,
     /// In an arena, how many of `moves` were the opening.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opening_plies: Option<u32>,
@@ -130,10 +138,19 @@ impl Record {
             room: String::new(),
             rated: false,
             move_ms: 0,
+            bank_ms: 0,
+            increment_ms: 0,
             opening_plies: None,
             fault: None,
             schedule: None,
         }
+    }
+
+    /// Notes the limits that the game was played under.
+    pub fn set_time_control(&mut self, control: TimeControl) {
+        self.move_ms = control.move_ms;
+        self.bank_ms = control.bank_ms;
+        self.increment_ms = control.increment_ms;
     }
 
     /// Plays the game through, checking every move and the result.
@@ -165,6 +182,19 @@ fn known_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Er
             Record::FORMAT
         ))),
     }
+}
+
+fn normalized<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    Ok(names::normalize(&String::deserialize(deserializer)?))
+}
+
+fn normalized_players<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Seats<String>, D::Error> {
+    let players = Seats::<String>::deserialize(deserializer)?;
+    Ok(Seats::from_fn(|seat| names::normalize(&players[seat])))
+}
+
+fn is_zero(ms: &u32) -> bool {
+    *ms == 0
 }
 
 fn null_as_zero<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {

@@ -1,0 +1,110 @@
+//! The rule for the names of players and rooms.
+//!
+//! Unicode can spell one name in several ways: `é` is one code point, or `e` and an accent. Names are kept
+//! in Normalization Form C, so that two which read the same are equal.
+//!
+//! ```
+//! use uttt_core::names;
+//!
+//! assert_eq!(names::player(" Zoe\u{308} ")?, "Zo\u{eb}");
+//! assert_eq!(names::room("Lab-2")?, "lab-2");
+//! assert!(names::room("two words").is_err());
+//! # Ok::<(), names::InvalidName>(())
+//! ```
+
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+/// The most characters in a name. It may have as many combining marks besides.
+const MAX_CHARACTERS: usize = 40;
+
+/// Why text cannot be a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum InvalidName {
+    /// A player's name is empty or too long.
+    #[error("a name has 1 to 40 characters")]
+    Length,
+    /// A player's name has a character that [steers text](steers_text).
+    #[error("a name cannot hold line breaks or other control characters")]
+    ControlCharacter,
+    /// A room's name is empty, too long, or has punctuation or spaces.
+    #[error("a room's name is 1 to 40 letters, digits, - or _")]
+    Room,
+}
+
+/// `text` in the spelling that names are kept in. It is not checked, so this suits a name to look for.
+pub fn normalize(text: &str) -> String {
+    text.nfc().collect()
+}
+
+/// A player's name: up to 40 characters of any script, with none that could steer a terminal or a log.
+pub fn player(text: &str) -> Result<String, InvalidName> {
+    let name = normalize(text.trim());
+    if !has_allowed_length(&name) {
+        Err(InvalidName::Length)
+    } else if name.chars().any(steers_text) {
+        Err(InvalidName::ControlCharacter)
+    } else {
+        Ok(name)
+    }
+}
+
+/// A room's name, in lower case: up to 40 letters of any script with their marks, digits, `-` and `_`.
+pub fn room(text: &str) -> Result<String, InvalidName> {
+    let name = normalize(&text.trim().to_lowercase());
+    let is_base = |character: char| character.is_alphanumeric() || matches!(character, '-' | '_');
+    // Persian and the Indic scripts need the zero-width non-joiner and joiner inside words.
+    let is_attached =
+        |character| is_combining_mark(character) || matches!(character, '\u{200c}' | '\u{200d}');
+    let is_word = name.starts_with(is_base) && name.chars().all(|it| is_base(it) || is_attached(it));
+    if is_word && has_allowed_length(&name) { Ok(name) } else { Err(InvalidName::Room) }
+}
+
+/// Whether this is a control character, a line separator, or a mark that reverses the text after it.
+pub fn steers_text(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Marks are counted apart, since normalizing splits some letters into a base and a mark.
+fn has_allowed_length(name: &str) -> bool {
+    let marks = name.chars().filter(|&character| is_combining_mark(character)).count();
+    !name.is_empty() && marks.max(name.chars().count() - marks) <= MAX_CHARACTERS
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_name_is_one_name() {
+        for spellings in
+            [["Jo\u{e3}o", "Joa\u{303}o"], ["\u{d55c}", "\u{1112}\u{1161}\u{11ab}"], ["\u{212b}", "\u{c5}"]]
+        {
+            assert_eq!(player(spellings[0]).unwrap(), player(spellings[1]).unwrap());
+            assert_eq!(room(spellings[0]).unwrap(), room(spellings[1]).unwrap());
+        }
+        assert_ne!(player("Ada"), player("ada"));
+    }
+
+    #[test]
+    fn a_room_may_be_named_in_any_script() {
+        for name in ["कक्षा", "ห้องเรียน", "வகுப்பு", "می\u{200c}روم", "İzmir"]
+        {
+            let kept = room(name).unwrap();
+            assert_eq!(room(&kept), Ok(kept));
+        }
+        for name in ["", "a b", "a/b", "\u{301}a", "\u{200d}", "a\u{202e}"] {
+            assert_eq!(room(name), Err(InvalidName::Room), "{name:?}");
+        }
+    }
+
+    #[test]
+    fn the_length_is_the_same_in_every_spelling() {
+        for letter in ["a", "\u{e9}", "e\u{301}", "\u{958}"] {
+            let kept = player(&letter.repeat(40)).unwrap();
+            assert_eq!(player(&kept), Ok(kept));
+            assert_eq!(player(&letter.repeat(41)), Err(InvalidName::Length));
+        }
+        assert_eq!(player(&format!("x{}", "\u{301}".repeat(41))), Err(InvalidName::Length));
+    }
+}
