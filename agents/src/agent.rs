@@ -8,7 +8,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use uttt_core::{Cell, Position};
+use protocol::State;
+use uttt_core::{Cell, Game, Position, TimeControl};
 
 /// A bot. A closure that takes a `&Turn` and returns a `Cell` is one too.
 pub trait Agent {
@@ -33,9 +34,12 @@ pub struct Turn {
     pub position: Position,
     /// The action that led here, where there is one and the server tells it.
     pub last_move: Option<Cell>,
-    /// What the server's clock showed when it asked, or `None` with no clock.
+    /// The most that this move may take, as of when the server asked, or `None` with no clock.
     pub time_left: Option<Duration>,
-    /// When to answer by, or `None` with no clock. It leaves a margin for the way to the server.
+    /// The agent's time for the rest of the game, or `None` with no bank.
+    pub bank: Option<Duration>,
+    /// When to answer by, or `None` with no clock. It leaves a margin for the way to the server, and most
+    /// of a bank for the moves to come.
     pub deadline: Option<Instant>,
     /// For random choices. It differs from turn to turn, and `--seed` fixes the sequence.
     pub seed: u64,
@@ -58,6 +62,7 @@ impl Turn {
             position,
             last_move: None,
             time_left: None,
+            bank: None,
             deadline: None,
             seed: 0,
             cancelled: Arc::default(),
@@ -75,24 +80,14 @@ impl Turn {
         self.cancelled.store(true, Ordering::Relaxed);
     }
 
-    pub(crate) fn start_clock(&mut self, left: Duration) {
-        self.time_left = Some(left);
-        self.deadline = Some(Instant::now() + usable(left));
-    }
-}
-
-/// The part of `left` to think for. A busy machine can hold a thread back for a few time slices.
-fn usable(left: Duration) -> Duration {
-    left - (Duration::from_millis(15) + left / 10).min(left / 2).min(Duration::from_millis(250))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_margin_grows_with_the_clock_and_never_takes_more_than_half() {
-        let usable_ms = [0, 20, 100, 1000, 60_000].map(|ms| usable(Duration::from_millis(ms)).as_millis());
-        assert_eq!(usable_ms, [0, 10, 75, 885, 59_750]);
+    /// Takes the times from the `state` that asks for this move.
+    pub(crate) fn start_clock(&mut self, state: &State) {
+        let millis = |ms: u32| Duration::from_millis(ms.into());
+        self.time_left = state.time_left_ms.map(millis);
+        let bank_ms = state.banks_ms.map(|banks| banks[self.position.to_move()]);
+        self.bank = bank_ms.map(millis);
+        let control = TimeControl::default().with_bank(bank_ms.unwrap_or(0), state.increment_ms.unwrap_or(0));
+        let think_time = self.time_left.map(|left| control.think_time(&self.position, left, self.bank));
+        self.deadline = think_time.map(|time| Instant::now() + time);
     }
 }

@@ -231,9 +231,7 @@ impl Session {
         }
         let mut turn = Turn::new(position);
         turn.last_move = state.view.last_move;
-        if let Some(ms) = state.time_left_ms {
-            turn.start_clock(Duration::from_millis(ms.into()));
-        }
+        turn.start_clock(state);
         let known = self.prompts.ask(Prompt { turn, number: state.turn, game_id: state.game_id.clone() });
         if let (Some(action), Some(link)) = (known, &mut self.link) {
             link.send(&action);

@@ -19,7 +19,8 @@ impl Agent for Searcher {
         let variant = turn.position.variant();
         self.bot.take_if(|(built_for, _)| *built_for != variant);
         let (_, bot) = self.bot.get_or_insert_with(|| {
-            let bot = self.spec.build(variant, turn.seed, Limits::default());
+            let bot =
+                self.spec.clone().with_bank(turn.bank.is_some()).build(variant, turn.seed, Limits::default());
             (variant, bot.expect("minimax and mcts play every variant"))
         });
         let budget = Budget { deadline: turn.deadline, stop: Some(Arc::clone(&turn.cancelled)) };

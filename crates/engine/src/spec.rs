@@ -67,6 +67,12 @@ impl Spec {
         self
     }
 
+    /// With a bank, a spec that gave no `ms`, `depth` or `iters` thinks until its budget's deadline.
+    #[must_use]
+    pub fn with_bank(self, has_bank: bool) -> Self {
+        if has_bank { self.with_default_ms(u32::MAX) } else { self }
+    }
+
     /// The time that it allows itself for a move.
     pub(crate) fn ms(&self) -> Option<u32> {
         match self.clone().with_default_ms(DEFAULT_MS).0 {
