@@ -11,7 +11,7 @@ use uttt_core::{Position, Record};
 
 use crate::{
     mint::Mint,
-    room::{Hosted, Presence},
+    room::{FinishedGame, Presence},
 };
 
 /// Refused messages in a row after which a client is closed.
@@ -90,7 +90,7 @@ pub enum Output {
     /// The room waits for `Lobby::stored`, for a second at most.
     Store(RoomId, Box<Record>),
     Presence(TicketId, Presence),
-    Hosted(RoomId, Box<Hosted>),
+    FinishedGame(RoomId, Box<FinishedGame>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

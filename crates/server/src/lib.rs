@@ -22,7 +22,7 @@ pub use access::Access;
 pub use args::{DbArgs, ListenArgs, ServeArgs};
 pub use config::Config;
 pub use lobby::HostError;
-pub use room::{Fixture, Hosted, Presence, Refused};
+pub use room::{FinishedGame, GameSpec, Presence, Refused};
 pub use run::{health, run};
 pub use shell::{BindError, LocalClient, Server, Ticket, bind, loopback, raise_descriptor_limit};
 pub use store::{StoreError, import, stored_games};

@@ -61,10 +61,10 @@ impl Contender {
             .map_or(Presence::Absent, |presence| *presence)
     }
 
-    /// Waits for the answer that it may still owe. `Owing` means that none came.
+    /// Waits for the answer that it may still owe. `AwaitingLateMove` means that none came.
     pub async fn catch_up(&self, patience: Duration) -> Presence {
         let caught_up = self.reaches(|presence| matches!(presence, Presence::Ready | Presence::Absent));
-        timeout(patience, caught_up).await.unwrap_or(Presence::Owing)
+        timeout(patience, caught_up).await.unwrap_or(Presence::AwaitingLateMove)
     }
 
     pub fn output(&self) -> Option<String> {

@@ -122,11 +122,11 @@ impl<'a> Bench<'a> {
             if presence == Presence::Ready {
                 return Ok(Ok(contender));
             }
-            if presence == Presence::Owing {
+            if presence == Presence::AwaitingLateMove {
                 self.patience.set(LITTLE_PATIENCE);
             }
             if self.entrant.kind == Kind::Remote {
-                if presence == Presence::Owing {
+                if presence == Presence::AwaitingLateMove {
                     contender.ticket.kick();
                 }
                 if contender.games > 0 {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use server::{Fixture, HostError, Hosted, Refused};
+use server::{FinishedGame, GameSpec, HostError, Refused};
 use tokio::time::{sleep, timeout};
 use uttt_core::{Outcome, Player, Reason, Record, Scoresheet, Seats};
 
@@ -106,14 +106,18 @@ impl Assignment<'_> {
         Ok(Ok(entry))
     }
 
-    pub async fn host(&self, venue: &Venue<'_>, [x, o]: [&Contender; 2]) -> Result<Result<Hosted, Player>> {
-        let fixture = Fixture {
+    pub async fn host(
+        &self,
+        venue: &Venue<'_>,
+        [x, o]: [&Contender; 2],
+    ) -> Result<Result<FinishedGame, Player>> {
+        let fixture = GameSpec {
             id: self.id.clone(),
             room: format!("table-{}", self.table + 1).parse().expect("a plain name"),
             sheet: self.opening.clone(),
-            move_ms: venue.clock.move_ms,
-            first_move_ms: venue.clock.first_move_ms,
-            margin_ms: venue.clock.margin_ms,
+            time_control: uttt_core::TimeControl::per_move(venue.clock.move_ms)
+                .with_first_move(venue.clock.first_move_ms)
+                .with_margin(venue.clock.margin_ms),
         };
         match venue.server.host(fixture, Seats::new(&x.ticket, &o.ticket)).await {
             Ok(hosted) if hosted.record.winner.is_some() => Ok(Ok(hosted)),
@@ -127,10 +131,10 @@ impl Assignment<'_> {
     pub async fn write_up(
         &self,
         venue: &Venue<'_>,
-        hosted: Hosted,
+        hosted: FinishedGame,
         contenders: [&Contender; 2],
     ) -> Result<Entry> {
-        let Hosted { record, refusals } = hosted;
+        let FinishedGame { record, refusals } = hosted;
         let sheet = record.replay().map_err(|error| Error::Failed(format!("game {}: {error}", record.id)))?;
         let count = |seat| refusals.iter().filter(|refused| refused.player == seat).count() as u32;
         let refused = (!refusals.is_empty()).then(|| Seats::from_fn(count));

@@ -238,7 +238,7 @@ impl Lobby {
         }
         benched.into_iter().for_each(|holder| self.bench(holder));
         self.report_presence();
-        self.cx.outputs.extend(hosted.map(|hosted| Output::Hosted(id, Box::new(hosted))));
+        self.cx.outputs.extend(hosted.map(|hosted| Output::FinishedGame(id, Box::new(hosted))));
         want
     }
 

@@ -8,7 +8,7 @@ use uttt_core::{Player, Seats};
 use super::Lobby;
 use crate::{
     context::{Close, ConnId, Output, Role, RoomId, TicketId},
-    room::{Fixture, Kind, Occupant, Presence, Purpose},
+    room::{GameSpec, Kind, Occupant, Presence, Purpose},
 };
 
 /// Why a game could not be started.
@@ -108,8 +108,8 @@ impl Lobby {
         self.unsettled.push(bench);
     }
 
-    /// Starts a game, whose end is an [`Output::Hosted`] for the room returned.
-    pub fn host(&mut self, fixture: Fixture, tickets: Seats<TicketId>) -> Result<RoomId, HostError> {
+    /// Starts a game, whose end is an [`Output::FinishedGame`] for the room returned.
+    pub fn host(&mut self, fixture: GameSpec, tickets: Seats<TicketId>) -> Result<RoomId, HostError> {
         let [x, o] = Player::BOTH.map(|seat| match self.holder(tickets[seat]) {
             Some((bench, _, Presence::Ready)) => Ok(bench),
             _ => Err(HostError::NotReady(seat)),

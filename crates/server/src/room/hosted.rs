@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use protocol::{Refusal, RoomName};
-use uttt_core::{Cell, Game, Player, Position, Record, Scoresheet, Seats};
+use uttt_core::{Cell, Game, Player, Position, Record, Scoresheet, Seats, TimeControl};
 
 use super::{Occupant, Room, Settings};
 use crate::{context::Context, referee::Clock};
@@ -13,24 +13,20 @@ const REFUSALS_KEPT: usize = 32;
 
 /// A game for the server to referee.
 #[derive(Clone, Debug)]
-pub struct Fixture {
+pub struct GameSpec {
     /// The id of its record.
     pub id: String,
     /// Where viewers find it. No other game may be running there.
     pub room: RoomName,
     /// The start position with the opening played. The game must not be over.
     pub sheet: Scoresheet,
-    /// The time for each move; 0 is no clock.
-    pub move_ms: u32,
-    /// The time for each player's first move, if that is longer.
-    pub first_move_ms: u32,
-    /// How late a move may be and still count.
-    pub margin_ms: u32,
+    /// The time limits.
+    pub time_control: TimeControl,
 }
 
 /// A game that the server refereed.
 #[derive(Clone, Debug)]
-pub struct Hosted {
+pub struct FinishedGame {
     /// Its record, complete but for `schedule`.
     pub record: Record,
     /// The last messages that were refused in it, oldest first.
@@ -62,7 +58,7 @@ pub enum Presence {
     /// It is in a game.
     Playing,
     /// Its game ended while it was thinking, and it has not answered yet.
-    Owing,
+    AwaitingLateMove,
 }
 
 #[derive(Debug)]
@@ -88,7 +84,7 @@ impl Hosting {
 
 impl Room {
     /// Starts `fixture` in this vacant room.
-    pub fn host(&mut self, fixture: Fixture, players: Seats<Option<Occupant>>, cx: &mut Context) {
+    pub fn host(&mut self, fixture: GameSpec, players: Seats<Option<Occupant>>, cx: &mut Context) {
         let start = *fixture.sheet.start();
         let (variant, starter) = (start.variant(), start.to_move());
         let position = Some(start).filter(|start| *start != Position::new(variant, starter));
@@ -97,7 +93,7 @@ impl Room {
             position,
             starter,
             record: false,
-            ..Settings::new(fixture.move_ms, 0)
+            ..Settings::new(fixture.time_control.move_ms, 0)
         });
         for (seat, occupant) in players.iter().filter_map(|(seat, occupant)| Some((seat, occupant.clone()?)))
         {
@@ -108,23 +104,23 @@ impl Room {
         let opening_plies = fixture.sheet.moves().len() as u32;
         self.hosting = Some(Hosting { opening_plies, refusals: Vec::new(), record: None });
         let clock = self.settings.clock().map(|clock| Clock {
-            first_move: clock.per_move.max(Duration::from_millis(fixture.first_move_ms.into())),
-            margin: Duration::from_millis(fixture.margin_ms.into()),
+            first_move: clock.per_move.max(Duration::from_millis(fixture.time_control.first_move_ms.into())),
+            margin: Duration::from_millis(fixture.time_control.margin_ms.into()),
             ..clock
         });
         self.start_game(fixture.id, fixture.sheet, clock, cx);
     }
 
     /// The hosted game, once it has ended. The caller must move its players out.
-    pub fn take_hosted(&mut self) -> Option<Hosted> {
+    pub fn take_hosted(&mut self) -> Option<FinishedGame> {
         let hosting = self.hosting.take_if(|hosting| hosting.record.is_some())?;
-        Some(Hosted { record: hosting.record?, refusals: hosting.refusals })
+        Some(FinishedGame { record: hosting.record?, refusals: hosting.refusals })
     }
 
     pub fn presence(&self, holder: &Occupant) -> Presence {
         match (self.referee(), holder.is_behind()) {
             (Some(_), _) => Presence::Playing,
-            (None, true) => Presence::Owing,
+            (None, true) => Presence::AwaitingLateMove,
             (None, false) => Presence::Ready,
         }
     }

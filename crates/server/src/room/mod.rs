@@ -13,7 +13,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub use hosted::{Fixture, Hosted, Presence, Refused};
+pub use hosted::{FinishedGame, GameSpec, Presence, Refused};
 pub use occupant::{Kind, Link, Occupant};
 use protocol::{LastResult, RefusedMove, RoomName};
 pub use settings::Settings;

@@ -11,7 +11,7 @@ use super::{
     mailbox::{Mail, Mailbox},
 };
 use crate::{
-    Fixture, HostError, Hosted, Presence,
+    FinishedGame, GameSpec, HostError, Presence,
     context::{Close, ConnId, TicketId},
     lobby::Rights,
 };
@@ -37,7 +37,7 @@ impl Server {
     }
 
     /// Referees one game between two tickets' holders. If the server stops first, the game is `aborted`.
-    pub async fn host(&self, fixture: Fixture, tickets: Seats<&Ticket>) -> Result<Hosted, HostError> {
+    pub async fn host(&self, fixture: GameSpec, tickets: Seats<&Ticket>) -> Result<FinishedGame, HostError> {
         let (sender, hosted) = oneshot::channel();
         self.0.hub.with_state(|state| {
             let room = state.lobby.host(fixture, Seats::from_fn(|seat| tickets[seat].id))?;

@@ -20,11 +20,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Pool, builtin::Builtin, mailbox::Mailbox};
 use crate::{
-    Config, Hosted, Presence, StoreError,
+    Config, FinishedGame, Presence, StoreError,
     context::{ConnId, Now, Output, RoomId, TicketId},
     lobby::{Lobby, Rights},
     mint::Mint,
-    store::{Company, Database, Receipt, Store},
+    store::{Batch, Database, Receipt, Store},
 };
 
 /// Viewers woken at a time, so that a player's task never queues behind more.
@@ -46,7 +46,7 @@ pub struct Hub {
 pub(super) struct State {
     pub lobby: Lobby,
     pub presence: HashMap<TicketId, watch::Sender<Presence>>,
-    pub hosted: HashMap<RoomId, oneshot::Sender<Box<Hosted>>>,
+    pub hosted: HashMap<RoomId, oneshot::Sender<Box<FinishedGame>>>,
     mailboxes: HashMap<ConnId, Arc<Mailbox>>,
     builtins: HashMap<ConnId, Builtin>,
     /// When the timer task will next wake by itself.
@@ -133,10 +133,8 @@ impl Hub {
                 state.builtins.get(&bot).into_iter().for_each(|bot| bot.think(prompt))
             }
             Output::Store(room, record) => {
-                let company =
-                    if state.lobby.rooms() < MANY_ROOMS { Company::Unlikely } else { Company::Likely };
-                if let Some(Err(record)) =
-                    self.store.as_ref().map(|store| store.submit(room, record, company))
+                let batch = if state.lobby.rooms() < MANY_ROOMS { Batch::Now } else { Batch::Wait };
+                if let Some(Err(record)) = self.store.as_ref().map(|store| store.submit(room, record, batch))
                 {
                     state.lobby.stored(room, &record.id, false);
                 }
@@ -144,7 +142,9 @@ impl Hub {
             Output::Presence(ticket, presence) => {
                 state.presence.get(&ticket).map(|watchers| watchers.send_replace(presence));
             }
-            Output::Hosted(room, hosted) => drop(state.hosted.remove(&room).map(|host| host.send(hosted))),
+            Output::FinishedGame(room, hosted) => {
+                drop(state.hosted.remove(&room).map(|host| host.send(hosted)))
+            }
         }
     }
 

@@ -18,7 +18,7 @@ use rusqlite::Connection;
 pub use schema::Database;
 use tokio::sync::{Semaphore, oneshot};
 use uttt_core::Record;
-pub use writer::{Company, Receipt};
+pub use writer::{Batch, Receipt};
 use writer::{Health, Job, Writer};
 
 const READERS: usize = 2;
@@ -78,8 +78,8 @@ impl<T: Send + 'static> Store<T> {
     }
 
     /// Queues a record without waiting, or hands it back if the writer is too far behind.
-    pub fn submit(&self, from: T, record: Box<Record>, company: Company) -> Result<(), Box<Record>> {
-        match self.jobs.try_send(Job::Store(from, record, company)) {
+    pub fn submit(&self, from: T, record: Box<Record>, batch: Batch) -> Result<(), Box<Record>> {
+        match self.jobs.try_send(Job::Store(from, record, batch)) {
             Err(
                 mpsc::TrySendError::Full(Job::Store(_, record, _))
                 | mpsc::TrySendError::Disconnected(Job::Store(_, record, _)),
@@ -115,12 +115,13 @@ impl<T: Send + 'static> Store<T> {
     }
 
     /// Writes all that was submitted and closes the file.
-    pub async fn close(&self) {
+    pub async fn close(&self) -> Result<(), StoreError> {
         // The writer must be the last to close, since that is what folds the log back into the file.
         self.readers.lock().clear();
         let ((done, closed), jobs) = (oneshot::channel(), self.jobs.clone());
         tokio::task::spawn_blocking(move || drop(jobs.send(Job::Close(done))));
         let _ = closed.await;
+        Ok(())
     }
 }
 

@@ -21,15 +21,17 @@ const SLOW: Duration = Duration::from_secs(1);
 const GATHER: Duration = Duration::from_millis(40);
 const RETRY_AFTER: Duration = Duration::from_millis(500);
 
-/// Whether other games are likely to end soon after this one.
+/// When to commit a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Company {
-    Unlikely,
-    Likely,
+pub enum Batch {
+    /// Commit it at once.
+    Now,
+    /// Other games are likely to end soon, so wait a moment for them.
+    Wait,
 }
 
 pub(super) enum Job<T> {
-    Store(T, Box<Record>, Company),
+    Store(T, Box<Record>, Batch),
     Close(oneshot::Sender<()>),
 }
 
@@ -76,7 +78,7 @@ impl Writer {
                 Err(RecvTimeoutError::Disconnected) => return,
                 job => job.ok(),
             };
-            if matches!(first, Some(Job::Store(_, _, Company::Likely))) {
+            if matches!(first, Some(Job::Store(_, _, Batch::Wait))) {
                 std::thread::sleep(GATHER.saturating_sub(self.last_commit.elapsed()));
             }
             let (mut waiting, mut closing) = (Vec::new(), None);

@@ -4,7 +4,7 @@ use uttt_core::{Cell, Player, Position, Reason, Scoresheet, Seats, Variant};
 
 use super::World;
 use crate::{
-    Config, Fixture, HostError,
+    Config, GameSpec, HostError,
     context::{ConnId, TicketId},
 };
 
@@ -22,7 +22,12 @@ fn host(world: &mut World, x: TicketId, o: TicketId) -> Result<(), HostError> {
     let mut sheet = Scoresheet::new(Position::new(Variant::Ultimate, Player::X));
     sheet.play(Cell::new(4, 4)).unwrap();
     let (id, room) = ("run-0-0".into(), "game".parse().unwrap());
-    let fixture = Fixture { id, room, sheet, move_ms: 100, first_move_ms: 1000, margin_ms: 50 };
+    let fixture = GameSpec {
+        id,
+        room,
+        sheet,
+        time_control: uttt_core::TimeControl::per_move(100).with_first_move(1000).with_margin(50),
+    };
     world.run(|lobby| lobby.host(fixture, Seats::new(x, o))).map(drop)
 }
 

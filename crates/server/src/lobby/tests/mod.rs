@@ -19,7 +19,7 @@ use uttt_core::Record;
 
 use super::{Lobby, Rights};
 use crate::{
-    Config, Hosted,
+    Config, FinishedGame,
     context::{Close, ConnId, Now, Output, Prompt, RoomId},
     mint::Mint,
 };
@@ -32,7 +32,7 @@ struct World {
     closed: BTreeMap<ConnId, Close>,
     thinking: BTreeMap<ConnId, Prompt>,
     records: Vec<Record>,
-    hosted: Vec<Hosted>,
+    hosted: Vec<FinishedGame>,
     /// While set, the store answers only when `receipt` is called.
     slow_store: bool,
     receipts_due: VecDeque<(RoomId, String)>,
@@ -79,7 +79,7 @@ impl World {
                     self.receipts_due.push_back((room, record.id.clone()));
                     self.records.push(*record);
                 }
-                Output::Hosted(_, hosted) => self.hosted.push(*hosted),
+                Output::FinishedGame(_, hosted) => self.hosted.push(*hosted),
                 Output::Hire { .. } | Output::Presence(..) => {}
             }
         }
