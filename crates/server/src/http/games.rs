@@ -18,20 +18,21 @@ use super::{
 };
 use crate::{
     Server,
-    store::{self, Filter, Standing},
+    store::{Filter, Standing, Store, StoreError},
 };
 
 type Id = Result<Path<String>, PathRejection>;
 
 /// A server with no store answers as one with no games.
-async fn read<T: Default + Send + 'static>(
-    server: &Server,
-    query: impl FnOnce(&rusqlite::Connection) -> rusqlite::Result<T> + Send + 'static,
-) -> Result<T, Failure> {
-    match &server.0.hub.store {
-        Some(store) => Ok(store.read(query).await?),
+async fn read<T: Default>(query: Option<impl Future<Output = Result<T, StoreError>>>) -> Result<T, Failure> {
+    match query {
+        Some(query) => Ok(query.await?),
         None => Ok(T::default()),
     }
+}
+
+fn store(server: &Server) -> Option<&Store> {
+    server.0.hub.store.as_ref()
 }
 
 #[derive(Serialize)]
@@ -52,7 +53,7 @@ pub async fn list(State(server): State<Server>, params: Params) -> Result<Json<P
         before: params.get("before").map_err(bad_before)?,
     };
     let limit = params.amount("limit", 50, 500)?;
-    let mut rows = read(&server, move |connection| store::games(connection, &filter, limit + 1)).await?;
+    let mut rows = read(store(&server).map(|store| store.games(filter, limit + 1))).await?;
     let more = rows.len() > limit as usize;
     rows.truncate(limit as usize);
     let next = rows.last().filter(|_| more).map(|(seq, _)| seq.to_string());
@@ -63,7 +64,7 @@ pub async fn list(State(server): State<Server>, params: Params) -> Result<Json<P
 async fn find(server: &Server, id: Id) -> Result<String, Failure> {
     let missing = || Failure::not_found("No stored game has that id.");
     let Path(id) = id.map_err(|_| missing())?;
-    read(server, move |connection| store::game(connection, &id)).await?.ok_or_else(missing)
+    read(store(server).map(|store| store.game(id))).await?.ok_or_else(missing)
 }
 
 pub async fn record(State(server): State<Server>, id: Id) -> Result<impl IntoResponse, Failure> {
@@ -82,6 +83,6 @@ pub struct Leaderboard {
 
 pub async fn leaderboard(State(server): State<Server>, params: Params) -> Result<Json<Leaderboard>, Failure> {
     let variant = params.get("variant")?.unwrap_or_default();
-    let players = read(&server, move |connection| store::leaderboard(connection, variant)).await?;
+    let players = read(store(&server).map(|store| store.leaderboard(variant))).await?;
     Ok(Json(Leaderboard { variant, players }))
 }

@@ -25,7 +25,11 @@ fn store_trouble(server: &Server) -> Option<String> {
 }
 
 pub async fn health(State(server): State<Server>) -> Result<Json<Value>, Failure> {
-    store_trouble(&server).map_or(Ok(Json(json!({ "status": "ok" }))), |cause| {
+    let mut well = json!({ "status": "ok" });
+    if let Some(warning) = server.0.hub.store.as_ref().and_then(Store::warning) {
+        well["warning"] = warning.into();
+    }
+    store_trouble(&server).map_or(Ok(Json(well)), |cause| {
         Err(Failure::new(
             StatusCode::SERVICE_UNAVAILABLE,
             "store_failing",

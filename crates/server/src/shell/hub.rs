@@ -5,7 +5,7 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Weak},
+    sync::{Arc, OnceLock, Weak},
     time::{Instant, SystemTime},
 };
 
@@ -24,7 +24,7 @@ use crate::{
     context::{ConnId, Now, Output, RoomId, TicketId},
     lobby::{Lobby, Rights},
     mint::Mint,
-    store::{Batch, Database, Receipt, Store},
+    store::{Batch, Receipt, Store},
 };
 
 /// Viewers woken at a time, so that a player's task never queues behind more.
@@ -34,7 +34,7 @@ const VIEWERS_PER_YIELD: usize = 8;
 const MANY_ROOMS: usize = 16;
 
 pub struct Hub {
-    pub store: Option<Store<RoomId>>,
+    pub store: Option<Store>,
     pub pool: Pool,
     state: Mutex<State>,
     deadline_moved: Notify,
@@ -49,6 +49,7 @@ pub(super) struct State {
     pub hosted: HashMap<RoomId, oneshot::Sender<Box<FinishedGame>>>,
     mailboxes: HashMap<ConnId, Arc<Mailbox>>,
     builtins: HashMap<ConnId, Builtin>,
+    storing: HashMap<String, RoomId>,
     /// When the timer task will next wake by itself.
     alarm: Option<Instant>,
 }
@@ -65,20 +66,25 @@ pub(super) fn to_text(message: &ServerMessage) -> Utf8Bytes {
 
 impl Hub {
     pub fn start(config: &Config, stopping: &CancellationToken) -> Result<Arc<Self>, StoreError> {
-        let database = config.db.as_deref().map(Database::open).transpose()?;
+        let started = Arc::new(OnceLock::<Weak<Self>>::new());
+        let hub = started.clone();
+        let on_receipts =
+            move |receipts| hub.get().and_then(Weak::upgrade).map_or((), |hub| hub.stored(receipts));
+        let store = config.db.as_deref().map(|path| Store::open(path, config.max_db_mb, on_receipts));
+        let store = store.transpose()?;
         let state = State {
             lobby: Lobby::new(config, Mint::new(rand::make_rng()), now()),
             presence: HashMap::new(),
             hosted: HashMap::new(),
             mailboxes: HashMap::new(),
             builtins: HashMap::new(),
+            storing: HashMap::new(),
             alarm: None,
         };
         let hub = Arc::new_cyclic(|this: &Weak<Self>| {
-            let hub = this.clone();
-            let on_receipts = move |receipts| hub.upgrade().map_or((), |hub| hub.stored(receipts));
+            started.get_or_init(|| this.clone());
             Self {
-                store: database.map(|database| Store::start(database, config.max_db_mb, on_receipts)),
+                store,
                 pool: Pool::new(config.max_bots),
                 state: Mutex::new(state),
                 deadline_moved: Notify::new(),
@@ -134,9 +140,11 @@ impl Hub {
             }
             Output::Store(room, record) => {
                 let batch = if state.lobby.rooms() < MANY_ROOMS { Batch::Now } else { Batch::Wait };
-                if let Some(Err(record)) = self.store.as_ref().map(|store| store.submit(room, record, batch))
-                {
-                    state.lobby.stored(room, &record.id, false);
+                let id = record.id.clone();
+                if self.store.as_ref().is_some_and(|store| store.submit(record, batch)) {
+                    state.storing.insert(id, room);
+                } else {
+                    state.lobby.stored(room, &id, false);
                 }
             }
             Output::Presence(ticket, presence) => {
@@ -160,10 +168,14 @@ impl Hub {
         self.with(|lobby| lobby.receive(conn, message, text));
     }
 
-    fn stored(&self, receipts: Vec<Receipt<RoomId>>) {
+    fn stored(&self, receipts: Vec<Receipt>) {
         // One lock for each, so that a large group does not hold up the moves of other games.
-        for Receipt { from, game_id, stored } in receipts {
-            self.with(|lobby| lobby.stored(from, &game_id, stored));
+        for Receipt { game_id, stored } in receipts {
+            self.with_state(|state| {
+                if let Some(room) = state.storing.remove(&game_id) {
+                    state.lobby.stored(room, &game_id, stored);
+                }
+            });
         }
     }
 

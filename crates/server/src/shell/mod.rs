@@ -83,9 +83,9 @@ impl Server {
         self.0.sockets.close();
         let store_closes = async {
             if let Some(store) = &self.0.hub.store
-                && tokio::time::timeout(GRACE, store.close()).await.is_err()
+                && let Err(error) = store.close().await
             {
-                tracing::error!("the store did not finish in time; the last games are not in it");
+                tracing::error!("{error}");
             }
         };
         let _ = tokio::join!(store_closes, tokio::time::timeout(GRACE / 2, self.0.sockets.wait()));

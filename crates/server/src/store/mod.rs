@@ -10,18 +10,20 @@ mod writer;
 use std::{
     path::{Path, PathBuf},
     sync::{Arc, mpsc},
+    time::Duration,
 };
 
 use parking_lot::Mutex;
-pub use queries::{Filter, Standing, game, games, leaderboard};
+pub use queries::{Filter, Standing};
 use rusqlite::Connection;
-pub use schema::Database;
+use schema::Database;
 use tokio::sync::{Semaphore, oneshot};
-use uttt_core::Record;
+use uttt_core::{Record, Variant};
 pub use writer::{Batch, Receipt};
 use writer::{Health, Job, Writer};
 
 const READERS: usize = 2;
+const CLOSE_TIMEOUT: Duration = Duration::from_millis(1200);
 
 /// A store that cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -42,6 +44,9 @@ pub enum StoreError {
     /// The file or its folder cannot be opened.
     #[error("cannot open the database {}: {}", .0.display(), .1)]
     Open(PathBuf, Box<dyn std::error::Error + Send + Sync>),
+    /// The store was closed with games that are not on disk.
+    #[error("the last games could not be stored, and are lost")]
+    Lost,
     /// A statement failed.
     #[error("the database failed: {0}")]
     Sql(rusqlite::Error),
@@ -53,42 +58,59 @@ impl From<rusqlite::Error> for StoreError {
     }
 }
 
-/// Each record is submitted with a `T`, which comes back on its receipt.
-pub struct Store<T> {
-    jobs: mpsc::SyncSender<Job<T>>,
+/// The database of a running server.
+pub struct Store {
+    jobs: mpsc::SyncSender<Job>,
     health: Arc<Mutex<Health>>,
     path: PathBuf,
     readers: Arc<Mutex<Vec<Connection>>>,
     reading: Arc<Semaphore>,
 }
 
-impl<T: Send + 'static> Store<T> {
-    /// Starts the writer, which calls `on_receipts` after each group.
-    pub fn start(
-        database: Database,
+impl Store {
+    /// Opens the database and starts the writer, which calls `on_receipts` after each group.
+    pub fn open(
+        path: &Path,
         max_mb: u64,
-        on_receipts: impl Fn(Vec<Receipt<T>>) + Send + 'static,
-    ) -> Self {
+        on_receipts: impl Fn(Vec<Receipt>) + Send + 'static,
+    ) -> Result<Self, StoreError> {
+        let database = Database::open(path)?;
         let (jobs, inbox) = mpsc::sync_channel(writer::BACKLOG);
-        let (path, health) = (database.path.clone(), Arc::default());
+        let path = database.path.clone();
+        let health = Arc::default();
         tracing::info!(path = %path.display(), "keeping games");
         let writer = Writer::new(database, max_mb, Arc::clone(&health));
         std::thread::spawn(move || writer.run(&inbox, on_receipts));
-        Self { jobs, health, path, readers: Arc::default(), reading: Arc::new(Semaphore::new(READERS)) }
+        Ok(Self { jobs, health, path, readers: Arc::default(), reading: Arc::new(Semaphore::new(READERS)) })
     }
 
-    /// Queues a record without waiting, or hands it back if the writer is too far behind.
-    pub fn submit(&self, from: T, record: Box<Record>, batch: Batch) -> Result<(), Box<Record>> {
-        match self.jobs.try_send(Job::Store(from, record, batch)) {
-            Err(
-                mpsc::TrySendError::Full(Job::Store(_, record, _))
-                | mpsc::TrySendError::Disconnected(Job::Store(_, record, _)),
-            ) => {
-                tracing::error!(game = record.id, "the store is too far behind; this game is not kept");
-                Err(record)
-            }
-            _ => Ok(()),
+    /// Queues a record without waiting. If the answer is false it was not queued, and no receipt comes.
+    pub fn submit(&self, record: Box<Record>, batch: Batch) -> bool {
+        let queued = self.jobs.try_send(Job::Store(record, batch)).is_ok();
+        if !queued {
+            tracing::error!("the store is too far behind; a game is not kept");
         }
+        queued
+    }
+
+    /// What the operator should see to before it becomes trouble.
+    pub fn warning(&self) -> Option<String> {
+        self.health.lock().warning.clone()
+    }
+
+    /// Up to `limit` records with their numbers, newest first.
+    pub async fn games(&self, filter: Filter, limit: u32) -> Result<Vec<(i64, String)>, StoreError> {
+        self.read(move |connection| queries::games(connection, &filter, limit)).await
+    }
+
+    /// The record of one game.
+    pub async fn game(&self, id: String) -> Result<Option<String>, StoreError> {
+        self.read(move |connection| queries::game(connection, &id)).await
+    }
+
+    /// Everyone with a rated game of `variant`, best first.
+    pub async fn leaderboard(&self, variant: Variant) -> Result<Vec<Standing>, StoreError> {
+        self.read(move |connection| queries::leaderboard(connection, variant)).await
     }
 
     /// What is wrong, if games are not being stored as they should.
@@ -97,7 +119,7 @@ impl<T: Send + 'static> Store<T> {
     }
 
     /// Runs a query off the async threads.
-    pub async fn read<R: Send + 'static>(
+    async fn read<R: Send + 'static>(
         &self,
         query: impl FnOnce(&Connection) -> rusqlite::Result<R> + Send + 'static,
     ) -> Result<R, StoreError> {
@@ -120,8 +142,10 @@ impl<T: Send + 'static> Store<T> {
         self.readers.lock().clear();
         let ((done, closed), jobs) = (oneshot::channel(), self.jobs.clone());
         tokio::task::spawn_blocking(move || drop(jobs.send(Job::Close(done))));
-        let _ = closed.await;
-        Ok(())
+        match tokio::time::timeout(CLOSE_TIMEOUT, closed).await {
+            Ok(Ok(true)) => Ok(()),
+            _ => Err(StoreError::Lost),
+        }
     }
 }
 

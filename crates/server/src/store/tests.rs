@@ -4,7 +4,11 @@ use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
 use rusqlite::Connection;
 use uttt_core::{Outcome, Player, Position, Reason, Record, Scoresheet, Seats, Variant};
 
-use super::{Database, Filter, StoreError, games, import, leaderboard, schema, stored_games};
+use super::{
+    Database, Filter, StoreError, import,
+    queries::{games, leaderboard},
+    schema, stored_games,
+};
 
 const NAMES: [&str; 4] = ["ada", "bob", "Robert'); DROP TABLE games;--", "李"];
 const ROOMS: [&str; 2] = ["main", "lab"];

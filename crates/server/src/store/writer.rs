@@ -30,20 +30,20 @@ pub enum Batch {
     Wait,
 }
 
-pub(super) enum Job<T> {
-    Store(T, Box<Record>, Batch),
-    Close(oneshot::Sender<()>),
+pub(super) enum Job {
+    Store(Box<Record>, Batch),
+    Close(oneshot::Sender<bool>),
 }
 
 /// Whether a record is on disk.
-pub struct Receipt<T> {
-    pub from: T,
+pub struct Receipt {
     pub game_id: String,
     pub stored: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Health {
+    pub(super) warning: Option<String>,
     last_failure: Option<String>,
     committing_since: Option<Instant>,
 }
@@ -71,30 +71,28 @@ impl Writer {
         writer
     }
 
-    pub(super) fn run<T>(mut self, inbox: &Receiver<Job<T>>, on_receipts: impl Fn(Vec<Receipt<T>>)) {
+    pub(super) fn run(mut self, inbox: &Receiver<Job>, on_receipts: impl Fn(Vec<Receipt>)) {
         loop {
             let in_trouble = self.health.lock().last_failure.is_some();
             let first = match inbox.recv_timeout(if in_trouble { RETRY_AFTER } else { Duration::MAX }) {
                 Err(RecvTimeoutError::Disconnected) => return,
                 job => job.ok(),
             };
-            if matches!(first, Some(Job::Store(_, _, Batch::Wait))) {
+            if matches!(first, Some(Job::Store(_, Batch::Wait))) {
                 std::thread::sleep(GATHER.saturating_sub(self.last_commit.elapsed()));
             }
             let (mut waiting, mut closing) = (Vec::new(), None);
             for job in first.into_iter().chain(inbox.try_iter()).take(BACKLOG) {
                 match job {
-                    Job::Store(from, record, _) => {
-                        waiting.push((from, record.id.clone()));
+                    Job::Store(record, _) => {
+                        waiting.push(record.id.clone());
                         self.pending.push(*record);
                     }
                     Job::Close(done) => closing = Some(done),
                 }
             }
             let stored = self.commit();
-            on_receipts(
-                waiting.into_iter().map(|(from, game_id)| Receipt { from, game_id, stored }).collect(),
-            );
+            on_receipts(waiting.into_iter().map(|game_id| Receipt { game_id, stored }).collect());
             if let Some(done) = closing {
                 if !self.pending.is_empty() {
                     tracing::error!(
@@ -102,8 +100,10 @@ impl Writer {
                         "stopping with games that could not be stored"
                     );
                 }
+                let complete = self.pending.is_empty();
                 drop(self);
-                return drop(done);
+                let _ = done.send(complete);
+                return;
             }
         }
     }
@@ -130,7 +130,8 @@ impl Writer {
             Some(cause) => tracing::error!(cause, "games are not being stored"),
             None => tracing::info!("games are being stored again"),
         }
-        *health = Health { last_failure: failure, committing_since: None };
+        health.last_failure = failure;
+        health.committing_since = None;
         result.is_ok()
     }
 
@@ -142,7 +143,10 @@ impl Writer {
             .prepare_cached(size)
             .and_then(|mut it| it.query_row([], |row| row.get(0)));
         let bytes: i64 = bytes.map_err(|error| error.to_string())?;
-        if bytes.unsigned_abs() >> 20 >= self.max_mb {
+        let mb = bytes.unsigned_abs() >> 20;
+        self.health.lock().warning =
+            (mb > self.max_mb / 5 * 4).then(|| format!("the database is near --max-db-mb {}", self.max_mb));
+        if mb >= self.max_mb {
             self.pending.clear();
             return Err(format!("the database has reached --max-db-mb {}", self.max_mb));
         }

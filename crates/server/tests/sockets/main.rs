@@ -5,4 +5,5 @@ mod access;
 mod answers;
 mod api;
 mod faults;
+mod store;
 mod support;
