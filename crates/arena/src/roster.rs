@@ -6,8 +6,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
 use crate::{Entrant, Error, error::Result, text::shortened};
 
 const MAX_BYTES: u64 = 4 << 20;
@@ -33,7 +31,7 @@ pub fn parse_roster(bytes: &[u8]) -> Result<Vec<Entrant>> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err(Error::WrongCall("this is a spreadsheet's own format: save it as CSV".into()));
     }
-    let text = format!("{}\n{END}", decode(bytes));
+    let text = format!("{}\n{END}", tidy(&terminal::decode(bytes)));
     for delimiter in *b",;\t|" {
         let rows = rows(&text, delimiter);
         if let Some(header) =
@@ -45,15 +43,8 @@ pub fn parse_roster(bytes: &[u8]) -> Result<Vec<Entrant>> {
     Err(Error::WrongCall("no row names the columns: start with a line such as name,player,folder".into()))
 }
 
-fn decode(bytes: &[u8]) -> String {
-    let guess = match bytes {
-        [1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    // A byte-order mark overrules the guess.
-    let text = Encoding::decode(guess, bytes).0;
+/// Evens out line ends and spaces, and drops the invisible characters that editors leave.
+fn tidy(text: &str) -> String {
     text.replace("\r\n", "\n")
         .replace('\r', "\n")
         .replace('\u{a0}', " ")
@@ -149,6 +140,7 @@ fn entrant(name: Option<&str>, player: Option<&str>, folder: Option<&str>) -> Re
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::WINDOWS_1252;
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;

@@ -13,6 +13,7 @@
 //! ```
 
 mod board;
+mod encoding;
 mod entry;
 mod game;
 mod log;
@@ -20,6 +21,7 @@ mod style;
 mod text;
 
 pub use board::Picture;
+pub use encoding::{decode, decode_stream};
 pub use entry::{Entry, Slip, how_to_type, is_quit, move_name};
 pub use game::{Console, Plan, PlayError, PlayerSpec, first_mark, play};
 pub use log::{Log, LogError, LogFile, LoggedGame};

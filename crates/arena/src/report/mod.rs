@@ -11,7 +11,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use encoding_rs_io::DecodeReaderBytes;
 pub(crate) use page::live_page;
 use replays::Replays;
 
@@ -88,7 +87,7 @@ fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
 fn read(path: &Path, mut take: impl FnMut(Entry, &[u8]) -> Result<()>) -> Result<bool> {
     // PowerShell's `>` writes UTF-16.
     let mut reader =
-        Reader::new(BufReader::new(DecodeReaderBytes::new(File::open(path).map_err(Error::at(path))?)));
+        Reader::new(BufReader::new(terminal::decode_stream(File::open(path).map_err(Error::at(path))?)));
     while let Some(entry) =
         reader.next_entry().map_err(|why| Error::Failed(format!("{}: {why}", path.display())))?
     {

@@ -9,7 +9,10 @@ use std::{
 use uttt_core::{Board, Cell, Player, Position, Variant};
 
 use super::{Action, FORMAT, Line};
-use crate::text::{printable, quoted, trim};
+use crate::{
+    decode,
+    text::{printable, quoted, trim},
+};
 
 const LARGEST_BYTES: u64 = 64 << 20;
 
@@ -100,16 +103,6 @@ impl Log {
         }
         Ok(Self { variant, games })
     }
-}
-
-/// UTF-8, or the UTF-16 that Windows tools write.
-fn decode(bytes: &[u8]) -> String {
-    let unit = match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8_lossy(bytes).into_owned(),
-    };
-    String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
 }
 
 /// The lower-case key and the value of a line like `# key: value`, or of `# game`.

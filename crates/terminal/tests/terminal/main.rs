@@ -1,6 +1,7 @@
 //! Boards, typed moves and logs, through the crate's interface.
 
 mod board;
+mod encoding;
 mod entry;
 
 use uttt_core::{Cell, Game, Player, Position, Variant};
