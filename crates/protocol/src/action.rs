@@ -54,7 +54,7 @@ pub enum Action {
 #[error("{refusal}")]
 #[non_exhaustive]
 pub struct BadAction {
-    /// The answer it deserves: `bad_json`, `unknown_action`, `bad_player`, or `illegal_move` for a
+    /// The `error` to answer with: `bad_json`, `unknown_action`, `bad_player`, or `illegal_move` for a
     /// move whose `x` or `y` names no cell.
     pub refusal: Refusal,
     /// The `turn` that it named, if any.
@@ -64,7 +64,7 @@ pub struct BadAction {
 /// The fields of every action, with their types still unchecked so that a wrong one can be explained.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Loose {
+struct RawAction {
     action: Value,
     x: Value,
     y: Value,
@@ -81,19 +81,19 @@ impl Action {
 
     /// Reads a message, or says what is wrong with it.
     pub fn parse(message: &[u8]) -> Result<Self, BadAction> {
-        let loose: Loose = json_object(message, EXAMPLE)
+        let raw: RawAction = json_object(message, EXAMPLE)
             .map_err(|why| BadAction { refusal: Refusal::new(ErrorCode::BadJson, why), turn: None })?;
-        let turn = whole(&loose.turn).and_then(|turn| u64::try_from(turn).ok());
-        loose.check(turn).map_err(|refusal| BadAction { refusal, turn })
+        let turn = as_integer(&raw.turn).and_then(|turn| u64::try_from(turn).ok());
+        raw.check(turn).map_err(|refusal| BadAction { refusal, turn })
     }
 }
 
-impl Loose {
+impl RawAction {
     fn check(&self, turn: Option<u64>) -> Result<Action, Refusal> {
         match self.action.as_str() {
             Some("move") if turn.is_none() && !self.turn.is_null() => Err(Refusal::new(
                 ErrorCode::IllegalMove,
-                format!("turn must be the number from the state, not {}.", shown(&self.turn)),
+                format!("turn must be the number from the state, not {}.", value_excerpt(&self.turn)),
             )),
             Some("move") => {
                 Ok(Action::Move { x: coordinate("x", &self.x)?, y: coordinate("y", &self.y)?, turn })
@@ -110,7 +110,7 @@ impl Loose {
             _ => {
                 let problem = match &self.action {
                     Value::Null => "The message has no action".to_owned(),
-                    action => format!("{} is not an action", shown(action)),
+                    action => format!("{} is not an action", value_excerpt(action)),
                 };
                 Err(Refusal::new(ErrorCode::UnknownAction, format!("{problem}. A move is {EXAMPLE}.")))
             }
@@ -136,24 +136,24 @@ pub(crate) fn json_object<'a, T: Deserialize<'a>>(message: &'a [u8], example: &s
 }
 
 /// The value of a number with no fraction, however it is written.
-pub(crate) fn whole(value: &Value) -> Option<i64> {
+pub(crate) fn as_integer(value: &Value) -> Option<i64> {
     value
         .as_i64()
         .or_else(|| value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64))
 }
 
-pub(crate) fn shown(value: &Value) -> String {
+pub(crate) fn value_excerpt(value: &Value) -> String {
     excerpt(&value.to_string())
 }
 
 fn coordinate(name: &str, value: &Value) -> Result<u8, Refusal> {
-    let problem = match whole(value).map(u8::try_from) {
+    let problem = match as_integer(value).map(u8::try_from) {
         Some(Ok(coordinate)) => return Ok(coordinate),
         Some(Err(_)) => {
-            format!("{name} = {} is off the board. Pick an entry of valid_actions.", shown(value))
+            format!("{name} = {} is off the board. Pick an entry of valid_actions.", value_excerpt(value))
         }
         None if value.is_null() => format!("{name} is missing. A move is {EXAMPLE}."),
-        None => format!("{name} must be a whole number, not {}. A move is {EXAMPLE}.", shown(value)),
+        None => format!("{name} must be a whole number, not {}. A move is {EXAMPLE}.", value_excerpt(value)),
     };
     Err(Refusal::new(ErrorCode::IllegalMove, problem))
 }

@@ -9,7 +9,7 @@ use uttt_core::{NextStarter, Player, Variant};
 
 use crate::{
     ErrorCode, Name, Refusal, RoomName, Symbol,
-    action::{json_object, shown, whole},
+    action::{as_integer, json_object, value_excerpt},
     error::excerpt,
 };
 
@@ -239,7 +239,7 @@ impl Given {
         expected: impl Display,
         read: impl FnOnce(&Value) -> Option<T>,
     ) -> Result<Option<T>, String> {
-        let wrong = |value: &Value| format!("{key} must be {expected}, not {}.", shown(value));
+        let wrong = |value: &Value| format!("{key} must be {expected}, not {}.", value_excerpt(value));
         self.take(key).map(|value| read(&value).ok_or_else(|| wrong(&value))).transpose()
     }
 
@@ -279,7 +279,7 @@ impl Given {
 }
 
 fn number(value: &Value) -> Option<u32> {
-    whole(value).map_or_else(|| value.as_str()?.trim().parse().ok(), |number| number.try_into().ok())
+    as_integer(value).map_or_else(|| value.as_str()?.trim().parse().ok(), |number| number.try_into().ok())
 }
 
 fn player(value: &Value) -> Option<Player> {

@@ -23,6 +23,7 @@ mod error;
 mod hello;
 mod names;
 mod schema;
+mod seats_schema;
 mod to_player;
 mod to_viewer;
 mod view;

@@ -10,10 +10,10 @@ use uttt_core::names::{self, InvalidName};
 /// Text that cannot be a name, a room or a symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(transparent)]
-pub struct NameError(Cause);
+pub struct NameError(NameErrorKind);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-enum Cause {
+enum NameErrorKind {
     #[error(transparent)]
     Name(#[from] InvalidName),
     #[error("a symbol is one letter or emoji")]
@@ -38,7 +38,7 @@ macro_rules! checked_text {
             type Err = NameError;
 
             fn from_str(text: &str) -> Result<Self, NameError> {
-                $check(text).map(Self).map_err(|cause| NameError(Cause::from(cause)))
+                $check(text).map(Self).map_err(|cause| NameError(NameErrorKind::from(cause)))
             }
         }
 
@@ -86,9 +86,9 @@ impl RoomName {
     }
 }
 
-fn check_symbol(text: &str) -> Result<String, Cause> {
+fn check_symbol(text: &str) -> Result<String, NameErrorKind> {
     let symbol = names::normalize(text.trim());
     // The longest emoji, such as a family or a regional flag, join about ten code points.
     let is_one = symbol.graphemes(true).count() == 1 && symbol.chars().count() <= 12;
-    if is_one && !symbol.chars().any(names::steers_text) { Ok(symbol) } else { Err(Cause::Symbol) }
+    if is_one && !symbol.chars().any(names::steers_text) { Ok(symbol) } else { Err(NameErrorKind::Symbol) }
 }

@@ -4,17 +4,6 @@ use schemars::JsonSchema;
 
 use crate::{Action, Hello, ServerMessage};
 
-/// A value for each player.
-#[derive(JsonSchema)]
-#[schemars(inline)]
-#[expect(dead_code, reason = "stands in for `Seats`, whose crate does not know schemars")]
-pub(crate) struct SeatsSchema<T> {
-    #[serde(rename = "1")]
-    x: T,
-    #[serde(rename = "2")]
-    o: T,
-}
-
 /// Any message of the uttt protocol, in either direction.
 #[derive(JsonSchema)]
 #[serde(untagged)]

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uttt_core::{Cell, Outcome, Player, Position, Reason, Score, Seats, Variant};
 
-use crate::{Name, Refusal, RoomName, Update, View, schema::SeatsSchema, view};
+use crate::{Name, Refusal, RoomName, Update, View, seats_schema::SeatsSchema, view};
 
 /// Any message from the server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -36,7 +36,7 @@ impl ServerMessage {
     /// Reads a message as `serde_json::from_slice` does, but a `state` from this server several times faster.
     pub fn parse(message: &[u8]) -> serde_json::Result<Self> {
         #[derive(Deserialize)]
-        struct Rest {
+        struct StateFields {
             turn: Option<u64>,
             game_id: Option<String>,
             time_left_ms: Option<u32>,
@@ -45,7 +45,7 @@ impl ServerMessage {
         }
         // Two plain passes cost less than the copies that serde makes for a tag and a flattened field.
         if message.starts_with(br#"{"type":"state","#) {
-            let Rest { turn, game_id, time_left_ms, banks_ms, increment_ms } =
+            let StateFields { turn, game_id, time_left_ms, banks_ms, increment_ms } =
                 serde_json::from_slice(message)?;
             return Ok(Self::State(State {
                 view: serde_json::from_slice(message)?,
@@ -159,7 +159,7 @@ pub struct GameOver {
     pub stored: bool,
 }
 
-const ENDINGS: [(Outcome, &str); 3] = [
+const RESULT_MESSAGES: [(Outcome, &str); 3] = [
     (Outcome::Draw, "Global Draw!"),
     (Outcome::Win(Player::X), "Player 1 Wins!"),
     (Outcome::Win(Player::O), "Player 2 Wins!"),
@@ -169,7 +169,7 @@ impl GameOver {
     /// The end of a game in `position`. The caller adds what it knows of the rest.
     pub fn new(position: &Position, winner: Option<Outcome>, reason: Reason) -> Self {
         Self {
-            message: ENDINGS[usize::from(winner.map_or(0, u8::from))].1.to_owned(),
+            message: RESULT_MESSAGES[usize::from(winner.map_or(0, u8::from))].1.to_owned(),
             winner,
             reason: Some(reason),
             board: view::board_of(position),
@@ -183,7 +183,7 @@ impl GameOver {
     /// The result, also where a plain server gives only `message`. `None` for an aborted game.
     pub fn outcome(&self) -> Option<Outcome> {
         let from_message =
-            || ENDINGS.iter().find(|(_, text)| *text == self.message).map(|(outcome, _)| *outcome);
+            || RESULT_MESSAGES.iter().find(|(_, text)| *text == self.message).map(|(outcome, _)| *outcome);
         if self.reason.is_some() { self.winner } else { from_message() }
     }
 }

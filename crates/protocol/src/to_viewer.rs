@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uttt_core::{Cell, NextStarter, Outcome, Player, Reason, Seats};
 
-use crate::{ErrorCode, Name, Refusal, RoomName, Snapshot, Symbol, schema::SeatsSchema};
+use crate::{ErrorCode, Name, Refusal, RoomName, Snapshot, Symbol, seats_schema::SeatsSchema};
 
 /// Everything about a room now. Each update replaces the last, so a slow viewer may skip some.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -236,7 +236,8 @@ pub struct LastResult {
 
 impl From<&uttt_core::Record> for LastResult {
     fn from(record: &uttt_core::Record) -> Self {
-        let (game_id, players) = (record.id.clone(), record.players.clone());
+        let game_id = record.id.clone();
+        let players = record.players.clone();
         Self { game_id, winner: record.winner, reason: record.reason, players, stored: false }
     }
 }

@@ -4,7 +4,9 @@ use std::fmt::Write;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use uttt_core::{Board, Cell, Game, NotationError, Outcome, Player, Position, Ultimate, Variant};
+use uttt_core::{
+    Board, Cell, Game, NotationError, Outcome, Player, Position, Variant, exhaustive::PositionKind,
+};
 
 /// What the next action does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -89,16 +91,20 @@ pub(crate) fn numbers_of(position: &Position) -> Option<[[u32; 3]; 3]> {
 impl View {
     /// Describes `position`, which `last_move` led to.
     pub fn new(position: &Position, last_move: Option<Cell>) -> Self {
-        let ultimate = position.as_ultimate();
+        let (active_macro, phase) = match position.kind() {
+            PositionKind::Ultimate(game) if game.is_picking() => (None, Phase::Send),
+            PositionKind::Ultimate(game) => (game.forced_board().map(row_and_column), Phase::Move),
+            PositionKind::Grid(_) | PositionKind::OddsEvens(_) => (None, Phase::Move),
+        };
         Self {
             current_turn: position.to_move(),
             board: board_of(position),
             macro_board: macro_board_of(position),
-            active_macro: ultimate.and_then(Ultimate::forced_board).map(row_and_column),
+            active_macro,
             valid_actions: position.moves().collect(),
             variant: position.variant(),
             last_move,
-            phase: if ultimate.is_some_and(Ultimate::is_picking) { Phase::Send } else { Phase::Move },
+            phase,
             numbers: numbers_of(position),
         }
     }
@@ -161,14 +167,19 @@ pub(crate) fn line_of(position: &Position) -> Option<Vec<Cell>> {
 impl Snapshot {
     /// Describes `position`, which `last_move` led to.
     pub fn new(position: &Position, last_move: Option<Cell>) -> Self {
-        let sends_to = |game: &Ultimate| {
-            game.moves().map(|cell| game.after(cell).forced_board().map(row_and_column)).collect()
+        let (sends_to, vanishing) = match position.kind() {
+            PositionKind::Ultimate(game) => {
+                let target = |cell| game.after(cell).forced_board().map(row_and_column);
+                (game.moves().map(target).collect(), None)
+            }
+            PositionKind::Grid(_) => (Vec::new(), None),
+            PositionKind::OddsEvens(game) => (Vec::new(), game.vanishing()),
         };
         Self {
             view: View::new(position, last_move),
             position: position.to_string(),
-            sends_to: position.as_ultimate().map(sends_to).unwrap_or_default(),
-            vanishing: position.as_odds_evens().and_then(|game| game.vanishing()),
+            sends_to,
+            vanishing,
             winner: position.outcome(),
             line: line_of(position),
         }

@@ -29,7 +29,7 @@ pub(crate) fn line(mask: u16) -> impl Iterator<Item = u8> {
 }
 
 /// Whether play went on after a line was made: no single square completes all the lines in `mask`.
-pub(crate) fn played_past_a_line(mask: u16) -> bool {
+pub(crate) fn has_marks_after_win(mask: u16) -> bool {
     has_line(mask) && squares(mask).all(|square| has_line(mask & !(1 << square)))
 }
 

@@ -1,3 +1,5 @@
+//! The small boards of the ultimate variants.
+
 use std::fmt;
 
 use crate::Cell;
@@ -13,11 +15,11 @@ use crate::Cell;
 /// assert_eq!(Board::ALL[2].cell(1), cell);
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Board(Place);
+pub struct Board(BoardIndex);
 
-/// As an enum it indexes nine entries with no bounds check, and an `Option` of it is still one byte.
+/// An enum, so that it indexes an array of nine with no bounds check and an `Option` of it is one byte.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Place {
+enum BoardIndex {
     TopLeft,
     Top,
     TopRight,
@@ -38,15 +40,15 @@ impl fmt::Debug for Board {
 impl Board {
     /// The boards in reading order.
     pub const ALL: [Self; 9] = [
-        Self(Place::TopLeft),
-        Self(Place::Top),
-        Self(Place::TopRight),
-        Self(Place::Left),
-        Self(Place::Centre),
-        Self(Place::Right),
-        Self(Place::BottomLeft),
-        Self(Place::Bottom),
-        Self(Place::BottomRight),
+        Self(BoardIndex::TopLeft),
+        Self(BoardIndex::Top),
+        Self(BoardIndex::TopRight),
+        Self(BoardIndex::Left),
+        Self(BoardIndex::Centre),
+        Self(BoardIndex::Right),
+        Self(BoardIndex::BottomLeft),
+        Self(BoardIndex::Bottom),
+        Self(BoardIndex::BottomRight),
     ];
 
     /// The board that holds `cell`, which must be on the 9×9 board.

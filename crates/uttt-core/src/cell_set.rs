@@ -19,7 +19,7 @@ impl CellSet {
     }
 
     /// The cells among the first `area` that are in neither set.
-    pub(crate) fn neither([a, b]: &[Self; 2], area: usize) -> Self {
+    pub(crate) fn vacant_of([a, b]: &[Self; 2], area: usize) -> Self {
         let words = std::array::from_fn(|i| {
             let on_board = match area.saturating_sub(64 * i) {
                 64.. => u64::MAX,
@@ -36,7 +36,7 @@ impl CellSet {
     }
 
     #[inline]
-    pub(crate) fn has(&self, cell: Cell) -> bool {
+    pub(crate) fn contains(&self, cell: Cell) -> bool {
         let (word, bit) = self.locate(cell);
         self.words[word] & bit != 0
     }
@@ -71,9 +71,9 @@ impl ExactSizeIterator for CellSet {}
 
 /// A set of cells on the 9×9 board, small enough to stay in registers.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct NineByNine(pub(crate) u128);
+pub(crate) struct CellSet81(pub(crate) u128);
 
-impl Iterator for NineByNine {
+impl Iterator for CellSet81 {
     type Item = Cell;
 
     #[inline]
@@ -101,4 +101,4 @@ impl Iterator for NineByNine {
     }
 }
 
-impl ExactSizeIterator for NineByNine {}
+impl ExactSizeIterator for CellSet81 {}

@@ -2,7 +2,7 @@
 
 use std::{fmt, hash::Hash};
 
-use crate::{Cell, IllegalMove, Outcome, Player, Variant};
+use crate::{Cell, IllegalMove, Outcome, Player, Variant, illegal::Cause};
 
 pub(crate) mod sealed {
     pub trait Sealed {}
@@ -71,20 +71,25 @@ pub trait Game:
     }
 }
 
-/// Counts the action sequences of exactly `depth` actions.
-///
-/// ```
-/// use uttt_core::{Player, Position, Variant, perft};
-///
-/// assert_eq!(perft(&Position::new(Variant::Ultimate, Player::X), 3), 6336);
-/// ```
-pub fn perft(position: &crate::Position, depth: u32) -> u64 {
-    fn count<G: Game>(game: &G, depth: u32) -> u64 {
-        match depth {
-            0 => 1,
-            1 => game.moves().len() as u64,
-            _ => game.moves().map(|cell| count(&game.after(cell), depth - 1)).sum(),
+/// Applies the checks that all variants share, then `variant_check`, which sees only cells on the board.
+#[inline]
+pub(crate) fn check_move<G: Game>(
+    game: &G,
+    cell: Cell,
+    variant_check: impl Fn(Cell) -> Option<Cause>,
+) -> Result<(), IllegalMove> {
+    let width = game.variant().width();
+    let height = game.variant().height();
+    let cause = |cell: Cell| {
+        if game.outcome().is_some() {
+            Some(Cause::GameOver)
+        } else if cell.x >= width || cell.y >= height {
+            Some(Cause::OffBoard { width, height })
+        } else {
+            variant_check(cell)
         }
-    }
-    crate::position::each!(position, game => count(game, depth))
+    };
+    cause(cell).map_or(Ok(()), |found| {
+        Err(IllegalMove::new(cell, found, cause(Cell::new(cell.y, cell.x)).is_none()))
+    })
 }

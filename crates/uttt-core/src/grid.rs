@@ -4,10 +4,10 @@ use std::fmt;
 
 use crate::{
     Cell, Game, GridSize, IllegalMove, NotationError, Outcome, Player, Variant,
-    bits::CellSet,
-    game::sealed::Sealed,
-    illegal::{self, Cause},
-    notation::{self, Fields, refuse},
+    cell_set::CellSet,
+    game::{check_move, sealed::Sealed},
+    illegal::Cause,
+    notation::{self, Fields, bail},
 };
 
 const DIRECTIONS: [(i8, i8); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
@@ -47,8 +47,8 @@ impl Grid {
     }
 
     #[inline]
-    fn has(&self, player: Player, cell: Cell) -> bool {
-        cell.x < self.size.width && cell.y < self.size.height && self.marks[player.index()].has(cell)
+    fn has_mark(&self, player: Player, cell: Cell) -> bool {
+        cell.x < self.size.width && cell.y < self.size.height && self.marks[player.index()].contains(cell)
     }
 
     /// `player`'s unbroken marks from `cell` outwards, without `cell`.
@@ -56,7 +56,7 @@ impl Grid {
     fn ray(&self, player: Player, mut cell: Cell, (dx, dy): (i8, i8)) -> impl Iterator<Item = Cell> {
         std::iter::from_fn(move || {
             cell = Cell::new(cell.x.wrapping_add_signed(dx), cell.y.wrapping_add_signed(dy));
-            self.has(player, cell).then_some(cell)
+            self.has_mark(player, cell).then_some(cell)
         })
     }
 
@@ -75,7 +75,7 @@ impl Grid {
 
     pub(crate) fn move_set(&self) -> CellSet {
         let area = usize::from(self.size.width) * usize::from(self.size.height);
-        CellSet::neither(&self.marks, if self.outcome.is_some() { 0 } else { area })
+        CellSet::vacant_of(&self.marks, if self.outcome.is_some() { 0 } else { area })
     }
 
     /// Fills this empty grid from notation.
@@ -96,7 +96,7 @@ impl Grid {
                 !before.has_line(mover)
             };
             if !self.line_of(mover).into_iter().any(could_be_last) {
-                refuse!("play went on after {mover} had won");
+                bail!("play went on after {mover} had won");
             }
             self.outcome = Some(Outcome::Win(mover));
         } else if self.vacant == 0 {
@@ -140,7 +140,7 @@ impl Game for Grid {
 
     #[inline]
     fn mark(&self, cell: Cell) -> Option<Player> {
-        Player::BOTH.into_iter().find(|player| self.has(*player, cell))
+        Player::BOTH.into_iter().find(|player| self.has_mark(*player, cell))
     }
 
     fn line(&self) -> Vec<Cell> {
@@ -148,7 +148,7 @@ impl Game for Grid {
     }
 
     fn check(&self, cell: Cell) -> Result<(), IllegalMove> {
-        illegal::check(self, cell, |cell| self.mark(cell).map(|_| Cause::Taken))
+        check_move(self, cell, |cell| self.mark(cell).map(|_| Cause::Taken))
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Board, Cell, Game};
+use crate::{Board, Cell};
 
 /// A move that the rules do not allow. Its text says why, and what to do about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,10 @@ pub(crate) enum Cause {
 }
 
 impl IllegalMove {
+    pub(crate) fn new(cell: Cell, cause: Cause, legal_if_swapped: bool) -> Self {
+        Self { cell, cause, legal_if_swapped }
+    }
+
     /// The cell that was tried.
     pub fn cell(&self) -> Cell {
         self.cell
@@ -33,32 +37,6 @@ impl IllegalMove {
     pub fn legal_if_swapped(&self) -> bool {
         self.legal_if_swapped
     }
-}
-
-pub(crate) fn game_over(cell: Cell) -> IllegalMove {
-    IllegalMove { cell, cause: Cause::GameOver, legal_if_swapped: false }
-}
-
-/// Applies the checks that all variants share, then `objection`, which sees only cells on the board.
-#[inline]
-pub(crate) fn check<G: Game>(
-    game: &G,
-    cell: Cell,
-    objection: impl Fn(Cell) -> Option<Cause>,
-) -> Result<(), IllegalMove> {
-    let (width, height) = (game.variant().width(), game.variant().height());
-    let cause = |cell: Cell| {
-        if game.outcome().is_some() {
-            Some(Cause::GameOver)
-        } else if cell.x >= width || cell.y >= height {
-            Some(Cause::OffBoard { width, height })
-        } else {
-            objection(cell)
-        }
-    };
-    cause(cell).map_or(Ok(()), |found| {
-        Err(IllegalMove { cell, cause: found, legal_if_swapped: cause(Cell::new(cell.y, cell.x)).is_none() })
-    })
 }
 
 impl fmt::Display for IllegalMove {
@@ -71,7 +49,8 @@ impl fmt::Display for IllegalMove {
             }
             Cause::Taken => write!(f, "is already taken."),
             Cause::WrongBoard(board) => {
-                let (from, to) = (board.cell(0), board.cell(8));
+                let from = board.cell(0);
+                let to = board.cell(8);
                 write!(f, "is outside the active board (x {}-{}, y {}-{}).", from.x, to.x, from.y, to.y)
             }
             Cause::ClosedBoard => write!(f, "is in a board that is already won or full."),

@@ -20,35 +20,41 @@
 //! # Ok::<(), uttt_core::IllegalMove>(())
 //! ```
 
-mod basics;
-mod bits;
+mod bitboard;
+mod board;
+mod cell_set;
+#[doc(hidden)]
+pub mod exhaustive;
 mod game;
 mod grid;
 mod illegal;
 pub mod names;
 mod notation;
 mod odds_evens;
+mod perft;
 mod position;
 mod record;
 mod scoresheet;
 mod seats;
 mod series;
-mod three;
 mod time_control;
+mod types;
 mod ultimate;
 mod variant;
 
-pub use basics::{Cell, Outcome, ParseCellError, Player, Reason};
-pub use game::{Game, perft};
+pub use board::Board;
+pub use game::Game;
 pub use grid::Grid;
 pub use illegal::IllegalMove;
 pub use notation::NotationError;
 pub use odds_evens::OddsEvens;
+pub use perft::perft;
 pub use position::Position;
 pub use record::{Record, RecordError, Schedule};
 pub use scoresheet::Scoresheet;
 pub use seats::Seats;
 pub use series::{NextStarter, Score};
 pub use time_control::TimeControl;
-pub use ultimate::{Board, Ultimate};
+pub use types::{Cell, Outcome, ParseCellError, Player, Reason};
+pub use ultimate::Ultimate;
 pub use variant::{GridSize, Variant, VariantError};

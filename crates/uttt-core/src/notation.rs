@@ -9,10 +9,10 @@ use crate::{Cell, Game, Player, Variant};
 #[error("{0}")]
 pub struct NotationError(pub(crate) String);
 
-macro_rules! refuse {
+macro_rules! bail {
     ($($reason:tt)*) => { return Err($crate::NotationError(format!($($reason)*))) };
 }
-pub(crate) use refuse;
+pub(crate) use bail;
 
 /// Notation split into its fields, not yet checked against any rules.
 pub(crate) struct Fields<'a> {
@@ -33,18 +33,18 @@ impl<'a> Fields<'a> {
             "" => None,
             "X" | "x" => Some(Player::X),
             "O" | "o" => Some(Player::O),
-            other => refuse!("the side to move must be X or O, not {other:?}"),
+            other => bail!("the side to move must be X or O, not {other:?}"),
         };
         let board = fields.next().map(str::trim).filter(|board| *board != "-").unwrap_or_default();
         if fields.next().is_some() {
-            refuse!("a position has at most three fields: ROWS;SIDE;BOARD");
+            bail!("a position has at most three fields: ROWS;SIDE;BOARD");
         }
         Ok(Self { rows, side, starter, board })
     }
 
     pub(crate) fn forbid_board(&self, variant: Variant) -> Result<(), NotationError> {
         if !self.board.is_empty() {
-            refuse!("{variant} has no small boards, so {:?} cannot be the forced board", self.board);
+            bail!("{variant} has no small boards, so {:?} cannot be the forced board", self.board);
         }
         Ok(())
     }
@@ -52,12 +52,13 @@ impl<'a> Fields<'a> {
     /// The text of each cell in reading order. A row with commas has a cell between each two; any
     /// other has one to a character.
     pub(crate) fn cells(&self, variant: Variant) -> Result<Vec<&'a str>, NotationError> {
-        let exact = Self::shaped(self.rows, variant);
-        exact.or_else(|error| Self::shaped(self.rows.trim(), variant).or(Err(error)))
+        let exact = Self::split_cells(self.rows, variant);
+        exact.or_else(|error| Self::split_cells(self.rows.trim(), variant).or(Err(error)))
     }
 
-    fn shaped(rows: &'a str, variant: Variant) -> Result<Vec<&'a str>, NotationError> {
-        let (width, height) = (usize::from(variant.width()), usize::from(variant.height()));
+    fn split_cells(rows: &'a str, variant: Variant) -> Result<Vec<&'a str>, NotationError> {
+        let width = usize::from(variant.width());
+        let height = usize::from(variant.height());
         let cells_of = |row: &'a str| -> Vec<&'a str> {
             let row = row.trim_end_matches('\r');
             if row.contains(',') { row.split(',').collect() } else { row.split_inclusive(|_| true).collect() }
@@ -67,12 +68,12 @@ impl<'a> Fields<'a> {
         match rows.as_slice() {
             [all] if all.len() == width * height => {}
             [all] => {
-                refuse!("{variant} has {height} rows of {width} cells, but {} cells are given", all.len())
+                bail!("{variant} has {height} rows of {width} cells, but {} cells are given", all.len())
             }
-            _ if rows.len() != height => refuse!("{variant} has {height} rows, but {} are given", rows.len()),
+            _ if rows.len() != height => bail!("{variant} has {height} rows, but {} are given", rows.len()),
             _ => {
                 if let Some((i, row)) = rows.iter().enumerate().find(|(_, row)| row.len() != width) {
-                    refuse!("row {} has {} cells, but {variant} has {width} in a row", i + 1, row.len());
+                    bail!("row {} has {} cells, but {variant} has {width} in a row", i + 1, row.len());
                 }
             }
         }
@@ -81,12 +82,12 @@ impl<'a> Fields<'a> {
 
     pub(crate) fn marks(&self, variant: Variant) -> Result<Vec<(Cell, Player)>, NotationError> {
         let mut marks = Vec::new();
-        for (cell, text) in every_cell(variant).zip(self.cells(variant)?) {
+        for (cell, text) in all_cells(variant).zip(self.cells(variant)?) {
             match text.trim() {
                 "X" | "x" => marks.push((cell, Player::X)),
                 "O" | "o" => marks.push((cell, Player::O)),
                 blank if is_blank(blank) => {}
-                other => refuse!("{other:?} at {cell} is not a mark: write X, O, or . for an empty cell"),
+                other => bail!("{other:?} at {cell} is not a mark: write X, O, or . for an empty cell"),
             }
         }
         Ok(marks)
@@ -97,7 +98,7 @@ pub(crate) fn is_blank(text: &str) -> bool {
     matches!(text.trim(), "" | "." | "-" | "_")
 }
 
-fn every_cell(variant: Variant) -> impl Iterator<Item = Cell> {
+fn all_cells(variant: Variant) -> impl Iterator<Item = Cell> {
     (0..variant.height()).flat_map(move |y| (0..variant.width()).map(move |x| Cell::new(x, y)))
 }
 
@@ -110,26 +111,26 @@ pub(crate) fn next_to_mark(
 ) -> Result<Player, NotationError> {
     let [x, o] = Player::BOTH.map(|player| marks.iter().filter(|(_, owner)| *owner == player).count());
     if has_line == [true, true] {
-        refuse!("both X and O have a winning line, but the game ends at the first");
+        bail!("both X and O have a winning line, but the game ends at the first");
     }
     if x.abs_diff(o) > 1 {
-        refuse!("X has {x} marks and O has {o}, but players take turns, so they can differ by at most one");
+        bail!("X has {x} marks and O has {o}, but players take turns, so they can differ by at most one");
     }
     let winner = Player::BOTH.into_iter().find(|player| has_line[player.index()]);
     let behind = (x != o).then_some(if x < o { Player::X } else { Player::O });
     let next = claimed.or(behind).or(winner.map(Player::opponent)).unwrap_or(starter);
     if let Some(behind) = behind.filter(|behind| *behind != next) {
-        refuse!("X has {x} marks and O has {o}, so the next mark must be {behind}'s");
+        bail!("X has {x} marks and O has {o}, so the next mark must be {behind}'s");
     }
     if winner == Some(next) {
-        refuse!("{next} has a winning line, so {} cannot have moved last", next.opponent());
+        bail!("{next} has a winning line, so {} cannot have moved last", next.opponent());
     }
     Ok(next)
 }
 
 /// Writes `ROWS;SIDE`.
 pub(crate) fn write_marks(game: &impl Game, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    for cell in every_cell(game.variant()) {
+    for cell in all_cells(game.variant()) {
         if cell.x == 0 && cell.y > 0 {
             f.write_str("/")?;
         }

@@ -3,18 +3,17 @@
 use std::fmt;
 
 use crate::{
-    Cell, Game, IllegalMove, NotationError, Outcome, Player, Variant,
-    bits::CellSet,
-    game::sealed::Sealed,
-    illegal::{self, Cause},
-    notation::{self, Fields, refuse},
-    three,
+    Cell, Game, IllegalMove, NotationError, Outcome, Player, Variant, bitboard,
+    cell_set::CellSet,
+    game::{check_move, sealed::Sealed},
+    illegal::Cause,
+    notation::{self, Fields, bail},
 };
 
-const KEPT: u32 = 6;
+const NUMBERS_KEPT: u32 = 6;
 
 /// The highest number that notation may hold, which leaves room for any game to go on from it.
-const HIGHEST: u32 = 1_000_000_000;
+const MAX_NUMBER: u32 = 1_000_000_000;
 
 /// A position of `odds-evens`.
 ///
@@ -23,7 +22,7 @@ const HIGHEST: u32 = 1_000_000_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct OddsEvens {
     /// The square of number `n` is at `(n - 1) % 6`.
-    squares: [u8; KEPT as usize],
+    squares: [u8; NUMBERS_KEPT as usize],
     written: u32,
     marks: [u16; 2],
     side: Player,
@@ -35,7 +34,7 @@ fn cell_of(square: u8) -> Cell {
 
 impl OddsEvens {
     pub(crate) fn new(starter: Player) -> Self {
-        Self { squares: [0; KEPT as usize], written: 0, marks: [0; 2], side: starter }
+        Self { squares: [0; NUMBERS_KEPT as usize], written: 0, marks: [0; 2], side: starter }
     }
 
     /// The number that the next move writes.
@@ -47,8 +46,8 @@ impl OddsEvens {
     /// The numbers on the board with their cells, oldest first.
     pub fn numbers(&self) -> impl Iterator<Item = (u32, Cell)> + use<> {
         let squares = self.squares;
-        (self.written.saturating_sub(KEPT)..self.written)
-            .map(move |before| (before + 1, cell_of(squares[(before % KEPT) as usize])))
+        (self.written.saturating_sub(NUMBERS_KEPT)..self.written)
+            .map(move |before| (before + 1, cell_of(squares[(before % NUMBERS_KEPT) as usize])))
     }
 
     /// The number on `cell`.
@@ -59,14 +58,14 @@ impl OddsEvens {
     /// The cell whose number vanishes after the next move.
     #[inline]
     pub fn vanishing(&self) -> Option<Cell> {
-        (self.written >= KEPT && self.outcome().is_none())
-            .then(|| cell_of(self.squares[(self.written % KEPT) as usize]))
+        (self.written >= NUMBERS_KEPT && self.outcome().is_none())
+            .then(|| cell_of(self.squares[(self.written % NUMBERS_KEPT) as usize]))
     }
 
     #[inline]
     pub(crate) fn move_set(&self) -> CellSet {
         let vacant =
-            if self.outcome().is_some() { 0 } else { three::FULL & !(self.marks[0] | self.marks[1]) };
+            if self.outcome().is_some() { 0 } else { bitboard::FULL & !(self.marks[0] | self.marks[1]) };
         CellSet::from_bits(vacant.into(), 3)
     }
 
@@ -75,9 +74,9 @@ impl OddsEvens {
         let mut numbers = Vec::new();
         for (square, text) in (0..).zip(fields.cells(Variant::OddsEvens)?) {
             match text.trim().parse::<u32>() {
-                Ok(number @ 1..=HIGHEST) => numbers.push((number, square)),
+                Ok(number @ 1..=MAX_NUMBER) => numbers.push((number, square)),
                 _ if notation::is_blank(text) => {}
-                _ => refuse!(
+                _ => bail!(
                     "{text:?} at {} is not a number from 1 up: write odds-evens as in 1../.2./...",
                     cell_of(square)
                 ),
@@ -85,9 +84,9 @@ impl OddsEvens {
         }
         numbers.sort_unstable();
         let written = numbers.last().map_or(0, |(number, _)| *number);
-        let oldest = written.saturating_sub(KEPT) + 1;
+        let oldest = written.saturating_sub(NUMBERS_KEPT) + 1;
         if !numbers.iter().map(|(number, _)| *number).eq(oldest..=written) {
-            refuse!(
+            bail!(
                 "with {written} as the last number, the board must hold each of {oldest} to {written} once, and no other"
             );
         }
@@ -97,11 +96,11 @@ impl OddsEvens {
         let mut game = Self { written, ..Self::new(side) };
         for (number, square) in numbers {
             let owner = if (written - number) % 2 == 0 { side.opponent() } else { side };
-            game.squares[((number - 1) % KEPT) as usize] = square;
+            game.squares[((number - 1) % NUMBERS_KEPT) as usize] = square;
             game.marks[owner.index()] |= 1 << square;
         }
-        if three::has_line(game.marks[side.index()]) {
-            refuse!("{side} already had a line before number {written} was written");
+        if bitboard::has_line(game.marks[side.index()]) {
+            bail!("{side} already had a line before number {written} was written");
         }
         Ok(game)
     }
@@ -123,7 +122,7 @@ impl Game for OddsEvens {
     #[inline]
     fn outcome(&self) -> Option<Outcome> {
         let mover = self.side.opponent();
-        three::has_line(self.marks[mover.index()]).then_some(Outcome::Win(mover))
+        bitboard::has_line(self.marks[mover.index()]).then_some(Outcome::Win(mover))
     }
 
     #[inline]
@@ -137,11 +136,11 @@ impl Game for OddsEvens {
     }
 
     fn line(&self) -> Vec<Cell> {
-        self.marks.into_iter().flat_map(three::line).map(cell_of).collect()
+        self.marks.into_iter().flat_map(bitboard::line).map(cell_of).collect()
     }
 
     fn check(&self, cell: Cell) -> Result<(), IllegalMove> {
-        illegal::check(self, cell, |cell| {
+        check_move(self, cell, |cell| {
             self.mark(cell)
                 .map(|_| if self.vanishing() == Some(cell) { Cause::AboutToVanish } else { Cause::Taken })
         })
@@ -150,8 +149,8 @@ impl Game for OddsEvens {
     #[inline]
     fn play_unchecked(&mut self, cell: Cell) {
         let marks = &mut self.marks[self.side.index()];
-        let slot = &mut self.squares[(self.written % KEPT) as usize];
-        if self.written >= KEPT {
+        let slot = &mut self.squares[(self.written % NUMBERS_KEPT) as usize];
+        if self.written >= NUMBERS_KEPT {
             *marks &= !(1 << *slot);
         }
         *slot = cell.y * 3 + cell.x;

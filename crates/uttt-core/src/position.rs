@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::{
     Cell, Game, Grid, IllegalMove, NotationError, OddsEvens, Outcome, Player, Ultimate, Variant,
-    bits::CellSet, game::sealed::Sealed, notation::Fields, ultimate::Rule,
+    cell_set::CellSet, game::sealed::Sealed, notation::Fields, ultimate::Rule,
 };
 
 /// A position of any variant.
@@ -21,7 +21,8 @@ pub enum Position {
     OddsEvens(OddsEvens),
 }
 
-macro_rules! each {
+/// Evaluates `$body` with `$game` bound to the game inside `$position`.
+macro_rules! dispatch {
     ($position:expr, $game:ident => $body:expr) => {
         match $position {
             $crate::Position::Ultimate($game) => $body,
@@ -30,7 +31,7 @@ macro_rules! each {
         }
     };
 }
-pub(crate) use each;
+pub(crate) use dispatch;
 
 impl Position {
     /// The empty board, with `starter` to move.
@@ -80,7 +81,7 @@ impl Position {
     pub fn as_ultimate(&self) -> Option<&Ultimate> {
         match self {
             Self::Ultimate(game) => Some(game),
-            _ => None,
+            Self::Grid(_) | Self::OddsEvens(_) => None,
         }
     }
 
@@ -88,7 +89,7 @@ impl Position {
     pub fn as_odds_evens(&self) -> Option<&OddsEvens> {
         match self {
             Self::OddsEvens(game) => Some(game),
-            _ => None,
+            Self::Ultimate(_) | Self::Grid(_) => None,
         }
     }
 }
@@ -98,17 +99,17 @@ impl Sealed for Position {}
 impl Game for Position {
     #[inline]
     fn variant(&self) -> Variant {
-        each!(self, game => game.variant())
+        dispatch!(self, game => game.variant())
     }
 
     #[inline]
     fn to_move(&self) -> Player {
-        each!(self, game => game.to_move())
+        dispatch!(self, game => game.to_move())
     }
 
     #[inline]
     fn outcome(&self) -> Option<Outcome> {
-        each!(self, game => game.outcome())
+        dispatch!(self, game => game.outcome())
     }
 
     #[inline]
@@ -122,25 +123,25 @@ impl Game for Position {
 
     #[inline]
     fn mark(&self, cell: Cell) -> Option<Player> {
-        each!(self, game => game.mark(cell))
+        dispatch!(self, game => game.mark(cell))
     }
 
     fn line(&self) -> Vec<Cell> {
-        each!(self, game => game.line())
+        dispatch!(self, game => game.line())
     }
 
     fn check(&self, cell: Cell) -> Result<(), IllegalMove> {
-        each!(self, game => game.check(cell))
+        dispatch!(self, game => game.check(cell))
     }
 
     #[inline]
     fn play_unchecked(&mut self, cell: Cell) {
-        each!(self, game => game.play_unchecked(cell));
+        dispatch!(self, game => game.play_unchecked(cell));
     }
 }
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        each!(self, game => game.fmt(f))
+        dispatch!(self, game => game.fmt(f))
     }
 }

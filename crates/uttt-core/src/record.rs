@@ -121,8 +121,10 @@ impl Record {
 
     /// An unrated record of the game on `sheet`. Unless the moves ended it, it is `aborted`.
     pub fn new(id: String, players: Seats<String>, sheet: &Scoresheet) -> Self {
-        let (start, result) = (sheet.start(), sheet.result());
-        let (variant, starter) = (start.variant(), start.to_move());
+        let start = sheet.start();
+        let result = sheet.result();
+        let variant = start.variant();
+        let starter = start.to_move();
         Self {
             format: Self::FORMAT,
             id,

@@ -40,7 +40,8 @@ impl Score {
 
     /// The result of a series that ends after `games` games or at `first_to` wins, once either is reached.
     pub fn series_result(&self, games: Option<u32>, first_to: Option<u32>) -> Option<Outcome> {
-        let (x, o) = (self.wins[Player::X], self.wins[Player::O]);
+        let x = self.wins[Player::X];
+        let o = self.wins[Player::O];
         let over =
             games.is_some_and(|games| self.games() >= games) || first_to.is_some_and(|n| x.max(o) >= n);
         over.then_some(match x.cmp(&o) {

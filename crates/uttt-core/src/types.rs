@@ -80,8 +80,8 @@ impl Cell {
 
     /// Reads cells written `x,y` and separated by white space, as in `4,4 3,3`.
     pub fn parse_list(text: &str) -> Result<Vec<Self>, ParseCellError> {
-        let closed_up = text.split(',').map(str::trim).collect::<Vec<_>>().join(",");
-        closed_up.split_whitespace().map(str::parse).collect()
+        let compact = text.split(',').map(str::trim).collect::<Vec<_>>().join(",");
+        compact.split_whitespace().map(str::parse).collect()
     }
 }
 

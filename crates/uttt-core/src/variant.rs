@@ -32,15 +32,37 @@ pub enum Variant {
     OddsEvens,
 }
 
-const NAMES: [(Variant, &str); 5] = [
-    (Variant::Ultimate, "ultimate"),
-    (Variant::UltimateCount, "ultimate-count"),
-    (Variant::UltimateSender, "ultimate-sender"),
-    (Variant::Classic, "classic"),
-    (Variant::OddsEvens, "odds-evens"),
-];
-
 impl Variant {
+    /// Every variant. `grid:15:5` stands for the grids of all sizes. A later release may add to the list.
+    ///
+    /// ```
+    /// use uttt_core::Variant;
+    ///
+    /// for variant in Variant::ALL {
+    ///     assert_eq!(variant.to_string().parse(), Ok(*variant));
+    /// }
+    /// ```
+    pub const ALL: &'static [Self] = &[
+        Self::Ultimate,
+        Self::UltimateCount,
+        Self::UltimateSender,
+        Self::Classic,
+        Self::Grid(GridSize { width: 15, height: 15, k: 5 }),
+        Self::OddsEvens,
+    ];
+
+    /// The name, unless it depends on a size.
+    const fn fixed_name(self) -> Option<&'static str> {
+        match self {
+            Self::Ultimate => Some("ultimate"),
+            Self::UltimateCount => Some("ultimate-count"),
+            Self::UltimateSender => Some("ultimate-sender"),
+            Self::Classic => Some("classic"),
+            Self::Grid(_) => None,
+            Self::OddsEvens => Some("odds-evens"),
+        }
+    }
+
     /// The number of columns of cells.
     pub const fn width(self) -> u8 {
         self.sides().0
@@ -61,14 +83,19 @@ impl Variant {
 
     /// Whether the board is made of nine small boards.
     pub const fn is_ultimate(self) -> bool {
-        matches!(self, Self::Ultimate | Self::UltimateCount | Self::UltimateSender)
+        match self {
+            Self::Ultimate | Self::UltimateCount | Self::UltimateSender => true,
+            Self::Classic | Self::Grid(_) | Self::OddsEvens => false,
+        }
     }
 
     /// After how many moves a referee calls a draw, where the rules alone may never end the game.
     pub const fn move_limit(self) -> Option<usize> {
         match self {
             Self::OddsEvens => Some(200),
-            _ => None,
+            Self::Ultimate | Self::UltimateCount | Self::UltimateSender | Self::Classic | Self::Grid(_) => {
+                None
+            }
         }
     }
 }
@@ -111,7 +138,8 @@ impl GridSize {
         };
         let (sides, k) = text.split_once(':').map_or((text, None), |(sides, k)| (sides, Some(k)));
         let (width, height) = sides.split_once(['x', '×']).unwrap_or((sides, sides));
-        let (width, height) = (number(width)?, number(height)?);
+        let width = number(width)?;
+        let height = number(height)?;
         Self::new(width, height, k.map_or(Ok(width.min(height)), number)?)
     }
 }
@@ -129,8 +157,10 @@ impl FromStr for Variant {
         if let Some(size) = name.strip_prefix("grid:") {
             return GridSize::parse(size).map(Self::Grid);
         }
-        NAMES.iter().find(|(_, known)| *known == name).map(|(variant, _)| *variant).ok_or_else(|| {
-            let known = NAMES.map(|(_, name)| name).join(", ");
+        let mut all = Self::ALL.iter().copied();
+        all.find(|variant| variant.fixed_name() == Some(&name)).ok_or_else(|| {
+            let known =
+                Self::ALL.iter().filter_map(|variant| variant.fixed_name()).collect::<Vec<_>>().join(", ");
             VariantError(format!("unknown variant {text:?}: use {known}, grid:N, grid:N:K or grid:WxH:K"))
         })
     }
@@ -144,7 +174,7 @@ impl fmt::Display for Variant {
             }
             Self::Grid(GridSize { width, k, .. }) if k != width => write!(f, "grid:{width}:{k}"),
             Self::Grid(GridSize { width, .. }) => write!(f, "grid:{width}"),
-            _ => NAMES.iter().filter(|(variant, _)| variant == self).try_for_each(|(_, name)| f.pad(name)),
+            _ => f.pad(self.fixed_name().unwrap_or_default()),
         }
     }
 }
@@ -160,5 +190,24 @@ impl TryFrom<String> for Variant {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         text.parse()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_lists_each_variant_once() {
+        // A new variant needs an arm here, and an index past the end of the list does not compile.
+        let listed = |variant: &Variant| match variant {
+            Variant::Ultimate => const { Variant::ALL[0] },
+            Variant::UltimateCount => const { Variant::ALL[1] },
+            Variant::UltimateSender => const { Variant::ALL[2] },
+            Variant::Classic => const { Variant::ALL[3] },
+            Variant::Grid(_) => const { Variant::ALL[4] },
+            Variant::OddsEvens => const { Variant::ALL[5] },
+        };
+        assert_eq!(Variant::ALL.iter().map(listed).collect::<Vec<_>>(), Variant::ALL);
     }
 }

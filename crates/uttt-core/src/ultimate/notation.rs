@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use super::{Board, Next, Rule, Ultimate};
+use super::rules::{Next, Rule, Ultimate};
 use crate::{
-    Game, NotationError, Player,
-    notation::{self, Fields, refuse},
-    three,
+    Board, Game, NotationError, Player, bitboard,
+    notation::{self, Fields, bail},
 };
 
 impl Ultimate {
@@ -21,11 +20,11 @@ impl Ultimate {
         for board in Board::ALL {
             let number = board.index() + 1;
             let sides = Player::BOTH.map(|player| game.marks(player, board));
-            if sides.into_iter().all(three::has_line) {
-                refuse!("both X and O have a line in board {number}, but a board closes at the first");
+            if sides.into_iter().all(bitboard::has_line) {
+                bail!("both X and O have a line in board {number}, but a board closes at the first");
             }
-            if sides.into_iter().any(three::played_past_a_line) {
-                refuse!("board {number} was played in after it was won");
+            if sides.into_iter().any(bitboard::has_marks_after_win) {
+                bail!("board {number} was played in after it was won");
             }
             for player in Player::BOTH {
                 game.close_if_decided(board, player);
@@ -39,15 +38,15 @@ impl Ultimate {
             &marks,
             fields.side.map(other_if_picking),
             fields.starter,
-            game.won.map(three::has_line),
+            game.won.map(bitboard::has_line),
         )?;
-        if game.won.into_iter().any(three::played_past_a_line) {
-            refuse!("play went on after the game was won");
+        if game.won.into_iter().any(bitboard::has_marks_after_win) {
+            bail!("play went on after the game was won");
         }
         game.side = other_if_picking(marker);
-        (game.next, game.forced) = match game.decided(marker.opponent()) {
+        (game.next, game.forced) = match game.game_outcome(marker.opponent()) {
             Some(outcome) if fields.board.is_empty() => (Next::Over(outcome), None),
-            Some(_) => refuse!("the game is over, so no board is next: write - for the forced board"),
+            Some(_) => bail!("the game is over, so no board is next: write - for the forced board"),
             None => game.next_from(fields.board)?,
         };
         Ok(game)
@@ -56,16 +55,16 @@ impl Ultimate {
     fn next_from(&self, text: &str) -> Result<(Next, Option<Board>), NotationError> {
         Ok(match text.as_bytes() {
             [] => (Next::Mark, None),
-            [b'?'] if self.rule != Rule::Sender => refuse!("only ultimate-sender has a board to pick (?)"),
-            [b'?'] if self.closed == 0 => refuse!("no board is closed, so there is no board to pick (?)"),
+            [b'?'] if self.rule != Rule::Sender => bail!("only ultimate-sender has a board to pick (?)"),
+            [b'?'] if self.closed == 0 => bail!("no board is closed, so there is no board to pick (?)"),
             [b'?'] => (Next::Pick, None),
             [digit @ b'1'..=b'9'] => match Board::ALL[usize::from(digit - b'1')] {
                 board if self.is_closed(board) => {
-                    refuse!("the forced board {text} is closed: name an open one, or - for a free move")
+                    bail!("the forced board {text} is closed: name an open one, or - for a free move")
                 }
                 board => (Next::Mark, Some(board)),
             },
-            _ => refuse!("the forced board must be 1-9, or - for a free move, not {text:?}"),
+            _ => bail!("the forced board must be 1-9, or - for a free move, not {text:?}"),
         })
     }
 }

@@ -1,16 +1,11 @@
-//! The three ultimate variants, on bitboards.
-
-mod board;
-mod notation;
-
-pub use board::Board;
+//! The rules of the ultimate variants, on bitboards.
 
 use crate::{
-    Cell, Game, IllegalMove, Outcome, Player, Variant,
-    bits::NineByNine,
-    game::sealed::Sealed,
-    illegal::{self, Cause},
-    three::{self, FULL},
+    Board, Cell, Game, IllegalMove, Outcome, Player, Variant,
+    bitboard::{self, FULL},
+    cell_set::CellSet81,
+    game::{check_move, sealed::Sealed},
+    illegal::Cause,
 };
 
 /// A position of `ultimate`, `ultimate-count` or `ultimate-sender`.
@@ -19,18 +14,18 @@ use crate::{
 /// index a table of 512 entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ultimate {
-    marks: [[u16; 9]; 2],
-    won: [u16; 2],
-    closed: u16,
-    /// Set only while `next` is `Mark`. Apart from it, a playout's common case needs no jump table.
-    forced: Option<Board>,
-    next: Next,
-    side: Player,
-    rule: Rule,
+    pub(super) marks: [[u16; 9]; 2],
+    pub(super) won: [u16; 2],
+    pub(super) closed: u16,
+    /// Set only while `next` is `Mark`. It is a field of its own so that a playout's common case needs no jump table.
+    pub(super) forced: Option<Board>,
+    pub(super) next: Next,
+    pub(super) side: Player,
+    pub(super) rule: Rule,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Next {
+pub(super) enum Next {
     Mark,
     Pick,
     Over(Outcome),
@@ -45,7 +40,7 @@ pub(crate) enum Rule {
 
 /// Moves a small board's nine bits to its place among the 81.
 #[inline]
-fn spread(board: Board, mask: u16) -> u128 {
+fn to_full_board(board: Board, mask: u16) -> u128 {
     let mask = u32::from(mask);
     let rows = mask & 0o7 | (mask & 0o70) << 6 | (mask & 0o700) << 12;
     u128::from(rows) << (27 * board.row() + 3 * board.column())
@@ -117,19 +112,22 @@ impl Ultimate {
         let mover = self.side;
         self.side = mover.opponent();
         if self.next == Next::Pick {
-            (self.next, self.forced) = (Next::Mark, Some(board));
+            self.next = Next::Mark;
+            self.forced = Some(board);
             return;
         }
         self.marks[mover.index()][board.index()] |= 1 << target.index();
         if self.close_if_decided(board, mover)
-            && let Some(outcome) = self.decided(mover)
+            && let Some(outcome) = self.game_outcome(mover)
         {
-            (self.next, self.forced) = (Next::Over(outcome), None);
+            self.next = Next::Over(outcome);
+            self.forced = None;
             return;
         }
         self.forced = (!self.is_closed(target)).then_some(target);
         if self.rule == Rule::Sender && self.forced.is_none() {
-            (self.next, self.side) = (Next::Pick, mover);
+            self.next = Next::Pick;
+            self.side = mover;
         }
     }
 
@@ -139,25 +137,25 @@ impl Ultimate {
     }
 
     #[inline]
-    fn is_closed(&self, board: Board) -> bool {
+    pub(super) fn is_closed(&self, board: Board) -> bool {
         self.closed & 1 << board.index() != 0
     }
 
     #[inline]
     pub(crate) fn move_bits(&self) -> u128 {
-        let open = three::squares(FULL & !self.closed).map(|index| Board::ALL[usize::from(index)]);
+        let open = bitboard::squares(FULL & !self.closed).map(|index| Board::ALL[usize::from(index)]);
         match (self.next, self.forced) {
-            (_, Some(board)) => spread(board, self.vacant(board)),
-            (Next::Mark, _) => open.fold(0, |bits, board| bits | spread(board, self.vacant(board))),
-            (Next::Pick, _) => open.fold(0, |bits, board| bits | spread(board, 1 << 4)),
+            (_, Some(board)) => to_full_board(board, self.vacant(board)),
+            (Next::Mark, _) => open.fold(0, |bits, board| bits | to_full_board(board, self.vacant(board))),
+            (Next::Pick, _) => open.fold(0, |bits, board| bits | to_full_board(board, 1 << 4)),
             (Next::Over(_), _) => 0,
         }
     }
 
     /// Closes `board` if `player`'s marks win or fill it, and says whether they did.
     #[inline]
-    fn close_if_decided(&mut self, board: Board, player: Player) -> bool {
-        let won = three::has_line(self.marks(player, board));
+    pub(super) fn close_if_decided(&mut self, board: Board, player: Player) -> bool {
+        let won = bitboard::has_line(self.marks(player, board));
         if !won && self.vacant(board) != 0 {
             return false;
         }
@@ -168,8 +166,8 @@ impl Ultimate {
 
     /// The result that the small boards give, where `mover` made the last mark.
     #[inline]
-    fn decided(&self, mover: Player) -> Option<Outcome> {
-        if three::has_line(self.won_boards(mover)) {
+    pub(super) fn game_outcome(&self, mover: Player) -> Option<Outcome> {
+        if bitboard::has_line(self.won_boards(mover)) {
             return Some(Outcome::Win(mover));
         }
         (self.closed == FULL).then(|| match self.won.map(u16::count_ones) {
@@ -207,12 +205,13 @@ impl Game for Ultimate {
 
     #[inline]
     fn moves(&self) -> impl ExactSizeIterator<Item = Cell> + Clone + use<> {
-        NineByNine(self.move_bits())
+        CellSet81(self.move_bits())
     }
 
     #[inline]
     fn mark(&self, cell: Cell) -> Option<Player> {
-        let (board, bit) = (Board::containing(cell), 1 << Board::target_of(cell).index());
+        let board = Board::containing(cell);
+        let bit = 1 << Board::target_of(cell).index();
         let on_board = cell.x < 9 && cell.y < 9;
         Player::BOTH.into_iter().find(|player| on_board && self.marks(*player, board) & bit != 0)
     }
@@ -220,13 +219,13 @@ impl Game for Ultimate {
     fn line(&self) -> Vec<Cell> {
         self.won
             .into_iter()
-            .flat_map(three::line)
+            .flat_map(bitboard::line)
             .map(|index| Board::ALL[usize::from(index)].centre())
             .collect()
     }
 
     fn check(&self, cell: Cell) -> Result<(), IllegalMove> {
-        illegal::check(self, cell, |cell| {
+        check_move(self, cell, |cell| {
             let board = Board::containing(cell);
             match self.forced {
                 Some(forced) if forced != board => Some(Cause::WrongBoard(forced)),

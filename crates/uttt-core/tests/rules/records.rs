@@ -72,7 +72,8 @@ fn a_series_ends_at_its_length_or_its_wins() {
 
 #[test]
 fn who_starts_next() {
-    let (x, o) = (Player::X, Player::O);
+    let x = Player::X;
+    let o = Player::O;
     assert_eq!(NextStarter::Alternate.after(x, Outcome::Win(o)), o);
     assert_eq!(NextStarter::Same.after(x, Outcome::Win(x)), x);
     assert_eq!(NextStarter::Loser.after(x, Outcome::Win(o)), x);

@@ -77,7 +77,8 @@ fn classic_has_its_known_positions_and_games() {
         }
         position.moves().for_each(|cell| walk(position.after(cell), seen, games));
     }
-    let (mut seen, mut games) = (HashSet::new(), [0; 3]);
+    let mut seen = HashSet::new();
+    let mut games = [0; 3];
     walk(Position::new(Variant::Classic, Player::X), &mut seen, &mut games);
     assert_eq!((seen.len(), games), (5478, [46_080, 131_184, 77_904]));
 }
