@@ -12,51 +12,71 @@ use server::Presence;
 use uttt_core::{Cell, Game, Player, Position, Reason, Scoresheet, Seats};
 
 use crate::{
-    Entrant, Entry, Error, Event, Fault, MoveTimes, Plan, Settings, Stop, counted,
-    entrant::Kind,
-    error::Result,
-    players::{Bench, Contender},
-    printable,
-    process::Log,
-    run::{self, Assignment, Venue},
+    embedded_server::EmbeddedServer,
+    entrant::{Entrant, PlayerKind},
+    error::{Error, Result},
+    event::Event,
+    fault::{self, Fault},
+    game::{GameError, PendingGame, describe_refusal},
+    plan::{Plan, Settings},
+    played_game::PlayedGame,
+    players::{BotInstance, BotPool, LaunchError, Launcher, prepare_all},
+    process::LogFile,
+    standings::MoveTimes,
+    stop::Stop,
+    text::{pluralize, printable},
 };
 
-/// A bot plays once from each side, and a quick one plays on until either of these is reached.
-const MOST_GAMES: u64 = 10;
-const ENOUGH_TIME: Duration = Duration::from_secs(3);
+/// A bot plays once from each side, and a quick one plays on until either of these limits is reached.
+const MAX_GAMES: u64 = 10;
+const MAX_DURATION: Duration = Duration::from_secs(3);
 
 /// How long a late answer is awaited, to tell a slow bot from a silent one.
-const LATE: Duration = Duration::from_secs(5);
+const LATE_MOVE_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// One line of a checkup, or several. The text is safe for a terminal.
+/// One thing that a check found. The text is safe for a terminal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Finding {
     /// Something that works.
     Good(String),
     /// Something that may cost games.
     Warning(String),
-    /// Something that does.
+    /// Something that loses games.
     Problem(String),
 }
 
 /// What a check found.
 #[derive(Clone, Debug)]
-pub struct Checkup {
+pub struct CheckReport {
     /// The bot's name.
     pub name: String,
-    /// In the order to show them.
+    /// The findings, in the order to show them.
     pub findings: Vec<Finding>,
 }
 
-/// An opponent that repeats the moves of a given game for as long as it can.
-struct Scripted {
-    script: HashMap<Position, Cell>,
-    otherwise: Box<dyn Bot>,
+/// Why a check ends early.
+enum CheckError {
+    /// The bot did this wrong.
+    Problem(String),
+    /// The arena is to blame.
+    Arena(Error),
 }
 
-impl Bot for Scripted {
+impl From<Error> for CheckError {
+    fn from(error: Error) -> Self {
+        Self::Arena(error)
+    }
+}
+
+/// An opponent that repeats the moves of a given game for as long as it can.
+struct ScriptedBot {
+    script: HashMap<Position, Cell>,
+    fallback: Box<dyn Bot>,
+}
+
+impl Bot for ScriptedBot {
     fn choose(&mut self, position: &Position, budget: &Budget) -> Option<Cell> {
-        self.script.get(position).copied().or_else(|| self.otherwise.choose(position, budget))
+        self.script.get(position).copied().or_else(|| self.fallback.choose(position, budget))
     }
 }
 
@@ -67,154 +87,164 @@ pub async fn check(
     settings: Settings,
     listen: &[SocketAddr],
     stop: &Stop,
-    tell: &dyn Fn(Event<'_>),
-) -> Result<Checkup> {
+    on_event: &dyn Fn(Event<'_>),
+) -> Result<CheckReport> {
     if sheet.result().is_some() {
-        return Err(Error::WrongCall("--moves: that game is over".into()));
+        return Err(Error::Usage("--moves: that game is over".into()));
     }
     let plan = Plan::new(vec![entrant, "random".parse()?], settings)?;
-    let venue = Venue::open(&plan.entrants, &plan.settings, listen, axum::Router::new(), tell)?;
-    let benches =
-        [0, 1].map(|index| Bench::new(&venue, &plan.entrants[index], &plan.names[index], Log::default()));
-    let trial = Trial { venue: &venue, bot: &benches[0], opponent: &benches[1], sheet };
-    let findings = stop.unless_stopped(trial.findings()).await;
-    drop(benches);
-    venue.close().await;
+    let server = EmbeddedServer::start(plan.entrants(), listen, axum::Router::new())?;
+    let [bot, opponent] =
+        [0, 1].map(|index| BotPool::new(Launcher::new(&server, &plan, index, LogFile::default()), on_event));
+    let checker = Checker { server: &server, settings: plan.settings(), bot, opponent, sheet };
+    let findings = stop.unless_requested(checker.findings()).await;
+    drop(checker);
+    server.close().await;
     let findings = findings.unwrap_or_else(|| Err(Error::Failed("the check was interrupted".into())))?;
-    Ok(Checkup { name: plan.names[0].to_string(), findings })
+    Ok(CheckReport { name: plan.names()[0].to_string(), findings })
 }
 
-struct Trial<'a> {
-    venue: &'a Venue<'a>,
-    bot: &'a Bench<'a>,
-    opponent: &'a Bench<'a>,
+struct Checker<'a> {
+    server: &'a EmbeddedServer,
+    settings: &'a Settings,
+    bot: BotPool<'a>,
+    opponent: BotPool<'a>,
     sheet: &'a Scoresheet,
 }
 
-impl Trial<'_> {
+impl Checker<'_> {
     async fn findings(&self) -> Result<Vec<Finding>> {
-        run::prepare(std::slice::from_ref(self.bot), NonZero::<usize>::MIN).await?;
-        let (start, mut findings) = (Instant::now(), vec![Finding::Good("It starts.".into())]);
-        let (mut games, mut times, mut slowest_later) = (0, MoveTimes::default(), 0);
-        let (fewest, most) = if self.sheet.moves().is_empty() { (2, MOST_GAMES) } else { (1, 1) };
-        while games < fewest || (games < most && start.elapsed() < ENOUGH_TIME) {
+        prepare_all(std::slice::from_ref(&self.bot), NonZero::<usize>::MIN).await?;
+        let start = Instant::now();
+        let mut findings = vec![Finding::Good("It starts.".into())];
+        let mut games = 0;
+        let mut times = MoveTimes::default();
+        let mut slowest_later_move = 0;
+        let wanted = if self.sheet.moves().is_empty() { 2..=MAX_GAMES } else { 1..=1 };
+        while games < *wanted.start() || (games < *wanted.end() && start.elapsed() < MAX_DURATION) {
             let first = self.sheet.position().to_move();
             let seat = if games % 2 == 0 { first } else { first.opponent() };
-            let entry = match self.play(games, seat).await? {
-                Ok(entry) => entry,
-                Err(problem) => {
+            let game = match self.play(games, seat).await {
+                Ok(game) => game,
+                Err(CheckError::Problem(problem)) => {
                     findings.push(Finding::Problem(problem));
                     return Ok(findings);
                 }
+                Err(CheckError::Arena(error)) => return Err(error),
             };
             games += 1;
-            for (index, (_, ms)) in entry.times().filter(|&(mover, _)| mover == seat).enumerate() {
+            for (index, (_, ms)) in game.times().filter(|&(mover, _)| mover == seat).enumerate() {
                 times.add(ms);
-                slowest_later = slowest_later.max(if index > 0 { ms } else { 0 });
+                slowest_later_move = slowest_later_move.max(if index > 0 { ms } else { 0 });
             }
-            if !entry.sheet.moves().starts_with(self.sheet.moves()) {
+            if !game.sheet.moves().starts_with(self.sheet.moves()) {
                 let why = "It did not reach that position: a CodinGame bot must replay the game, and it chose other moves.";
                 findings.push(Finding::Warning(why.into()));
             }
         }
-        let (moves, games) = (counted(times.moves, "legal move"), counted(games, "game"));
         findings.push(Finding::Good(format!(
-            "It made {moves} in {games} of {}, and nothing was refused.",
-            self.venue.variant
+            "It made {} in {} of {}, and nothing was refused.",
+            pluralize(times.count(), "legal move"),
+            pluralize(games, "game"),
+            self.settings.variant
         )));
         findings.push(Finding::Good(format!(
             "A move took {:.0} ms on average, and at most {} ms.",
             times.mean(),
-            times.longest
+            times.longest()
         )));
-        let limit = self.venue.clock.move_ms;
-        if limit > 0 && slowest_later >= limit - limit / 10 {
+        let limit = self.settings.time_control.move_ms;
+        if limit > 0 && slowest_later_move >= limit - limit / 10 {
             let why = format!(
-                "One move took {slowest_later} of the {limit} ms allowed. On a busy machine that would be too slow."
+                "One move took {slowest_later_move} of the {limit} ms allowed. On a busy machine that would be too slow."
             );
             findings.push(Finding::Warning(why));
         }
-        self.bot.dismiss().await;
+        self.bot.shut_down().await;
         Ok(findings)
     }
 
-    /// A game without a flaw, or the flaw.
-    async fn play(&self, number: u64, seat: Player) -> Result<Result<Entry, String>> {
-        let is_stdio = matches!(self.bot.entrant.kind, Kind::Stdio(_));
-        let game = Assignment {
+    /// Plays one game with the bot in `seat`.
+    async fn play(&self, number: u64, seat: Player) -> Result<PlayedGame, CheckError> {
+        let is_stdio = matches!(self.bot.entrant().kind, PlayerKind::Stdio(_));
+        let pending = PendingGame {
             id: format!("check-{}", number + 1),
             table: 0,
             opening: if is_stdio { Scoresheet::new(*self.sheet.start()) } else { self.sheet.clone() },
-            benches: Seats::from_fn(|side| if side == seat { self.bot } else { self.opponent }),
+            time_control: self.settings.time_control,
+            pools: Seats::from_fn(|side| if side == seat { &self.bot } else { &self.opponent }),
             seeds: Seats::new(number, number),
         };
-        let mut bot = match self.bot.take(number).await? {
-            Ok(bot) => bot,
-            Err(no_show) => return Ok(Err(printable(&no_show.explain(self.bot)))),
-        };
+        let mut bot = self.bot.acquire(number).await.map_err(|error| match error {
+            LaunchError::Bot(failure) => CheckError::Problem(printable(&self.bot.describe(&failure))),
+            LaunchError::Arena(error) => CheckError::Arena(error),
+        })?;
         let opponent = self.scripted_opponent(number).await?;
-        let contenders = if seat == Player::X { [&bot, &opponent] } else { [&opponent, &bot] };
-        let Ok(hosted) = game.host(self.venue, contenders).await? else {
-            return Ok(Err(
-                "It left before the game began. A bot should stay connected from game to game.".into()
-            ));
-        };
-        let (ended, refused) =
-            (Instant::now(), hosted.refusals.iter().find(|refused| refused.player == seat).cloned());
-        let mut entry = game.write_up(self.venue, hosted, contenders).await?;
+        let bots = if seat == Player::X { [&bot, &opponent] } else { [&opponent, &bot] };
+        let finished = pending.host(self.server, bots).await.map_err(|error| match error {
+            GameError::Absent(..) => CheckError::Problem(
+                "It left before the game began. A bot should stay connected from game to game.".into(),
+            ),
+            GameError::Arena(error) => CheckError::Arena(error),
+        })?;
+        let ended = Instant::now();
+        let refused = finished.refusals.iter().find(|refused| refused.player == seat).cloned();
+        let mut game = pending.add_evidence(finished, bots).await?;
 
-        let what = match (refused, Fault::of(&entry).filter(|_| entry.culprit() == Some(seat))) {
+        let what = match (refused, Fault::of(&game).filter(|_| game.seat_at_fault() == Some(seat))) {
             (Some(refused), _) if !is_stdio => {
-                while entry.sheet.moves().len() > refused.ply {
-                    entry.sheet.undo();
+                while game.sheet.moves().len() > refused.ply {
+                    game.sheet.undo();
                 }
-                format!("It {}", run::refusal(&refused))
+                format!("It {}", describe_refusal(&refused))
             }
-            (_, Some(fault)) if entry.record.reason == Reason::Timeout => {
-                lateness(&bot, &fault.what, ended).await
+            (_, Some(fault)) if game.record.reason == Reason::Timeout => {
+                describe_timeout(&bot, &fault.what, ended).await
             }
             (_, Some(fault)) => format!("It {}", fault.what),
             (_, None) => {
-                bot.games += 1;
-                self.bot.give_back(bot);
-                return Ok(Ok(entry));
+                bot.count_finished_game();
+                self.bot.release(bot);
+                return Ok(game);
             }
         };
-        let command = game.reproduction(self.venue, &entry, seat);
-        let details = crate::fault::details(
-            &entry.sheet.position().to_string(),
-            Some(&command),
-            bot.output().as_deref(),
-        );
-        Ok(Err(format!("{}\n{details}", printable(&what))))
+        let position = game.sheet.position().to_string();
+        let command = pending.reproduction(&game, seat);
+        let details = fault::details(&position, Some(&command), bot.last_output().as_deref());
+        Err(CheckError::Problem(format!("{}\n{details}", printable(&what))))
     }
 
-    async fn scripted_opponent(&self, seed: u64) -> Result<Contender> {
+    async fn scripted_opponent(&self, seed: u64) -> Result<BotInstance> {
         let random = "random"
             .parse::<engine::Spec>()
-            .and_then(|spec| spec.build(self.venue.variant, seed, Default::default()));
-        let otherwise = random.map_err(|error| Error::Failed(error.to_string()))?;
+            .and_then(|spec| spec.build(self.settings.variant, seed, Default::default()));
+        let fallback = random.map_err(|error| Error::Failed(error.to_string()))?;
         let script = self.sheet.positions().zip(self.sheet.moves().iter().copied()).collect();
-        let ticket = self.venue.server.issue_ticket(self.opponent.name.clone());
-        let opponent = Contender::built_in(ticket, Box::new(Scripted { script, otherwise }), 0);
-        opponent.reaches(|presence| presence == Presence::Ready).await;
+        let ticket = self.server.issue_ticket(self.opponent.name());
+        let bot = Box::new(ScriptedBot { script, fallback });
+        let opponent = BotInstance::built_in(ticket, bot, self.settings.time_control);
+        opponent.wait_until_ready().await;
         Ok(opponent)
     }
 }
 
-async fn lateness(bot: &Contender, fault: &str, ended: Instant) -> String {
+/// Waits for the late answer, to say whether the bot is slow or silent.
+async fn describe_timeout(bot: &BotInstance, fault: &str, ended: Instant) -> String {
     let advice = if bot.is_local() {
         "End each answer with a line break and flush it, and read no further than the listed moves."
     } else {
         "Answer every state whose current_turn is the player_id of the latest setup."
     };
-    match bot.catch_up(LATE).await {
+    match bot.wait_for_late_move(LATE_MOVE_TIMEOUT).await {
         Presence::Ready => format!(
             "It is too slow: {fault}. Its answer came {} ms after it had lost on time. \
              Think for less long, or give it more with --move-ms.",
             ended.elapsed().as_millis()
         ),
         Presence::Absent => format!("It is silent: {fault}, and then it left with no answer."),
-        _ => format!("It is silent: {fault}, and no answer in {} s more. {advice}", LATE.as_secs()),
+        _ => format!(
+            "It is silent: {fault}, and no answer in {} s more. {advice}",
+            LATE_MOVE_TIMEOUT.as_secs()
+        ),
     }
 }

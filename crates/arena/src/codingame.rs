@@ -6,35 +6,35 @@ use engine::{Bot, Budget, Limits, Spec};
 use protocol::View;
 use uttt_core::{Cell, Game, Player, Position, Variant};
 
-use crate::{Error, text::shortened};
+use crate::{error::Error, text::truncate};
 
 /// The longest line that either end reads.
-pub(crate) const MAX_LINE: u64 = 16 * 1024;
+pub(crate) const MAX_LINE_BYTES: u64 = 16 * 1024;
 
 /// Refuses a variant that the protocol cannot carry.
-pub(crate) fn check(variant: Variant) -> Result<(), String> {
+pub(crate) fn check_variant(variant: Variant) -> Result<(), String> {
     if variant == Variant::UltimateSender {
         return Err(format!("the CodinGame protocol tells of one action a turn, and {variant} can have two"));
     }
     Ok(())
 }
 
-fn line(cell: Cell) -> String {
+fn format_cell(cell: Cell) -> String {
     format!("{} {}\n", cell.y, cell.x)
 }
 
 /// What a bot reads for one turn.
 pub(crate) fn prompt(view: &View) -> String {
-    let last = view.last_move.map_or("-1 -1\n".into(), line);
+    let last = view.last_move.map_or("-1 -1\n".into(), format_cell);
     format!(
         "{last}{}\n{}",
         view.valid_actions.len(),
-        view.valid_actions.iter().copied().map(line).collect::<String>()
+        view.valid_actions.iter().copied().map(format_cell).collect::<String>()
     )
 }
 
 /// The row and the column that start `line`.
-fn numbers(line: &str) -> Option<(i64, i64)> {
+fn parse_numbers(line: &str) -> Option<(i64, i64)> {
     let mut words = line.split_whitespace();
     Some((words.next()?.parse().ok()?, words.next()?.parse().ok()?))
 }
@@ -44,9 +44,9 @@ fn cell((row, column): (i64, i64)) -> Option<Cell> {
 }
 
 /// The move in a bot's `line`, or what is wrong with it in the protocol's own terms.
-pub(crate) fn answer(line: &str, legal: &[Cell]) -> Result<Cell, String> {
-    let wrote = format!("wrote {:?}", shortened(line.trim(), 60));
-    let Some((row, column)) = numbers(line) else {
+pub(crate) fn parse_answer(line: &str, legal: &[Cell]) -> Result<Cell, String> {
+    let wrote = format!("wrote {:?}", truncate(line.trim(), 60));
+    let Some((row, column)) = parse_numbers(line) else {
         return Err(format!(
             "{wrote}, which is not a move: write two whole numbers, `row col`, and send anything else to standard error"
         ));
@@ -76,7 +76,7 @@ fn invalid(why: String) -> io::Error {
 fn next_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
     loop {
         let mut line = String::new();
-        if input.take(MAX_LINE).read_line(&mut line)? == 0 {
+        if input.take(MAX_LINE_BYTES).read_line(&mut line)? == 0 {
             return Ok(None);
         }
         if !line.trim().is_empty() {
@@ -85,20 +85,19 @@ fn next_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
     }
 }
 
-/// The next line as `read` takes it, which should be `what`.
+/// Parses `line` with `read`. If that fails, the error says that `what` was expected.
 fn expect<T>(line: Option<String>, what: &str, read: impl Fn(&str) -> Option<T>) -> io::Result<T> {
     let line = line.ok_or_else(|| invalid(format!("the input ended before {what}")))?;
     read(line.trim())
-        .ok_or_else(|| invalid(format!("expected {what}, but read {:?}", shortened(line.trim(), 60))))
+        .ok_or_else(|| invalid(format!("expected {what}, but read {:?}", truncate(line.trim(), 60))))
 }
 
 impl StdioPlayer {
     /// `spec`, ready for one game of `variant`.
     pub fn new(spec: &Spec, variant: Variant, seed: u64) -> Result<Self, Error> {
-        check(variant).map_err(Error::WrongCall)?;
-        let bot = spec
-            .build(variant, seed, Limits::default())
-            .map_err(|error| Error::WrongCall(error.to_string()))?;
+        check_variant(variant).map_err(Error::Usage)?;
+        let bot =
+            spec.build(variant, seed, Limits::default()).map_err(|error| Error::Usage(error.to_string()))?;
         Ok(Self { bot, position: Position::new(variant, Player::X) })
     }
 
@@ -106,15 +105,17 @@ impl StdioPlayer {
     pub fn play(mut self, mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
         while let Some(first) = next_line(&mut input)? {
             let read_last = |line: &str| {
-                numbers(line).and_then(|at| if at == (-1, -1) { Some(None) } else { cell(at).map(Some) })
+                parse_numbers(line)
+                    .and_then(|at| if at == (-1, -1) { Some(None) } else { cell(at).map(Some) })
             };
             let last = expect(Some(first), "the opponent's move as `row col`, or `-1 -1`", read_last)?;
             let count: u16 =
                 expect(next_line(&mut input)?, "the number of legal moves", |line| line.parse().ok())?;
-            let read_move =
-                |_| expect(next_line(&mut input)?, "a legal move as `row col`", |line| cell(numbers(line)?));
+            let read_move = |_| {
+                expect(next_line(&mut input)?, "a legal move as `row col`", |line| cell(parse_numbers(line)?))
+            };
             let listed = (0..count).map(read_move).collect::<io::Result<Vec<Cell>>>()?;
-            output.write_all(line(self.reply(last, &listed).map_err(invalid)?).as_bytes())?;
+            output.write_all(format_cell(self.reply(last, &listed).map_err(invalid)?).as_bytes())?;
             output.flush()?;
         }
         Ok(())
@@ -153,9 +154,9 @@ mod tests {
             .play(prompt.as_bytes(), &mut output)
             .unwrap();
         assert_eq!(output, b"0 6\n");
-        assert_eq!(answer("1 6 good luck\r\n", &view.valid_actions), Ok(Cell::new(6, 1)));
-        assert!(answer("6 1", &view.valid_actions).unwrap_err().contains("swap"));
-        assert!(answer("thinking", &view.valid_actions).unwrap_err().contains("standard error"));
+        assert_eq!(parse_answer("1 6 good luck\r\n", &view.valid_actions), Ok(Cell::new(6, 1)));
+        assert!(parse_answer("6 1", &view.valid_actions).unwrap_err().contains("swap"));
+        assert!(parse_answer("thinking", &view.valid_actions).unwrap_err().contains("standard error"));
     }
 
     #[test]

@@ -8,14 +8,17 @@ use std::{
 
 use protocol::Name;
 
-use crate::{Error, error::Result, text::shortened};
+use crate::{
+    error::{Error, Result},
+    text::truncate,
+};
 
 /// A player of a match or a tournament.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entrant {
     /// The name that it was given, if any.
     pub(crate) name: Option<Name>,
-    pub(crate) kind: Kind,
+    pub(crate) kind: PlayerKind,
     /// Where its command runs, as the roster wrote it.
     pub(crate) folder: Option<PathBuf>,
     /// What a relative `folder` starts from. Unlike `folder`, it is no part of a run's identity.
@@ -23,7 +26,7 @@ pub struct Entrant {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Kind {
+pub(crate) enum PlayerKind {
     BuiltIn(engine::Spec),
     Run(CommandLine),
     Plain(CommandLine),
@@ -35,7 +38,7 @@ pub(crate) enum Kind {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct CommandLine {
     text: String,
-    pub words: Vec<String>,
+    words: Vec<String>,
 }
 
 impl CommandLine {
@@ -59,8 +62,12 @@ impl CommandLine {
         Ok(Self { text: text.to_owned(), words })
     }
 
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+
     /// The script's name, or else the program's.
-    fn nickname(&self) -> String {
+    fn default_name(&self) -> String {
         let is_script = |word: &&String| {
             let extension = Path::new(word).extension().and_then(|extension| extension.to_str());
             matches!(extension, Some("py" | "js" | "mjs" | "ts" | "jar" | "rb" | "sh" | "pl" | "lua" | "jl"))
@@ -73,7 +80,7 @@ impl CommandLine {
     }
 }
 
-impl FromStr for Kind {
+impl FromStr for PlayerKind {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -91,7 +98,7 @@ impl FromStr for Kind {
             }
             "player" | "replay" => Err(format!("{kind} takes part in `uttt play` only")),
             _ if kind.contains([' ', '/', '\\', '.']) => {
-                let text = shortened(text, 200);
+                let text = truncate(text, 200);
                 Err(format!(
                     "{text:?} looks like a command: write \"run:{text}\", or plain: or stdio: in front"
                 ))
@@ -106,7 +113,7 @@ impl FromStr for Kind {
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for PlayerKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::BuiltIn(spec) => spec.fmt(f),
@@ -122,43 +129,47 @@ impl FromStr for Entrant {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        // The = of `minimax:depth=4` names nobody.
+        // The = in `minimax:depth=4` belongs to an option, and does not follow a name.
         let (name, kind) = match text.split_once('=') {
             Some((name, kind)) if !name.contains(':') => (Some(name), kind),
             _ => (None, text),
         };
         let name =
-            name.map(str::parse::<Name>).transpose().map_err(|error| Error::WrongCall(error.to_string()))?;
-        Ok(Self { name, kind: kind.parse().map_err(Error::WrongCall)?, folder: None, base: PathBuf::new() })
+            name.map(str::parse::<Name>).transpose().map_err(|error| Error::Usage(error.to_string()))?;
+        Ok(Self { name, kind: kind.parse().map_err(Error::Usage)?, folder: None, base: PathBuf::new() })
     }
 }
 
 impl Entrant {
     /// Where its command runs, if it has one and that is not the current folder.
     pub(crate) fn directory(&self) -> Option<PathBuf> {
-        let folder =
-            self.folder.as_ref().filter(|_| !matches!(self.kind, Kind::BuiltIn(_) | Kind::Remote))?;
+        let folder = self
+            .folder
+            .as_ref()
+            .filter(|_| !matches!(self.kind, PlayerKind::BuiltIn(_) | PlayerKind::Remote))?;
         let beside_roster = self.base.join(folder);
         Some(if !beside_roster.is_dir() && folder.is_dir() { folder.clone() } else { beside_roster })
     }
 
-    fn nickname(&self) -> String {
+    fn default_name(&self) -> String {
         match &self.kind {
-            Kind::Run(command) | Kind::Plain(command) | Kind::Stdio(command) => match command.nickname() {
-                taken if engine::Spec::is_reserved(&taken) => format!("my-{taken}"),
-                nickname => nickname,
-            },
+            PlayerKind::Run(command) | PlayerKind::Plain(command) | PlayerKind::Stdio(command) => {
+                match command.default_name() {
+                    taken if engine::Spec::is_reserved(&taken) => format!("my-{taken}"),
+                    name => name,
+                }
+            }
             kind => kind.to_string(),
         }
     }
 }
 
-/// Everyone's name. Those given none are called after their spec, and numbered where that is taken.
-pub(crate) fn names(entrants: &[Entrant]) -> Result<Vec<Name>> {
+/// Each entrant's name. One without a name is named after its spec, with a number if that name is taken.
+pub(crate) fn assign_names(entrants: &[Entrant]) -> Result<Vec<Name>> {
     let mut taken: Vec<Name> = Vec::new();
     for name in entrants.iter().filter_map(|entrant| entrant.name.as_ref()) {
         if taken.contains(name) {
-            return Err(Error::WrongCall(format!("two players are named {name}: give each its own name")));
+            return Err(Error::Usage(format!("two players are named {name}: give each its own name")));
         }
         taken.push(name.clone());
     }
@@ -166,7 +177,7 @@ pub(crate) fn names(entrants: &[Entrant]) -> Result<Vec<Name>> {
         if let Some(name) = &entrant.name {
             return name.clone();
         }
-        let stem: String = entrant.nickname().chars().take(34).collect();
+        let stem: String = entrant.default_name().chars().take(34).collect();
         let stem = if stem.parse::<Name>().is_ok() { stem.trim() } else { "bot" };
         let mut candidates =
             std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}-{number}")));
@@ -185,7 +196,7 @@ mod tests {
 
     fn named(specs: &[&str]) -> Result<Vec<String>> {
         let entrants = specs.iter().map(|spec| spec.parse()).collect::<Result<Vec<_>>>()?;
-        Ok(names(&entrants)?.iter().map(Name::to_string).collect())
+        Ok(assign_names(&entrants)?.iter().map(Name::to_string).collect())
     }
 
     #[test]

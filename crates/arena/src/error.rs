@@ -2,14 +2,16 @@
 
 use std::{io, path::Path};
 
+use crate::text::printable;
+
 /// Why a run or a report failed. The text is ready to show, with anything that a user wrote made printable.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The players or settings make no sense.
-    #[error("{}", crate::printable(.0))]
-    WrongCall(String),
+    #[error("{}", printable(.0))]
+    Usage(String),
     /// Anything else.
-    #[error("{}", crate::printable(.0))]
+    #[error("{}", printable(.0))]
     Failed(String),
 }
 

@@ -1,12 +1,15 @@
-//! A game lost on time, by illegal moves or by leaving, told so that its author can mend it.
+//! A game lost on time, by illegal moves or by leaving, described so that the bot's author can fix it.
 
 use std::fmt;
 
-use uttt_core::{Game, Player, Reason, Scoresheet, Variant};
+use uttt_core::Reason;
 
-use crate::{Clock, Entrant, Entry, printable, text::indented};
+use crate::{
+    played_game::PlayedGame,
+    text::{indent, printable},
+};
 
-/// One fault. `Display` tells it in full, safely for a terminal.
+/// One fault. `Display` describes it in full, in text that is safe for a terminal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     /// The name of the bot at fault.
@@ -21,9 +24,10 @@ pub struct Fault {
 }
 
 impl Fault {
-    pub(crate) fn of(entry: &Entry) -> Option<Self> {
-        let (record, seat) = (&entry.record, entry.culprit()?);
-        let by_reason = match record.reason {
+    pub(crate) fn of(game: &PlayedGame) -> Option<Self> {
+        let record = &game.record;
+        let seat = game.seat_at_fault()?;
+        let fallback = match record.reason {
             Reason::Timeout => "ran out of time",
             Reason::IllegalMoves => "gave no legal move",
             _ => "left the game",
@@ -32,10 +36,10 @@ impl Fault {
             player: record.players[seat].clone(),
             opponent: record.players[seat.opponent()].clone(),
             game: record.id.clone(),
-            what: record.fault.clone().unwrap_or_else(|| by_reason.into()),
-            position: entry.sheet.position().to_string(),
-            output: entry.evidence.fault_output.clone(),
-            command: entry.evidence.fault_command.clone(),
+            what: record.fault.clone().unwrap_or_else(|| fallback.into()),
+            position: game.sheet.position().to_string(),
+            output: game.evidence.fault_output.clone(),
+            command: game.evidence.fault_command.clone(),
         })
     }
 
@@ -51,7 +55,7 @@ pub(crate) fn details(position: &str, command: Option<&str>, output: Option<&str
         details += &format!("\n  reproduce: {command}");
     }
     if let Some(output) = output {
-        details += &format!("\n  its last output:\n{}", indented(output, "  | "));
+        details += &format!("\n  its last output:\n{}", indent(output, "  | "));
     }
     printable(&details)
 }
@@ -61,34 +65,5 @@ impl fmt::Display for Fault {
         let Self { player, opponent, game, what, .. } = self;
         let heading = printable(&format!("{player} lost game {game} against {opponent}: {what}"));
         write!(f, "{heading}\n{}", self.details())
-    }
-}
-
-/// A shell command that asks `entrant` about the last position on `sheet` in which `seat` was to move.
-pub(crate) fn command(entrant: &Entrant, sheet: &Scoresheet, seat: Player, clock: Clock) -> String {
-    let mut words = vec!["uttt".to_owned(), "check".into(), entrant.kind.to_string()];
-    let variant = sheet.start().variant();
-    if variant != Variant::default() {
-        words.extend(["--variant".into(), variant.to_string()]);
-    }
-    let turns = sheet.positions().enumerate().filter(|(_, position)| position.to_move() == seat);
-    if let Some((plies @ 1.., _)) = turns.last() {
-        let moves: Vec<String> = sheet.moves()[..plies].iter().map(ToString::to_string).collect();
-        words.extend(["--moves".into(), moves.join(" ")]);
-    }
-    let usual = Clock::default();
-    for (flag, value, usual) in [
-        ("--move-ms", clock.move_ms, usual.move_ms),
-        ("--first-move-ms", clock.first_move_ms, usual.first_move_ms),
-        ("--margin-ms", clock.margin_ms, usual.margin_ms),
-    ] {
-        if value != usual {
-            words.extend([flag.into(), value.to_string()]);
-        }
-    }
-    let command = shell_words::join(words);
-    match entrant.directory() {
-        Some(folder) => format!("(cd {} && {command})", shell_words::quote(&folder.to_string_lossy())),
-        None => command,
     }
 }

@@ -8,22 +8,28 @@ use std::{
 
 use uttt_core::Record;
 
-use crate::{Entry, Error, Plan, entry::Reader, error::Result, plan::FORMAT, standings::Ledger};
+use crate::{
+    error::{Error, Result},
+    plan::{FORMAT, Plan},
+    played_game::PlayedGame,
+    record_reader::RecordReader,
+    standings::Tally,
+};
 
-pub(crate) const GAMES: &str = "games.jsonl";
+pub(crate) const GAMES_FILE: &str = "games.jsonl";
 
 /// A folder's `games.jsonl`, which no other process of ours writes while this is held.
-pub(crate) struct Folder {
+pub(crate) struct RunFolder {
     path: PathBuf,
     file: File,
-    /// Whether the file stays even with no games, as that of a shard with none does.
+    /// Whether the file stays even if it is empty. A shard may have no games.
     is_kept: bool,
 }
 
-impl Folder {
+impl RunFolder {
     pub fn lock(folder: &Path) -> Result<Self> {
         fs::create_dir_all(folder).map_err(Error::at(folder))?;
-        let path = folder.join(GAMES);
+        let path = folder.join(GAMES_FILE);
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
         let file = file.map_err(Error::at(&path))?;
         // Some network file systems have no locks, which is no reason not to play.
@@ -34,33 +40,33 @@ impl Folder {
         Ok(Self { path, file, is_kept: false })
     }
 
-    /// Reads the games so far into `ledger`, and drops a last line that was cut off. A file that belongs
+    /// Reads the games so far into `tally`, and drops a last line that was cut off. A file that belongs
     /// to another run is left as it is.
-    pub fn resume(&mut self, plan: &Plan, ledger: &mut Ledger) -> Result<()> {
-        let mut reader = Reader::new(BufReader::new(&self.file));
+    pub fn resume(&mut self, plan: &Plan, tally: &mut Tally) -> Result<()> {
+        let mut reader = RecordReader::new(BufReader::new(&self.file));
         let damaged = |why| Error::Failed(format!("{}: {why}", self.path.display()));
-        while let Some(entry) = reader.next_entry().map_err(damaged)? {
-            if let Some(difference) = difference(plan, &entry.record) {
-                return Err(Error::WrongCall(format!(
+        while let Some(game) = reader.next_game().map_err(damaged)? {
+            if let Some(difference) = difference(plan, &game.record) {
+                return Err(Error::Usage(format!(
                     "{} was made with other settings: {difference}. \
                      Repeat its command to resume it, or choose another --out",
                     self.path.display()
                 )));
             }
-            ledger.add(&entry)?;
+            tally.add(&game)?;
         }
-        let end = reader.sound_bytes;
-        let mend = |mut file: &File| {
+        let end = reader.valid_bytes();
+        let truncate = |mut file: &File| {
             file.seek(SeekFrom::Start(end))?;
             file.write_all(if end == 0 { b"" } else { b"\n" })?;
             file.set_len(file.stream_position()?)
         };
-        mend(&self.file).map_err(Error::at(&self.path))
+        truncate(&self.file).map_err(Error::at(&self.path))
     }
 
-    pub fn append(&mut self, entry: &Entry) -> Result<()> {
+    pub fn append(&mut self, game: &PlayedGame) -> Result<()> {
         let mut write = || {
-            let mut line = serde_json::to_vec(entry)?;
+            let mut line = serde_json::to_vec(game)?;
             line.push(b'\n');
             self.file.write_all(&line)
         };
@@ -68,13 +74,13 @@ impl Folder {
     }
 
     /// Waits until the games are on the disk. Lines lost to a power cut before then are simply played again.
-    pub fn keep(&mut self) -> Result<()> {
+    pub fn commit(&mut self) -> Result<()> {
         self.is_kept = true;
         self.file.sync_data().map_err(Error::at(&self.path))
     }
 }
 
-impl Drop for Folder {
+impl Drop for RunFolder {
     fn drop(&mut self) {
         // A run that never began leaves nothing that looks like results.
         if !self.is_kept && fs::metadata(&self.path).is_ok_and(|file| file.is_file() && file.len() == 0) {
@@ -86,21 +92,21 @@ impl Drop for Folder {
 /// How the run of `record` differs from `plan`, as far as a record shows.
 fn difference(plan: &Plan, record: &Record) -> Option<String> {
     let Some(schedule) = &record.schedule else { return Some("its games are not an arena's".into()) };
-    if schedule.run == plan.run {
+    if schedule.run == plan.run_name() {
         return None;
     }
     let format = schedule.run.split_once('-').and_then(|(format, _)| format.parse::<u32>().ok());
-    let stranger =
-        record.players.iter().find(|(_, name)| plan.names.iter().all(|known| known.as_str() != *name));
+    let unknown =
+        record.players.iter().find(|(_, name)| plan.names().iter().all(|known| known.as_str() != *name));
     Some(if let Some(format) = format.filter(|&format| format > FORMAT) {
         format!("a later version of uttt wrote it, in format {format}")
-    } else if let Some((_, name)) = stranger {
+    } else if let Some((_, name)) = unknown {
         format!("it has a player named {name}")
-    } else if record.variant != plan.settings.variant {
+    } else if record.variant != plan.settings().variant {
         format!("it has --variant {}", record.variant)
-    } else if record.move_ms != plan.settings.clock.move_ms {
+    } else if record.move_ms != plan.settings().time_control.move_ms {
         format!("it has --move-ms {}", record.move_ms)
-    } else if let Some(plies) = record.opening_plies.filter(|&plies| plies != plan.opening_plies) {
+    } else if let Some(plies) = record.opening_plies.filter(|&plies| plies != plan.opening_plies()) {
         format!("it has --opening-plies {plies}")
     } else {
         "the players, their order or commands, --games, --seed, \

@@ -7,32 +7,42 @@
 
 mod check;
 mod codingame;
+mod embedded_server;
 mod entrant;
-mod entry;
 mod error;
+mod event;
 mod fault;
 mod folder;
+mod game;
 mod plan;
+mod played_game;
 mod players;
 mod process;
+mod record_reader;
 mod report;
+mod reproduce;
 mod roster;
 mod run;
-mod stable;
+mod stable_hash;
 mod standings;
+mod stop;
 mod text;
 
-pub use check::{Checkup, Finding, check};
+pub use check::{CheckReport, Finding, check};
 pub use codingame::StdioPlayer;
 pub use entrant::Entrant;
-pub use entry::Entry;
 pub use error::Error;
+pub use event::{Event, Progress};
 pub use fault::Fault;
-pub use plan::{Clock, Plan, Settings, Shard};
+pub use plan::{DEFAULT_TIME_CONTROL, Plan, Settings, Shard};
+pub use played_game::PlayedGame;
 #[cfg(unix)]
-pub use process::{KEEPER_COMMAND, keep};
-pub use report::{REPORT, report};
+pub use process::{SUPERVISOR_COMMAND, supervise};
+pub use report::{REPORT_FILE, report};
 pub use roster::{parse_roster, read_roster};
-pub use run::{Event, Options, Progress, Stop, run};
-pub use standings::{Duel, MoveTimes, Results, Standing, Standings, Test};
-pub use text::{counted, csv_text, printable, signed};
+pub use run::{Options, run};
+pub use standings::{
+    HeadToHead, MoveTimes, Results, SprtStatus, Standing, Standings, match_json, tournament_json, verdict,
+};
+pub use stop::Stop;
+pub use text::{csv_text, pluralize, printable, signed};

@@ -6,16 +6,20 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Entrant, Error, error::Result, text::shortened};
+use crate::{
+    entrant::Entrant,
+    error::{Error, Result},
+    text::truncate,
+};
 
 const MAX_BYTES: u64 = 4 << 20;
 
 /// A row added after the last. If it comes out inside a cell, a quote was left open.
-const END: &str = "\u{1}";
+const SENTINEL_ROW: &str = "\u{1}";
 
 /// Reads the roster at `path`. Its folders are relative to it.
 pub fn read_roster(path: &Path) -> Result<Vec<Entrant>> {
-    let refuse = |why: String| Error::WrongCall(format!("{}: {why}", path.display()));
+    let refuse = |why: String| Error::Usage(format!("{}: {why}", path.display()));
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes));
     if read.map_err(|error| refuse(error.to_string()))? as u64 == MAX_BYTES {
@@ -29,18 +33,18 @@ pub fn read_roster(path: &Path) -> Result<Vec<Entrant>> {
 /// Reads a table with the columns `name`, `player` and optionally `folder`.
 pub fn parse_roster(bytes: &[u8]) -> Result<Vec<Entrant>> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        return Err(Error::WrongCall("this is a spreadsheet's own format: save it as CSV".into()));
+        return Err(Error::Usage("this is a spreadsheet's own format: save it as CSV".into()));
     }
-    let text = format!("{}\n{END}", tidy(&terminal::decode(bytes)));
+    let text = format!("{}\n{SENTINEL_ROW}", tidy(&terminal::decode(bytes)));
     for delimiter in *b",;\t|" {
         let rows = rows(&text, delimiter);
         if let Some(header) =
             rows.iter().position(|row| row.column("name").is_some() && row.column("player").is_some())
         {
-            return entrants(&rows[header], &rows[header + 1..]).map_err(Error::WrongCall);
+            return entrants(&rows[header], &rows[header + 1..]).map_err(Error::Usage);
         }
     }
-    Err(Error::WrongCall("no row names the columns: start with a line such as name,player,folder".into()))
+    Err(Error::Usage("no row names the columns: start with a line such as name,player,folder".into()))
 }
 
 /// Evens out line ends and spaces, and drops the invisible characters that editors leave.
@@ -89,16 +93,17 @@ fn entrants(header: &Row, rows: &[Row]) -> Result<Vec<Entrant>, String> {
         return Err(format!("line {}: two columns are called {title}", header.line));
     }
     let last = rows.last().unwrap_or(header);
-    if last.cells != [END] {
+    if last.cells != [SENTINEL_ROW] {
         return Err(format!("line {}: a quote is not closed", last.line));
     }
     let columns = TITLES.map(|title| header.column(title));
-    let (mut entrants, mut problems) = (Vec::new(), Vec::new());
+    let mut entrants = Vec::new();
+    let mut problems = Vec::new();
     for row in &rows[..rows.len().saturating_sub(1)] {
         let [name, player, folder] = columns.map(|column| row.cell(column));
         let is_blank = name.is_none() && player.is_none();
         let is_header = row.column("name") == columns[0] && row.column("player") == columns[1];
-        // `#3` may be a name or a row number; `# ada,random` is a row put aside.
+        // `#3` may be a name or a row number; `# ada,random` is a row that was commented out.
         let is_comment =
             row.cells[0].starts_with("# ") || (row.cells[0].starts_with('#') && player.is_none());
         if is_blank || is_header || is_comment {
@@ -115,7 +120,7 @@ fn entrants(header: &Row, rows: &[Row]) -> Result<Vec<Entrant>, String> {
             Err(why) => problems.push(format!(
                 "line {}{}: {why}",
                 row.line,
-                name.map_or(String::new(), |name| format!(" ({})", shortened(&name.replace('\n', " "), 40)))
+                name.map_or(String::new(), |name| format!(" ({})", truncate(&name.replace('\n', " "), 40)))
             )),
         }
     }

@@ -12,16 +12,16 @@ pub fn csv_text(text: &str) -> String {
     format!("{}{}", if is_formula { "'" } else { "" }, printable(text))
 }
 
-/// The first `most` characters of `text`, with a mark if there were more.
-pub(crate) fn shortened(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
+/// The first `max_chars` characters of `text`, with a mark if there were more.
+pub(crate) fn truncate(text: &str, max_chars: usize) -> String {
+    match text.char_indices().nth(max_chars) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
 }
 
 /// `1 game`, `2 games`.
-pub fn counted(count: u64, noun: &str) -> String {
+pub fn pluralize(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
@@ -34,6 +34,6 @@ pub fn signed(elo: f64) -> String {
 }
 
 /// `text` with each line moved right, to stand under a heading.
-pub(crate) fn indented(text: &str, margin: &str) -> String {
+pub(crate) fn indent(text: &str, margin: &str) -> String {
     text.lines().map(|line| format!("{margin}{line}")).collect::<Vec<_>>().join("\n")
 }

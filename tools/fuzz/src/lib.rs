@@ -93,7 +93,7 @@ fn action(input: &[u8]) -> Option<()> {
 }
 
 fn record(input: &[u8]) -> Option<()> {
-    let _ = arena::Entry::parse(input);
+    let _ = arena::PlayedGame::parse(input);
     let record: Record = serde_json::from_slice(input).ok()?;
     assert_eq!(record.replay().ok()?.moves(), record.moves);
     Some(())

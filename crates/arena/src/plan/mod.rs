@@ -2,95 +2,58 @@
 
 mod openings;
 mod schedule;
+mod settings;
 
 pub(crate) use openings::Openings;
 use protocol::Name;
-use ratings::Sprt;
 pub use schedule::Shard;
-pub(crate) use schedule::Slot;
-use uttt_core::Variant;
+pub(crate) use schedule::{Schedule, ScheduledGame};
+pub use settings::{DEFAULT_TIME_CONTROL, Settings};
+use uttt_core::TimeControl;
 
 use crate::{
-    Entrant, Error, codingame,
-    entrant::{self, Kind},
-    error::Result,
-    stable,
+    codingame,
+    entrant::{Entrant, PlayerKind, assign_names},
+    error::{Error, Result},
+    stable_hash::stable_hash,
 };
 
 /// The version of a folder: how its run is named, and how its schedule and openings follow from the
 /// settings. It starts every run's name. A release that changes any of these must keep the old way too.
 pub(crate) const FORMAT: u32 = 1;
 
-/// The time that a bot has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Clock {
-    /// For each move; 0 is no clock.
-    pub move_ms: u32,
-    /// For its first move of a game.
-    pub first_move_ms: u32,
-    /// How late it may be without losing.
-    pub margin_ms: u32,
-}
-
-impl Default for Clock {
-    fn default() -> Self {
-        Self { move_ms: 1000, first_move_ms: 5000, margin_ms: 50 }
-    }
-}
-
-/// Everything but the players that decides which games are played.
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
-    /// The rules.
-    pub variant: Variant,
-    /// The games of each pairing.
-    pub games: u32,
-    /// The time limits.
-    pub clock: Clock,
-    /// The random moves that start each game, or `None` for the variant's default.
-    pub opening_plies: Option<u32>,
-    /// Decides the openings and the built-in players' choices.
-    pub seed: u64,
-    /// The one player that all others meet, in place of a round robin.
-    pub gauntlet: Option<String>,
-    /// Ends a match once it accepts a hypothesis.
-    pub sprt: Option<Sprt>,
-}
-
 /// Checked settings and players.
 pub struct Plan {
-    pub(crate) settings: Settings,
-    pub(crate) entrants: Vec<Entrant>,
-    pub(crate) names: Vec<Name>,
-    pub(crate) opening_plies: u32,
-    /// Names the run in its records.
-    pub(crate) run: String,
-    /// How the plan differs from what was asked for.
-    pub(crate) notes: Vec<String>,
+    settings: Settings,
+    entrants: Vec<Entrant>,
+    names: Vec<Name>,
+    opening_plies: u32,
+    run_name: String,
+    notes: Vec<String>,
     gauntlet: Option<usize>,
 }
 
 impl Plan {
-    /// Refuses what cannot be played.
+    /// Checks that these players can play under these settings.
     pub fn new(entrants: Vec<Entrant>, mut settings: Settings) -> Result<Self> {
-        let names = entrant::names(&entrants)?;
+        let names = assign_names(&entrants)?;
         if names.len() < 2 {
-            return Err(Error::WrongCall(
+            return Err(Error::Usage(
                 "it takes two players or more: list them, or give --roster FILE".into(),
             ));
         }
         for (entrant, name) in entrants.iter().zip(&names) {
             let fits = match &entrant.kind {
-                Kind::BuiltIn(spec) => spec.check(settings.variant).map_err(|error| error.to_string()),
-                Kind::Stdio(_) => codingame::check(settings.variant),
+                PlayerKind::BuiltIn(spec) => spec.check(settings.variant).map_err(|error| error.to_string()),
+                PlayerKind::Stdio(_) => codingame::check_variant(settings.variant),
                 _ => Ok(()),
             };
-            fits.map_err(|why| Error::WrongCall(format!("{name}: {why}")))?;
+            fits.map_err(|why| Error::Usage(format!("{name}: {why}")))?;
         }
         let find = |wanted: &String| {
             names.iter().position(|name| name.as_str() == wanted.trim()).ok_or_else(|| {
                 let known = names.iter().map(Name::as_str).collect::<Vec<_>>().join(", ");
-                Error::WrongCall(format!("--gauntlet: no player is named {wanted}. There are {known}"))
+                Error::Usage(format!("--gauntlet: no player is named {wanted}. There are {known}"))
             })
         };
         let gauntlet = settings.gauntlet.as_ref().map(find).transpose()?;
@@ -104,7 +67,7 @@ impl Plan {
             ));
         }
         let mut opening_plies = settings.opening_plies.unwrap_or(openings::default_plies(settings.variant));
-        let stdio = entrants.iter().position(|entrant| matches!(entrant.kind, Kind::Stdio(_)));
+        let stdio = entrants.iter().position(|entrant| matches!(entrant.kind, PlayerKind::Stdio(_)));
         if let Some(index) = stdio.filter(|_| opening_plies > 0) {
             opening_plies = 0;
             notes.push(format!(
@@ -112,15 +75,16 @@ impl Plan {
                 names[index]
             ));
         }
-        let mut plan = Self { settings, entrants, names, opening_plies, run: String::new(), notes, gauntlet };
-        plan.run = format!("{FORMAT}-{:016x}", stable::hash(plan.identity()));
+        let mut plan =
+            Self { settings, entrants, names, opening_plies, run_name: String::new(), notes, gauntlet };
+        plan.run_name = format!("{FORMAT}-{:016x}", stable_hash(plan.identity()));
         Ok(plan)
     }
 
-    /// All that makes two runs the same run.
+    /// Everything that must be equal for two runs to be the same run.
     fn identity(&self) -> Vec<String> {
-        let Settings { variant, games, clock, seed, sprt, .. } = &self.settings;
-        let Clock { move_ms, first_move_ms, margin_ms } = clock;
+        let Settings { variant, games, time_control, seed, sprt, .. } = &self.settings;
+        let TimeControl { move_ms, first_move_ms, margin_ms, .. } = time_control;
         let mut parts = vec![
             format!("{variant} {games} {move_ms} {first_move_ms} {margin_ms} {} {seed}", self.opening_plies),
             self.gauntlet.map(|index| index.to_string()).unwrap_or_default(),
@@ -133,13 +97,44 @@ impl Plan {
         parts
     }
 
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub(crate) fn entrants(&self) -> &[Entrant] {
+        &self.entrants
+    }
+
+    /// The entrants' names, in the same order.
+    pub(crate) fn names(&self) -> &[Name] {
+        &self.names
+    }
+
+    pub(crate) fn opening_plies(&self) -> u32 {
+        self.opening_plies
+    }
+
+    /// The name of the run in its records.
+    pub(crate) fn run_name(&self) -> &str {
+        &self.run_name
+    }
+
+    /// How the plan differs from what was asked for.
+    pub(crate) fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    pub(crate) fn schedule(&self) -> Schedule {
+        Schedule::new(self.entrants.len(), self.gauntlet, self.settings.games)
+    }
+
     /// The id of a game's record.
-    pub(crate) fn id(&self, slot: &Slot) -> String {
-        format!("{}-{}-{}", self.run, slot.pair, slot.leg)
+    pub(crate) fn game_id(&self, game: &ScheduledGame) -> String {
+        format!("{}-{}-{}", self.run_name, game.pair, game.leg)
     }
 
     /// A built-in player's seed, which depends on nothing that was played before.
-    pub(crate) fn seed(&self, slot: &Slot, entrant: usize) -> u64 {
-        stable::hash([self.settings.seed, slot.pair, slot.leg.into(), entrant as u64].map(u64::to_le_bytes))
+    pub(crate) fn player_seed(&self, game: &ScheduledGame, entrant: usize) -> u64 {
+        stable_hash([self.settings.seed, game.pair, game.leg.into(), entrant as u64].map(u64::to_le_bytes))
     }
 }

@@ -7,16 +7,15 @@ use std::collections::HashSet;
 use uttt_core::{Game, Outcome, Player, Position, Scoresheet, Variant};
 
 use crate::{
-    Error,
-    error::Result,
-    stable::{self, Random},
+    error::{Error, Result},
+    stable_hash::{StableRng, stable_hash},
 };
 
 /// After this many tries in a row bring nothing new, the openings are taken to have run out.
-const PATIENCE: usize = 2000;
+const MAX_FAILED_TRIES: usize = 2000;
 
-/// Bounds the memory of a very long match.
-const MOST: usize = 1 << 16;
+/// This bounds the memory of a very long match.
+const MAX_OPENINGS: usize = 1 << 16;
 
 fn cells(variant: Variant) -> u32 {
     u32::from(variant.width()) * u32::from(variant.height())
@@ -47,7 +46,7 @@ fn forces_win(position: &Position, player: Player, plies: u32) -> bool {
     }
 }
 
-/// The opening of each round. Once there are no new ones, they come round again.
+/// The opening of each round. Once there are no new ones, they repeat.
 pub(crate) struct Openings {
     variant: Variant,
     plies: u32,
@@ -63,16 +62,21 @@ impl Openings {
     pub fn new(variant: Variant, plies: u32, seed: u64) -> Result<Self> {
         // Where the starter wins by force, as on grid:4:3, every opening may be decided.
         for horizon in [horizon(variant), 0] {
-            let (found, tried) = Default::default();
-            let mut openings = Self { variant, plies, horizon, state: seed, found, tried, exhausted: false };
+            let mut openings = Self {
+                variant,
+                plies,
+                horizon,
+                state: seed,
+                found: Vec::new(),
+                tried: HashSet::new(),
+                exhausted: false,
+            };
             openings.find_another();
             if !openings.found.is_empty() {
                 return Ok(openings);
             }
         }
-        Err(Error::WrongCall(format!(
-            "--opening-plies: games of {variant} are over before {plies} random moves"
-        )))
+        Err(Error::Usage(format!("--opening-plies: games of {variant} are over before {plies} random moves")))
     }
 
     /// Whether the openings had to be taken although one side wins them by force.
@@ -88,11 +92,11 @@ impl Openings {
     }
 
     fn play(&self, state: u64) -> Scoresheet {
-        let mut random = Random(state);
+        let mut rng = StableRng::new(state);
         let mut sheet = Scoresheet::new(Position::new(self.variant, Player::X));
         for _ in 0..self.plies {
             let mut moves = sheet.position().moves();
-            if moves.nth(random.below(moves.len())).is_none_or(|cell| sheet.play(cell).is_err()) {
+            if moves.nth(rng.below(moves.len())).is_none_or(|cell| sheet.play(cell).is_err()) {
                 break;
             }
         }
@@ -100,17 +104,17 @@ impl Openings {
     }
 
     fn find_another(&mut self) {
-        for _ in 0..PATIENCE {
-            self.state = stable::hash([self.state.to_le_bytes()]);
+        for _ in 0..MAX_FAILED_TRIES {
+            self.state = stable_hash([self.state.to_le_bytes()]);
             let sheet = self.play(self.state);
             let position = sheet.position();
             let is_decided = || Player::BOTH.iter().any(|&player| forces_win(position, player, self.horizon));
             if sheet.result().is_none()
-                && self.tried.insert(stable::hash([position.to_string()]))
+                && self.tried.insert(stable_hash([position.to_string()]))
                 && (self.plies == 0 || !is_decided())
             {
                 self.found.push(self.state);
-                self.exhausted = self.found.len() == MOST;
+                self.exhausted = self.found.len() == MAX_OPENINGS;
                 return;
             }
         }

@@ -4,8 +4,7 @@ use std::str::FromStr;
 
 use uttt_core::Seats;
 
-use super::Plan;
-use crate::stable;
+use crate::stable_hash::stable_hash;
 
 /// One of N equal shares of a schedule. As text it is `I/N`, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,11 +23,12 @@ impl Shard {
     /// This shard's one pair among the `block`th N. Taking every Nth would tie a shard to some pairings,
     /// and leave those of a slow bot to a few machines.
     fn pair_in(self, block: u64) -> u128 {
-        let (count, turn) = (u128::from(self.count), u128::from(stable::hash([block.to_le_bytes()])));
-        u128::from(block) * count + (u128::from(self.index) + if block == 0 { 0 } else { turn }) % count
+        let count = u128::from(self.count);
+        let offset = if block == 0 { 0 } else { stable_hash([block.to_le_bytes()]) };
+        u128::from(block) * count + (u128::from(self.index) + u128::from(offset)) % count
     }
 
-    fn has(self, pair: u64) -> bool {
+    fn contains(self, pair: u64) -> bool {
         self.pair_in(pair / self.count) == u128::from(pair)
     }
 }
@@ -47,7 +47,7 @@ impl FromStr for Shard {
 
 /// One game of the schedule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Slot {
+pub(crate) struct ScheduledGame {
     /// In a round, every pairing plays the same opening from both sides.
     pub round: u64,
     pub pair: u64,
@@ -56,57 +56,61 @@ pub(crate) struct Slot {
     pub seats: Seats<usize>,
 }
 
-impl Plan {
-    /// The pairings, in waves in which nobody plays twice, so that games at once seldom need a second
+/// A round robin, or a gauntlet in which one entrant meets each of the others.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Schedule {
+    entrants: usize,
+    gauntlet: Option<usize>,
+    rounds: u64,
+}
+
+impl Schedule {
+    /// `gauntlet` is the index of an entrant, and `games` is the number for each pairing.
+    pub fn new(entrants: usize, gauntlet: Option<usize>, games: u32) -> Self {
+        Self { entrants, gauntlet, rounds: u64::from(games / 2) }
+    }
+
+    /// The pairings, in batches in which nobody plays twice, so that concurrent games seldom need a second
     /// process of one bot.
-    fn waves(&self) -> Vec<Vec<(usize, usize)>> {
-        let players = self.entrants.len();
-        if let Some(hero) = self.gauntlet {
-            return (0..players).filter(|&other| other != hero).map(|other| vec![(hero, other)]).collect();
+    fn batches(self) -> Vec<Vec<(usize, usize)>> {
+        let players = self.entrants;
+        if let Some(tested) = self.gauntlet {
+            return (0..players)
+                .filter(|&other| other != tested)
+                .map(|other| vec![(tested, other)])
+                .collect();
         }
-        let wave =
+        let batch =
             |sum| (0..players).map(|a| (a, (players + sum - a) % players)).filter(|(a, b)| a < b).collect();
-        (0..players).map(wave).collect()
-    }
-
-    fn pairings(&self) -> u64 {
-        self.waves().iter().map(|wave| wave.len() as u64).sum()
-    }
-
-    pub(crate) fn rounds(&self) -> u64 {
-        u64::from(self.settings.games / 2)
+        (0..players).map(batch).collect()
     }
 
     /// How many games `shard` has.
-    pub(crate) fn games(&self, shard: Shard) -> u64 {
-        let pairs = self.rounds() * self.pairings();
+    pub fn game_count(self, shard: Shard) -> u64 {
+        let pairings: u64 = self.batches().iter().map(|batch| batch.len() as u64).sum();
+        let pairs = self.rounds * pairings;
         let whole_blocks = pairs / shard.count;
         2 * (whole_blocks + u64::from(shard.pair_in(whole_blocks) < u128::from(pairs)))
     }
 
     /// The games of `shard`, round by round, so that standings are fair at any moment. Both games of a
     /// pair are in the same shard.
-    pub(crate) fn slots(&self, shard: Shard) -> impl Iterator<Item = Slot> + use<> {
-        let (waves, mut pairs) = (self.waves(), 0..);
-        (0..self.rounds()).flat_map(move |round| {
-            let mut slots = Vec::new();
-            for wave in &waves {
-                let numbered = wave.iter().zip(&mut pairs);
-                let ours: Vec<_> = numbered.filter(|&(_, pair)| shard.has(pair)).collect();
-                slots.extend(ours.iter().map(|&(&(a, b), pair)| Slot {
-                    round,
-                    pair,
-                    leg: 0,
-                    seats: Seats::new(a, b),
-                }));
-                slots.extend(ours.iter().map(|&(&(a, b), pair)| Slot {
-                    round,
-                    pair,
-                    leg: 1,
-                    seats: Seats::new(b, a),
-                }));
+    pub fn games(self, shard: Shard) -> impl Iterator<Item = ScheduledGame> {
+        let batches = self.batches();
+        let mut pairs = 0..;
+        (0..self.rounds).flat_map(move |round| {
+            let mut games = Vec::new();
+            for batch in &batches {
+                let numbered = batch.iter().zip(&mut pairs);
+                let in_shard: Vec<_> = numbered.filter(|&(_, pair)| shard.contains(pair)).collect();
+                for leg in [0, 1] {
+                    games.extend(in_shard.iter().map(|&(&(a, b), pair)| {
+                        let seats = if leg == 0 { Seats::new(a, b) } else { Seats::new(b, a) };
+                        ScheduledGame { round, pair, leg, seats }
+                    }));
+                }
             }
-            slots
+            games
         })
     }
 }
@@ -118,49 +122,43 @@ mod tests {
     use uttt_core::Player;
 
     use super::*;
-    use crate::Settings;
-
-    fn plan(players: usize, gauntlet: Option<&str>) -> Plan {
-        let entrants = (0..players).map(|index| format!("p{index}=random").parse().unwrap()).collect();
-        Plan::new(entrants, Settings { games: 6, gauntlet: gauntlet.map(Into::into), ..Settings::default() })
-            .unwrap()
-    }
 
     #[test]
     fn everyone_meets_everyone_once_a_round_from_each_side() {
         for players in 2..9 {
-            let slots: Vec<Slot> = plan(players, None).slots(Shard::default()).collect();
-            let meetings: HashSet<_> = slots.iter().map(|slot| (slot.round, slot.seats)).collect();
-            assert_eq!([slots.len(), meetings.len()], [3 * players * (players - 1); 2]);
-            assert!(slots.iter().all(|slot| slot.seats[Player::X] != slot.seats[Player::O]));
+            let games: Vec<ScheduledGame> = Schedule::new(players, None, 6).games(Shard::default()).collect();
+            let meetings: HashSet<_> = games.iter().map(|game| (game.round, game.seats)).collect();
+            assert_eq!([games.len(), meetings.len()], [3 * players * (players - 1); 2]);
+            assert!(games.iter().all(|game| game.seats[Player::X] != game.seats[Player::O]));
         }
     }
 
     #[test]
-    fn a_gauntlet_has_its_hero_in_every_game() {
-        let slots: Vec<Slot> = plan(5, Some("p2")).slots(Shard::default()).collect();
-        assert_eq!(slots.len(), 24);
-        assert!(slots.iter().all(|slot| slot.seats.iter().any(|(_, &entrant)| entrant == 2)));
+    fn a_gauntlet_has_its_tested_player_in_every_game() {
+        let games: Vec<ScheduledGame> = Schedule::new(5, Some(2), 6).games(Shard::default()).collect();
+        assert_eq!(games.len(), 24);
+        assert!(games.iter().all(|game| game.seats.iter().any(|(_, &entrant)| entrant == 2)));
     }
 
     #[test]
     fn a_shard_is_not_tied_to_one_pairing() {
-        let seats: HashSet<_> = plan(4, None).slots("2/6".parse().unwrap()).map(|slot| slot.seats).collect();
+        let seats: HashSet<_> =
+            Schedule::new(4, None, 6).games("2/6".parse().unwrap()).map(|game| game.seats).collect();
         assert!(seats.len() > 2);
     }
 
     #[test]
     fn shards_share_out_the_whole_schedule() {
-        let plan = plan(4, None);
-        let mut whole: Vec<Slot> = plan.slots(Shard::default()).collect();
-        whole.sort_by_key(|slot| (slot.pair, slot.leg));
+        let schedule = Schedule::new(4, None, 6);
+        let mut whole: Vec<ScheduledGame> = schedule.games(Shard::default()).collect();
+        whole.sort_by_key(|game| (game.pair, game.leg));
         for count in [2, 5, 40] {
             let mut merged = Vec::new();
             for shard in (0..count).map(|index| Shard { index, count }) {
-                assert_eq!(plan.slots(shard).count() as u64, plan.games(shard));
-                merged.extend(plan.slots(shard));
+                assert_eq!(schedule.games(shard).count() as u64, schedule.game_count(shard));
+                merged.extend(schedule.games(shard));
             }
-            merged.sort_by_key(|slot| (slot.pair, slot.leg));
+            merged.sort_by_key(|game| (game.pair, game.leg));
             assert_eq!(merged, whole);
         }
     }

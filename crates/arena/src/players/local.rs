@@ -1,4 +1,4 @@
-//! Players that sit through an in-process client: built-in ones, and CodinGame bots behind their pipes.
+//! Players that connect through an in-process client: built-in ones, and CodinGame bots behind their pipes.
 
 use std::{
     sync::{Arc, OnceLock},
@@ -12,7 +12,7 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt};
 use uttt_core::Player;
 
 use crate::{
-    codingame::{self, MAX_LINE},
+    codingame::{self, MAX_LINE_BYTES},
     process::{Output, Pipes},
 };
 
@@ -54,7 +54,8 @@ pub(super) async fn built_in(mut client: LocalClient, mut bot: Box<dyn Bot>, mar
 
 /// Returns, and so leaves the game, when the bot's output ends.
 pub(super) async fn stdio(mut client: LocalClient, pipes: Pipes, output: Output, remark: Remark) {
-    let ((input, answers), mut seat) = (&mut *pipes.lock().await, None);
+    let (input, answers) = &mut *pipes.lock().await;
+    let mut seat = None;
     while let Some(state) = prompt(&mut client, &mut seat).await {
         // The protocol has no way to ask again, so a wrong answer stands until the referee ends the game.
         if remark.get().is_some() {
@@ -66,13 +67,15 @@ pub(super) async fn stdio(mut client: LocalClient, pipes: Pipes, output: Output,
         let mut line = Vec::new();
         while line.trim_ascii().is_empty() {
             line.clear();
-            if !answers.take(MAX_LINE).read_until(b'\n', &mut line).await.is_ok_and(|read| read > 0) {
+            if !answers.take(MAX_LINE_BYTES).read_until(b'\n', &mut line).await.is_ok_and(|read| read > 0) {
                 return;
             }
         }
         let answer = match line.len() as u64 {
-            MAX_LINE => Err(format!("wrote {MAX_LINE} bytes with no line break, which is not a move")),
-            _ => codingame::answer(&String::from_utf8_lossy(&line), &state.view.valid_actions),
+            MAX_LINE_BYTES => {
+                Err(format!("wrote {MAX_LINE_BYTES} bytes with no line break, which is not a move"))
+            }
+            _ => codingame::parse_answer(&String::from_utf8_lossy(&line), &state.view.valid_actions),
         };
         match answer {
             Ok(cell) => client.send(&Action::play(cell, state.turn)),

@@ -10,7 +10,7 @@ use std::{
 
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-use crate::text::shortened;
+use crate::text::truncate;
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
 const TAIL_BYTES: usize = 2048;
@@ -22,21 +22,21 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// The file that all of one bot's processes write to. It is made when there is something to put in it.
 #[derive(Clone, Default)]
-pub(crate) struct Log(Arc<Mutex<LogFile>>);
+pub(crate) struct LogFile(Arc<Mutex<LogState>>);
 
 #[derive(Default)]
-struct LogFile {
+struct LogState {
     path: Option<PathBuf>,
     file: Option<File>,
-    room: u64,
+    bytes_left: u64,
 }
 
-impl Log {
+impl LogFile {
     /// The log of entrant `index` in a run's folder.
     pub fn new(folder: &Path, index: usize, name: &str) -> Self {
         let safe = name.replace(|character: char| !character.is_alphanumeric() && character != '-', "_");
         let path = folder.join("output").join(format!("{}-{safe}.log", index + 1));
-        Self(Arc::new(Mutex::new(LogFile { path: Some(path), file: None, room: MAX_FILE_BYTES })))
+        Self(Arc::new(Mutex::new(LogState { path: Some(path), file: None, bytes_left: MAX_FILE_BYTES })))
     }
 
     /// A log that cannot be written is given up: the games matter more.
@@ -47,9 +47,9 @@ impl Log {
             log.file = File::options().append(true).create(true).open(path).ok();
         }
         let Some(file) = &mut log.file else { return };
-        let fitting = &bytes[..bytes.len().min(log.room as usize)];
-        log.room -= fitting.len() as u64;
-        if file.write_all(fitting).is_err() || log.room == 0 {
+        let fitting = &bytes[..bytes.len().min(log.bytes_left as usize)];
+        log.bytes_left -= fitting.len() as u64;
+        if file.write_all(fitting).is_err() || log.bytes_left == 0 {
             let _ = writeln!(file, "\n[uttt keeps no more of this bot's output]");
             log.file = None;
         }
@@ -59,12 +59,12 @@ impl Log {
 /// One process's output.
 #[derive(Clone)]
 pub(crate) struct Output {
-    log: Log,
+    log: LogFile,
     tail: Arc<Mutex<VecDeque<u8>>>,
 }
 
 impl Output {
-    pub(super) fn new(log: Log) -> Self {
+    pub(super) fn new(log: LogFile) -> Self {
         Self { log, tail: Arc::default() }
     }
 
@@ -90,7 +90,7 @@ impl Output {
     /// The last few lines, if there are any.
     pub fn tail(&self) -> Option<String> {
         let text = String::from_utf8_lossy(locked(&self.tail).make_contiguous()).into_owned();
-        let lines: Vec<String> = text.trim_end().lines().map(|line| shortened(line, 240)).collect();
+        let lines: Vec<String> = text.trim_end().lines().map(|line| truncate(line, 240)).collect();
         Some(lines[lines.len().saturating_sub(TAIL_LINES)..].join("\n")).filter(|tail| !tail.is_empty())
     }
 }

@@ -20,21 +20,21 @@ pub(super) fn descendants(root: u32) -> Vec<u32> {
     let with_parent =
         |entry: fs::DirEntry| Some((entry.file_name().to_str()?.parse().ok()?, stat(&entry.path())?.1));
     let mut others: Vec<(u32, u32)> = entries("/proc").filter_map(with_parent).collect();
-    let mut family = vec![root];
+    let mut tree = vec![root];
     let mut next = 0;
-    while let Some(&member) = family.get(next) {
-        family.extend(others.extract_if(.., |(_, parent)| *parent == member).map(|(child, _)| child));
+    while let Some(&member) = tree.get(next) {
+        tree.extend(others.extract_if(.., |(_, parent)| *parent == member).map(|(child, _)| child));
         next += 1;
     }
-    family.split_off(1)
+    tree.split_off(1)
 }
 
 /// `root` and its descendants, if it has any and every thread of theirs is waiting for something.
-pub(super) fn asleep(root: u32) -> Option<Vec<u32>> {
+pub(super) fn sleeping_tree(root: u32) -> Option<Vec<u32>> {
     let sleeps = |process: &u32| {
         let mut threads = entries(format!("/proc/{process}/task")).peekable();
         threads.peek().is_some() && threads.all(|thread| matches!(stat(&thread.path()), Some(('S', _))))
     };
-    let family = [vec![root], descendants(root)].concat();
-    (family.len() > 1 && family.iter().all(sleeps)).then_some(family)
+    let tree = [vec![root], descendants(root)].concat();
+    (tree.len() > 1 && tree.iter().all(sleeps)).then_some(tree)
 }

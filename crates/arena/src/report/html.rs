@@ -2,12 +2,12 @@
 
 use std::fmt::{self, Display, Write};
 
-use crate::printable;
+use crate::text::printable;
 
-/// Shows as the text it holds, in an element or in a quoted attribute.
-pub(super) struct Text<'a>(pub &'a str);
+/// Escaped that is escaped when it is displayed, for an element or a quoted attribute.
+pub(super) struct Escaped<'a>(pub &'a str);
 
-impl Display for Text<'_> {
+impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         printable(self.0).chars().try_for_each(|character| match character {
             '&' | '<' | '>' | '"' | '\'' => write!(f, "&#{};", u32::from(character)),
@@ -17,6 +17,6 @@ impl Display for Text<'_> {
 }
 
 /// JSON that cannot end the `<script>` element that holds it.
-pub(super) fn embedded(value: &impl serde::Serialize) -> std::io::Result<String> {
+pub(super) fn script_json(value: &impl serde::Serialize) -> std::io::Result<String> {
     Ok(serde_json::to_string(value)?.replace('<', "\\u003c"))
 }

@@ -15,34 +15,36 @@ pub(crate) use page::live_page;
 use replays::Replays;
 
 use crate::{
-    Entry, Error, Standings, counted, csv_text,
-    entry::Reader,
-    error::Result,
-    folder::{Folder, GAMES},
-    standings::Ledger,
+    error::{Error, Result},
+    folder::{GAMES_FILE, RunFolder},
+    played_game::PlayedGame,
+    record_reader::RecordReader,
+    standings::{Standing, Standings, Tally},
+    text::{csv_text, pluralize},
 };
 
 /// The name of the report in a folder.
-pub const REPORT: &str = "report.html";
+pub const REPORT_FILE: &str = "report.html";
 
 /// The standings of all the records in `paths`, each counted once. With `out`, that folder gets the
 /// merged records and their report.
 pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Standings> {
     let files = paths.iter().map(|path| files_in(path)).collect::<Result<Vec<_>>>()?.concat();
-    let (mut ledger, mut notes) = (Ledger::new([], None)?, Vec::new());
+    let mut tally = Tally::new([], None)?;
+    let mut notes = Vec::new();
     let mut merger = out.map(|out| Merger::new(out, &files)).transpose()?;
     for file in &files {
-        let is_torn = read(file, |entry, text| match (ledger.add(&entry)?, &mut merger) {
-            (true, Some(merger)) => merger.add(&entry, text),
+        let is_truncated = read(file, |game, text| match (tally.add(&game)?, &mut merger) {
+            (true, Some(merger)) => merger.add(&game, text),
             _ => Ok(()),
         })?;
-        if is_torn {
+        if is_truncated {
             notes.push(format!("The last line of {} was cut off, and did not count.", file.display()));
         }
     }
-    let mut standings = ledger.standings();
-    if let missing @ 1.. = ledger.missing() {
-        let games = counted(missing, "game");
+    let mut standings = tally.standings();
+    if let missing @ 1.. = tally.missing_games() {
+        let games = pluralize(missing, "game");
         notes.push(format!(
             "The schedule has at least {games} more: a run is unfinished, or a shard is missing."
         ));
@@ -55,56 +57,57 @@ pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Standings> {
             standings.notes.join(" ")
         )));
     }
-    merger.map_or(Ok(()), |merger| merger.finish(&ledger, &standings))?;
+    merger.map_or(Ok(()), |merger| merger.finish(&tally, &standings))?;
     Ok(standings)
 }
 
 /// Writes the report of a run's folder.
-pub(crate) fn refresh(out: &Path, standings: &Standings) -> Result<()> {
+pub(crate) fn write_folder_report(out: &Path, standings: &Standings) -> Result<()> {
     let mut replays = Replays::new(out)?;
-    read(&out.join(GAMES), |entry, _| replays.add(&entry).map_err(Error::at(out)))?;
-    publish(out, standings, replays)
+    read(&out.join(GAMES_FILE), |game, _| replays.add(&game).map_err(Error::at(out)))?;
+    write_files(out, standings, replays)
 }
 
 /// A file, a folder's games, or those of the folders in it.
 fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
-    } else if path.join(GAMES).exists() {
-        return Ok(vec![path.join(GAMES)]);
+    } else if path.join(GAMES_FILE).exists() {
+        return Ok(vec![path.join(GAMES_FILE)]);
     }
     let folders = fs::read_dir(path).map_err(Error::at(path))?.flatten();
     let mut files: Vec<PathBuf> =
-        folders.map(|folder| folder.path().join(GAMES)).filter(|file| file.exists()).collect();
+        folders.map(|folder| folder.path().join(GAMES_FILE)).filter(|file| file.exists()).collect();
     files.sort();
     if files.is_empty() {
-        return Err(Error::Failed(format!("{} holds no {GAMES}", path.display())));
+        return Err(Error::Failed(format!("{} holds no {GAMES_FILE}", path.display())));
     }
     Ok(files)
 }
 
 /// Hands each record and its text to `take`, and says whether the file ended in half a record.
-fn read(path: &Path, mut take: impl FnMut(Entry, &[u8]) -> Result<()>) -> Result<bool> {
+fn read(path: &Path, mut take: impl FnMut(PlayedGame, &[u8]) -> Result<()>) -> Result<bool> {
     // PowerShell's `>` writes UTF-16.
-    let mut reader =
-        Reader::new(BufReader::new(terminal::decode_stream(File::open(path).map_err(Error::at(path))?)));
-    while let Some(entry) =
-        reader.next_entry().map_err(|why| Error::Failed(format!("{}: {why}", path.display())))?
+    let mut reader = RecordReader::new(BufReader::new(terminal::decode_stream(
+        File::open(path).map_err(Error::at(path))?,
+    )));
+    while let Some(game) =
+        reader.next_game().map_err(|why| Error::Failed(format!("{}: {why}", path.display())))?
     {
-        take(entry, reader.text())?;
+        take(game, reader.text())?;
     }
-    Ok(reader.is_torn)
+    Ok(reader.is_truncated())
 }
 
 /// A file that takes the place of another only once it is whole.
-struct Draft {
+struct AtomicFile {
     path: PathBuf,
     file: BufWriter<tempfile::NamedTempFile>,
 }
 
-impl Draft {
+impl AtomicFile {
     fn new(folder: &Path, name: &str) -> Result<Self> {
-        // Made as any other file is, where a temporary one would be private.
+        // A temporary file would be private to its owner, so this one is created in the usual way.
         let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
         Ok(Self { path: folder.join(name), file: BufWriter::new(file.map_err(Error::at(folder))?) })
     }
@@ -123,49 +126,49 @@ struct Merger<'a> {
     out: &'a Path,
     replays: Replays,
     /// `None` when the folder's own games are all that is read, which is safe while a run adds to them.
-    games: Option<(Draft, Folder)>,
+    games: Option<(AtomicFile, RunFolder)>,
 }
 
 impl<'a> Merger<'a> {
     fn new(out: &'a Path, files: &[PathBuf]) -> Result<Self> {
-        let own = out.join(GAMES).canonicalize().ok();
+        let own = out.join(GAMES_FILE).canonicalize().ok();
         let games = if own.is_some() && files.iter().all(|file| file.canonicalize().ok() == own) {
             None
         } else {
-            let folder = Folder::lock(out)?;
-            Some((Draft::new(out, GAMES)?, folder))
+            let folder = RunFolder::lock(out)?;
+            Some((AtomicFile::new(out, GAMES_FILE)?, folder))
         };
         Ok(Self { out, replays: Replays::new(out)?, games })
     }
 
-    fn add(&mut self, entry: &Entry, text: &[u8]) -> Result<()> {
-        let copy = |(draft, _): &mut (Draft, Folder)| draft.file.write_all(&[text, b"\n"].concat());
+    fn add(&mut self, game: &PlayedGame, text: &[u8]) -> Result<()> {
+        let copy = |(merged, _): &mut (AtomicFile, RunFolder)| merged.file.write_all(&[text, b"\n"].concat());
         self.games
             .as_mut()
             .map_or(Ok(()), copy)
-            .and_then(|()| self.replays.add(entry))
+            .and_then(|()| self.replays.add(game))
             .map_err(Error::at(self.out))
     }
 
-    fn finish(self, ledger: &Ledger, standings: &Standings) -> Result<()> {
-        if let Some((draft, _lock)) = self.games {
-            read(&draft.path, |entry, _| {
-                ledger.has_same(&entry)?.then_some(()).ok_or_else(|| {
-                    let path = draft.path.display();
-                    Error::WrongCall(format!(
+    fn finish(self, tally: &Tally, standings: &Standings) -> Result<()> {
+        if let Some((merged, _lock)) = self.games {
+            read(&merged.path, |game, _| {
+                tally.contains_record(&game)?.then_some(()).ok_or_else(|| {
+                    let path = merged.path.display();
+                    Error::Usage(format!(
                         "{path} holds other games, which would be lost: choose another --out"
                     ))
                 })
             })?;
-            draft.finish(|_| Ok(()))?;
+            merged.finish(|_| Ok(()))?;
         }
-        publish(self.out, standings, self.replays)
+        write_files(self.out, standings, self.replays)
     }
 }
 
-fn publish(out: &Path, standings: &Standings, replays: Replays) -> Result<()> {
-    Draft::new(out, "standings.csv")?.finish(|file| write_csv(file, standings))?;
-    Draft::new(out, REPORT)?.finish(|file| page::write_report(file, standings, replays))
+fn write_files(out: &Path, standings: &Standings, replays: Replays) -> Result<()> {
+    AtomicFile::new(out, "standings.csv")?.finish(|file| write_csv(file, standings))?;
+    AtomicFile::new(out, REPORT_FILE)?.finish(|file| page::write_report(file, standings, replays))
 }
 
 fn write_csv(file: &mut dyn Write, standings: &Standings) -> io::Result<()> {
@@ -189,7 +192,7 @@ fn write_csv(file: &mut dyn Write, standings: &Standings) -> io::Result<()> {
     ];
     csv.write_record(titles)?;
     for (rank, player) in (1_u64..).zip(&standings.players) {
-        let (results, rating) = (player.results, player.rating);
+        let Standing { results, rating, .. } = player;
         let counts = [results.games(), results.wins, results.draws, results.losses, player.faults]
             .map(|count| count.to_string());
         let figures = [results.percent(), rating.rating, rating.low, rating.high]

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::{html::Text, replays::Replays, tables::Tables};
-use crate::{Progress, Standings, counted};
+use super::{html::Escaped, replays::Replays, tables::Tables};
+use crate::{event::Progress, standings::Standings, text::pluralize};
 
 const BASE_STYLE: &str = include_str!("../../../../frontend/css/base.css");
 
@@ -33,15 +33,16 @@ fn title(standings: &Standings) -> String {
 }
 
 pub(super) fn write_report(file: &mut dyn Write, standings: &Standings, replays: Replays) -> io::Result<()> {
-    let (title, variants) = (title(standings), standings.variants.join(", "));
-    writeln!(file, r#"{HEAD}<title>{}</title><link rel="icon" href="data:,">"#, Text(&title))?;
+    let title = title(standings);
+    let variants = standings.variants.join(", ");
+    writeln!(file, r#"{HEAD}<title>{}</title><link rel="icon" href="data:,">"#, Escaped(&title))?;
     writeln!(file, "<style>\n{BASE_STYLE}{}</style></head>", include_str!("../../assets/arena.css"))?;
-    write!(file, r#"<body><main class="page stack"><header class="stack"><h1>{}</h1>"#, Text(&title))?;
-    let games = counted(standings.games, "game");
+    write!(file, r#"<body><main class="page stack"><header class="stack"><h1>{}</h1>"#, Escaped(&title))?;
+    let games = pluralize(standings.games, "game");
     writeln!(
         file,
         r#"<p class="muted">{games} of {}, {} distinct</p>{CONTENTS}</header>"#,
-        Text(&variants),
+        Escaped(&variants),
         standings.distinct_games
     )?;
     write!(file, "{}{}</main>", Tables(standings), include_str!("../../assets/replay.html"))?;
@@ -68,6 +69,6 @@ pub(crate) fn live_page(Progress { played, scheduled, standings, .. }: &Progress
 These were the last standings seen; the final ones are in its terminal.</p></header>
 <div id="tables" class="tables"></div><div id="sections" class="stack">{}</div></main></body></html>"#,
         Tables(standings),
-        title = Text(&title),
+        title = Escaped(&title),
     )
 }

@@ -24,8 +24,13 @@ use protocol::{Phase, View};
 use serde_json::json;
 use uttt_core::{Cell, Game, Player, Position};
 
-use super::html::embedded;
-use crate::{Entry, Error, error::Result, printable};
+use super::html::script_json;
+use crate::{
+    error::{Error, Result},
+    fault::Fault,
+    played_game::PlayedGame,
+    text::printable,
+};
 
 /// A number is some of the last eight of these, for its high digits, and then one of the others.
 const DIGITS: &[u8; 90] =
@@ -66,13 +71,15 @@ fn status(view: &View, has_changes: bool) -> u32 {
         | u32::from(forced) << 3
 }
 
-fn pack(entry: &Entry) -> String {
-    let (mut packed, width) = (String::new(), u32::from(entry.record.variant.width()));
+fn pack(game: &PlayedGame) -> String {
+    let mut packed = String::new();
+    let width = u32::from(game.record.variant.width());
     let moves =
-        entry.record.moves.iter().zip(entry.record.times_ms.iter().copied().chain(std::iter::repeat(0)));
+        game.record.moves.iter().zip(game.record.times_ms.iter().copied().chain(std::iter::repeat(0)));
     let steps = std::iter::once(None).chain(moves.map(Some));
-    let (mut before, mut mark): (Vec<u32>, Option<Player>) = (Vec::new(), None);
-    for (position, step) in entry.sheet.positions().zip(steps) {
+    let mut before: Vec<u32> = Vec::new();
+    let mut mark: Option<Player> = None;
+    for (position, step) in game.sheet.positions().zip(steps) {
         let view = View::new(&position, None);
         let after = slots(&position, &view);
         before.resize(after.len(), 0);
@@ -87,12 +94,14 @@ fn pack(entry: &Entry) -> String {
             .map(|(slot, &value)| [slot, value])
             .collect();
         push(&mut packed, status(&view, !changes.is_empty()));
-        let (ms, count) = (step.map(|(_, ms)| ms), Some(changes.len() as u32).filter(|&count| count > 0));
+        let ms = step.map(|(_, ms)| ms);
+        let count = Some(changes.len() as u32).filter(|&count| count > 0);
         ms.into_iter()
             .chain(count)
             .chain(changes.into_iter().flatten())
             .for_each(|number| push(&mut packed, number));
-        (before, mark) = (after, Some(view.current_turn).filter(|_| view.phase != Phase::Send));
+        before = after;
+        mark = Some(view.current_turn).filter(|_| view.phase != Phase::Send);
     }
     packed
 }
@@ -111,11 +120,12 @@ impl Replays {
     }
 
     /// Writes the `Game` that `assets/unpack.js` describes.
-    pub fn add(&mut self, entry: &Entry) -> io::Result<()> {
-        let record = &entry.record;
+    pub fn add(&mut self, game: &PlayedGame) -> io::Result<()> {
+        let record = &game.record;
         let Some(winner) = record.winner else { return Ok(()) };
         let separator = if self.words.is_empty() { "" } else { ",\n" };
-        let (variant, position) = (record.variant, entry.sheet.position());
+        let variant = record.variant;
+        let position = game.sheet.position();
         let shape = format!(
             "{variant} {} {} {} {}",
             variant.width(),
@@ -134,16 +144,16 @@ impl Replays {
                 });
         let line = position.line();
         let ends = [line.first(), line.last()].into_iter().flatten().collect::<Vec<_>>();
-        let fault = crate::Fault::of(entry).map_or(String::new(), |fault| printable(&fault.what));
-        let game = json!([words, rest, winner, record.opening_plies.unwrap_or(0), ends, fault, pack(entry)]);
-        write!(self.spool, "{separator}{}", embedded(&game)?)
+        let fault = Fault::of(game).map_or(String::new(), |fault| printable(&fault.what));
+        let row = json!([words, rest, winner, record.opening_plies.unwrap_or(0), ends, fault, pack(game)]);
+        write!(self.spool, "{separator}{}", script_json(&row)?)
     }
 
     pub fn write_json(self, file: &mut dyn Write) -> io::Result<()> {
         let mut words: Vec<(String, usize)> = self.words.into_iter().collect();
         words.sort_by_key(|&(_, index)| index);
         let words: Vec<String> = words.into_iter().map(|(word, _)| word).collect();
-        writeln!(file, r#"{{"words":{},"games":["#, embedded(&words)?)?;
+        writeln!(file, r#"{{"words":{},"games":["#, script_json(&words)?)?;
         let mut spool = self.spool.into_inner()?;
         spool.rewind()?;
         io::copy(&mut spool, file)?;

@@ -2,22 +2,25 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::html::Text;
-use crate::{Standing, Standings, counted, signed};
+use super::html::Escaped;
+use crate::{
+    standings::{Standing, Standings, verdict},
+    text::{pluralize, signed},
+};
 
 /// A cross-table of more players than this shows only the strongest.
-const MOST_CROSSED: usize = 60;
+const MAX_CROSS_TABLE_PLAYERS: usize = 60;
 
 pub(super) struct Tables<'a>(pub &'a Standings);
 
 impl Display for Tables<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let standings = self.0;
-        write!(f, r#"<section class="card stack"><p class="verdict">{}</p>"#, Text(&standings.verdict()))?;
+        write!(f, r#"<section class="card stack"><p class="verdict">{}</p>"#, Escaped(&verdict(standings)))?;
         standings
             .notes
             .iter()
-            .try_for_each(|note| write!(f, r#"<p class="muted small">{}</p>"#, Text(note)))?;
+            .try_for_each(|note| write!(f, r#"<p class="muted small">{}</p>"#, Escaped(note)))?;
         writeln!(f, "</section>")?;
         self.standings(f)?;
         self.cross_table(f)?;
@@ -51,7 +54,7 @@ fn name(f: &mut Formatter<'_>, rank: usize, player: &Standing) -> fmt::Result {
     write!(
         f,
         r#"<tr><th scope="row"><span class="rank muted">{rank}</span><bdi>{}</bdi></th>"#,
-        Text(&player.name)
+        Escaped(&player.name)
     )
 }
 
@@ -62,9 +65,8 @@ impl Tables<'_> {
 
     fn standings(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let ends = self.0.players.iter().map(|player| player.rating);
-        let (least, most) =
-            ends.fold((-1.0_f64, 1.0_f64), |(least, most), r| (least.min(r.low), most.max(r.high)));
-        let at = |elo: f64| format!("{:.1}%", 3.0 + 94.0 * (elo - least) / (most - least));
+        let (min, max) = ends.fold((-1.0_f64, 1.0_f64), |(min, max), r| (min.min(r.low), max.max(r.high)));
+        let at = |elo: f64| format!("{:.1}%", 3.0 + 94.0 * (elo - min) / (max - min));
         let caption = "Elo above the average player, with its 95% interval. \
                        Where two bars overlap, the order is not certain.";
         table(f, "Standings", caption, |f| {
@@ -75,7 +77,7 @@ impl Tables<'_> {
             numbers(f, "th", ["±", "Score", "Won", "Drawn", "Lost", "Faults"])?;
             writeln!(f, "</tr></thead><tbody>")?;
             for (rank, player) in self.ranked() {
-                let (rating, results) = (player.rating, player.results);
+                let Standing { rating, results, .. } = player;
                 name(f, rank, player)?;
                 numbers(f, "td", [signed(rating.rating)])?;
                 let [zero, low, middle, high] = [0.0, rating.low, rating.rating, rating.high].map(at);
@@ -111,35 +113,36 @@ impl Tables<'_> {
     }
 
     fn cross_table(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let crossed = || self.ranked().take(MOST_CROSSED);
+        let crossed = || self.ranked().take(MAX_CROSS_TABLE_PLAYERS);
         let mut caption = "Each row's share of the points against each column, in percent. \
                            Bold where the difference is clear."
             .to_owned();
-        if self.0.players.len() > MOST_CROSSED {
-            caption += &format!(" Only the first {MOST_CROSSED} players are shown.");
+        if self.0.players.len() > MAX_CROSS_TABLE_PLAYERS {
+            caption += &format!(" Only the first {MAX_CROSS_TABLE_PLAYERS} players are shown.");
         }
         table(f, "Cross-table", &caption, |f| {
             write!(f, "<thead><tr><th>Player</th>")?;
             crossed().try_for_each(|(rank, player)| {
-                write!(f, r#"<th class="cross" title="{}">{rank}</th>"#, Text(&player.name))
+                write!(f, r#"<th class="cross" title="{}">{rank}</th>"#, Escaped(&player.name))
             })?;
             writeln!(f, "</tr></thead><tbody>")?;
             for (rank, player) in crossed() {
                 name(f, rank, player)?;
                 for (other_rank, other) in crossed() {
-                    let duel = self.0.duel(rank - 1, other_rank - 1);
-                    let (results, percent) = (duel.results, duel.results.percent());
+                    let head_to_head = self.0.head_to_head(rank - 1, other_rank - 1);
+                    let results = head_to_head.results;
+                    let percent = results.percent();
                     if results.games() == 0 {
                         write!(f, r#"<td class="cross muted">·</td>"#)?;
                         continue;
                     }
                     let shade = ((percent - 50.0) / 17.0).round() as i32 + 3;
-                    let clear = if duel.estimate.is_decisive() { " clear" } else { "" };
+                    let clear = if head_to_head.estimate.is_decisive() { " clear" } else { "" };
                     write!(
                         f,
                         r#"<td class="cross shade-{shade}{clear}" title="{} against {}: "#,
-                        Text(&player.name),
-                        Text(&other.name)
+                        Escaped(&player.name),
+                        Escaped(&other.name)
                     )?;
                     write!(
                         f,
@@ -160,7 +163,8 @@ impl Tables<'_> {
             write!(f, r#"<p class="muted">No game was lost on time, by illegal moves or by leaving.</p>"#)?;
         }
         for player in at_fault {
-            let (name, games) = (Text(&player.name), counted(player.faults, "game"));
+            let name = Escaped(&player.name);
+            let games = pluralize(player.faults, "game");
             write!(
                 f,
                 r#"<details data-player="{name}"><summary><bdi>{name}</bdi> lost {games} by a fault</summary>"#
@@ -169,10 +173,15 @@ impl Tables<'_> {
                 write!(
                     f,
                     r#"<div class="fault"><p>Against <bdi>{}</bdi>: {}</p>"#,
-                    Text(&fault.opponent),
-                    Text(&fault.what)
+                    Escaped(&fault.opponent),
+                    Escaped(&fault.what)
                 )?;
-                write!(f, "<pre>  game:      {}\n{}</pre></div>", Text(&fault.game), Text(&fault.details()))?;
+                write!(
+                    f,
+                    "<pre>  game:      {}\n{}</pre></div>",
+                    Escaped(&fault.game),
+                    Escaped(&fault.details())
+                )?;
             }
             writeln!(f, "</details>")?;
         }
@@ -192,8 +201,8 @@ impl Tables<'_> {
                     let times = &player.times;
                     name(f, rank, player)?;
                     numbers(f, "td", [format!("{:.1}", times.mean())])?;
-                    numbers(f, "td", [times.percentile(50), times.percentile(95), times.longest])?;
-                    numbers(f, "td", [times.moves])?;
+                    numbers(f, "td", [times.percentile(50), times.percentile(95), times.longest()])?;
+                    numbers(f, "td", [times.count()])?;
                     writeln!(f, "</tr>")?;
                 }
                 Ok(())

@@ -8,8 +8,7 @@ use axum::{
 };
 use tokio::sync::watch;
 
-use super::Progress;
-use crate::report::live_page;
+use crate::{event::Progress, report::live_page};
 
 pub(super) fn routes(progress: watch::Receiver<Progress>) -> Router {
     // Its import leads to the board's file in the source tree, which the server has at the root.

@@ -7,10 +7,8 @@ use std::collections::BTreeMap;
 pub struct MoveTimes {
     counts: BTreeMap<u32, u64>,
     total: u64,
-    /// How many moves were timed.
-    pub moves: u64,
-    /// The slowest.
-    pub longest: u32,
+    moves: u64,
+    longest: u32,
 }
 
 impl MoveTimes {
@@ -20,6 +18,16 @@ impl MoveTimes {
         self.total += u64::from(ms);
         self.moves += 1;
         self.longest = self.longest.max(ms);
+    }
+
+    /// How many moves were timed.
+    pub fn count(&self) -> u64 {
+        self.moves
+    }
+
+    /// The time of the slowest move.
+    pub fn longest(&self) -> u32 {
+        self.longest
     }
 
     /// The average.
@@ -47,6 +55,6 @@ mod tests {
         let mut times = MoveTimes::default();
         (1..=1234).for_each(|ms| times.add(ms));
         assert_eq!([1, 50, 95].map(|percent| times.percentile(percent)), [13, 610, 1100]);
-        assert_eq!((times.mean(), times.longest), (617.5, 1234));
+        assert_eq!((times.mean(), times.longest()), (617.5, 1234));
     }
 }

@@ -7,13 +7,13 @@ use std::{
     thread,
 };
 
-use arena::{Clock, Options, Settings, Shard};
+use arena::{DEFAULT_TIME_CONTROL, Options, Settings, Shard};
 use clap::{builder::RangedI64ValueParser, value_parser};
 use ratings::Sprt;
-use uttt_core::Variant;
+use uttt_core::{TimeControl, Variant};
 
-const GAMES: u32 = 100;
-const GAMES_OF_A_TEST: u32 = 20_000;
+const DEFAULT_GAMES: u32 = 100;
+const DEFAULT_SPRT_GAMES: u32 = 20_000;
 
 #[derive(clap::Args)]
 pub struct ArenaArgs {
@@ -49,9 +49,17 @@ pub struct ArenaArgs {
 
 impl ArenaArgs {
     pub fn settings(&self, gauntlet: Option<String>, sprt: Option<Sprt>) -> Settings {
-        let games = self.games.unwrap_or(if sprt.is_some() { GAMES_OF_A_TEST } else { GAMES });
+        let games = self.games.unwrap_or(if sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES });
         let Self { variant, opening_plies, seed, .. } = *self;
-        Settings { variant, games, clock: self.clock.clock(), opening_plies, seed, gauntlet, sprt }
+        Settings {
+            variant,
+            games,
+            time_control: self.clock.time_control(),
+            opening_plies,
+            seed,
+            gauntlet,
+            sprt,
+        }
     }
 
     pub fn options(&self) -> Options {
@@ -69,24 +77,24 @@ impl ArenaArgs {
 #[derive(clap::Args)]
 pub struct ClockArgs {
     /// Time for each move; 0 is no clock
-    #[arg(long, value_name = "MS", default_value_t = Clock::default().move_ms, value_parser = millis())]
+    #[arg(long, value_name = "MS", default_value_t = DEFAULT_TIME_CONTROL.move_ms, value_parser = millis())]
     move_ms: u32,
     /// Time for a bot's first move of each game, if that is longer
-    #[arg(long, value_name = "MS", default_value_t = Clock::default().first_move_ms, value_parser = millis())]
+    #[arg(long, value_name = "MS", default_value_t = DEFAULT_TIME_CONTROL.first_move_ms, value_parser = millis())]
     first_move_ms: u32,
     /// How late a move may be and still count
-    #[arg(long, value_name = "MS", default_value_t = Clock::default().margin_ms, value_parser = millis())]
+    #[arg(long, value_name = "MS", default_value_t = DEFAULT_TIME_CONTROL.margin_ms, value_parser = millis())]
     margin_ms: u32,
 }
 
-/// Up to a day.
+/// Parses a time of up to a day.
 fn millis() -> RangedI64ValueParser<u32> {
     value_parser!(u32).range(..=86_400_000)
 }
 
 impl ClockArgs {
-    pub fn clock(&self) -> Clock {
-        Clock { move_ms: self.move_ms, first_move_ms: self.first_move_ms, margin_ms: self.margin_ms }
+    pub fn time_control(&self) -> TimeControl {
+        TimeControl::per_move(self.move_ms).with_first_move(self.first_move_ms).with_margin(self.margin_ms)
     }
 }
 

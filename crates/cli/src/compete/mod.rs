@@ -11,15 +11,16 @@ use std::{
 };
 
 use anyhow::bail;
-use arena::{Entrant, Plan, Settings, StdioPlayer, counted};
+use arena::{Entrant, Plan, Settings, StdioPlayer, pluralize};
 use args::{ArenaArgs, ClockArgs, ListenArgs};
-use progress::Screen;
+use progress::ProgressDisplay;
 use ratings::Sprt;
+use tables::Layout;
 use uttt_core::Variant;
 
 use crate::{failure::wrong_call, position::PositionArgs};
 
-const SPECS: &str = "\
+const PLAYERS_HELP: &str = "\
 A player is [NAME=]KIND[:ARGS]:
   random, first, next, ways, perfect, level:1 to level:8,
   minimax[:depth=N|ms=N], mcts[:iters=N|ms=N], best[:ms=N,threads=N]
@@ -32,7 +33,7 @@ Commands run with your rights.";
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Find out which of two bots is stronger
-    #[command(after_help = SPECS, args_override_self = true)]
+    #[command(after_help = PLAYERS_HELP, args_override_self = true)]
     Match {
         /// A player, as in "mine=run:python3 bot.py"
         a: Entrant,
@@ -45,7 +46,7 @@ pub enum Command {
         arena: Box<ArenaArgs>,
     },
     /// Rank many bots
-    #[command(after_help = SPECS, args_override_self = true)]
+    #[command(after_help = PLAYERS_HELP, args_override_self = true)]
     Tournament {
         /// Players, besides those of the roster
         #[arg(value_name = "SPEC")]
@@ -73,7 +74,7 @@ pub enum Command {
         json: bool,
     },
     /// Try a bot and explain what it does wrong
-    #[command(after_help = SPECS, args_override_self = true)]
+    #[command(after_help = PLAYERS_HELP, args_override_self = true)]
     Check {
         /// The bot, as in "run:python3 bot.py"
         #[arg(value_name = "SPEC")]
@@ -100,8 +101,8 @@ pub enum Command {
         variant: Variant,
     },
     #[cfg(unix)]
-    #[command(name = arena::KEEPER_COMMAND, hide = true)]
-    Keep { arena: u32, program: std::ffi::OsString, arguments: Vec<std::ffi::OsString> },
+    #[command(name = arena::SUPERVISOR_COMMAND, hide = true)]
+    Supervise { arena: u32, program: std::ffi::OsString, arguments: Vec<std::ffi::OsString> },
 }
 
 impl Command {
@@ -124,7 +125,8 @@ impl Command {
             Self::Check { player, variant, moves, clock, listen } => {
                 let sheet = PositionArgs { variant: Some(variant), position: None, moves, starter: None }
                     .scoresheet()?;
-                let settings = Settings { variant, clock: clock.clock(), ..Settings::default() };
+                let settings =
+                    Settings { variant, time_control: clock.time_control(), ..Settings::default() };
                 check(player, &sheet, settings, &listen)
             }
             Self::Stdio { player, variant } => {
@@ -132,24 +134,18 @@ impl Command {
                 Ok(player.play(io::stdin().lock(), io::stdout().lock())?)
             }
             #[cfg(unix)]
-            Self::Keep { arena, program, arguments } => arena::keep(arena, &program, &arguments),
+            Self::Supervise { arena, program, arguments } => arena::supervise(arena, &program, &arguments),
         }
     }
 }
 
-/// How standings are shown.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Layout {
-    Match,
-    Tournament,
-}
-
 fn failure(error: arena::Error) -> anyhow::Error {
-    if matches!(error, arena::Error::WrongCall(_)) { wrong_call(error) } else { error.into() }
+    if matches!(error, arena::Error::Usage(_)) { wrong_call(error) } else { error.into() }
 }
 
 fn point_to_report(out: &Path) {
-    let _ = writeln!(io::stderr(), "The report, with every game, is {}", out.join(arena::REPORT).display());
+    let _ =
+        writeln!(io::stderr(), "The report, with every game, is {}", out.join(arena::REPORT_FILE).display());
 }
 
 fn compete(
@@ -158,13 +154,14 @@ fn compete(
     args: &ArenaArgs,
     layout: Layout,
 ) -> anyhow::Result<()> {
-    let (plan, options) = (Plan::new(players, settings).map_err(failure)?, args.options());
-    let screen = Screen::new(layout);
+    let plan = Plan::new(players, settings).map_err(failure)?;
+    let options = args.options();
+    let display = ProgressDisplay::new(layout);
     let interruption = "Finishing the running games. Press Ctrl-C again to stop at once.";
-    let progress = signals::run(&screen, Some(interruption), async |stop| {
-        arena::run(&plan, &options, stop, &|event| screen.show(event)).await
+    let progress = signals::run(&display, Some(interruption), async |stop| {
+        arena::run(&plan, &options, stop, &|event| display.show(event)).await
     });
-    drop(screen);
+    drop(display);
     let progress = progress?.map_err(failure)?;
     if progress.standings.games > 0 || progress.is_complete {
         tables::print(&progress.standings, layout, args.json)?;
@@ -175,7 +172,7 @@ fn compete(
         } else {
             "with --out DIR a run can be resumed"
         };
-        bail!("interrupted after {} of {}; {next}", progress.played, counted(progress.scheduled, "game"));
+        bail!("interrupted after {} of {}; {next}", progress.played, pluralize(progress.scheduled, "game"));
     }
     options.out.iter().for_each(|out| point_to_report(out));
     Ok(())
@@ -187,15 +184,15 @@ fn check(
     settings: Settings,
     listen: &ListenArgs,
 ) -> anyhow::Result<()> {
-    let screen = Screen::new(Layout::Match);
-    let checkup = signals::run(&screen, None, async |stop| {
-        arena::check(player, sheet, settings, &listen.addresses(), stop, &|event| screen.show(event)).await
+    let display = ProgressDisplay::new(Layout::Match);
+    let report = signals::run(&display, None, async |stop| {
+        arena::check(player, sheet, settings, &listen.addresses(), stop, &|event| display.show(event)).await
     });
-    let checkup = checkup?.map_err(failure)?;
+    let report = report?.map_err(failure)?;
     // The exit status tells of a problem even if nobody reads about it.
-    let printed = tables::print_checkup(&checkup);
-    if checkup.findings.iter().any(|finding| matches!(finding, arena::Finding::Problem(_))) {
-        bail!("{} did not pass the check", checkup.name);
+    let printed = tables::print_findings(&report);
+    if report.findings.iter().any(|finding| matches!(finding, arena::Finding::Problem(_))) {
+        bail!("{} did not pass the check", report.name);
     }
     Ok(printed?)
 }

@@ -9,46 +9,46 @@ use std::{
 use arena::{Event, Progress, printable};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Layout, tables};
+use super::tables::{self, Layout};
 
 /// The players shown under the bar, which must fit on the screen.
-const MOST_SHOWN: usize = 10;
+const MAX_PLAYERS_SHOWN: usize = 10;
 
 /// With no terminal for a bar, a log gets a line this often.
-const LOG_EVERY: Duration = Duration::from_secs(30);
+const LOG_INTERVAL: Duration = Duration::from_secs(30);
 
-pub struct Screen {
+pub struct ProgressDisplay {
     bar: ProgressBar,
     layout: Layout,
     logged: Cell<Instant>,
 }
 
-fn say(bar: &ProgressBar, text: &str) {
+fn print_above(bar: &ProgressBar, text: &str) {
     let _ = bar.suspend(|| writeln!(io::stderr(), "{}", printable(text)));
 }
 
-impl Screen {
+impl ProgressDisplay {
     pub fn new(layout: Layout) -> Self {
         let blank = ProgressStyle::with_template("").expect("an empty template");
         Self { bar: ProgressBar::no_length().with_style(blank), layout, logged: Cell::new(Instant::now()) }
     }
 
-    /// Writes lines above the bar, from any thread.
-    pub fn speaker(&self) -> impl Fn(&str) + Send + use<> {
+    /// A function that writes lines above the bar, from any thread.
+    pub fn printer(&self) -> impl Fn(&str) + Send + use<> {
         let bar = self.bar.clone();
-        move |text| say(&bar, text)
+        move |text| print_above(&bar, text)
     }
 
     pub fn show(&self, event: Event<'_>) {
         match event {
-            Event::Notice(notice) => say(&self.bar, notice),
-            Event::Fault(fault) => say(&self.bar, &fault.to_string()),
+            Event::Notice(notice) => print_above(&self.bar, notice),
+            Event::Fault(fault) => print_above(&self.bar, &fault.to_string()),
             Event::Progress(progress) if !self.bar.is_hidden() => self.draw(progress),
             Event::Progress(Progress { played, scheduled, .. })
-                if self.logged.get().elapsed() >= LOG_EVERY =>
+                if self.logged.get().elapsed() >= LOG_INTERVAL =>
             {
                 self.logged.set(Instant::now());
-                say(&self.bar, &format!("{played} of {scheduled} games played"));
+                print_above(&self.bar, &format!("{played} of {scheduled} games played"));
             }
             Event::Progress(_) => {}
         }
@@ -67,16 +67,16 @@ impl Screen {
             self.bar.reset_eta();
         }
         let mut lines = tables::table(standings, self.layout);
-        if lines.len() > MOST_SHOWN + 2 {
-            lines.truncate(MOST_SHOWN + 1);
-            lines.push(format!("and {} more", standings.players.len() - MOST_SHOWN));
+        if lines.len() > MAX_PLAYERS_SHOWN + 2 {
+            lines.truncate(MAX_PLAYERS_SHOWN + 1);
+            lines.push(format!("and {} more", standings.players.len() - MAX_PLAYERS_SHOWN));
         }
         lines.extend(tables::figures(standings, self.layout));
         self.bar.set_message(lines.join("\n"));
     }
 }
 
-impl Drop for Screen {
+impl Drop for ProgressDisplay {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

@@ -5,10 +5,10 @@ use std::{io, process, time::Duration};
 use arena::Stop;
 use tokio::{runtime::Runtime, sync::mpsc};
 
-use super::progress::Screen;
+use super::progress::ProgressDisplay;
 
-/// After this long, a stop at once no longer waits for anything. The bots' keepers end them regardless.
-const LAST_CALL: Duration = Duration::from_secs(2);
+/// The process exits this long after an abort, whatever is left. The bots' supervisors still end them.
+const ABORT_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Signal {
@@ -19,21 +19,24 @@ enum Signal {
 
 /// Runs `work`. If there is a `warning` to give, the first Ctrl-C lets the running games finish.
 pub fn run<T>(
-    screen: &Screen,
+    display: &ProgressDisplay,
     warning: Option<&'static str>,
     work: impl AsyncFnOnce(&Stop) -> T,
 ) -> io::Result<T> {
-    let (runtime, stop) = (Runtime::new()?, Stop::default());
+    let runtime = Runtime::new()?;
+    let stop = Stop::default();
     let result = runtime.block_on(async {
-        let (mut signals, say, stopper) = (listen()?, screen.speaker(), stop.clone());
+        let mut signals = listen()?;
+        let print = display.printer();
+        let stopper = stop.clone();
         tokio::spawn(async move {
             if let (Some(Signal::CtrlC), Some(warning)) = (signals.recv().await, warning) {
-                stopper.after_these_games();
-                say(warning);
+                stopper.after_running_games();
+                print(warning);
                 signals.recv().await;
             }
-            stopper.now();
-            tokio::time::sleep(LAST_CALL).await;
+            stopper.abort();
+            tokio::time::sleep(ABORT_TIMEOUT).await;
             process::exit(1);
         });
         Ok(work(&stop).await)
@@ -52,7 +55,8 @@ fn listen() -> io::Result<mpsc::UnboundedReceiver<Signal>> {
     for (kind, meaning) in
         [(SignalKind::interrupt(), Signal::CtrlC), (SignalKind::terminate(), Signal::Terminate)]
     {
-        let (mut signal, sender) = (signal(kind)?, sender.clone());
+        let mut signal = signal(kind)?;
+        let sender = sender.clone();
         tokio::spawn(async move { while signal.recv().await.is_some() && sender.send(meaning).is_ok() {} });
     }
     Ok(receiver)
@@ -60,7 +64,8 @@ fn listen() -> io::Result<mpsc::UnboundedReceiver<Signal>> {
 
 #[cfg(not(unix))]
 fn listen() -> io::Result<mpsc::UnboundedReceiver<Signal>> {
-    let (mut signal, (sender, receiver)) = (tokio::signal::windows::ctrl_c()?, mpsc::unbounded_channel());
+    let mut signal = tokio::signal::windows::ctrl_c()?;
+    let (sender, receiver) = mpsc::unbounded_channel();
     tokio::spawn(async move { while signal.recv().await.is_some() && sender.send(Signal::CtrlC).is_ok() {} });
     Ok(receiver)
 }

@@ -1,16 +1,21 @@
-//! Standings and checkups as text.
+//! Standings and the findings of a check, as text.
 
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use arena::{Checkup, Finding, Standings, Test, printable, signed};
+use arena::{CheckReport, Finding, SprtStatus, Standing, Standings, printable, signed};
 use ratings::Sprt;
 
-use super::Layout;
+/// How standings are shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    Match,
+    Tournament,
+}
 
 const BOLD: Style = Style::new().bold();
 
-/// A file of records can put anything in a name.
+/// Makes text safe to print on one line. A file of records can put anything in a name.
 fn one_line(text: &str) -> String {
     printable(text).replace(['\n', '\t'], " ")
 }
@@ -19,8 +24,8 @@ pub fn print(standings: &Standings, layout: Layout, json: bool) -> io::Result<()
     let mut out = anstream::stdout().lock();
     if json {
         let json = match layout {
-            Layout::Match => serde_json::to_string(&standings.as_match())?,
-            Layout::Tournament => serde_json::to_string(&standings.as_tournament())?,
+            Layout::Match => serde_json::to_string(&arena::match_json(standings))?,
+            Layout::Tournament => serde_json::to_string(&arena::tournament_json(standings))?,
         };
         for note in &standings.notes {
             let _ = writeln!(io::stderr(), "{}", one_line(note));
@@ -30,12 +35,13 @@ pub fn print(standings: &Standings, layout: Layout, json: bool) -> io::Result<()
             |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
         return writeln!(out, "{}", json.chars().map(escape).collect::<String>());
     }
-    let games = format!("{}, {} distinct", arena::counted(standings.games, "game"), standings.distinct_games);
+    let games =
+        format!("{}, {} distinct", arena::pluralize(standings.games, "game"), standings.distinct_games);
     writeln!(out, "{}\n\n{games}", table(standings, layout).join("\n"))?;
     for line in figures(standings, layout).iter().chain(&standings.notes) {
         writeln!(out, "{}", one_line(line))?;
     }
-    writeln!(out, "\n{BOLD}{}{BOLD:#}", one_line(&standings.verdict()))
+    writeln!(out, "\n{BOLD}{}{BOLD:#}", one_line(&arena::verdict(standings)))
 }
 
 /// A line of titles, then one for each player. Names come last, where their width shifts nothing.
@@ -45,7 +51,7 @@ pub fn table(standings: &Standings, layout: Layout) -> Vec<String> {
     for order in 0..standings.players.len() {
         let player =
             &standings.players[if layout == Layout::Match { standings.entered[order] } else { order }];
-        let (rating, results) = (player.rating, player.results);
+        let Standing { rating, results, .. } = player;
         let cells = [
             (order + 1).to_string(),
             signed(rating.rating),
@@ -72,28 +78,33 @@ pub fn table(standings: &Standings, layout: Layout) -> Vec<String> {
 
 /// The statistics of a match.
 pub fn figures(standings: &Standings, layout: Layout) -> Vec<String> {
-    let (Layout::Match, &[a, b]) = (layout, &standings.entered[..]) else { return Vec::new() };
-    let (duel, name) = (standings.duel(a, b), &standings.players[a].name);
-    let [elo, low, high] = [duel.estimate.elo, duel.estimate.low, duel.estimate.high].map(signed);
+    let &[a, b] = &standings.entered[..] else { return Vec::new() };
+    if layout != Layout::Match {
+        return Vec::new();
+    }
+    let head_to_head = standings.head_to_head(a, b);
+    let name = &standings.players[a].name;
+    let [elo, low, high] =
+        [head_to_head.estimate.elo, head_to_head.estimate.low, head_to_head.estimate.high].map(signed);
     let mut lines = vec![
         format!(
             "Lead of {name}: {elo} Elo ({low} to {high}), likelihood of superiority {:.1}%",
-            duel.estimate.los * 100.0
+            head_to_head.estimate.los * 100.0
         ),
         format!(
             "Distinct pairs by its points, from 0 to 2: {}",
-            duel.pairs.0.map(|count| count.to_string()).join(", ")
+            head_to_head.pairs.0.map(|count| count.to_string()).join(", ")
         ),
     ];
-    if let Some(Test { sprt, llr, .. }) = standings.test {
+    if let Some(SprtStatus { sprt, llr, .. }) = standings.test {
         lines.push(format!("SPRT of {sprt}: log-likelihood ratio {llr:.2}, bounds ±{:.2}", Sprt::bound()));
     }
     lines
 }
 
-pub fn print_checkup(checkup: &Checkup) -> io::Result<()> {
+pub fn print_findings(report: &CheckReport) -> io::Result<()> {
     let mut out = anstream::stdout().lock();
-    for finding in &checkup.findings {
+    for finding in &report.findings {
         let (label, colour, text) = match finding {
             Finding::Good(text) => ("ok", AnsiColor::Green, text),
             Finding::Warning(text) => ("warning", AnsiColor::Yellow, text),

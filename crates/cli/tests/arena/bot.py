@@ -1,4 +1,4 @@
-"""A bot with a habit, on the standard library alone: bot.py ws|plain|stdio HABIT [FILE].
+"""A bot with a behaviour, on the standard library alone: bot.py ws|plain|stdio BEHAVIOUR [FILE].
 
 It plays the first legal move. Its WebSocket client is the least that will talk to the arena.
 """
@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
-link, habit, *files = sys.argv[1:]
+transport, behaviour, *files = sys.argv[1:]
 prompts = 0
 
 
@@ -26,26 +26,26 @@ def choose(legal):
     global prompts
     prompts += 1
     x, y = legal[0]
-    if habit == "illegal":
+    if behaviour == "illegal":
         print("\x1b[2J<b>about to cheat", file=sys.stderr)
         return 20, 20
-    if habit == "swapped":
+    if behaviour == "swapped":
         return y, x
-    if habit == "fraction":
+    if behaviour == "fraction":
         return x + 0.5, y
-    if habit == "noisy":
+    if behaviour == "noisy":
         sys.stderr.write("x" * 10_000_000)
-    while habit == "endless":
+    while behaviour == "endless":
         sys.stdout.write("x" * 65536)
-    if habit == "crash" and prompts == 2:
+    if behaviour == "crash" and prompts == 2:
         raise RuntimeError("out of ideas")
-    if habit == "late" and prompts == 2:
+    if behaviour == "late" and prompts == 2:
         time.sleep(2.5)
-    if habit == "silent" or (
-        habit == "stuck" and prompts == 2 and len(Path(files[0]).read_text().split()) == 1
+    if behaviour == "silent" or (
+        behaviour == "stuck" and prompts == 2 and len(Path(files[0]).read_text().split()) == 1
     ):
         time.sleep(600)
-    if habit == "gated":
+    if behaviour == "gated":
         note("asked")
         while not os.path.exists(files[0] + ".open"):
             time.sleep(0.01)
@@ -82,21 +82,21 @@ def over_websocket(url):
             stream.read(struct.unpack(">H", stream.read(2))[0] if head[1] == 126 else head[1])
         )
         seat = message.get("player_id", seat)
-        if message["type"] == "game_over" and habit == "one-game":
+        if message["type"] == "game_over" and behaviour == "one-game":
             return
         if message["type"] == "state" and message["current_turn"] == seat:
             x, y = choose(message["valid_actions"])
-            send(action="resign" if habit == "resign" else "move", x=x, y=y)
+            send(action="resign" if behaviour == "resign" else "move", x=x, y=y)
 
 
-if habit in ("counted", "stuck"):
+if behaviour in ("counted", "stuck"):
     note(os.getpid())
-if habit == "parent":
+if behaviour == "parent":
     # One child stays in the process group. The other leaves it, ignores SIGTERM and loses its parent.
     note(subprocess.Popen(["sleep", "600"]).pid)
     subprocess.run(["sh", "-c", f"trap '' TERM; sleep 600 & echo $! >> '{files[0]}'"], start_new_session=True)
     note(os.getpid())
-if link == "stdio":
+if transport == "stdio":
     over_stdio()
 else:
-    over_websocket("ws://localhost:8765" if link == "plain" else os.environ["UTTT_SERVER"])
+    over_websocket("ws://localhost:8765" if transport == "plain" else os.environ["UTTT_SERVER"])

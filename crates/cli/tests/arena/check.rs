@@ -1,31 +1,31 @@
 //! `uttt check`.
 
-use crate::*;
+use crate::support::*;
 
 #[track_caller]
-fn assert_finds(player: &str, flags: &str, says: &str) {
-    let ran = Desk::new().run(&format!("check {player} {flags}"));
-    assert_eq!(ran.code, Some(1), "{}{}", ran.out, ran.err);
-    assert_has(&ran.out, says);
-    assert_has(&ran.out, "reproduce: uttt check");
+fn assert_finds(player: &str, flags: &str, expected: &str) {
+    let output = TestDir::new().run(&format!("check {player} {flags}"));
+    assert_eq!(output.code, Some(1), "{}{}", output.out, output.err);
+    assert_contains(&output.out, expected);
+    assert_contains(&output.out, "reproduce: uttt check");
 }
 
 #[test]
 fn a_sound_bot_passes() {
     for player in [bot("run", "steady"), bot("stdio", "steady"), "random".into()] {
-        let ran = Desk::new().run(&format!("check {player} --variant classic {UNHURRIED}"));
-        assert_eq!(ran.code, Some(0), "{}{}", ran.out, ran.err);
-        assert_has(&ran.out, "nothing was refused");
+        let output = TestDir::new().run(&format!("check {player} --variant classic {LONG_CLOCK}"));
+        assert_eq!(output.code, Some(0), "{}{}", output.out, output.err);
+        assert_contains(&output.out, "nothing was refused");
     }
 }
 
 #[test]
 fn swapped_coordinates_wrong_types_and_crashes_are_spotted() {
-    assert_finds(&bot("run", "swapped"), UNHURRIED, "Did you swap x and y?");
-    assert_finds(&bot("stdio", "swapped"), UNHURRIED, "The row comes first");
-    assert_finds(&bot("run", "fraction"), UNHURRIED, "x must be a whole number, not 0.5");
-    assert_finds(&bot("stdio", "fraction"), UNHURRIED, "two whole numbers");
-    assert_finds(&bot("stdio", "crash"), UNHURRIED, "RuntimeError: out of ideas");
+    assert_finds(&bot("run", "swapped"), LONG_CLOCK, "Did you swap x and y?");
+    assert_finds(&bot("stdio", "swapped"), LONG_CLOCK, "The row comes first");
+    assert_finds(&bot("run", "fraction"), LONG_CLOCK, "x must be a whole number, not 0.5");
+    assert_finds(&bot("stdio", "fraction"), LONG_CLOCK, "two whole numbers");
+    assert_finds(&bot("stdio", "crash"), LONG_CLOCK, "RuntimeError: out of ideas");
 }
 
 #[test]

@@ -1,11 +1,15 @@
 //! Every kind of player, and the roster that lists them.
 
 use std::{
+    fs,
     io::{Read, Write},
     net::{TcpListener, TcpStream},
+    process::Command,
 };
 
-use crate::*;
+use serde_json::Value;
+
+use crate::support::*;
 
 fn word_starting<'a>(text: &'a str, start: &str) -> Option<&'a str> {
     text.split_whitespace().find(|word| word.starts_with(start))
@@ -13,25 +17,26 @@ fn word_starting<'a>(text: &'a str, start: &str) -> Option<&'a str> {
 
 #[test]
 fn kinds_mix_and_a_codingame_bot_rules_out_openings() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let ours =
         shell_words::quote(&format!("ours=stdio:{} stdio random", shell_words::quote(UTTT))).into_owned();
-    let (socket, pipes) = (bot("socket=run", "counted sockets"), bot("pipes=stdio", "counted pipes"));
-    let ran = desk.run(&format!(
-        "tournament {socket} {pipes} {ours} random --games 2 --concurrency 1 --out t {UNHURRIED}"
+    let socket = bot("socket=run", "counted sockets");
+    let pipes = bot("pipes=stdio", "counted pipes");
+    let output = dir.run(&format!(
+        "tournament {socket} {pipes} {ours} random --games 2 --concurrency 1 --out t {LONG_CLOCK}"
     ));
-    assert_has(&ran.err, "uses no openings");
-    let games = desk.games("t");
+    assert_contains(&output.err, "uses no openings");
+    let games = dir.games("t");
     assert_eq!(games.len(), 12);
-    assert!(games.iter().all(|game| game["opening_plies"] == 0 && game["fault"].is_null()), "{}", ran.err);
-    assert_eq!(["sockets", "pipes"].map(|starts| desk.read(starts).lines().count()), [1, 6]);
+    assert!(games.iter().all(|game| game["opening_plies"] == 0 && game["fault"].is_null()), "{}", output.err);
+    assert_eq!(["sockets", "pipes"].map(|starts| dir.read(starts).lines().count()), [1, 6]);
 }
 
 #[test]
 fn every_variant_can_be_played() {
     for variant in ["ultimate-count", "ultimate-sender", "classic", "grid:4:3", "grid:19:5", "odds-evens"] {
         let summary =
-            Desk::new().json(&format!("match random first --variant {variant} --games 4 {UNHURRIED}"));
+            TestDir::new().json(&format!("match random first --variant {variant} --games 4 {LONG_CLOCK}"));
         assert_eq!(
             (&summary["games"], results(&summary, "random")[3], results(&summary, "first")[3]),
             (&4.into(), 0, 0)
@@ -41,79 +46,81 @@ fn every_variant_can_be_played() {
 
 #[test]
 fn games_run_at_once_with_a_process_for_each() {
-    let desk = Desk::new();
-    let mut run = desk
-        .start(&format!("match {} random --games 6 --concurrency 3 {UNHURRIED}", bot("run", "gated gate")));
-    until("three games to wait together", || desk.read("gate").lines().count() == 3);
-    desk.write("gate.open", "");
+    let dir = TestDir::new();
+    let mut run = dir
+        .start(&format!("match {} random --games 6 --concurrency 3 {LONG_CLOCK}", bot("run", "gated gate")));
+    wait_until("three games to wait together", || dir.read("gate").lines().count() == 3);
+    dir.write("gate.open", "");
     assert_eq!(run.wait(), Some(0));
 }
 
 #[test]
 fn plain_agents_are_told_apart_and_need_their_port() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let line = format!(
-        "match {} {} --games 4 --concurrency 2 {UNHURRIED}",
+        "match {} {} --games 4 --concurrency 2 {LONG_CLOCK}",
         bot("a=plain", "steady"),
         bot("b=plain", "resign")
     );
     let taken = TcpListener::bind("127.0.0.1:8765");
-    let ran = desk.run(&line);
-    assert_eq!(ran.code, Some(1));
-    assert_has(&ran.err, "port 8765, which is taken");
+    let output = dir.run(&line);
+    assert_eq!(output.code, Some(1));
+    assert_contains(&output.err, "port 8765, which is taken");
     if taken.is_err() {
         return eprintln!("another program has port 8765, so no plain agent can be tried");
     }
     drop(taken);
-    let summary = desk.json(&line);
+    let summary = dir.json(&line);
     assert_eq!((results(&summary, "a"), results(&summary, "b")), ([4, 0, 0, 0], [0, 0, 4, 0]));
 }
 
 #[test]
 fn a_remote_agent_plays_at_the_printed_url_while_browsers_watch() {
-    let desk = Desk::new();
-    let flags = format!("--games 4 --concurrency 3 --listen 127.0.0.1:0 --json {UNHURRIED}");
-    let mut run = desk.start(&format!("match '<far>=remote' random {flags}"));
-    until("the URL", || desk.read("err.txt").contains("another machine"));
-    let said = desk.read("err.txt");
+    let dir = TestDir::new();
+    let flags = format!("--games 4 --concurrency 3 --listen 127.0.0.1:0 --json {LONG_CLOCK}");
+    let mut run = dir.start(&format!("match '<far>=remote' random {flags}"));
+    wait_until("the URL", || dir.read("err.txt").contains("another machine"));
+    let said = dir.read("err.txt");
     let mut agent = Command::new("python3");
-    agent.args([&format!("{HERE}/bot.py"), "ws", "gated", "gate"]).current_dir(&desk.0);
-    let _agent = Running(agent.env("UTTT_SERVER", word_starting(&said, "ws://").unwrap()).spawn().unwrap());
-    until("a game", || !desk.read("gate").is_empty());
+    agent.args([&format!("{TESTS_DIR}/bot.py"), "ws", "gated", "gate"]).current_dir(&dir.0);
+    let _agent =
+        Background(agent.env("UTTT_SERVER", word_starting(&said, "ws://").unwrap()).spawn().unwrap());
+    wait_until("a game", || !dir.read("gate").is_empty());
 
     let address = word_starting(&said, "http://").unwrap().split('/').nth(2).unwrap();
     let get = |path: &str| {
-        let (mut stream, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
+        let mut stream = TcpStream::connect(address).unwrap();
+        let mut answer = String::new();
         write!(stream, "GET {path} HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n").unwrap();
         stream.read_to_string(&mut answer).unwrap();
         answer
     };
-    assert_has(&get("/arena"), "&#60;far&#62; against random");
-    assert_has(&get("/arena/live.js"), "from \"/js/board/board.js\"");
+    assert_contains(&get("/arena"), "&#60;far&#62; against random");
+    assert_contains(&get("/arena/live.js"), "from \"/js/board/board.js\"");
     assert_eq!(get("/api/rooms").matches("\"playing\"").count(), 1);
 
-    desk.write("gate.open", "");
+    dir.write("gate.open", "");
     assert_eq!(run.wait(), Some(0));
-    let summary: Value = serde_json::from_str(&desk.read("out.txt")).unwrap();
+    let summary: Value = serde_json::from_str(&dir.read("out.txt")).unwrap();
     assert_eq!((&summary["games"], results(&summary, "<far>")[3]), (&4.into(), 0));
 }
 
 #[test]
 fn a_roster_runs_each_bot_in_its_folder() {
-    let desk = Desk::new();
-    desk.write("class/ada's/bot.py", fs::read(format!("{HERE}/bot.py")).unwrap());
+    let dir = TestDir::new();
+    dir.write("class/ada's/bot.py", fs::read(format!("{TESTS_DIR}/bot.py")).unwrap());
     let roster = b"Class list;;\r\nName;Player;Folder\r\nJo\xe3o;run:python3 bot.py ws steady;ada's\r\n;;\r\nZo\xeb;random;unused\r\n";
-    desk.write("class/list.csv", roster);
-    let line = format!("tournament first --roster class/list.csv --games 2 {UNHURRIED}");
-    let summary = desk.json(&line);
+    dir.write("class/list.csv", roster);
+    let line = format!("tournament first --roster class/list.csv --games 2 {LONG_CLOCK}");
+    let summary = dir.json(&line);
     assert_eq!(
         (&summary["games"], results(&summary, "João")[3], results(&summary, "Zoë")[3]),
         (&6.into(), 0, 0)
     );
 
-    fs::remove_dir_all(desk.path("class/ada's")).unwrap();
-    assert_has(
-        &desk.run(&line).err,
+    fs::remove_dir_all(dir.path("class/ada's")).unwrap();
+    assert_contains(
+        &dir.run(&line).err,
         "João (run:python3 bot.py ws steady) cannot start: it is to run in class/ada's",
     );
 }

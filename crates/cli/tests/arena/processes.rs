@@ -1,67 +1,70 @@
 //! Signals, and the promise that nothing outlives a run.
 
+use std::fs;
+
 use nix::{
     sys::signal::{Signal, kill},
     unistd::Pid,
 };
 
-use crate::*;
+use crate::support::*;
 
-fn send(run: &Running, signal: Signal) {
+fn send(run: &Background, signal: Signal) {
     kill(Pid::from_raw(run.0.id().cast_signed()), signal).unwrap();
 }
 
-/// How many of the processes that the `parent` habit noted are still there.
-fn survivors(desk: &Desk) -> usize {
-    desk.read("family").lines().filter(|id| fs::exists(format!("/proc/{id}")).unwrap()).count()
+/// How many of the processes that the `parent` behaviour noted are still there.
+fn survivors(dir: &TestDir) -> usize {
+    dir.read("family").lines().filter(|id| fs::exists(format!("/proc/{id}")).unwrap()).count()
 }
 
 #[test]
 fn no_descendant_outlives_a_finished_run() {
     for (kind, processes) in [("run", 3), ("stdio", 6)] {
-        let desk = Desk::new();
-        desk.json(&format!(
-            "match {} random --games 2 --concurrency 1 {UNHURRIED}",
+        let dir = TestDir::new();
+        dir.json(&format!(
+            "match {} random --games 2 --concurrency 1 {LONG_CLOCK}",
             bot(kind, "parent family")
         ));
-        assert_eq!((desk.read("family").lines().count(), survivors(&desk)), (processes, 0));
+        assert_eq!((dir.read("family").lines().count(), survivors(&dir)), (processes, 0));
     }
 }
 
 #[test]
 fn no_descendant_outlives_a_killed_run() {
     for signal in [Signal::SIGKILL, Signal::SIGTERM, Signal::SIGHUP] {
-        let desk = Desk::new();
-        let (parent, gated) = (bot("run", "parent family"), bot("run", "gated gate"));
-        let run = desk.start(&format!("match {parent} {gated} --concurrency 1 {UNHURRIED}"));
-        until("a game", || !desk.read("gate").is_empty());
-        assert_eq!(survivors(&desk), 3);
+        let dir = TestDir::new();
+        let parent = bot("run", "parent family");
+        let gated = bot("run", "gated gate");
+        let run = dir.start(&format!("match {parent} {gated} --concurrency 1 {LONG_CLOCK}"));
+        wait_until("a game", || !dir.read("gate").is_empty());
+        assert_eq!(survivors(&dir), 3);
         send(&run, signal);
-        until("the bot's family to end", || survivors(&desk) == 0);
+        wait_until("the bot's family to end", || survivors(&dir) == 0);
     }
 }
 
 #[test]
 fn one_ctrl_c_finishes_the_running_games_and_a_second_drops_them() {
     for (presses, kept) in [(1, 2), (2, 0)] {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         let line = format!(
-            "match {} random --games 6 --concurrency 2 --out m {UNHURRIED}",
+            "match {} random --games 6 --concurrency 2 --out m {LONG_CLOCK}",
             bot("run", "gated gate")
         );
-        let mut run = desk.start(&line);
-        until("two games", || desk.read("gate").lines().count() == 2);
+        let mut run = dir.start(&line);
+        wait_until("two games", || dir.read("gate").lines().count() == 2);
         send(&run, Signal::SIGINT);
-        until("the warning", || desk.read("err.txt").contains("Ctrl-C again"));
+        wait_until("the warning", || dir.read("err.txt").contains("Ctrl-C again"));
         if presses == 1 {
-            desk.write("gate.open", "")
+            dir.write("gate.open", "")
         } else {
             send(&run, Signal::SIGINT)
         }
-        assert_eq!((run.wait(), desk.games("m").len()), (Some(1), kept));
-        assert!(desk.games("m").iter().all(|game| game["fault"].is_null()));
+        assert_eq!((run.wait(), dir.games("m").len()), (Some(1), kept));
+        assert!(dir.games("m").iter().all(|game| game["fault"].is_null()));
 
-        desk.write("gate.open", "");
-        assert_eq!(desk.json(&line)["games"], 6);
+        dir.write("gate.open", "");
+        assert_eq!(dir.json(&line)["games"], 6);
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::*;
+use crate::support::*;
 
 /// A distinct game for each number, which `winner` wins on time.
 fn record(number: usize, x: &str, o: &str, winner: u8) -> String {
@@ -15,80 +15,81 @@ fn record(number: usize, x: &str, o: &str, winner: u8) -> String {
 
 #[test]
 fn records_from_elsewhere_count_as_single_games() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let mut text: String =
         (0..41).map(|number| record(number, "ada", "bob", if number < 26 { 1 } else { 2 })).collect();
     text += &(record(0, "ada", "bob", 1) + &record(1, "ada", "bob", 2) + &record(50, "ada", "ada", 1));
-    desk.write("games.txt", &text);
-    desk.write(
+    dir.write("games.txt", &text);
+    dir.write(
         "powershell.txt",
         format!("\u{feff}{}", text.replace('\n', "\r\n"))
             .encode_utf16()
             .flat_map(u16::to_le_bytes)
             .collect::<Vec<_>>(),
     );
-    let summary = desk.json("report games.txt --out r");
+    let summary = dir.json("report games.txt --out r");
     assert_eq!((results(&summary, "ada"), results(&summary, "bob")), ([26, 0, 15, 15], [15, 0, 26, 26]));
-    assert_has(
+    assert_contains(
         summary["verdict"].as_str().unwrap(),
         "Too close to call between ada and bob (+96 Elo for ada",
     );
-    assert_eq!(desk.json("report powershell.txt"), summary);
-    assert_eq!(desk.read("r/games.jsonl").matches("\"later\"").count(), 42);
-    for says in [
+    assert_eq!(dir.json("report powershell.txt"), summary);
+    assert_eq!(dir.read("r/games.jsonl").matches("\"later\"").count(), 42);
+    for expected in [
         "1 record had been read already",
         "1 record had the id of a different game",
         "one name on both sides",
     ] {
-        assert_has(&desk.run("report games.txt").out, says);
+        assert_contains(&dir.run("report games.txt").out, expected);
     }
 }
 
 #[test]
 fn names_stay_text_in_the_terminal_the_csv_and_the_page() {
-    let desk = Desk::new();
-    let (formula, markup) = ("=HYPERLINK(\"x\"),\u{1b}[2J\u{9b}", "</script><img src=x>");
-    desk.write("games.jsonl", record(0, formula, markup, 1));
-    let ran = desk.run("report games.jsonl --out r");
-    assert_has(&ran.out, r"\u{1b}[2J");
-    assert!(![ran.out, desk.run("report r --json").out].concat().contains(['\u{1b}', '\u{9b}']));
-    assert_eq!(results(&desk.json("report r"), formula), [1, 0, 0, 0]);
+    let dir = TestDir::new();
+    let formula = "=HYPERLINK(\"x\"),\u{1b}[2J\u{9b}";
+    let markup = "</script><img src=x>";
+    dir.write("games.jsonl", record(0, formula, markup, 1));
+    let output = dir.run("report games.jsonl --out r");
+    assert_contains(&output.out, r"\u{1b}[2J");
+    assert!(![output.out, dir.run("report r --json").out].concat().contains(['\u{1b}', '\u{9b}']));
+    assert_eq!(results(&dir.json("report r"), formula), [1, 0, 0, 0]);
 
-    let rows: Vec<_> = csv::Reader::from_path(desk.path("r/standings.csv"))
+    let rows: Vec<_> = csv::Reader::from_path(dir.path("r/standings.csv"))
         .unwrap()
         .into_records()
         .map(Result::unwrap)
         .collect();
     assert_eq!([&rows[0][1], &rows[1][1]], [r#"'=HYPERLINK("x"),\u{1b}[2J\u{9b}"#, markup]);
-    let page = desk.read("r/report.html");
-    assert_has(&page, "&#60;/script&#62;&#60;img");
+    let page = dir.read("r/report.html");
+    assert_contains(&page, "&#60;/script&#62;&#60;img");
     assert_eq!((page.matches("</script>").count(), page.matches("<img").count()), (2, 0));
 }
 
 #[test]
 fn a_report_never_overwrites_other_games() {
-    let desk = Desk::new();
-    desk.write("a/games.jsonl", record(0, "ada", "bob", 1));
-    desk.write("b/games.jsonl", record(1, "ada", "bob", 1));
-    assert_has(&desk.run("report a --out b").err, "would be lost");
-    assert_eq!(desk.read("b/games.jsonl"), record(1, "ada", "bob", 1));
-    assert_eq!(desk.json("report a b --out b")["games"], 2);
-    assert_eq!(desk.games("b").len(), 2);
+    let dir = TestDir::new();
+    dir.write("a/games.jsonl", record(0, "ada", "bob", 1));
+    dir.write("b/games.jsonl", record(1, "ada", "bob", 1));
+    assert_contains(&dir.run("report a --out b").err, "would be lost");
+    assert_eq!(dir.read("b/games.jsonl"), record(1, "ada", "bob", 1));
+    assert_eq!(dir.json("report a b --out b")["games"], 2);
+    assert_eq!(dir.games("b").len(), 2);
 }
 
 #[test]
 fn what_cannot_be_read_is_named() {
-    let desk = Desk::new();
-    desk.write("empty/games.jsonl", "");
-    desk.write("other/notes.txt", record(0, "ada", "bob", 1) + "hello\n");
-    for (path, says) in [
+    let dir = TestDir::new();
+    dir.write("empty/games.jsonl", "");
+    dir.write("other/notes.txt", record(0, "ada", "bob", 1) + "hello\n");
+    for (path, expected) in [
         ("none", "none: No such"),
         ("empty", "no finished games"),
         ("other", "holds no games.jsonl"),
         ("other/notes.txt", "line 2"),
     ] {
-        let ran = desk.run(&format!("report {path}"));
-        assert_eq!(ran.code, Some(1));
-        assert_has(&ran.err, says);
+        let output = dir.run(&format!("report {path}"));
+        assert_eq!(output.code, Some(1));
+        assert_contains(&output.err, expected);
     }
 }

@@ -1,9 +1,11 @@
 //! What a match claims, and what it does not.
 
-use crate::*;
+use serde_json::Value;
+
+use crate::support::*;
 
 /// The verdict, once every figure has been found to be a number in its place.
-fn sound_verdict(summary: &Value) -> &str {
+fn checked_verdict(summary: &Value) -> &str {
     let [low, elo, high, los] =
         ["elo_low", "elo", "elo_high", "los"].map(|key| summary[key].as_f64().unwrap());
     assert!(low + 1.0 < elo && elo + 1.0 < high && (0.0..=1.0).contains(&los), "{summary}");
@@ -16,9 +18,9 @@ fn sound_verdict(summary: &Value) -> &str {
 fn ten_to_nothing_names_the_winner_from_either_side() {
     let quitter = bot("quitter=run", "resign");
     for (players, sign) in [(format!("ada=random {quitter}"), 1.0), (format!("{quitter} ada=random"), -1.0)] {
-        let summary = Desk::new().json(&format!("match {players} --games 10 {UNHURRIED}"));
+        let summary = TestDir::new().json(&format!("match {players} --games 10 {LONG_CLOCK}"));
         assert_eq!((results(&summary, "ada"), results(&summary, "quitter")), ([10, 0, 0, 0], [0, 0, 10, 0]));
-        assert_has(sound_verdict(&summary), "ada is stronger than quitter, by at least 144 Elo");
+        assert_contains(checked_verdict(&summary), "ada is stronger than quitter, by at least 144 Elo");
         assert_eq!(summary["elo"], sign * 416.56);
         assert_eq!(summary["players"][0]["name"] == "ada", sign > 0.0);
     }
@@ -27,82 +29,83 @@ fn ten_to_nothing_names_the_winner_from_either_side() {
 #[test]
 fn all_draws_are_too_close_to_call() {
     let summary =
-        Desk::new().json(&format!("match a=perfect b=perfect --variant classic --games 20 {UNHURRIED}"));
+        TestDir::new().json(&format!("match a=perfect b=perfect --variant classic --games 20 {LONG_CLOCK}"));
     assert_eq!(results(&summary, "a"), [0, 20, 0, 0]);
-    assert_has(sound_verdict(&summary), "Too close to call between a and b");
-    assert_has(sound_verdict(&summary), "more games");
+    assert_contains(checked_verdict(&summary), "Too close to call between a and b");
+    assert_contains(checked_verdict(&summary), "more games");
     assert_eq!((summary["elo"].to_string(), &summary["los"]), ("0.0".into(), &0.5.into()));
 }
 
 #[test]
 fn a_single_pair_shows_nothing() {
-    let summary = Desk::new().json(&format!("match random {} --games 2 {UNHURRIED}", bot("run", "resign")));
+    let summary =
+        TestDir::new().json(&format!("match random {} --games 2 {LONG_CLOCK}", bot("run", "resign")));
     assert_eq!(results(&summary, "random"), [2, 0, 0, 0]);
-    assert_has(sound_verdict(&summary), "Too close to call");
+    assert_contains(checked_verdict(&summary), "Too close to call");
 }
 
 #[test]
 fn one_game_played_fifty_times_is_one_game() {
-    let summary = Desk::new().json(&format!("match ways first --opening-plies 0 {UNHURRIED}"));
+    let summary = TestDir::new().json(&format!("match ways first --opening-plies 0 {LONG_CLOCK}"));
     assert_eq!((&summary["games"], &summary["distinct_games"]), (&100.into(), &2.into()));
-    assert_has(sound_verdict(&summary), "Too close to call");
-    assert_has(sound_verdict(&summary), "only 2 distinct games");
+    assert_contains(checked_verdict(&summary), "Too close to call");
+    assert_contains(checked_verdict(&summary), "only 2 distinct games");
     assert!(summary["elo_low"].as_f64() < Some(0.0) && summary["elo_high"].as_f64() > Some(0.0));
 }
 
 #[test]
 fn wins_go_to_the_bot_and_not_to_the_seat() {
     // Whoever starts wins this one.
-    let summary = Desk::new()
-        .json(&format!("match a=first b=first --variant classic --opening-plies 0 --games 6 {UNHURRIED}"));
+    let summary = TestDir::new()
+        .json(&format!("match a=first b=first --variant classic --opening-plies 0 --games 6 {LONG_CLOCK}"));
     assert_eq!([results(&summary, "a"), results(&summary, "b")], [[3, 0, 3, 0]; 2]);
 }
 
 #[test]
 fn a_sequential_test_stops_at_its_decision_and_stays_there() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (players, result) in [("minimax:depth=3 random", "H1"), ("random minimax:depth=3", "H0")] {
-        let line = format!("match {players} --sprt -10,50 --concurrency 3 --out {result} {UNHURRIED}");
-        let summary = desk.json(&line);
+        let line = format!("match {players} --sprt -10,50 --concurrency 3 --out {result} {LONG_CLOCK}");
+        let summary = dir.json(&line);
         assert_eq!(summary["sprt"]["result"], result);
         assert!(summary["games"].as_u64().is_some_and(|games| games < 200 && games % 2 == 0), "{summary}");
-        assert_eq!(desk.json(&line), summary);
+        assert_eq!(dir.json(&line), summary);
     }
 }
 
 #[test]
 fn a_sequential_test_gives_up_on_repeats() {
-    let summary = Desk::new()
-        .json(&format!("match first next --variant classic --opening-plies 0 --sprt 0,5 {UNHURRIED}"));
+    let summary = TestDir::new()
+        .json(&format!("match first next --variant classic --opening-plies 0 --sprt 0,5 {LONG_CLOCK}"));
     assert_eq!(summary["sprt"]["result"], "undecided");
     assert!(summary["games"].as_u64() < Some(1000));
 }
 
 #[test]
 fn a_tournament_ranks_its_players_and_gives_all_the_same_openings() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let summary =
-        desk.json(&format!("tournament random strong=minimax:depth=3 first --games 20 --out t {UNHURRIED}"));
+        dir.json(&format!("tournament random strong=minimax:depth=3 first --games 20 --out t {LONG_CLOCK}"));
     assert_eq!((&summary["games"], &summary["players"][0]["name"]), (&60.into(), &"strong".into()));
-    assert_has(summary["verdict"].as_str().unwrap(), "strong is first of 3, and stronger than");
+    assert_contains(summary["verdict"].as_str().unwrap(), "strong is first of 3, and stronger than");
     let opening = |game: &Value| game["moves"].as_array().unwrap()[..4].to_vec();
-    let openings: Vec<_> = desk.games("t").iter().map(opening).collect();
+    let openings: Vec<_> = dir.games("t").iter().map(opening).collect();
     assert!(openings.chunks(6).all(|round| round.iter().all(|opening| *opening == round[0])));
     assert_eq!(openings.iter().collect::<std::collections::HashSet<_>>().len(), 10);
 
-    let repeats = desk.json(&format!("tournament ways first next --opening-plies 0 --games 20 {UNHURRIED}"));
-    assert_has(
+    let repeats = dir.json(&format!("tournament ways first next --opening-plies 0 --games 20 {LONG_CLOCK}"));
+    assert_contains(
         repeats["verdict"].as_str().unwrap(),
         "too close to call: the 60 games hold only 6 distinct games",
     );
 
-    let gauntlet = desk.json(&format!("tournament random next first --gauntlet next --games 4 {UNHURRIED}"));
+    let gauntlet = dir.json(&format!("tournament random next first --gauntlet next --games 4 {LONG_CLOCK}"));
     assert_eq!(["next", "first"].map(|name| results(&gauntlet, name)[..3].iter().sum::<u64>()), [8, 4]);
 }
 
 #[test]
 fn wrong_calls_exit_with_2_and_say_why() {
-    for (line, says) in [
+    for (line, expected) in [
         ("match random mtcs", "mtcs"),
         ("match a=random a=first", "two players are named a"),
         ("match random perfect", "too large"),
@@ -115,8 +118,8 @@ fn wrong_calls_exit_with_2_and_say_why() {
         ("tournament random first --gauntlet ada", "no player is named ada"),
         ("tournament --roster none.csv", "none.csv"),
     ] {
-        let ran = Desk::new().run(line);
-        assert_eq!((ran.code, ran.out.as_str()), (Some(2), ""), "{line}");
-        assert_has(&ran.err, says);
+        let output = TestDir::new().run(line);
+        assert_eq!((output.code, output.out.as_str()), (Some(2), ""), "{line}");
+        assert_contains(&output.err, expected);
     }
 }

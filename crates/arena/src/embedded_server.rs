@@ -4,49 +4,46 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use axum::Router;
 use protocol::Name;
-use server::{Config, Server, Ticket};
-use tokio::{net::TcpListener, sync::Mutex, task::JoinHandle};
+use server::{Config, FinishedGame, GameSpec, HostError, Server, Ticket};
+use tokio::{
+    net::TcpListener,
+    sync::{Mutex, MutexGuard},
+    task::JoinHandle,
+};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
-use uttt_core::Variant;
+use uttt_core::Seats;
 
-use crate::{Clock, Entrant, Error, Event, Settings, entrant::Kind, error::Result};
+use crate::{
+    entrant::{Entrant, PlayerKind},
+    error::{Error, Result},
+};
 
 /// The one port that a plain agent knows.
 const PLAIN_PORT: u16 = 8765;
 
-pub(crate) struct Venue<'a> {
-    pub server: Server,
-    pub variant: Variant,
-    pub clock: Clock,
-    pub tell: &'a dyn Fn(Event<'_>),
-    /// Every bot's process.
-    pub processes: TaskTracker,
-    /// Held while a plain agent starts: with no ticket to show, it is known only by being next.
-    pub plain_door: Mutex<()>,
-    /// For the programs on this machine.
+pub(crate) struct EmbeddedServer {
+    server: Server,
+    processes: TaskTracker,
+    plain_start: Mutex<()>,
+    /// The address for the programs on this machine.
     private: SocketAddr,
-    /// The first that the user asked for.
+    /// The first address that the user asked for.
     public: Option<SocketAddr>,
-    closing: CancellationToken,
-    serving: JoinHandle<()>,
+    shutdown: CancellationToken,
+    task: JoinHandle<()>,
 }
 
 fn failure(error: impl std::fmt::Display) -> Error {
     Error::Failed(error.to_string())
 }
 
-impl<'a> Venue<'a> {
-    pub fn open(
-        entrants: &[Entrant],
-        settings: &Settings,
-        listen: &[SocketAddr],
-        routes: Router,
-        tell: &'a dyn Fn(Event<'_>),
-    ) -> Result<Self> {
+impl EmbeddedServer {
+    /// Starts a server that has `routes` besides its own.
+    pub fn start(entrants: &[Entrant], listen: &[SocketAddr], routes: Router) -> Result<Self> {
         let address = |listener: &TcpListener| listener.local_addr().map_err(failure);
         let mut listeners = server::bind(listen).map_err(failure)?;
         let public = listeners.first().map(address).transpose()?;
-        if entrants.iter().any(|entrant| matches!(entrant.kind, Kind::Plain(_)))
+        if entrants.iter().any(|entrant| matches!(entrant.kind, PlayerKind::Plain(_)))
             && !listen
                 .iter()
                 .any(|at| at.port() == PLAIN_PORT && (at.ip().is_loopback() || at.ip().is_unspecified()))
@@ -63,14 +60,43 @@ impl<'a> Venue<'a> {
         listeners.extend(own);
 
         let server = Server::start(Config { arena: true, ..Config::default() }).map_err(failure)?;
-        let closing = CancellationToken::new();
-        let serving = tokio::spawn({
-            let (server, closed) = (server.clone(), closing.clone().cancelled_owned());
+        let shutdown = CancellationToken::new();
+        let task = tokio::spawn({
+            let server = server.clone();
+            let closed = shutdown.clone().cancelled_owned();
             async move { server.serve(listeners, server.router().merge(routes), closed).await }
         });
-        let (processes, plain_door) = Default::default();
-        let (variant, clock) = (settings.variant, settings.clock);
-        Ok(Self { server, variant, clock, tell, processes, plain_door, private, public, closing, serving })
+        Ok(Self {
+            server,
+            processes: TaskTracker::new(),
+            plain_start: Mutex::new(()),
+            private,
+            public,
+            shutdown,
+            task,
+        })
+    }
+
+    pub fn issue_ticket(&self, name: &Name) -> Ticket {
+        self.server.issue_ticket(name.clone())
+    }
+
+    /// Referees one game between the holders of `tickets`.
+    pub async fn host(&self, spec: GameSpec, tickets: Seats<&Ticket>) -> Result<FinishedGame, HostError> {
+        self.server.host(spec, tickets).await
+    }
+
+    /// The tracker of the bots' processes, which [`Self::close`] waits for.
+    pub fn processes(&self) -> &TaskTracker {
+        &self.processes
+    }
+
+    /// Gives `ticket` to the next plain agent that connects. Such an agent shows no ticket, so the guard
+    /// keeps others from starting until it has arrived.
+    pub async fn expect_plain(&self, ticket: &Ticket) -> MutexGuard<'_, ()> {
+        let guard = self.plain_start.lock().await;
+        ticket.expect_plain();
+        guard
     }
 
     /// Where a browser on this machine finds the arena, if the user asked it to listen.
@@ -83,8 +109,8 @@ impl<'a> Venue<'a> {
         url(self.private, ticket)
     }
 
-    /// Tells the user where a remote player is to connect.
-    pub fn invite(&self, name: &Name, ticket: &Ticket) {
+    /// A notice that says where a remote player is to connect.
+    pub fn invitation(&self, name: &Name, ticket: &Ticket) -> String {
         let advice = match self.public.map(|at| at.ip()) {
             Some(ip) if ip.is_unspecified() => {
                 " (from another machine, put this one's address in place of 127.0.0.1)"
@@ -93,15 +119,15 @@ impl<'a> Venue<'a> {
             _ => " (for another machine to reach it, add --listen 0.0.0.0:8080)",
         };
         let url = url(self.public_address().unwrap_or(self.private), ticket);
-        (self.tell)(Event::Notice(&format!("Waiting for {name} at {url}{advice}")));
+        format!("Waiting for {name} at {url}{advice}")
     }
 
-    /// Waits until every process has gone, so those must have been dropped.
+    /// Waits until every process has gone, and stops the server. The bots must have been dropped.
     pub async fn close(self) {
         self.processes.close();
         self.processes.wait().await;
-        self.closing.cancel();
-        let _ = self.serving.await;
+        self.shutdown.cancel();
+        let _ = self.task.await;
     }
 }
 

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rusqlite::Connection;
 
-use crate::{Error, error::Result};
+use crate::error::{Error, Result};
 
 /// 64 bits that stand for `value`. They mean nothing outside this process.
 pub(super) fn fingerprint(value: impl Hash) -> i64 {
@@ -13,13 +13,13 @@ pub(super) fn fingerprint(value: impl Hash) -> i64 {
     hasher.finish().cast_signed()
 }
 
-pub(super) struct Seen(Connection);
+pub(super) struct FingerprintSet(Connection);
 
 fn failure(error: rusqlite::Error) -> Error {
     Error::Failed(format!("cannot keep track of the games in a temporary file: {error}"))
 }
 
-impl Seen {
+impl FingerprintSet {
     pub fn new() -> Result<Self> {
         // With no name, SQLite makes a file only once its cache is full, and removes it again.
         let database = Connection::open("").map_err(failure)?;

@@ -3,7 +3,7 @@
 //! Stored folders depend on both, through their run's name and their openings: neither may ever change.
 
 /// FNV-1a over the parts, each followed by a byte that UTF-8 lacks, and then mixed.
-pub(crate) fn hash<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> u64 {
+pub(crate) fn stable_hash<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> u64 {
     let add = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
     mix(parts
         .into_iter()
@@ -16,10 +16,14 @@ fn mix(mut value: u64) -> u64 {
     value ^ (value >> 31)
 }
 
-/// SplitMix64.
-pub(crate) struct Random(pub u64);
+/// The SplitMix64 generator.
+pub(crate) struct StableRng(u64);
 
-impl Random {
+impl StableRng {
+    pub fn new(seed: u64) -> Self {
+        Self(seed)
+    }
+
     /// A number from 0 up to, but not including, `end`.
     pub fn below(&mut self, end: usize) -> usize {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);

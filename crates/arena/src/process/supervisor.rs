@@ -1,8 +1,8 @@
 //! The process that stands between the arena and each bot, so that nothing a bot starts outlives the run.
 //!
-//! An arena killed with SIGKILL can clean up nothing itself. Its keepers see it go, and end their bots'
-//! process groups. On Linux a keeper also inherits every orphan below it, so it finds those that left the
-//! group, and the kernel ends the bot if the keeper itself is killed.
+//! An arena killed with SIGKILL can clean up nothing itself. Its supervisors see that it has gone, and end
+//! their bots' process groups. On Linux a supervisor also inherits every orphan below it, so it finds those
+//! that left the group, and the kernel ends the bot if the supervisor itself is killed.
 
 use std::{
     ffi::OsString,
@@ -23,32 +23,35 @@ use nix::{
 
 use super::tree;
 
-/// The hidden subcommand of `uttt` that calls [`keep`]: `keep-bot ARENA_PID -- PROGRAM ARGS…`.
-pub const KEEPER_COMMAND: &str = "keep-bot";
+/// The hidden subcommand of `uttt` that calls [`supervise`]: `keep-bot ARENA_PID -- PROGRAM ARGS…`.
+pub const SUPERVISOR_COMMAND: &str = "keep-bot";
 
-/// How often a keeper looks whether its arena is still there.
-const WATCH: Duration = Duration::from_millis(50);
+/// How often a supervisor checks that its arena is still running.
+const ARENA_POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// How long a bot has between SIGTERM and SIGKILL.
-const GRACE: Duration = Duration::from_millis(200);
+const TERM_TIMEOUT: Duration = Duration::from_millis(200);
 
-/// A command that runs `words` under a keeper.
+/// How long a supervisor tries to end what the bot started.
+const KILL_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// A command that runs `words` under a supervisor.
 pub(super) fn command(words: &[OsString]) -> io::Result<Command> {
     // This path still leads to the running program after a rebuild has replaced its file.
     let uttt = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
     let mut command = Command::new(uttt);
     // Its own name and group keep it clear of `killall uttt` and of the terminal's Ctrl-C.
     command
-        .arg0("keeper")
+        .arg0("bot-supervisor")
         .process_group(0)
-        .args([KEEPER_COMMAND, &process::id().to_string(), "--"])
+        .args([SUPERVISOR_COMMAND, &process::id().to_string(), "--"])
         .args(words);
     Ok(command)
 }
 
-/// Asks the keeper with this id to end its bot.
-pub(super) fn dismiss(keeper: u32) {
-    let _ = kill(pid(keeper), Signal::SIGTERM);
+/// Asks the supervisor with this id to end its bot.
+pub(super) fn terminate(supervisor: u32) {
+    let _ = kill(pid(supervisor), Signal::SIGTERM);
 }
 
 fn pid(id: u32) -> Pid {
@@ -57,8 +60,8 @@ fn pid(id: u32) -> Pid {
 
 /// Runs a bot until it exits, the process `arena` goes, or a signal arrives. Then ends all that the bot
 /// started, and exits with its status as a shell would give it.
-pub fn keep(arena: u32, program: &OsString, arguments: &[OsString]) -> ! {
-    let status = supervise(arena, Command::new(program).args(arguments)).unwrap_or_else(|error| {
+pub fn supervise(arena: u32, program: &OsString, arguments: &[OsString]) -> ! {
+    let status = run_bot(arena, Command::new(program).args(arguments)).unwrap_or_else(|error| {
         let why = if error.kind() == io::ErrorKind::NotFound {
             "no such program".into()
         } else {
@@ -70,14 +73,14 @@ pub fn keep(arena: u32, program: &OsString, arguments: &[OsString]) -> ! {
     process::exit(status)
 }
 
-fn supervise(arena: u32, command: &mut Command) -> io::Result<i32> {
+fn run_bot(arena: u32, command: &mut Command) -> io::Result<i32> {
     let signals = SigSet::from_iter([Signal::SIGCHLD, Signal::SIGTERM, Signal::SIGINT, Signal::SIGHUP]);
     signals.thread_block()?;
     #[cfg(target_os = "linux")]
     {
         // Some sandboxes refuse these, and ending the process group is then the best there is.
         let _ = nix::sys::prctl::set_child_subreaper(true);
-        let _ = nix::sys::prctl::set_name(c"keeper");
+        let _ = nix::sys::prctl::set_name(c"bot-supervisor");
     }
     // Some systems discard SIGCHLD, even when it is blocked, unless it has a handler.
     #[cfg(not(target_os = "linux"))]
@@ -93,12 +96,12 @@ fn supervise(arena: u32, command: &mut Command) -> io::Result<i32> {
     #[expect(unsafe_code, reason = "the bot must not inherit the blocked signals")]
     // SAFETY: between fork and exec, `prepare` only makes system calls, and neither allocates nor locks.
     let command = unsafe { command.pre_exec(prepare) };
-    let mut bot = Bot { id: pid(command.process_group(0).spawn()?.id()), status: None };
+    let mut bot = BotProcess { id: pid(command.process_group(0).spawn()?.id()), status: None };
     thread::spawn(move || {
         while parent_id() == arena {
-            thread::sleep(WATCH);
+            thread::sleep(ARENA_POLL_INTERVAL);
         }
-        dismiss(process::id());
+        terminate(process::id());
     });
 
     while bot.status.is_none() && signals.wait() == Ok(Signal::SIGCHLD) {
@@ -107,12 +110,12 @@ fn supervise(arena: u32, command: &mut Command) -> io::Result<i32> {
     Ok(bot.end())
 }
 
-struct Bot {
+struct BotProcess {
     id: Pid,
     status: Option<i32>,
 }
 
-impl Bot {
+impl BotProcess {
     /// Collects the children that have exited, and says whether any are left.
     fn reap(&mut self) -> bool {
         loop {
@@ -129,14 +132,15 @@ impl Bot {
     }
 
     fn end(mut self) -> i32 {
-        let (start, pause) = (Instant::now(), Duration::from_micros(500));
+        let start = Instant::now();
+        let pause = Duration::from_micros(500);
         let _ = killpg(self.id, Signal::SIGTERM);
-        while self.reap() && start.elapsed() < GRACE {
+        while self.reap() && start.elapsed() < TERM_TIMEOUT {
             thread::sleep(pause);
         }
         let _ = killpg(self.id, Signal::SIGKILL);
         // A process of another user, or one stuck in the kernel, cannot be ended at all.
-        while self.reap() && start.elapsed() < 25 * GRACE {
+        while self.reap() && start.elapsed() < KILL_TIMEOUT {
             for stray in tree::descendants(process::id()) {
                 let _ = kill(pid(stray), Signal::SIGKILL);
             }

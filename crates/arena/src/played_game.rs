@@ -1,0 +1,63 @@
+//! A line of `games.jsonl`: a record, and the evidence of any fault in it.
+
+use serde::{Deserialize, Serialize};
+use uttt_core::{Game, Player, Reason, Record, Scoresheet, Seats};
+
+/// What the arena knows of a game beyond its record.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Evidence {
+    /// The last output of the bot at fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault_output: Option<String>,
+    /// A command that puts that bot in the same position.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault_command: Option<String>,
+    /// How many of each side's answers were refused.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refused: Option<Seats<u32>>,
+}
+
+/// A game whose moves have been checked.
+#[derive(Clone, Debug, Serialize)]
+pub struct PlayedGame {
+    #[serde(flatten)]
+    pub(crate) record: Record,
+    #[serde(flatten)]
+    pub(crate) evidence: Evidence,
+    #[serde(skip)]
+    pub(crate) sheet: Scoresheet,
+}
+
+impl PlayedGame {
+    /// Reads one line of a file of records.
+    pub fn parse(line: &[u8]) -> Result<Self, String> {
+        if !line.trim_ascii_start().starts_with(b"{") {
+            return Err("this is not a game record: the file must hold one JSON object on each line".into());
+        }
+        let record: Record = serde_json::from_slice(line).map_err(|error| {
+            let why = error.to_string().replace(" at line 1 column", " at column");
+            format!("this is not a whole game record on one line: {why}")
+        })?;
+        let sheet = record.replay().map_err(|error| error.to_string())?;
+        // Another program may use these names for something else.
+        Ok(Self { record, evidence: serde_json::from_slice(line).unwrap_or_default(), sheet })
+    }
+
+    /// Who lost by a fault, if anyone did.
+    pub(crate) fn seat_at_fault(&self) -> Option<Player> {
+        let is_fault =
+            matches!(self.record.reason, Reason::Timeout | Reason::IllegalMoves | Reason::Disconnect);
+        self.record.winner?.winner().filter(|_| is_fault).map(Player::opponent)
+    }
+
+    /// Whether the player in `seat` moved after the opening.
+    pub(crate) fn has_moved(&self, seat: Player) -> bool {
+        self.times().any(|(mover, _)| mover == seat)
+    }
+
+    /// Who made each move after the opening, and how long it took.
+    pub(crate) fn times(&self) -> impl Iterator<Item = (Player, u32)> {
+        let movers = self.sheet.positions().map(|position| position.to_move()).take(self.record.moves.len());
+        movers.zip(self.record.times_ms.iter().copied()).skip(self.record.opening_plies.unwrap_or(0) as usize)
+    }
+}

@@ -1,0 +1,183 @@
+//! The instances of one entrant that are between games.
+
+use std::{
+    cell::{Cell, RefCell},
+    num::NonZero,
+    time::Duration,
+};
+
+use futures_util::{StreamExt, future::join_all, stream};
+use protocol::Name;
+use server::Presence;
+use tokio::{
+    select,
+    sync::{Mutex, MutexGuard},
+    time::timeout,
+};
+
+use super::{
+    instance::BotInstance,
+    launcher::{LaunchError, Launcher, StartFailure},
+};
+use crate::{
+    entrant::{Entrant, PlayerKind},
+    error::{Error, Result},
+    event::{Event, OnEvent},
+    process::{Process, describe_exit},
+};
+
+/// How long a late bot has to answer before it is taken to be stuck, and restarted.
+const LATE_MOVE_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// The same, for a bot that has been stuck before.
+const SHORT_LATE_MOVE_TIMEOUT: Duration = Duration::from_millis(500);
+
+/// How long a bot has at the end of a run to notice that it is over, and save what it learned.
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(500);
+
+pub(crate) struct BotPool<'a> {
+    launcher: Launcher<'a>,
+    on_event: OnEvent<'a>,
+    idle: RefCell<Vec<BotInstance>>,
+    late_move_timeout: Cell<Duration>,
+    remote_lock: Mutex<()>,
+    has_shown_remark: Cell<bool>,
+}
+
+impl<'a> BotPool<'a> {
+    pub fn new(launcher: Launcher<'a>, on_event: OnEvent<'a>) -> Self {
+        let remote = (launcher.entrant().kind == PlayerKind::Remote).then(|| launcher.remote());
+        Self {
+            launcher,
+            on_event,
+            idle: RefCell::new(remote.into_iter().collect()),
+            late_move_timeout: Cell::new(LATE_MOVE_TIMEOUT),
+            remote_lock: Mutex::new(()),
+            has_shown_remark: Cell::new(false),
+        }
+    }
+
+    pub fn entrant(&self) -> &'a Entrant {
+        self.launcher.entrant()
+    }
+
+    pub fn name(&self) -> &'a Name {
+        self.launcher.name()
+    }
+
+    /// Describes `failure` in full, with the bot's name and output.
+    pub fn describe(&self, failure: &StartFailure) -> String {
+        self.launcher.describe(failure)
+    }
+
+    fn is_remote(&self) -> bool {
+        self.entrant().kind == PlayerKind::Remote
+    }
+
+    /// Starts the first instance of a program, to see that it can. Built-in and remote players need nothing.
+    async fn prepare(&self) -> Result<(), LaunchError> {
+        if matches!(self.entrant().kind, PlayerKind::BuiltIn(_) | PlayerKind::Remote) {
+            return Ok(());
+        }
+        let bot = self.acquire(0).await?;
+        // A CodinGame bot says nothing until it is asked, so all that can be seen is whether it stays.
+        if let Some(process) = bot.process().filter(|_| bot.is_local()) {
+            select! {
+                status = process.exited() => {
+                    let why = format!("{} before it was asked for a move", describe_exit(status));
+                    return Err(LaunchError::Bot(StartFailure { why, output: bot.last_output() }));
+                }
+                () = process.wait_until_idle() => {}
+            }
+        }
+        self.idle.borrow_mut().push(bot);
+        Ok(())
+    }
+
+    /// Says where a remote player is to connect, unless it has.
+    fn invite_if_absent(&self) {
+        if self.is_remote()
+            && let Some(bot) = self.idle.borrow().first().filter(|bot| bot.presence() == Presence::Absent)
+        {
+            self.invite(bot);
+        }
+    }
+
+    fn invite(&self, bot: &BotInstance) {
+        (self.on_event)(Event::Notice(&self.launcher.invitation(bot)));
+    }
+
+    /// A remote player has only one instance, so a game holds this lock from `acquire` to `release`.
+    pub async fn lock_if_remote(&self) -> Option<MutexGuard<'_, ()>> {
+        if self.is_remote() { Some(self.remote_lock.lock().await) } else { None }
+    }
+
+    /// An instance that is ready to play. `seed` is for a built-in player.
+    pub async fn acquire(&self, seed: u64) -> Result<BotInstance, LaunchError> {
+        while let Some(bot) = self.pop() {
+            let presence = bot.wait_for_late_move(self.late_move_timeout.get()).await;
+            if presence == Presence::Ready {
+                return Ok(bot);
+            }
+            if presence == Presence::AwaitingLateMove {
+                self.late_move_timeout.set(SHORT_LATE_MOVE_TIMEOUT);
+            }
+            if self.is_remote() {
+                if presence == Presence::AwaitingLateMove {
+                    bot.ticket().kick();
+                }
+                if bot.games_finished() > 0 {
+                    self.invite(&bot);
+                }
+                bot.wait_until_ready().await;
+                return Ok(bot);
+            }
+        }
+        self.launcher.launch(seed).await
+    }
+
+    /// An idle instance, preferably one that owes no answer.
+    fn pop(&self) -> Option<BotInstance> {
+        let mut idle = self.idle.borrow_mut();
+        let ready = idle.iter().rposition(|bot| bot.presence() == Presence::Ready);
+        ready.map(|index| idle.remove(index)).or_else(|| idle.pop())
+    }
+
+    /// Keeps an instance for another game, if it can play one.
+    pub fn release(&self, bot: BotInstance) {
+        if let (PlayerKind::BuiltIn(_), Some(remark)) = (&self.entrant().kind, bot.remark())
+            && !self.has_shown_remark.replace(true)
+        {
+            (self.on_event)(Event::Notice(&format!("{} {remark}.", self.name())));
+        }
+        if !bot.is_local() {
+            self.idle.borrow_mut().push(bot);
+        }
+    }
+
+    /// Closes each instance's connection, and gives its program a moment to exit by itself.
+    pub async fn shut_down(&self) {
+        let bots = self.idle.take();
+        bots.iter().for_each(|bot| bot.ticket().kick());
+        let exits =
+            bots.iter().filter(|bot| !bot.is_local()).filter_map(BotInstance::process).map(Process::exited);
+        let _ = timeout(SHUTDOWN_TIMEOUT, join_all(exits)).await;
+    }
+}
+
+/// Starts every program once. The error names all that cannot start.
+pub(crate) async fn prepare_all(pools: &[BotPool<'_>], concurrency: NonZero<usize>) -> Result<()> {
+    let starts = stream::iter(pools).map(|pool| async move {
+        pool.prepare().await.err().map(|error| match error {
+            LaunchError::Bot(failure) => pool.describe(&failure),
+            LaunchError::Arena(error) => error.to_string(),
+        })
+    });
+    let outcomes: Vec<Option<String>> = starts.buffered(concurrency.get().max(4)).collect().await;
+    let failures: Vec<String> = outcomes.into_iter().flatten().collect();
+    if !failures.is_empty() {
+        return Err(Error::Failed(failures.join("\n")));
+    }
+    pools.iter().for_each(BotPool::invite_if_absent);
+    Ok(())
+}

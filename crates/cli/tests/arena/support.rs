@@ -1,0 +1,129 @@
+//! Running `uttt` in a folder of its own, and reading what it leaves there.
+
+use std::{
+    fs::{self, File},
+    path::PathBuf,
+    process::{Child, Command, Stdio},
+    sync::LazyLock,
+    thread,
+    time::{Duration, Instant},
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const UTTT: &str = env!("CARGO_BIN_EXE_uttt");
+pub const TESTS_DIR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/arena");
+
+/// A clock that no loaded machine runs out.
+pub const LONG_CLOCK: &str = "--move-ms 60000";
+
+/// The interpreter itself, quoted: `python3` is often a script that takes longer to run than a game.
+pub static PYTHON: LazyLock<String> = LazyLock::new(|| {
+    let found = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output().unwrap();
+    shell_words::quote(String::from_utf8(found.stdout).unwrap().trim()).into()
+});
+
+/// A quoted spec of `bot.py`, as in `bot("ada=run", "late")`.
+pub fn bot(name_and_kind: &str, behaviour: &str) -> String {
+    let transport = name_and_kind.rsplit('=').next().unwrap().replace("run", "ws");
+    let python = &*PYTHON;
+    let script = shell_words::quote(&format!("{TESTS_DIR}/bot.py")).into_owned();
+    shell_words::quote(&format!("{name_and_kind}:{python} -S {script} {transport} {behaviour}")).into()
+}
+
+pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
+        thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// A folder to run `uttt` in.
+pub struct TestDir(pub TempDir);
+
+pub struct Finished {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+/// A run in the background, whose output goes to the folder's `out.txt` and `err.txt`.
+pub struct Background(pub Child);
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+impl Background {
+    pub fn wait(&mut self) -> Option<i32> {
+        wait_until("uttt to exit", || self.0.try_wait().unwrap().is_some());
+        self.0.wait().unwrap().code()
+    }
+}
+
+impl TestDir {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// A file's text, or none if there is no such file.
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(UTTT);
+        command.args(shell_words::split(line).unwrap()).current_dir(&self.0).stdin(Stdio::null());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Finished {
+        let output = self.command(line).output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Finished { code: output.status.code(), out, err }
+    }
+
+    pub fn start(&self, line: &str) -> Background {
+        let [out, err] = ["out.txt", "err.txt"].map(|name| File::create(self.path(name)).unwrap());
+        Background(self.command(line).stdout(out).stderr(err).spawn().unwrap())
+    }
+
+    pub fn json(&self, line: &str) -> Value {
+        let output = self.run(&format!("{line} --json"));
+        assert_eq!(output.code, Some(0), "{}", output.err);
+        serde_json::from_str(&output.out).unwrap()
+    }
+
+    /// A folder's records, in the order of the schedule.
+    pub fn games(&self, folder: &str) -> Vec<Value> {
+        let text = self.read(&format!("{folder}/games.jsonl"));
+        let mut games: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        games.sort_by_key(|game| ["pair", "leg"].map(|key| game["schedule"][key].as_u64()));
+        games
+    }
+}
+
+/// Wins, draws, losses and faults of the player called `name`.
+pub fn results(summary: &Value, name: &str) -> [u64; 4] {
+    let player = summary["players"].as_array().unwrap().iter().find(|player| player["name"] == name).unwrap();
+    ["wins", "draws", "losses", "faults"].map(|key| player[key].as_u64().unwrap())
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, wanted: &str) {
+    assert!(text.contains(wanted), "no {wanted:?} in:\n{text}");
+}
