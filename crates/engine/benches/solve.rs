@@ -37,8 +37,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         times.push(time(&name, &position, line["outcome"].as_str().unwrap_or_default()));
     }
     times.sort();
-    let (median, slowest, total) =
-        (times[times.len() / 2], times[times.len() - 1], times.iter().sum::<Duration>());
+    let median = times[times.len() / 2];
+    let slowest = times[times.len() - 1];
+    let total = times.iter().sum::<Duration>();
     println!("solved.jsonl: median {median:.3?}, slowest {slowest:.3?}, total {total:.3?}");
     Ok(())
 }

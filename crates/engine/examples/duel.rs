@@ -14,7 +14,9 @@ use engine::{Budget, Limits, Spec};
 use uttt_core::{Game, Player, Position, Scoresheet, Variant};
 
 fn duel(variant: Variant, games: u64, specs: [&Spec; 2]) -> Result<(), Box<dyn Error>> {
-    let (mut wins, mut slowest, mut distinct) = ([0_u32; 2], [Duration::ZERO; 2], HashSet::new());
+    let mut wins = [0_u32; 2];
+    let mut slowest = [Duration::ZERO; 2];
+    let mut distinct = HashSet::new();
     for game in 0..games {
         let build = |spec: &Spec, seed| spec.build(variant, seed, Limits::default());
         let mut opener = build(&"random".parse()?, u64::MAX - game / 2)?;

@@ -18,7 +18,8 @@ struct Sample {
 
 fn self_play(variant: Variant, seed: u64, samples: &mut Vec<Sample>) -> Result<(), Box<dyn Error>> {
     let build = |spec: &str| spec.parse::<Spec>()?.build(variant, seed, Limits::default());
-    let (mut opener, mut player) = (build("random")?, build("minimax:depth=5")?);
+    let mut opener = build("random")?;
+    let mut player = build("minimax:depth=5")?;
     let mut position = Position::new(variant, Player::X);
     let mut seen = Vec::new();
     for ply in 0.. {

@@ -5,9 +5,9 @@ use uttt_core::{Cell, Game, Position};
 use crate::{
     Budget, Limits, Spec, SpecError, Value,
     alphabeta::AlphaBeta,
-    dice::Dice,
     mcts::Mcts,
-    players::{Recipe, best::Best, net_player::NetPlayer},
+    players::{algorithm::Algorithm, best::Best, net_player::NetPlayer},
+    rng::Rng,
     state::with_state,
 };
 
@@ -35,26 +35,28 @@ pub fn analyze(
     limits: Limits,
     budget: &Budget,
 ) -> Result<Analysis, SpecError> {
-    let recipe = spec.recipe(position.variant(), limits)?;
+    let algorithm = spec.algorithm(position.variant(), limits)?;
     if let Some(value) = Value::finished(position) {
         return Ok(Analysis { value, moves: Vec::new(), line: Vec::new() });
     }
-    let (budget, bytes, dice) = (&budget.within_ms(spec.ms()), spec.bytes(limits), Dice::new(SEED));
+    let budget = &budget.within_ms(spec.ms());
+    let bytes = spec.bytes(limits);
+    let rng = Rng::new(SEED);
     let legal: Vec<_> = position.moves().collect();
-    let (proven, mut moves, line) = match recipe {
-        Recipe::Best { plan } => Best::new(bytes, plan, dice).rate(position, budget),
-        Recipe::Net { net, threads } => NetPlayer::new(net, bytes, threads, dice).rate(position, budget),
-        Recipe::Mcts { iterations } => {
-            let (moves, line) = Mcts::new(bytes, dice).rate(position, iterations, budget);
+    let (proven, mut moves, line) = match algorithm {
+        Algorithm::Best { options } => Best::new(bytes, options, rng).analyze(position, budget),
+        Algorithm::Net { net, threads } => NetPlayer::new(net, bytes, threads, rng).analyze(position, budget),
+        Algorithm::Mcts { iterations } => {
+            let (moves, line) = Mcts::new(bytes, rng).analyze(position, iterations, budget);
             (None, moves, line)
         }
-        Recipe::Minimax { plan, .. } => with_state!(position, state => {
+        Algorithm::Minimax { options, .. } => with_state!(position, state => {
             let mut search = AlphaBeta::new(bytes);
-            let moves = search.rate(&state, &legal, plan, budget);
-            let line = search.line(&state, moves[0].0);
+            let moves = search.analyze(&state, &legal, options, budget);
+            let line = search.principal_variation(&state, moves[0].0);
             (None, moves, line)
         }),
-        Recipe::Random | Recipe::First | Recipe::Next | Recipe::Ways => {
+        Algorithm::Random | Algorithm::First | Algorithm::Next | Algorithm::Ways => {
             let choice = spec.build(position.variant(), SEED, limits)?.choose(position, budget);
             (None, legal.iter().map(|&cell| (cell, Value::Estimate(0.0))).collect(), Vec::from_iter(choice))
         }

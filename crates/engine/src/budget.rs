@@ -81,30 +81,30 @@ impl Drop for StopOnDrop {
 
 /// A search ran out of time or of nodes, or was stopped.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Spent;
+pub(crate) struct SearchAborted;
 
-/// Counts a search's nodes, and ends it with its budget or its quota.
-pub(crate) struct Meter<'a> {
+/// Counts a search's nodes, and aborts it when its budget or its node limit is reached.
+pub(crate) struct NodeCounter<'a> {
     pub(crate) budget: &'a Budget,
     pub(crate) nodes: u64,
     /// The count of nodes at which to stop.
-    pub(crate) quota: u64,
+    pub(crate) node_limit: u64,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> NodeCounter<'a> {
     /// Reading the clock this often costs about 1%, and the slowest nodes (19×19) take under a millisecond in all.
     const NODES_PER_CHECK: u64 = 32;
 
-    pub(crate) fn new(budget: &'a Budget, quota: u64) -> Self {
-        Self { budget, nodes: 0, quota }
+    pub(crate) fn new(budget: &'a Budget, node_limit: u64) -> Self {
+        Self { budget, nodes: 0, node_limit }
     }
 
     #[inline]
-    pub(crate) fn tick(&mut self) -> Result<(), Spent> {
-        if self.nodes >= self.quota
+    pub(crate) fn tick(&mut self) -> Result<(), SearchAborted> {
+        if self.nodes >= self.node_limit
             || self.nodes.is_multiple_of(Self::NODES_PER_CHECK) && self.budget.is_spent()
         {
-            return Err(Spent);
+            return Err(SearchAborted);
         }
         self.nodes += 1;
         Ok(())

@@ -15,33 +15,28 @@
 
 mod alphabeta;
 mod analysis;
+mod bitboard;
+mod bot;
 mod budget;
-mod dice;
-pub mod guided;
 mod mcts;
 pub mod net;
 mod players;
+pub mod puct;
+mod rng;
 mod solver;
 mod spec;
 mod state;
 mod symmetry;
-mod table;
-mod three;
+mod transposition;
 mod value;
 mod workload;
 
 pub use analysis::{Analysis, analyze};
+pub use bot::Bot;
 pub use budget::{Budget, Limits, StopOnDrop};
 pub use players::ways::{MoveWays, Ways, ways};
 pub use solver::{Progress, Scope, Solution, solve};
 pub use spec::{Spec, SpecError};
 pub use state::ultimate::evaluation::features;
-use uttt_core::{Cell, Position};
 pub use value::Value;
 pub use workload::Workload;
-
-/// A built-in player, from [`Spec::build`].
-pub trait Bot: Send {
-    /// A legal move, even past the deadline. `None` only if the game is over.
-    fn choose(&mut self, position: &Position, budget: &Budget) -> Option<Cell>;
-}

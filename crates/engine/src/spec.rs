@@ -14,10 +14,10 @@ const KINDS: &str = "random, first, next, ways, minimax, mcts, perfect, best or 
 ///
 /// `Display` gives the canonical spelling, which has no spaces.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Spec(pub(crate) Kind);
+pub struct Spec(pub(crate) SpecKind);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum SpecKind {
     Random,
     First,
     Next,
@@ -42,10 +42,10 @@ impl Spec {
 
     /// Refuses `perfect` on a variant too large to solve.
     pub fn check(&self, variant: Variant) -> Result<(), SpecError> {
-        if self.0 == Kind::Perfect && !solver::is_small(variant) {
+        if self.0 == SpecKind::Perfect && !solver::is_small(variant) {
             return Err(SpecError(format!(
                 "{variant} is too large for perfect, which plays boards of up to {} cells: use best",
-                solver::SMALL
+                solver::MAX_SMALL_CELLS
             )));
         }
         Ok(())
@@ -59,8 +59,9 @@ impl Spec {
     /// Sets the time of a spec that takes one and gave no `ms`, `depth` or `iters`.
     #[must_use]
     pub fn with_default_ms(mut self, default: u32) -> Self {
-        if let Kind::Minimax { depth: None, ms } | Kind::Mcts { iters: None, ms } | Kind::Best { ms, .. } =
-            &mut self.0
+        if let SpecKind::Minimax { depth: None, ms }
+        | SpecKind::Mcts { iters: None, ms }
+        | SpecKind::Best { ms, .. } = &mut self.0
         {
             ms.get_or_insert(default);
         }
@@ -76,7 +77,7 @@ impl Spec {
     /// The time that it allows itself for a move.
     pub(crate) fn ms(&self) -> Option<u32> {
         match self.clone().with_default_ms(DEFAULT_MS).0 {
-            Kind::Minimax { ms, .. } | Kind::Mcts { ms, .. } | Kind::Best { ms, .. } => ms,
+            SpecKind::Minimax { ms, .. } | SpecKind::Mcts { ms, .. } | SpecKind::Best { ms, .. } => ms,
             _ => None,
         }
     }
@@ -109,7 +110,8 @@ impl<T: FromStr + PartialOrd + fmt::Display> Number for T {}
 
 fn number<T: Number>(what: &str, text: &str, range: &RangeInclusive<T>) -> Result<T, SpecError> {
     text.trim().parse().ok().filter(|value| range.contains(value)).ok_or_else(|| {
-        let (low, high) = (range.start(), range.end());
+        let low = range.start();
+        let high = range.end();
         SpecError(format!("{what} must be a whole number from {low} to {high}, not {}", quoted(text)))
     })
 }
@@ -131,24 +133,24 @@ impl FromStr for Spec {
         };
         let ms = |args: &Args<'_>| args.get("ms", 0..=u32::MAX);
         Ok(Self(match kind {
-            "random" => bare(Kind::Random)?,
-            "first" => bare(Kind::First)?,
-            "next" => bare(Kind::Next)?,
-            "ways" => bare(Kind::Ways)?,
-            "perfect" => bare(Kind::Perfect)?,
+            "random" => bare(SpecKind::Random)?,
+            "first" => bare(SpecKind::First)?,
+            "next" => bare(SpecKind::Next)?,
+            "ways" => bare(SpecKind::Ways)?,
+            "perfect" => bare(SpecKind::Perfect)?,
             "minimax" => {
                 let args = Args::split(kind, args, ["depth", "ms"])?;
-                Kind::Minimax { depth: args.get("depth", 1..=u32::MAX)?, ms: ms(&args)? }
+                SpecKind::Minimax { depth: args.get("depth", 1..=u32::MAX)?, ms: ms(&args)? }
             }
             "mcts" => {
                 let args = Args::split(kind, args, ["iters", "ms"])?;
-                Kind::Mcts { iters: args.get("iters", 1..=u64::MAX)?, ms: ms(&args)? }
+                SpecKind::Mcts { iters: args.get("iters", 1..=u64::MAX)?, ms: ms(&args)? }
             }
             "best" => {
                 let args = Args::split(kind, args, ["ms", "threads"])?;
-                Kind::Best { ms: ms(&args)?, threads: args.get("threads", 1..=u32::MAX)? }
+                SpecKind::Best { ms: ms(&args)?, threads: args.get("threads", 1..=u32::MAX)? }
             }
-            "level" => Kind::Level(number("the N of level:N", args.unwrap_or_default(), &(1..=8))?),
+            "level" => SpecKind::Level(number("the N of level:N", args.unwrap_or_default(), &(1..=8))?),
             _ => return Err(SpecError(format!("unknown player {}: use {KINDS}", quoted(kind)))),
         }))
     }
@@ -159,15 +161,15 @@ impl fmt::Display for Spec {
         let arg = |key, value: Option<u64>| value.map(|value| format!("{key}={value}"));
         let small = |key, value: Option<u32>| arg(key, value.map(u64::from));
         let (kind, args) = match self.0 {
-            Kind::Random => ("random", [None, None]),
-            Kind::First => ("first", [None, None]),
-            Kind::Next => ("next", [None, None]),
-            Kind::Ways => ("ways", [None, None]),
-            Kind::Perfect => ("perfect", [None, None]),
-            Kind::Minimax { depth, ms } => ("minimax", [small("depth", depth), small("ms", ms)]),
-            Kind::Mcts { iters, ms } => ("mcts", [arg("iters", iters), small("ms", ms)]),
-            Kind::Best { ms, threads } => ("best", [small("ms", ms), small("threads", threads)]),
-            Kind::Level(level) => ("level", [Some(level.to_string()), None]),
+            SpecKind::Random => ("random", [None, None]),
+            SpecKind::First => ("first", [None, None]),
+            SpecKind::Next => ("next", [None, None]),
+            SpecKind::Ways => ("ways", [None, None]),
+            SpecKind::Perfect => ("perfect", [None, None]),
+            SpecKind::Minimax { depth, ms } => ("minimax", [small("depth", depth), small("ms", ms)]),
+            SpecKind::Mcts { iters, ms } => ("mcts", [arg("iters", iters), small("ms", ms)]),
+            SpecKind::Best { ms, threads } => ("best", [small("ms", ms), small("threads", threads)]),
+            SpecKind::Level(level) => ("level", [Some(level.to_string()), None]),
         };
         let args = args.into_iter().flatten().collect::<Vec<_>>().join(",");
         f.pad(&if args.is_empty() { kind.to_owned() } else { format!("{kind}:{args}") })

@@ -2,24 +2,24 @@
 
 use uttt_core::{Board, Cell, Game, Ultimate};
 
-/// Where symmetry number `symmetry`, of eight, takes a cell. The first leaves it, and an oblong has its four twice.
+/// Applies symmetry 0 to 7 to a cell. Number 0 is the identity, and a board that is not square repeats 0 to 3.
 #[inline]
-pub(crate) fn image(Cell { x, y }: Cell, width: u8, height: u8, symmetry: usize) -> Cell {
+pub(crate) fn transform(Cell { x, y }: Cell, width: u8, height: u8, symmetry: usize) -> Cell {
     let x = if symmetry & 1 == 0 { x } else { width - 1 - x };
     let y = if symmetry & 2 == 0 { y } else { height - 1 - y };
     if symmetry & 4 != 0 && width == height { Cell::new(y, x) } else { Cell::new(x, y) }
 }
 
 /// The images of `cell` under each symmetry that leaves `game` as it is. They are equally good moves.
-pub(crate) fn twins(game: &Ultimate, cell: Cell) -> Vec<Cell> {
-    let image = |cell, symmetry| image(cell, 9, 9, symmetry);
+pub(crate) fn symmetric_moves(game: &Ultimate, cell: Cell) -> Vec<Cell> {
+    let transform = |cell, symmetry| transform(cell, 9, 9, symmetry);
     let forced = game.forced_board().map(Board::centre);
-    let keeps_the_game = |&symmetry: &usize| {
+    let preserves_position = |&symmetry: &usize| {
         let mut cells = (0..81).map(|index| Cell::new(index % 9, index / 9));
-        forced.is_none_or(|centre| image(centre, symmetry) == centre)
-            && cells.all(|cell| game.mark(image(cell, symmetry)) == game.mark(cell))
+        forced.is_none_or(|centre| transform(centre, symmetry) == centre)
+            && cells.all(|cell| game.mark(transform(cell, symmetry)) == game.mark(cell))
     };
-    (0..8).filter(keeps_the_game).map(|symmetry| image(cell, symmetry)).collect()
+    (0..8).filter(preserves_position).map(|symmetry| transform(cell, symmetry)).collect()
 }
 
 #[cfg(test)]
@@ -31,12 +31,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_symmetric_position_has_twins() {
+    fn only_a_symmetric_position_has_equivalent_moves() {
         let count = |moves: &str, cell| {
             let start = *Position::new(Variant::Ultimate, Player::X).as_ultimate().unwrap();
             let game =
                 Cell::parse_list(moves).unwrap().into_iter().fold(start, |game, cell| game.after(cell));
-            twins(&game, cell)
+            symmetric_moves(&game, cell)
                 .into_iter()
                 .inspect(|&twin| game.check(twin).unwrap())
                 .collect::<HashSet<_>>()

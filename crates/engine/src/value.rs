@@ -79,7 +79,7 @@ impl Value {
 
     /// A position's value from those of all its moves. It claims no more than they prove.
     pub(crate) fn best_of(values: impl Iterator<Item = Self> + Clone) -> Self {
-        let best = values.clone().max_by_key(|value| value.merit()).unwrap_or(Self::Draw);
+        let best = values.clone().max_by_key(|value| value.sort_key()).unwrap_or(Self::Draw);
         let may_be_faster = |value: Self| matches!(value, Self::Estimate(_) | Self::Win { plies: None });
         match best {
             Self::Win { plies: Some(2..) } if values.clone().any(may_be_faster) => Self::Win { plies: None },
@@ -89,7 +89,7 @@ impl Value {
     }
 
     /// A key that sorts values from worst to best, with a fast win over a slow one and a slow loss over a fast one.
-    pub fn merit(self) -> impl Ord + Copy {
+    pub fn sort_key(self) -> impl Ord + Copy {
         let plies = i64::from(self.plies().unwrap_or(u32::MAX));
         let within = match self {
             Self::Win { .. } => -plies,

@@ -6,11 +6,11 @@ use uttt_core::{Player, Position, Variant};
 
 use crate::{
     Budget, Limits,
-    alphabeta::{AlphaBeta, Plan},
-    dice::Dice,
-    guided::{Effort, Guided},
+    alphabeta::{AlphaBeta, SearchOptions},
     mcts::Mcts,
     net::Net,
+    puct::{Puct, SearchLimits},
+    rng::Rng,
     state::{
         State,
         ultimate::{UltimateState, playout::playout},
@@ -35,29 +35,32 @@ impl Workload {
     pub fn run(self, seed: u64) -> u64 {
         let position = Position::new(Variant::Ultimate, Player::X);
         let game = *position.as_ultimate().expect("it was made so");
-        let (mut dice, bytes, budget) = (Dice::new(seed), Limits::default().bytes(), &Budget::default());
+        let mut rng = Rng::new(seed);
+        let bytes = Limits::default().bytes();
+        let budget = &Budget::default();
         match self {
             Self::Playouts => (0..100_000)
-                .map(|_| black_box(playout::<false>(&mut { game }, &mut dice)))
+                .map(|_| black_box(playout::<false>(&mut { game }, &mut rng)))
                 .fold(0, |count, _| count + 1),
             Self::MctsIterations => {
-                let mut search = Mcts::new(bytes, dice);
+                let mut search = Mcts::new(bytes, rng);
                 search.choose(&position, 50_000, budget);
                 search.iterations()
             }
             Self::MinimaxNodes => {
-                let (mut search, state) = (AlphaBeta::new(bytes), UltimateState::new(game));
+                let mut search = AlphaBeta::new(bytes);
+                let state = UltimateState::new(game);
                 search.choose(
                     &state,
-                    &state.candidates(&mut dice),
-                    Plan { nodes: 500_000, ..Plan::OPEN },
+                    &state.candidates(&mut rng),
+                    SearchOptions { nodes: 500_000, ..SearchOptions::UNLIMITED },
                     budget,
                 );
                 search.nodes
             }
             Self::BestIterations => {
                 let net = Net::of(Variant::Ultimate).expect("ultimate has a net");
-                Guided::new(net, bytes).think(&game, Effort::iterations(50_000), budget).iterations()
+                Puct::new(net, bytes).search(&game, SearchLimits::iterations(50_000), budget).iterations()
             }
         }
     }

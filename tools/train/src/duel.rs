@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use engine::{
     Budget,
-    guided::{Effort, Guided},
     net::Net,
+    puct::{Puct, SearchLimits},
 };
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::IteratorRandom};
 use ratings::{Decision, Estimate, Pairs, Sprt};
@@ -43,8 +43,9 @@ fn opening(variant: Variant, number: u64) -> Ultimate {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let nets = [Net::new(&files::read_net(&args.new)?), Net::new(&files::read_net(&args.old)?)];
-    let mut searches = nets.each_ref().map(|net| Guided::new(net, 64 << 20));
-    let (mut pairs, mut progress) = (Pairs([0; 5]), Progress::new("games", 0, args.games));
+    let mut searches = nets.each_ref().map(|net| Puct::new(net, 64 << 20));
+    let mut pairs = Pairs([0; 5]);
+    let mut progress = Progress::new("games", 0, args.games);
     let summary = |pairs: Pairs| {
         let Estimate { elo, low, high, .. } = Estimate::of_pairs(pairs);
         format!("{elo:+.0} Elo ({low:+.0} to {high:+.0})")
@@ -54,8 +55,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             let mut game = opening(args.variant, pairs.count());
             while game.outcome().is_none() {
                 let search = &mut searches[usize::from(game.to_move() != new)];
-                let view = search.think(&game, Effort::iterations(args.iterations), &Budget::default());
-                game.play_unchecked(view.moves()[0].cell);
+                let result =
+                    search.search(&game, SearchLimits::iterations(args.iterations), &Budget::default());
+                game.play_unchecked(result.moves()[0].cell);
             }
             game.outcome()
                 .and_then(|outcome| outcome.winner())

@@ -11,8 +11,8 @@ pub(crate) fn read_net(path: &Path) -> Result<Weights> {
 }
 
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let draft = path.with_added_extension("draft");
-    fs::write(&draft, bytes)
-        .and_then(|()| fs::rename(&draft, path))
+    let temporary = path.with_added_extension("draft");
+    fs::write(&temporary, bytes)
+        .and_then(|()| fs::rename(&temporary, path))
         .with_context(|| format!("cannot write {path:?}"))
 }

@@ -16,14 +16,16 @@ use crate::{
     samples::{self, Sample},
 };
 
-const BATCH: usize = 2048;
-const MOMENTUM: f32 = 0.9;
-const MEMORY: f32 = 0.995;
-/// How much an error counts in each phase. Errors in endings are ten times those in openings and would drown them.
-const EMPHASIS: [f32; PHASES] = [1.0, 1.0, 1.0, 1.6, 3.5, 7.0, 11.0, 16.0];
+const BATCH_SIZE: usize = 2048;
+/// Adam's decay rates for the running means of the gradient and of its square.
+const BETA1: f32 = 0.9;
+const BETA2: f32 = 0.995;
 
-/// How much the doubt's loss counts beside the value's. It is the likelihood of the error under a Laplace distribution.
-const DOUBT_SHARE: f32 = 0.02;
+/// How much an error counts in each phase. Errors in endings are ten times those in openings and would drown them.
+const PHASE_WEIGHTS: [f32; PHASES] = [1.0, 1.0, 1.0, 1.6, 3.5, 7.0, 11.0, 16.0];
+
+/// How much the uncertainty's loss counts beside the value's. It is the likelihood of the error under a Laplace distribution.
+const UNCERTAINTY_LOSS_WEIGHT: f32 = 0.02;
 
 const WARM_UP_STEPS: f32 = 100.0;
 
@@ -57,27 +59,27 @@ fn fraction(text: &str) -> Result<f32> {
 }
 
 /// All that a run needs to go on exactly as if it had not stopped.
-struct Run {
+struct Trainer {
     step: u64,
     model: Box<Model>,
     /// Running means of the gradient and of its square.
     moments: [Box<Model>; 2],
 }
 
-impl Run {
+impl Trainer {
     fn new(model: Box<Model>) -> Self {
         Self { step: 0, model, moments: [Model::zero(), Model::zero()] }
     }
 
-    /// A checkpoint is `plan`, the step, and the three sets of floats, in the machine's byte order.
-    fn save(&self, path: &Path, plan: &str) -> Result<()> {
+    /// A checkpoint is `header`, the step, and the three sets of floats, in the machine's byte order.
+    fn save(&self, path: &Path, header: &str) -> Result<()> {
         let floats = [&self.model, &self.moments[0], &self.moments[1]]
-            .map(|part| bytemuck::cast_slice(part.numbers()));
-        files::replace(path, &[plan.as_bytes(), &self.step.to_ne_bytes(), &floats.concat()].concat())
+            .map(|part| bytemuck::cast_slice(part.parameters()));
+        files::replace(path, &[header.as_bytes(), &self.step.to_ne_bytes(), &floats.concat()].concat())
     }
 
-    fn restore(&mut self, bytes: &[u8], plan: &str) -> Result<()> {
-        let rest = bytes.strip_prefix(plan.as_bytes());
+    fn restore(&mut self, bytes: &[u8], header: &str) -> Result<()> {
+        let rest = bytes.strip_prefix(header.as_bytes());
         let rest = rest.context("it is of a run with other games or flags; delete it to start again")?;
         let (step, floats) = rest
             .split_first_chunk()
@@ -87,31 +89,34 @@ impl Run {
         for (part, floats) in
             [&mut self.model].into_iter().chain(&mut self.moments).zip(floats.chunks(size_of::<Model>()))
         {
-            bytemuck::cast_slice_mut(part.numbers_mut()).copy_from_slice(floats);
+            bytemuck::cast_slice_mut(part.parameters_mut()).copy_from_slice(floats);
         }
         Ok(())
     }
 
     /// Learns from the next batch, and returns its mean squared error.
-    fn advance(&mut self, samples: &[Sample], args: &Args, gradient: &mut Model) -> f32 {
-        let (mut inputs, mut ends, mut total) = (Vec::new(), vec![0], 0.0);
-        let first = self.step as usize * BATCH;
-        for drawn in first..first + BATCH {
+    fn train_batch(&mut self, samples: &[Sample], args: &Args, gradient: &mut Model) -> f32 {
+        let mut inputs = Vec::new();
+        let mut ends = vec![0];
+        let mut total = 0.0;
+        let first = self.step as usize * BATCH_SIZE;
+        for position in first..first + BATCH_SIZE {
             // Eight passes over the samples show each in all its symmetries.
-            let (pass, index) = (drawn / samples.len(), drawn % samples.len());
+            let pass = position / samples.len();
+            let index = position % samples.len();
             samples[index].inputs((index + pass) % 8, &mut inputs);
             ends.push(inputs.len());
         }
-        for (drawn, ends) in (first..).zip(ends.windows(2)) {
+        for (position, ends) in (first..).zip(ends.windows(2)) {
             let inputs = &inputs[ends[0]..ends[1]];
-            let Sample { phase, target, .. } = samples[drawn % samples.len()];
+            let Sample { phase, target, .. } = samples[position % samples.len()];
             let pass = self.model.forward(inputs, phase);
             let error = pass.value() - target;
-            let surprise = ((error.abs() + 0.005) / pass.doubt()).min(20.0);
+            let relative_error = ((error.abs() + 0.005) / pass.uncertainty()).min(20.0);
             self.model.backward(
                 inputs,
                 &pass,
-                [EMPHASIS[usize::from(phase)] * error, DOUBT_SHARE * (1.0 - surprise)],
+                [PHASE_WEIGHTS[usize::from(phase)] * error, UNCERTAINTY_LOSS_WEIGHT * (1.0 - relative_error)],
                 gradient,
             );
             total += error * error;
@@ -120,19 +125,19 @@ impl Run {
         self.step += 1;
         let left = 1.0 - (self.step - 1) as f32 / args.steps as f32;
         let rate = args.rate * left * (self.step as f32 / WARM_UP_STEPS).min(1.0);
-        let unbias = (1.0 - MEMORY.powf(self.step as f32)).sqrt();
-        let [mean, square] = self.moments.each_mut().map(|moment| moment.numbers_mut());
-        let weights = self.model.numbers_mut().iter_mut().zip(gradient.numbers_mut());
-        for ((weight, slope), (mean, square)) in weights.zip(mean.iter_mut().zip(square)) {
+        let bias_correction = (1.0 - BETA2.powf(self.step as f32)).sqrt();
+        let [mean, square] = self.moments.each_mut().map(|moment| moment.parameters_mut());
+        let weights = self.model.parameters_mut().iter_mut().zip(gradient.parameters_mut());
+        for ((weight, derivative), (mean, square)) in weights.zip(mean.iter_mut().zip(square)) {
             // The tiny term keeps the moments of an input that never occurs clear of the slow subnormal floats.
-            let slope = std::mem::take(slope) + 1e-15;
-            *mean += (1.0 - MOMENTUM) * (slope - *mean);
-            *square += (1.0 - MEMORY) * (slope * slope - *square);
-            *weight -= rate * (unbias * *mean / (square.sqrt() + 1e-3) + args.decay * *weight);
+            let derivative = std::mem::take(derivative) + 1e-15;
+            *mean += (1.0 - BETA1) * (derivative - *mean);
+            *square += (1.0 - BETA2) * (derivative * derivative - *square);
+            *weight -= rate * (bias_correction * *mean / (square.sqrt() + 1e-3) + args.decay * *weight);
         }
-        // In the last tenth the second layer stays on its integers, and the rest of the net adapts to that.
+        // In the last tenth of the steps the second layer is kept quantised, so that the rest adapts to it.
         self.model.constrain(left < 0.1);
-        total / BATCH as f32
+        total / BATCH_SIZE as f32
     }
 }
 
@@ -161,17 +166,17 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     samples.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));
 
     let Args { games, net, steps, rate, decay, lookahead, .. } = args;
-    let plan = &format!(
+    let header = &format!(
         "uttt-checkpoint 1 {games:?} {} {net:?} {steps} {rate} {decay} {lookahead}\n",
         samples.len()
     );
     let checkpoint = &args.out.with_added_extension("checkpoint");
-    let mut run = Run::new(model);
+    let mut run = Trainer::new(model);
     match fs::read(checkpoint) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => run.save(checkpoint, plan)?,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => run.save(checkpoint, header)?,
         bytes => bytes
             .map_err(Into::into)
-            .and_then(|bytes| run.restore(&bytes, plan))
+            .and_then(|bytes| run.restore(&bytes, header))
             .with_context(|| format!("cannot go on from {checkpoint:?}"))?,
     }
     eprintln!(
@@ -181,16 +186,17 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         loss(&run.model, &held_out)
     );
 
-    let (mut progress, mut gradient, mut losses) =
-        (Progress::new("steps", run.step, *steps), Model::zero(), Vec::new());
+    let mut progress = Progress::new("steps", run.step, *steps);
+    let mut gradient = Model::zero();
+    let mut losses = Vec::new();
     while run.step < *steps {
-        losses.push(run.advance(&samples, args, &mut gradient));
+        losses.push(run.train_batch(&samples, args, &mut gradient));
         if progress.is_due(run.step) {
             let recent = losses.iter().sum::<f32>() / losses.len() as f32;
             progress
                 .show(run.step, &format!("loss {recent:.5}, held out {:.5}", loss(&run.model, &held_out)));
             losses.clear();
-            run.save(checkpoint, plan)?;
+            run.save(checkpoint, header)?;
         }
     }
     files::replace(&args.out, &run.model.quantised().to_bytes())?;
@@ -215,17 +221,18 @@ mod tests {
             decay: 0.1,
             lookahead: 0.5,
         };
-        let advance = |run: &mut Run| {
-            (0..3).map(|_| run.advance(&samples, &args, &mut Model::zero())).collect::<Vec<_>>()
+        let train_batch = |run: &mut Trainer| {
+            (0..3).map(|_| run.train_batch(&samples, &args, &mut Model::zero())).collect::<Vec<_>>()
         };
 
-        let (mut first, mut second) = (Run::new(Model::random()), Run::new(Model::zero()));
-        advance(&mut first);
+        let mut first = Trainer::new(Model::random());
+        let mut second = Trainer::new(Model::zero());
+        train_batch(&mut first);
         first.save(&args.out, "plan").unwrap();
         let bytes = fs::read(&args.out).unwrap();
         assert!(second.restore(&bytes[..bytes.len() - 1], "plan").is_err());
         second.restore(&bytes, "plan").unwrap();
-        assert_eq!(advance(&mut first), advance(&mut second));
-        assert!(first.model.numbers() == second.model.numbers());
+        assert_eq!(train_batch(&mut first), train_batch(&mut second));
+        assert!(first.model.parameters() == second.model.parameters());
     }
 }

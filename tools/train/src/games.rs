@@ -14,7 +14,7 @@ use anyhow::{Context, Result, bail, ensure};
 use uttt_core::{Cell, Game, Player, Position, Ultimate, Variant};
 
 const HEADER: &str = "uttt-games 1 ";
-const VALUE_ONE: f32 = 32_000.0;
+const VALUE_SCALE: f32 = 32_000.0;
 const EXPLORED: u8 = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +55,8 @@ impl Games {
         let line = bytes.iter().position(|&byte| byte == b'\n').map(|end| &bytes[..end]);
         let name = line.and_then(|line| line.strip_prefix(HEADER.as_bytes()));
         let name = name.context("it is not a file of self-play games of format 1")?;
-        let (variant, header) = (variant(&String::from_utf8_lossy(name))?, HEADER.len() + name.len() + 1);
+        let variant = variant(&String::from_utf8_lossy(name))?;
+        let header = HEADER.len() + name.len() + 1;
         Ok(Self { variant, bytes, header })
     }
 
@@ -64,8 +65,8 @@ impl Games {
         let mut rest = &self.bytes[self.header..];
         std::iter::from_fn(move || {
             let (&plies, after) = rest.split_first()?;
-            let game;
-            (game, rest) = after.split_at_checked(3 * usize::from(plies))?;
+            let (game, later) = after.split_at_checked(3 * usize::from(plies))?;
+            rest = later;
             Some(game)
         })
     }
@@ -75,10 +76,11 @@ impl Games {
         self.encoded().zip(1..).map(|(encoded, number): (_, u64)| {
             let mut game = start(self.variant);
             let decode = |&[code, low, high]: &[u8; 3]| {
-                let (index, before) = (code & !EXPLORED, game);
+                let index = code & !EXPLORED;
+                let before = game;
                 let cell = Cell::new(index % 9, index / 9);
                 game.play(cell).with_context(|| format!("game {number} is damaged"))?;
-                let value = f32::from(i16::from_le_bytes([low, high])) / VALUE_ONE;
+                let value = f32::from(i16::from_le_bytes([low, high])) / VALUE_SCALE;
                 Ok((before, Ply { cell, value, is_explored: code & EXPLORED != 0 }))
             };
             let plies = encoded.as_chunks().0.iter().map(decode).collect::<Result<_>>()?;
@@ -114,7 +116,7 @@ impl Writer {
             bytes.push(game.len() as u8);
             for ply in game {
                 bytes.push(9 * ply.cell.y + ply.cell.x + EXPLORED * u8::from(ply.is_explored));
-                bytes.extend(((ply.value * VALUE_ONE).round() as i16).to_le_bytes());
+                bytes.extend(((ply.value * VALUE_SCALE).round() as i16).to_le_bytes());
             }
         }
         Ok(self.0.write_all(&bytes)?)

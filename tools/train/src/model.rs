@@ -7,23 +7,23 @@ use engine::net::{
     inputs::{INPUTS, PHASES},
     squash,
     weights::{
-        HeadWeights, NARROW, NARROW_ONE, NARROW_WEIGHT_ONE, OUTPUT_ONE, OUTPUT_WEIGHT_ONE, OUTPUTS, WIDE,
-        WIDE_ONE, Weights,
+        HeadWeights, L1, L1_SCALE, L2, L2_SCALE, L2_WEIGHT_SCALE, OUTPUT_SCALE, OUTPUT_WEIGHT_SCALE, OUTPUTS,
+        Weights,
     },
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 /// The largest second-layer weight that an `i8` holds.
-const NARROW_MOST: f32 = 127.0 / NARROW_WEIGHT_ONE as f32;
+const MAX_L2_WEIGHT: f32 = 127.0 / L2_WEIGHT_SCALE as f32;
 
 /// First-layer units are summed this many at a time, which is what fits in registers.
-const STRIP: usize = 64;
+const TILE: usize = 64;
 
-/// The weights, or a number for each of them.
+/// The weights, or anything of the same shape, such as a gradient.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Model {
-    wide: [[f32; WIDE]; INPUTS],
+    l1: [[f32; L1]; INPUTS],
     heads: [Head; PHASES],
 }
 
@@ -31,28 +31,28 @@ pub(crate) struct Model {
 #[repr(C)]
 struct Head {
     /// By the second layer's units, which is not the order of the file.
-    narrow: [[f32; WIDE]; NARROW],
-    narrow_bias: [f32; NARROW],
-    output: [[f32; NARROW]; OUTPUTS],
+    l2: [[f32; L1]; L2],
+    l2_bias: [f32; L2],
+    output: [[f32; L2]; OUTPUTS],
     /// Only the first two count. The rest fill the cache line.
     output_bias: [f32; 16],
 }
 
 /// Each layer's sums for one position.
-pub(crate) struct Pass {
+pub(crate) struct ForwardPass {
     phase: usize,
-    wide: [f32; WIDE],
-    squares: [f32; WIDE],
-    narrow: [f32; NARROW],
+    l1: [f32; L1],
+    squares: [f32; L1],
+    l2: [f32; L2],
     output: [f32; OUTPUTS],
 }
 
-impl Pass {
+impl ForwardPass {
     pub(crate) fn value(&self) -> f32 {
         squash(self.output[0])
     }
 
-    pub(crate) fn doubt(&self) -> f32 {
+    pub(crate) fn uncertainty(&self) -> f32 {
         self.output[1].exp2()
     }
 }
@@ -76,9 +76,9 @@ fn clipped(sum: f32) -> f32 {
     sum.clamp(0.0, 1.0)
 }
 
-/// The slope of `clipped`.
+/// The derivative of `clipped`.
 #[inline]
-fn is_live(sum: f32) -> bool {
+fn is_active(sum: f32) -> bool {
     (sum > 0.0) & (sum < 1.0)
 }
 
@@ -93,31 +93,29 @@ fn to_integer(float: f32, one: i32) -> f32 {
 impl Head {
     fn from_weights(weights: &HeadWeights) -> Self {
         Self {
-            narrow: from_fn(|to| {
-                from_fn(|from| to_float(weights.narrow[from * NARROW + to], NARROW_WEIGHT_ONE))
-            }),
-            narrow_bias: from_fn(|unit| to_float(weights.narrow_bias[unit], NARROW_ONE)),
+            l2: from_fn(|to| from_fn(|from| to_float(weights.l2[from * L2 + to], L2_WEIGHT_SCALE))),
+            l2_bias: from_fn(|unit| to_float(weights.l2_bias[unit], L2_SCALE)),
             output: from_fn(|to| {
-                from_fn(|from| to_float(weights.output[to * NARROW + from], OUTPUT_WEIGHT_ONE))
+                from_fn(|from| to_float(weights.output[to * L2 + from], OUTPUT_WEIGHT_SCALE))
             }),
-            output_bias: from_fn(|output| to_float(weights.output_bias[output % OUTPUTS], OUTPUT_ONE)),
+            output_bias: from_fn(|output| to_float(weights.output_bias[output % OUTPUTS], OUTPUT_SCALE)),
         }
     }
 
     fn quantised(&self) -> HeadWeights {
-        let narrow = (0..WIDE * NARROW).map(|i| self.narrow[i % NARROW][i / NARROW]);
+        let l2 = (0..L1 * L2).map(|i| self.l2[i % L2][i / L2]);
         HeadWeights {
-            narrow: narrow.map(|weight| to_integer(weight, NARROW_WEIGHT_ONE) as i8).collect(),
-            narrow_bias: self.narrow_bias.map(|bias| to_integer(bias, NARROW_ONE) as i32).to_vec(),
+            l2: l2.map(|weight| to_integer(weight, L2_WEIGHT_SCALE) as i8).collect(),
+            l2_bias: self.l2_bias.map(|bias| to_integer(bias, L2_SCALE) as i32).to_vec(),
             output: self
                 .output
                 .iter()
                 .flatten()
-                .map(|&weight| to_integer(weight, OUTPUT_WEIGHT_ONE) as i16)
+                .map(|&weight| to_integer(weight, OUTPUT_WEIGHT_SCALE) as i16)
                 .collect(),
             output_bias: self.output_bias[..OUTPUTS]
                 .iter()
-                .map(|&bias| to_integer(bias, OUTPUT_ONE) as i32)
+                .map(|&bias| to_integer(bias, OUTPUT_SCALE) as i32)
                 .collect(),
         }
     }
@@ -129,32 +127,33 @@ impl Model {
     }
 
     pub(crate) fn random() -> Box<Self> {
-        let (mut model, mut rng) = (Self::zero(), Xoshiro256PlusPlus::seed_from_u64(0));
-        let mut fill = |weights: &mut [f32], middle: f32, reach: f32| {
-            weights.fill_with(|| middle + rng.random_range(-reach..reach));
+        let mut model = Self::zero();
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+        let mut fill = |weights: &mut [f32], middle: f32, radius: f32| {
+            weights.fill_with(|| middle + rng.random_range(-radius..radius));
         };
-        fill(model.wide.as_flattened_mut(), 0.004, 0.04);
+        fill(model.l1.as_flattened_mut(), 0.004, 0.04);
         let mut head = Head::zeroed();
-        fill(head.narrow.as_flattened_mut(), 0.0, 0.2);
-        fill(&mut head.narrow_bias, 0.3, 0.1);
+        fill(head.l2.as_flattened_mut(), 0.0, 0.2);
+        fill(&mut head.l2_bias, 0.3, 0.1);
         fill(&mut head.output[0], 0.0, 0.5);
         head.output_bias[1] = -3.0;
         model.heads.fill(head);
         model
     }
 
-    pub(crate) fn numbers(&self) -> &[f32] {
+    pub(crate) fn parameters(&self) -> &[f32] {
         bytemuck::cast_slice(std::slice::from_ref(self))
     }
 
-    pub(crate) fn numbers_mut(&mut self) -> &mut [f32] {
+    pub(crate) fn parameters_mut(&mut self) -> &mut [f32] {
         bytemuck::cast_slice_mut(std::slice::from_mut(self))
     }
 
     pub(crate) fn from_weights(weights: &Weights) -> Box<Self> {
         let mut model = Self::zero();
-        for (float, &integer) in model.wide.as_flattened_mut().iter_mut().zip(&weights.wide) {
-            *float = to_float(integer, WIDE_ONE);
+        for (float, &integer) in model.l1.as_flattened_mut().iter_mut().zip(&weights.l1) {
+            *float = to_float(integer, L1_SCALE);
         }
         model.heads = from_fn(|phase| Head::from_weights(&weights.heads[phase]));
         model
@@ -162,69 +161,70 @@ impl Model {
 
     pub(crate) fn quantised(&self) -> Weights {
         Weights {
-            wide: self
-                .wide
-                .as_flattened()
-                .iter()
-                .map(|&weight| to_integer(weight, WIDE_ONE) as i16)
-                .collect(),
+            l1: self.l1.as_flattened().iter().map(|&weight| to_integer(weight, L1_SCALE) as i16).collect(),
             heads: self.heads.iter().map(Head::quantised).collect(),
         }
     }
 
-    /// Keeps the second layer within what its integers hold. With `round`, it is put on them.
+    /// Keeps the second layer within what its integers hold. With `round`, it is also quantised.
     pub(crate) fn constrain(&mut self, round: bool) {
-        for weight in self.heads.iter_mut().flat_map(|head| head.narrow.as_flattened_mut()) {
-            *weight = weight.clamp(-NARROW_MOST, NARROW_MOST);
+        for weight in self.heads.iter_mut().flat_map(|head| head.l2.as_flattened_mut()) {
+            *weight = weight.clamp(-MAX_L2_WEIGHT, MAX_L2_WEIGHT);
             if round {
-                *weight = to_integer(*weight, NARROW_WEIGHT_ONE) / NARROW_WEIGHT_ONE as f32;
+                *weight = to_integer(*weight, L2_WEIGHT_SCALE) / L2_WEIGHT_SCALE as f32;
             }
         }
     }
 
     #[inline]
-    pub(crate) fn forward(&self, inputs: &[u16], phase: u8) -> Pass {
-        let mut wide = [0.0; WIDE];
-        for (strip, out) in wide.as_chunks_mut::<STRIP>().0.iter_mut().enumerate() {
-            let mut sums = [0.0; STRIP];
+    pub(crate) fn forward(&self, inputs: &[u16], phase: u8) -> ForwardPass {
+        let mut l1 = [0.0; L1];
+        for (tile, out) in l1.as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
+            let mut sums = [0.0; TILE];
             for &input in inputs {
-                add_scaled(&mut sums, &self.wide[usize::from(input)].as_chunks().0[strip], 1.0);
+                add_scaled(&mut sums, &self.l1[usize::from(input)].as_chunks().0[tile], 1.0);
             }
             *out = sums;
         }
-        let (head, squares) = (&self.heads[usize::from(phase)], wide.map(|sum| clipped(sum) * clipped(sum)));
-        let narrow: [f32; NARROW] =
-            from_fn(|unit| head.narrow_bias[unit] + dot(&head.narrow[unit], &squares));
-        let output =
-            from_fn(|output| head.output_bias[output] + dot(&narrow.map(clipped), &head.output[output]));
-        Pass { phase: phase.into(), wide, squares, narrow, output }
+        let head = &self.heads[usize::from(phase)];
+        let squares = l1.map(|sum| clipped(sum) * clipped(sum));
+        let l2: [f32; L2] = from_fn(|unit| head.l2_bias[unit] + dot(&head.l2[unit], &squares));
+        let output = from_fn(|output| head.output_bias[output] + dot(&l2.map(clipped), &head.output[output]));
+        ForwardPass { phase: phase.into(), l1, squares, l2, output }
     }
 
-    /// Adds to `gradient` that of a loss with these slopes in the value and in the logarithm of the doubt.
+    /// Adds to `gradient` that of a loss with these derivatives in the value and in the logarithm of the uncertainty.
     #[inline]
-    pub(crate) fn backward(&self, inputs: &[u16], pass: &Pass, slopes: [f32; OUTPUTS], gradient: &mut Self) {
-        let (head, of_head) = (&self.heads[pass.phase], &mut gradient.heads[pass.phase]);
-        let stretch = 1.0 + pass.output[0] * pass.output[0];
-        let at_output = [slopes[0] / (stretch * stretch.sqrt()), slopes[1]];
-        for (output, slope) in at_output.into_iter().enumerate() {
-            of_head.output_bias[output] += slope;
-            add_scaled(&mut of_head.output[output], &pass.narrow.map(clipped), slope);
+    pub(crate) fn backward(
+        &self,
+        inputs: &[u16],
+        pass: &ForwardPass,
+        derivatives: [f32; OUTPUTS],
+        gradient: &mut Self,
+    ) {
+        let head = &self.heads[pass.phase];
+        let head_gradient = &mut gradient.heads[pass.phase];
+        let one_plus_square = 1.0 + pass.output[0] * pass.output[0];
+        let d_output = [derivatives[0] / (one_plus_square * one_plus_square.sqrt()), derivatives[1]];
+        for (output, derivative) in d_output.into_iter().enumerate() {
+            head_gradient.output_bias[output] += derivative;
+            add_scaled(&mut head_gradient.output[output], &pass.l2.map(clipped), derivative);
         }
 
-        let mut at_squares = [0.0; WIDE];
-        for unit in (0..NARROW).filter(|&unit| is_live(pass.narrow[unit])) {
-            let slope = head.output[0][unit] * at_output[0] + head.output[1][unit] * at_output[1];
-            of_head.narrow_bias[unit] += slope;
-            add_scaled(&mut of_head.narrow[unit], &pass.squares, slope);
-            add_scaled(&mut at_squares, &head.narrow[unit], slope);
+        let mut d_squares = [0.0; L1];
+        for unit in (0..L2).filter(|&unit| is_active(pass.l2[unit])) {
+            let derivative = head.output[0][unit] * d_output[0] + head.output[1][unit] * d_output[1];
+            head_gradient.l2_bias[unit] += derivative;
+            add_scaled(&mut head_gradient.l2[unit], &pass.squares, derivative);
+            add_scaled(&mut d_squares, &head.l2[unit], derivative);
         }
 
-        let strips = pass.wide.as_chunks::<STRIP>().0.iter().zip(at_squares.as_chunks::<STRIP>().0);
-        for (strip, (sums, at_squares)) in strips.enumerate() {
-            let at_wide: [f32; STRIP] =
-                from_fn(|unit| at_squares[unit] * 2.0 * sums[unit] * f32::from(is_live(sums[unit])));
+        let tiles = pass.l1.as_chunks::<TILE>().0.iter().zip(d_squares.as_chunks::<TILE>().0);
+        for (tile, (sums, d_squares)) in tiles.enumerate() {
+            let d_l1: [f32; TILE] =
+                from_fn(|unit| d_squares[unit] * 2.0 * sums[unit] * f32::from(is_active(sums[unit])));
             for &input in inputs {
-                add_scaled(&mut gradient.wide[usize::from(input)].as_chunks_mut().0[strip], &at_wide, 1.0);
+                add_scaled(&mut gradient.l1[usize::from(input)].as_chunks_mut().0[tile], &d_l1, 1.0);
             }
         }
     }
@@ -242,15 +242,19 @@ mod tests {
     fn the_engine_computes_what_the_trainer_does() {
         let weights =
             Weights::from_bytes(include_bytes!("../../../crates/engine/nets/ultimate-count.net")).unwrap();
-        let (model, net) = (Model::from_weights(&weights), Net::new(&weights));
+        let model = Model::from_weights(&weights);
+        let net = Net::new(&weights);
         assert!(model.quantised() == weights);
-        let (mut game, mut errors) = (games::start(Variant::UltimateCount), Vec::new());
+        let mut game = games::start(Variant::UltimateCount);
+        let mut errors = Vec::new();
         while game.outcome().is_none() {
-            let (sample, mut inputs) = (Sample::new(&game, 0.0), Vec::new());
+            let sample = Sample::new(&game, 0.0);
+            let mut inputs = Vec::new();
             sample.inputs(0, &mut inputs);
-            let (pass, guess) = (model.forward(&inputs, sample.phase), net.score(&game));
+            let pass = model.forward(&inputs, sample.phase);
+            let guess = net.score(&game);
             errors.push((pass.value() - guess.value).abs());
-            assert!((0.8..1.25).contains(&(guess.doubt / pass.doubt().min(1.0))), "{game}");
+            assert!((0.8..1.25).contains(&(guess.uncertainty / pass.uncertainty().min(1.0))), "{game}");
             game.play_unchecked(game.moves().nth(errors.len() % game.moves().len()).unwrap());
         }
         assert!(errors.iter().sum::<f32>() < 0.01 * errors.len() as f32, "{errors:?}");
@@ -258,24 +262,29 @@ mod tests {
 
     #[test]
     fn the_gradient_is_the_slope() {
-        let (mut model, mut gradient, inputs) =
-            (Model::random(), Model::zero(), Vec::from_iter((0..2000).step_by(30)));
-        model.heads[3].output[1] = [0.3; NARROW];
+        let mut model = Model::random();
+        let mut gradient = Model::zero();
+        let inputs = Vec::from_iter((0..2000).step_by(30));
+        model.heads[3].output[1] = [0.3; L2];
         let loss = |model: &Model| {
             let pass = model.forward(&inputs, 3);
-            2.0 * pass.value() - pass.doubt().log2()
+            2.0 * pass.value() - pass.uncertainty().log2()
         };
         model.backward(&inputs, &model.forward(&inputs, 3), [2.0, -1.0], &mut gradient);
-        let steep: Vec<_> =
-            gradient.numbers().iter().enumerate().filter(|(_, slope)| slope.abs() > 0.05).collect();
+        let steep: Vec<_> = gradient
+            .parameters()
+            .iter()
+            .enumerate()
+            .filter(|(_, derivative)| derivative.abs() > 0.05)
+            .collect();
         assert!(steep.len() > 1000);
-        for (index, slope) in steep {
-            let weight = model.numbers()[index];
+        for (index, derivative) in steep {
+            let weight = model.parameters()[index];
             let [below, above, _] = [-1e-3, 1e-3, 0.0].map(|shift| {
-                model.numbers_mut()[index] = weight + shift;
+                model.parameters_mut()[index] = weight + shift;
                 loss(&model)
             });
-            assert!(((above - below) / 2e-3 - slope).abs() < 0.01, "weight {index}");
+            assert!(((above - below) / 2e-3 - derivative).abs() < 0.01, "weight {index}");
         }
     }
 }

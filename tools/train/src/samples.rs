@@ -9,27 +9,33 @@ use uttt_core::{Board, Game, Ultimate};
 use crate::games::Games;
 
 /// One game in this many is kept out of training, to measure the loss on.
-const HELD_OUT: usize = 200;
+const HOLDOUT_INTERVAL: usize = 200;
 
-/// Where each symmetry of the square takes each of nine places.
-const PLACES: [[u8; 9]; 8] = {
-    let (mut places, mut i) = ([[0; 9]; 8], 0);
+/// Where each symmetry of the square takes each of the nine squares.
+const SQUARE_SYMMETRIES: [[u8; 9]; 8] = {
+    let mut squares = [[0; 9]; 8];
+    let mut i = 0;
     while i < 72 {
-        let (symmetry, x, y) = (i / 9, i % 3, i % 9 / 3);
-        let (x, y) = (if symmetry & 1 == 0 { x } else { 2 - x }, if symmetry & 2 == 0 { y } else { 2 - y });
-        places[symmetry][i % 9] = if symmetry & 4 == 0 { 3 * y + x } else { 3 * x + y } as u8;
+        let symmetry = i / 9;
+        let x = i % 3;
+        let y = i % 9 / 3;
+        let x = if symmetry & 1 == 0 { x } else { 2 - x };
+        let y = if symmetry & 2 == 0 { y } else { 2 - y };
+        squares[symmetry][i % 9] = if symmetry & 4 == 0 { 3 * y + x } else { 3 * x + y } as u8;
         i += 1;
     }
-    places
+    squares
 };
 
-static IMAGES: [[u16; 512]; 8] = {
-    let (mut images, mut i) = ([[0; 512]; 8], 0);
+static BITBOARD_SYMMETRIES: [[u16; 512]; 8] = {
+    let mut images = [[0; 512]; 8];
+    let mut i = 0;
     while i < 8 * 512 {
-        let (symmetry, set) = (i / 512, i % 512);
+        let symmetry = i / 512;
+        let set = i % 512;
         if set > 0 {
-            images[symmetry][set] =
-                images[symmetry][set & (set - 1)] | 1 << PLACES[symmetry][set.trailing_zeros() as usize];
+            images[symmetry][set] = images[symmetry][set & (set - 1)]
+                | 1 << SQUARE_SYMMETRIES[symmetry][set.trailing_zeros() as usize];
         }
         i += 1;
     }
@@ -61,12 +67,12 @@ impl Sample {
     pub(crate) fn inputs(&self, symmetry: usize, inputs: &mut Vec<u16>) {
         let classes = &*CLASSES;
         for (board, marks) in Board::ALL.into_iter().zip(self.marks) {
-            let [mine, theirs] = marks.map(|marks| IMAGES[symmetry][usize::from(marks)]);
+            let [mine, theirs] = marks.map(|marks| BITBOARD_SYMMETRIES[symmetry][usize::from(marks)]);
             let class = &classes.all[usize::from(classes.number(mine, theirs))];
-            let place = usize::from(PLACES[symmetry][board.index()]);
-            inputs.extend(class.inputs(place).map(|input| input as u16));
+            let square = usize::from(SQUARE_SYMMETRIES[symmetry][board.index()]);
+            inputs.extend(class.inputs(square).map(|input| input as u16));
             if self.forced == Some(board) {
-                inputs.extend(class.inputs_as_target(place).map(|input| input as u16));
+                inputs.extend(class.inputs_as_target(square).map(|input| input as u16));
             }
         }
         inputs.extend(self.forced.is_none().then_some(FREE_MOVE as u16));
@@ -77,7 +83,8 @@ impl Sample {
 ///
 /// A target is the search's value, moved by `lookahead` of the way to the next position's target wherever the search's own move was played.
 pub(crate) fn load(paths: &[PathBuf], lookahead: f32) -> Result<[Vec<Sample>; 2]> {
-    let (mut sets, mut variant) = ([Vec::new(), Vec::new()], None);
+    let mut sets = [Vec::new(), Vec::new()];
+    let mut variant = None;
     for path in paths {
         let games = Games::read(path)?;
         let first = *variant.get_or_insert(games.variant);
@@ -95,7 +102,7 @@ pub(crate) fn load(paths: &[PathBuf], lookahead: f32) -> Result<[Vec<Sample>; 2]
                 let target = later.map_or(ply.value, |later| ply.value + lookahead * (-later - ply.value));
                 // The search never asks the net about a position with a win in one.
                 if next.is_some() || ply.value < 1.0 {
-                    sets[usize::from(number % HELD_OUT == 0)].push(Sample::new(position, target));
+                    sets[usize::from(number % HOLDOUT_INTERVAL == 0)].push(Sample::new(position, target));
                 }
                 next = Some(target);
             }

@@ -5,8 +5,8 @@ use std::{num::NonZeroU64, ops::Range, path::PathBuf, thread};
 use anyhow::{Context, Result};
 use engine::{
     Budget,
-    guided::{Effort, Guided, Rated},
     net::Net,
+    puct::{Puct, RootMove, SearchLimits},
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 use uttt_core::{Game, Variant};
@@ -21,17 +21,17 @@ use crate::{
 const GAMES_PER_WRITE: u64 = 32;
 
 /// Up to this many of a game's first plies are uniformly random.
-const MOST_RANDOM_PLIES: usize = 4;
+const MAX_RANDOM_PLIES: usize = 4;
 
 /// The chance of a uniformly random move later on. A search must judge what follows bad moves too.
-const BLUNDERS: f64 = 0.025;
+const RANDOM_MOVE_RATE: f64 = 0.025;
 
-/// In the first `LOOSE_PLIES`, a move that is this much worse than the best is `e` times less likely.
+/// In the first `TEMPERATURE_PLIES`, a move that is this much worse than the best is `e` times less likely.
 const TEMPERATURE: f32 = 0.03;
-const LOOSE_PLIES: usize = 16;
+const TEMPERATURE_PLIES: usize = 16;
 
 /// A move this close to the best counts as the search's own.
-const AS_GOOD: f32 = 0.015;
+const BEST_MOVE_MARGIN: f32 = 0.015;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -62,7 +62,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let net = &Net::new(&weights);
     let cannot_write = || format!("cannot add games to {:?}", args.out);
     let (mut writer, mut done) = Writer::open(&args.out, args.variant).with_context(cannot_write)?;
-    let (mut progress, mut positions) = (Progress::new("games", done, args.games), 0);
+    let mut progress = Progress::new("games", done, args.games);
+    let mut positions = 0;
     while done < args.games {
         let firsts = (done..args.games).step_by(GAMES_PER_WRITE as usize).take(args.threads.get() as usize);
         let games = thread::scope(|scope| {
@@ -85,25 +86,31 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 }
 
 fn play(net: &Net, args: &Args, numbers: Range<u64>) -> Vec<Vec<Ply>> {
-    let mut search = Guided::new(net, 64 << 20);
+    let mut search = Puct::new(net, 64 << 20);
     let play_one = |number: u64| {
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(u64::from(args.seed) << 32 ^ number);
-        let (mut game, mut plies) = (games::start(args.variant), Vec::new());
-        let random_plies = rng.random_range(0..=MOST_RANDOM_PLIES);
+        let mut game = games::start(args.variant);
+        let mut plies = Vec::new();
+        let random_plies = rng.random_range(0..=MAX_RANDOM_PLIES);
         while game.outcome().is_none() {
-            let view = search.think(&game, Effort::iterations(args.iterations), &Budget::default());
-            let moves = view.moves();
+            let result = search.search(&game, SearchLimits::iterations(args.iterations), &Budget::default());
+            let moves = result.moves();
             let best = moves[0].value.expected();
-            let likelihood = |rated: &Rated| ((rated.value.expected() - best).min(0.0) / TEMPERATURE).exp();
-            let explored = if plies.len() < random_plies || rng.random_bool(BLUNDERS) {
+            let likelihood =
+                |root_move: &RootMove| ((root_move.value.expected() - best).min(0.0) / TEMPERATURE).exp();
+            let explored = if plies.len() < random_plies || rng.random_bool(RANDOM_MOVE_RATE) {
                 moves.choose(rng)
-            } else if plies.len() < LOOSE_PLIES {
+            } else if plies.len() < TEMPERATURE_PLIES {
                 moves.choose_weighted(rng, likelihood).ok()
             } else {
                 None
             };
-            let Rated { cell, value, .. } = *explored.unwrap_or(&moves[0]);
-            plies.push(Ply { cell, value: view.value(), is_explored: value.expected() < best - AS_GOOD });
+            let RootMove { cell, value, .. } = *explored.unwrap_or(&moves[0]);
+            plies.push(Ply {
+                cell,
+                value: result.value(),
+                is_explored: value.expected() < best - BEST_MOVE_MARGIN,
+            });
             game.play_unchecked(cell);
         }
         plies

@@ -122,7 +122,7 @@ fn write_values(
         line.iter().map(Cell::to_string).collect::<Vec<_>>().join(" ")
     )?;
     writeln!(out, "\nx,y    value")?;
-    moves.sort_by_key(|&(cell, value)| (Reverse(value.merit()), cell != choice));
+    moves.sort_by_key(|&(cell, value)| (Reverse(value.sort_key()), cell != choice));
     moves
         .iter()
         .try_for_each(|&(cell, value)| writeln!(out, "{:<6} {}", cell.to_string(), words::of_move(value)))

@@ -3,11 +3,11 @@ use uttt_core::{Player, Position, Variant};
 
 use super::*;
 use crate::{
-    dice::Dice,
-    state::{Breadth, with_state},
+    rng::Rng,
+    state::{MoveFilter, with_state},
 };
 
-const EXACT: Pruning = Pruning { breadth: Breadth::Sound, deeper_scores: false, selective: false };
+const EXACT: Pruning = Pruning { filter: MoveFilter::Sound, deeper_cutoffs: false, selective: false };
 
 /// Every legal move, no window, no table. A leaf scores as the search's does: a win in one, or the evaluation.
 fn plain_minimax<S: State>(state: &mut S, depth: i32, ply: i32, nodes: &mut u64) -> i32 {
@@ -23,7 +23,7 @@ fn plain_minimax<S: State>(state: &mut S, depth: i32, ply: i32, nodes: &mut u64)
         let score = plain_minimax(next, depth - 1, ply + 1, nodes);
         if next.game().to_move() == me { score } else { -score }
     };
-    state.game().moves().map(|cell| state.peek(cell, &mut score)).max().unwrap()
+    state.game().moves().map(|cell| state.with_move(cell, &mut score)).max().unwrap()
 }
 
 fn compare<S: State>(mut state: S) {
@@ -33,14 +33,14 @@ fn compare<S: State>(mut state: S) {
     for depth in 1..=7 {
         let mut plain_nodes = 0;
         let expected = plain_minimax(&mut state, depth, 0, &mut plain_nodes);
-        let mut roots: Vec<_> = state.game().moves().map(|cell| Root { cell, score: 0 }).collect();
-        let mut search = searcher(&state, &kept.table, &mut kept.history, EXACT, &budget);
-        search_root(&mut search, &mut roots, Wanted::Best, depth).unwrap();
+        let mut roots: Vec<_> = state.game().moves().map(|cell| RootMove { cell, score: 0 }).collect();
+        let mut search = new_search(&state, &kept.table, &mut kept.history, EXACT, &budget);
+        search_root(&mut search, &mut roots, RootMode::BestMove, depth).unwrap();
         assert_eq!(roots[0].score, expected, "{} at depth {depth}", state.game());
-        assert!(search.meter.nodes < plain_nodes, "{} at depth {depth}", state.game());
+        assert!(search.counter.nodes < plain_nodes, "{} at depth {depth}", state.game());
         if plain_nodes > 3000 {
             assert!(
-                depth < 4 || search.meter.nodes < plain_nodes * 3 / 4,
+                depth < 4 || search.counter.nodes < plain_nodes * 3 / 4,
                 "{} was hardly pruned",
                 state.game()
             );
@@ -58,11 +58,11 @@ proptest! {
         seed: u64,
         percent_played in 0..100_usize,
     ) {
-        let mut dice = Dice::new(seed);
+        let mut rng = Rng::new(seed);
         let mut game = vec![Position::new(variant.parse::<Variant>().unwrap(), Player::X)];
-        while let Some(cell) = dice.pick(game[game.len() - 1].moves()) {
+        while let Some(cell) = rng.pick(game[game.len() - 1].moves()) {
             game.push(game[game.len() - 1].after(cell));
         }
-        with_state!(&game[(game.len() - 1) * percent_played / 100], state => compare(state));
+        with_state!(game[(game.len() - 1) * percent_played / 100], state => compare(state));
     }
 }

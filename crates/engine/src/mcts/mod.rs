@@ -7,60 +7,61 @@ use uttt_core::{Cell, Game, Outcome, Position};
 
 use crate::{
     Budget, Value,
-    budget::Meter,
-    dice::Dice,
-    state::{Breadth, Ranked, State, with_state},
+    budget::NodeCounter,
+    rng::Rng,
+    state::{MoveFilter, ScoredMove, State, with_state},
 };
 
 const EXPLORATION: f32 = 0.4;
 
-/// A proven draw would take all the visits from a move that looks worse but wins. One in this many goes past it.
-const VISITS_PER_SECOND_LOOK: u32 = 8;
+/// A proven draw would take all the visits from a move that looks worse but wins, so one visit in this many
+/// goes to the least visited unproven move instead.
+const FORCED_EXPLORATION_INTERVAL: u32 = 8;
 
-/// Twice this many points still fit in a node.
-const MOST_VISITS: u32 = 1 << 30;
+/// A visit earns up to 2 points, which must fit in 32 bits.
+const MAX_VISITS: u32 = 1 << 30;
 
 pub(crate) struct Mcts {
     tree: Tree,
-    dice: Dice,
-    moves: Vec<Ranked>,
+    rng: Rng,
+    moves: Vec<ScoredMove>,
     path: Vec<usize>,
 }
 
 /// The natural logarithm to within 0.06, from the float's bits. Unlike `ln`, it is the same on every machine.
-fn rough_ln(count: u32) -> f32 {
+fn approx_ln(count: u32) -> f32 {
     ((count.max(1) as f32).to_bits() - 1_f32.to_bits()) as f32 * (std::f32::consts::LN_2 / (1 << 23) as f32)
 }
 
 impl Mcts {
-    pub(crate) fn new(bytes: usize, dice: Dice) -> Self {
-        Self { tree: Tree::new(bytes), dice, moves: Vec::new(), path: Vec::new() }
+    pub(crate) fn new(bytes: usize, rng: Rng) -> Self {
+        Self { tree: Tree::new(bytes), rng, moves: Vec::new(), path: Vec::new() }
     }
 
     pub(crate) fn choose(&mut self, position: &Position, iterations: u64, budget: &Budget) -> Option<Cell> {
         with_state!(position, state => {
-            let moves = state.candidates(&mut self.dice);
+            let moves = state.candidates(&mut self.rng);
             if moves.len() <= 1 {
                 return moves.first().copied();
             }
-            self.plant(position, &moves, budget);
-            self.grow(state, iterations, budget, |tree| tree.nodes[0].proof.is_some());
+            self.set_root(position, &moves, budget);
+            self.run(state, iterations, budget, |tree| tree.nodes[0].proof.is_some());
         });
         self.best_child(0).map(|child| self.tree.nodes[child].cell)
     }
 
     /// The value of every legal move, and the best line.
-    pub(crate) fn rate(
+    pub(crate) fn analyze(
         mut self,
         position: &Position,
         iterations: u64,
         budget: &Budget,
     ) -> (Vec<(Cell, Value)>, Vec<Cell>) {
-        self.plant(position, &position.moves().collect::<Vec<_>>(), budget);
+        self.set_root(position, &position.moves().collect::<Vec<_>>(), budget);
         let is_sound = with_state!(position, state => {
             let is_sound = !state.is_large();
             let all_proven = |tree: &Tree| tree.nodes[tree.nodes[0].children()].iter().all(|child| child.proof.is_some());
-            self.grow(state, iterations, budget, all_proven);
+            self.run(state, iterations, budget, all_proven);
             is_sound
         });
         let nodes = &self.tree.nodes;
@@ -80,23 +81,23 @@ impl Mcts {
         self.tree.nodes.first().map_or(0, |root| root.visits.into())
     }
 
-    fn plant(&mut self, position: &Position, moves: &[Cell], budget: &Budget) {
-        self.tree.move_to(position, budget);
+    fn set_root(&mut self, position: &Position, moves: &[Cell], budget: &Budget) {
+        self.tree.set_root(position, budget);
         if self.tree.nodes[0].children().is_empty() {
             self.tree.expand(0, position.to_move(), moves.iter().copied());
         }
     }
 
-    fn grow<S: State>(
+    fn run<S: State>(
         &mut self,
         mut state: S,
         iterations: u64,
         budget: &Budget,
         is_done: impl Fn(&Tree) -> bool,
     ) {
-        let mut meter = Meter::new(budget, iterations);
+        let mut counter = NodeCounter::new(budget, iterations);
         let mut undos = Vec::new();
-        while !is_done(&self.tree) && self.tree.nodes[0].visits < MOST_VISITS && meter.tick().is_ok() {
+        while !is_done(&self.tree) && self.tree.nodes[0].visits < MAX_VISITS && counter.tick().is_ok() {
             let mut index = 0;
             self.path.clear();
             self.path.push(index);
@@ -104,52 +105,55 @@ impl Mcts {
                 index = self.select(index);
                 self.path.push(index);
                 undos.push(state.play(self.tree.nodes[index].cell));
-                if let Some(outcome) = self.enter(index, &state) {
+                if let Some(outcome) = self.evaluate_or_expand(index, &state) {
                     break outcome;
                 }
             };
-            self.back_up(outcome);
+            self.backup(outcome);
             undos.drain(..).rev().for_each(|undo| state.undo(undo));
         }
     }
 
-    /// The result that this iteration takes from a node, or `None` to go on to a child.
+    /// The result to back up from this node, or `None` to descend to a child.
     #[inline]
-    fn enter<S: State>(&mut self, index: usize, state: &S) -> Option<Outcome> {
-        let (node, me) = (&mut self.tree.nodes[index], state.game().to_move());
+    fn evaluate_or_expand<S: State>(&mut self, index: usize, state: &S) -> Option<Outcome> {
+        let node = &mut self.tree.nodes[index];
+        let me = state.game().to_move();
         if node.visits == 0 {
             node.proof = state.game().outcome().or_else(|| state.winning_move().map(|_| Outcome::Win(me)));
-            return node.proof.or_else(|| Some(state.rollout(&mut self.dice)));
+            return node.proof.or_else(|| Some(state.rollout(&mut self.rng)));
         }
         if node.proof.is_some() || !node.children().is_empty() {
             return node.proof;
         }
         self.moves.clear();
-        state.moves(Breadth::Near, &mut self.moves);
-        self.moves.sort_by_key(|ranked| -ranked.rank);
-        let has_room = self.tree.expand(index, me, self.moves.iter().map(|ranked| ranked.cell));
-        (!has_room).then(|| state.rollout(&mut self.dice))
+        state.moves(MoveFilter::Near, &mut self.moves);
+        self.moves.sort_by_key(|scored| -scored.score);
+        let has_room = self.tree.expand(index, me, self.moves.iter().map(|scored| scored.cell));
+        (!has_room).then(|| state.rollout(&mut self.rng))
     }
 
     /// The first child not yet visited, or else the one with the highest upper confidence bound.
     #[inline]
     fn select(&self, parent: usize) -> usize {
         let parent = &self.tree.nodes[parent];
-        let reach = EXPLORATION * rough_ln(parent.visits).sqrt();
-        let (mut best, mut highest) = (parent.children().start, f32::MIN);
+        let exploration = EXPLORATION * approx_ln(parent.visits).sqrt();
+        let mut best = parent.children().start;
+        let mut highest = f32::MIN;
         for (index, child) in parent.children().zip(&self.tree.nodes[parent.children()]) {
-            let bound = child.bound(reach);
-            best = std::hint::select_unpredictable(bound > highest, index, best);
-            highest = if bound > highest { bound } else { highest };
+            let ucb = child.ucb(exploration);
+            best = std::hint::select_unpredictable(ucb > highest, index, best);
+            highest = if ucb > highest { ucb } else { highest };
         }
-        if self.tree.nodes[best].proof.is_some() && parent.visits.is_multiple_of(VISITS_PER_SECOND_LOOK) {
+        if self.tree.nodes[best].proof.is_some() && parent.visits.is_multiple_of(FORCED_EXPLORATION_INTERVAL)
+        {
             let open = parent.children().filter(|&index| self.tree.nodes[index].proof.is_none());
             return open.min_by_key(|&index| self.tree.nodes[index].visits).unwrap_or(best);
         }
         best
     }
 
-    fn back_up(&mut self, outcome: Outcome) {
+    fn backup(&mut self, outcome: Outcome) {
         let nodes = &mut self.tree.nodes;
         let mut child_is_proven = false;
         for &index in self.path.iter().rev() {
@@ -162,15 +166,16 @@ impl Mcts {
         }
     }
 
-    /// A proven win, or else the move that is most surely good. Of proven losses, the one that took longest to refute.
+    /// A proven win, or else the highest lower confidence bound. Of proven losses, the one that took longest to refute.
     fn best_child(&self, parent: usize) -> Option<usize> {
-        let merit = |&index: &usize| {
+        let sort_key = |&index: &usize| {
             let child = &self.tree.nodes[index];
-            let doubt = if child.proof.is_some() { 0.0 } else { 0.5 / (child.visits as f32 + 1.0).sqrt() };
+            let uncertainty =
+                if child.proof.is_some() { 0.0 } else { 0.5 / (child.visits as f32 + 1.0).sqrt() };
             let is_lost = child.proof == Some(Outcome::Win(child.mover.opponent()));
-            (!is_lost, ((child.mean() - doubt) * 1e6) as i32, child.visits)
+            (!is_lost, ((child.mean() - uncertainty) * 1e6) as i32, child.visits)
         };
-        self.tree.nodes[parent].children().rev().max_by_key(merit)
+        self.tree.nodes[parent].children().rev().max_by_key(sort_key)
     }
 }
 

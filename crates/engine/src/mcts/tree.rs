@@ -18,11 +18,11 @@ pub(super) struct Node {
     /// The result with best play, once it is proven.
     pub(super) proof: Option<Outcome>,
     pub(super) visits: u32,
-    /// The mover's takings: 2 for a win and 1 for a draw.
+    /// The mover's total: 2 for a win and 1 for a draw.
     points: u32,
-    /// Its upper confidence bound is `floor + reach * doubt`, where the parent gives the reach.
-    floor: f32,
-    doubt: f32,
+    /// The upper confidence bound is `exploitation + exploration * uncertainty`, where `exploration` comes from the parent.
+    exploitation: f32,
+    uncertainty: f32,
     first_child: u32,
     child_count: u16,
 }
@@ -35,8 +35,8 @@ impl Node {
             proof: None,
             visits: 0,
             points: 0,
-            floor: f32::MAX,
-            doubt: 0.0,
+            exploitation: f32::MAX,
+            uncertainty: 0.0,
             first_child: 0,
             child_count: 0,
         }
@@ -52,7 +52,7 @@ impl Node {
     pub(super) fn visit(&mut self, outcome: Outcome) {
         self.visits += 1;
         self.points += points(outcome, self.mover);
-        (self.floor, self.doubt) = match self.proof {
+        (self.exploitation, self.uncertainty) = match self.proof {
             None => (self.mean(), 1.0 / (self.visits as f32).sqrt()),
             Some(Outcome::Draw) => (0.5, 0.0),
             Some(Outcome::Win(_)) => (f32::MIN, 0.0),
@@ -61,8 +61,8 @@ impl Node {
 
     /// Highest for a node not yet visited, and lowest for one that is proven won or lost.
     #[inline]
-    pub(super) fn bound(&self, reach: f32) -> f32 {
-        self.floor + reach * self.doubt
+    pub(super) fn ucb(&self, exploration: f32) -> f32 {
+        self.exploitation + exploration * self.uncertainty
     }
 
     /// The mover's mean result, from 0 to 1.
@@ -83,15 +83,15 @@ pub(super) fn points(outcome: Outcome, player: Player) -> u32 {
 pub(super) struct Tree {
     /// The root is the first.
     pub(super) nodes: Vec<Node>,
-    most_nodes: usize,
+    max_nodes: usize,
     position: Option<Position>,
 }
 
 impl Tree {
     /// A tree that never holds more than `bytes`, even while it is copied, but always has room for the root's children.
     pub(super) fn new(bytes: usize) -> Self {
-        let most_nodes = (bytes / 5 * 2 / size_of::<Node>()).clamp(512, u32::MAX as usize);
-        Self { nodes: Vec::new(), most_nodes, position: None }
+        let max_nodes = (bytes / 5 * 2 / size_of::<Node>()).clamp(512, u32::MAX as usize);
+        Self { nodes: Vec::new(), max_nodes, position: None }
     }
 
     /// Gives `parent` its children, if there is room.
@@ -101,20 +101,22 @@ impl Tree {
         mover: Player,
         cells: impl ExactSizeIterator<Item = Cell>,
     ) -> bool {
-        let (first, count) = (self.nodes.len(), cells.len());
+        let first = self.nodes.len();
+        let count = cells.len();
         if first + count > self.nodes.capacity() {
-            let capacity = (2 * (first + count)).min(self.most_nodes);
+            let capacity = (2 * (first + count)).min(self.max_nodes);
             if first + count > capacity || self.nodes.try_reserve_exact(capacity - first).is_err() {
                 return false;
             }
         }
         self.nodes.extend(cells.map(|cell| Node::new(cell, mover)));
-        (self.nodes[parent].first_child, self.nodes[parent].child_count) = (first as u32, count as u16);
+        self.nodes[parent].first_child = first as u32;
+        self.nodes[parent].child_count = count as u16;
         true
     }
 
     /// Makes `position` the root. What is known below it is kept and the rest is freed.
-    pub(super) fn move_to(&mut self, position: &Position, budget: &Budget) {
+    pub(super) fn set_root(&mut self, position: &Position, budget: &Budget) {
         let found =
             self.position.replace(*position).and_then(|old| self.find(0, &old, position, REUSE_PLIES));
         let kept = found.and_then(|root| self.copy_from(root, &budget.share(25)));

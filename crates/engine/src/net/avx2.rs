@@ -5,13 +5,13 @@ use std::arch::x86_64::*;
 use bytemuck::{cast, cast_mut, cast_ref};
 
 use super::{
-    kernel::{Head, Job, Row, WIDE_MOST},
-    weights::{NARROW, NARROW_ONE, OUTPUTS, WIDE},
+    layers::{BatchItem, Head, L1_MAX, Row},
+    weights::{L1, L2, L2_SCALE, OUTPUTS},
 };
 
-type Vectors = [__m256i; WIDE / 16];
+type Vectors = [__m256i; L1 / 16];
 
-/// Proof that the processor has AVX2.
+/// A token that exists only if the processor has AVX2.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Avx2(());
 
@@ -28,9 +28,15 @@ impl Avx2 {
     }
 
     #[inline]
-    pub(super) fn score(self, sums: &Row, removed: &Row, jobs: &[Job<'_>], out: &mut [[i32; OUTPUTS]; 9]) {
+    pub(super) fn score(
+        self,
+        sums: &Row,
+        removed: &Row,
+        batch: &[BatchItem<'_>],
+        out: &mut [[i32; OUTPUTS]; 9],
+    ) {
         // SAFETY: only `detect` makes a `self`, and only where there is AVX2.
-        unsafe { score(sums, removed, jobs, out) }
+        unsafe { score(sums, removed, batch, out) }
     }
 }
 
@@ -51,16 +57,18 @@ fn sum(rows: &[&Row; 9], out: &mut Row) {
 }
 
 #[target_feature(enable = "avx2")]
-fn score(sums: &Row, removed: &Row, jobs: &[Job<'_>], out: &mut [[i32; OUTPUTS]; 9]) {
-    let (zero, most) = (_mm256_setzero_si256(), _mm256_set1_epi16(WIDE_MOST));
-    let (sums, removed) = (vectors(sums), vectors(removed));
+fn score(sums: &Row, removed: &Row, batch: &[BatchItem<'_>], out: &mut [[i32; OUTPUTS]; 9]) {
+    let zero = _mm256_setzero_si256();
+    let max = _mm256_set1_epi16(L1_MAX);
+    let sums = vectors(sums);
+    let removed = vectors(removed);
     // All the rows are read before any head is run, so that their cache misses overlap.
-    let mut squares = [[zero; WIDE / 32]; 9];
-    for (squares, Job { added: [first, second], .. }) in squares.iter_mut().zip(jobs) {
+    let mut squares = [[zero; L1 / 32]; 9];
+    for (squares, BatchItem { added: [first, second], .. }) in squares.iter_mut().zip(batch) {
         let square = |i: usize| {
             let own = _mm256_add_epi16(vectors(first)[i], vectors(second)[i]);
             let sum = _mm256_add_epi16(_mm256_sub_epi16(sums[i], removed[i]), own);
-            let clipped = _mm256_min_epi16(_mm256_max_epi16(sum, zero), most);
+            let clipped = _mm256_min_epi16(_mm256_max_epi16(sum, zero), max);
             _mm256_mulhrs_epi16(_mm256_slli_epi16::<2>(clipped), clipped)
         };
         for (i, bytes) in squares.iter_mut().enumerate() {
@@ -71,25 +79,26 @@ fn score(sums: &Row, removed: &Row, jobs: &[Job<'_>], out: &mut [[i32; OUTPUTS];
             ));
         }
     }
-    for ((out, squares), job) in out.iter_mut().zip(&squares).zip(jobs) {
-        *out = run_head(job.head, cast_ref(squares));
+    for ((out, squares), item) in out.iter_mut().zip(&squares).zip(batch) {
+        *out = run_head(item.head, cast_ref(squares));
     }
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn run_head(head: &Head, squares: &[i32; WIDE / 4]) -> [i32; OUTPUTS] {
-    let mut narrow: [__m256i; NARROW / 8] = cast(head.narrow_bias);
-    for (&four, &weights) in squares.iter().zip(&head.narrow) {
-        let weights: [__m256i; NARROW / 8] = cast(weights);
-        for (sum, weights) in narrow.iter_mut().zip(weights) {
+fn run_head(head: &Head, squares: &[i32; L1 / 4]) -> [i32; OUTPUTS] {
+    let mut l2: [__m256i; L2 / 8] = cast(head.l2_bias);
+    for (&four, &weights) in squares.iter().zip(&head.l2) {
+        let weights: [__m256i; L2 / 8] = cast(weights);
+        for (sum, weights) in l2.iter_mut().zip(weights) {
             let pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(four), weights);
             *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
         }
     }
-    let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi32(NARROW_ONE));
+    let zero = _mm256_setzero_si256();
+    let one = _mm256_set1_epi32(L2_SCALE);
     let mut totals = [zero; OUTPUTS];
-    for (i, sum) in narrow.into_iter().enumerate() {
+    for (i, sum) in l2.into_iter().enumerate() {
         let clipped = _mm256_min_epi32(_mm256_max_epi32(sum, zero), one);
         for (total, weights) in totals.iter_mut().zip(&head.output) {
             // Both factors fit in their low halves, and the high half of `clipped` is 0.

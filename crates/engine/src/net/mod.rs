@@ -6,18 +6,20 @@
 mod avx2;
 pub mod inputs;
 mod kernel;
+mod layers;
 #[cfg(test)]
 mod tests;
 pub mod weights;
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use inputs::{CLASSES, Class, Classes, FREE_MOVE, PHASES, phase};
-use kernel::{Head, Job, Kernel, Row};
-use uttt_core::{Board, Game, Player, Ultimate, Variant};
-use weights::{OUTPUT_ONE, OUTPUTS, WIDE, Weights};
+use inputs::{BoardClass, BoardClasses, CLASSES, FREE_MOVE, PHASES, phase};
+use kernel::Kernel;
+use layers::{BatchItem, Head, Row};
+use uttt_core::{Board, Game, Player, Ultimate, Variant, exhaustive::VariantKind};
+use weights::{L1, OUTPUT_SCALE, OUTPUTS, Weights};
 
-use crate::three;
+use crate::bitboard;
 
 static PLAIN: &[u8] = include_bytes!("../../nets/ultimate.net");
 static COUNT: &[u8] = include_bytes!("../../nets/ultimate-count.net");
@@ -28,42 +30,43 @@ pub fn squash(output: f32) -> f32 {
     output / (1.0 + output * output).sqrt()
 }
 
-/// What the net makes of a position.
+/// The net's output for a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Guess {
+pub struct Prediction {
     /// The expected result, from -1 to 1.
     pub value: f32,
-    /// By how much a search is expected to correct it.
-    pub doubt: f32,
+    /// How far a search is expected to move `value`.
+    pub uncertainty: f32,
 }
 
-impl Guess {
-    /// The guess for the other player.
+impl Prediction {
+    /// Decodes the raw outputs, from the other player's point of view.
     #[inline]
-    fn against([value, log_doubt]: [i32; OUTPUTS]) -> Self {
+    fn for_opponent([value, log_uncertainty]: [i32; OUTPUTS]) -> Self {
         // An output's unit is that of a float's exponent, so adding it to a float's bits is a rough power of 2.
-        const { assert!(OUTPUT_ONE == 1 << (f32::MANTISSA_DIGITS - 1)) };
-        let doubt = f32::from_bits(1_f32.to_bits().wrapping_add_signed(log_doubt.clamp(-12 * OUTPUT_ONE, 0)));
-        Self { value: squash(value as f32 / -OUTPUT_ONE as f32), doubt }
+        const { assert!(OUTPUT_SCALE == 1 << (f32::MANTISSA_DIGITS - 1)) };
+        let uncertainty =
+            f32::from_bits(1_f32.to_bits().wrapping_add_signed(log_uncertainty.clamp(-12 * OUTPUT_SCALE, 0)));
+        Self { value: squash(value as f32 / -OUTPUT_SCALE as f32), uncertainty }
     }
 }
 
 /// A net, ready to score. The first layer is summed in advance for each class on each board, so that a move
 /// takes one row out of the accumulator and puts one in.
 pub struct Net {
-    classes: &'static Classes,
+    classes: &'static BoardClasses,
     boards: Vec<[Row; 9]>,
-    summaries: Vec<Summary>,
-    /// What the board that the player is sent to adds. Many classes add the same.
+    class_info: Vec<ClassInfo>,
+    /// The rows added for the board that the player is sent to. Many classes share them.
     target_rows: Vec<[Row; 9]>,
     free_move: Row,
     heads: Box<[Head; PHASES]>,
     kernel: Kernel,
 }
 
-/// What a class needs beside its rows.
+/// What scoring needs to know of a class, besides its rows.
 #[derive(Clone, Copy)]
-struct Summary {
+struct ClassInfo {
     /// An index into `target_rows`.
     target: u16,
     vacant: u8,
@@ -84,28 +87,33 @@ impl Net {
         }
         static PLAIN_NET: LazyLock<Net> = LazyLock::new(|| embedded(PLAIN));
         static COUNT_NET: LazyLock<Net> = LazyLock::new(|| embedded(COUNT));
-        match variant {
-            Variant::Ultimate => Some(&PLAIN_NET),
-            Variant::UltimateCount => Some(&COUNT_NET),
-            _ => None,
+        match variant.kind() {
+            VariantKind::Ultimate => Some(&PLAIN_NET),
+            VariantKind::UltimateCount => Some(&COUNT_NET),
+            VariantKind::UltimateSender
+            | VariantKind::Classic
+            | VariantKind::Grid(_)
+            | VariantKind::OddsEvens => None,
         }
     }
 
     /// Sums the first layer for each class, which takes some tens of milliseconds.
     pub fn new(weights: &Weights) -> Self {
-        let (classes, rows): (&Classes, _) = (&CLASSES, weights.wide.as_chunks::<WIDE>().0);
+        let classes: &BoardClasses = &CLASSES;
+        let rows = weights.l1.as_chunks::<L1>().0;
         let sum = |inputs: &mut dyn Iterator<Item = usize>| {
             let mut sum = Row::ZERO;
             inputs.for_each(|input| sum.add(&rows[input]));
             sum
         };
-        let (mut known, mut target_rows) = (HashMap::new(), Vec::new());
-        let summary = |class: &Class| {
+        let mut known = HashMap::new();
+        let mut target_rows = Vec::new();
+        let info = |class: &BoardClass| {
             let target = *known.entry(class.inputs_as_target(0).collect::<Vec<_>>()).or_insert_with(|| {
                 target_rows.push(std::array::from_fn(|board| sum(&mut class.inputs_as_target(board))));
                 target_rows.len() as u16 - 1
             });
-            Summary { target, vacant: class.vacant() }
+            ClassInfo { target, vacant: class.vacant() }
         };
         Self {
             classes,
@@ -114,7 +122,7 @@ impl Net {
                 .iter()
                 .map(|class| std::array::from_fn(|board| sum(&mut class.inputs(board))))
                 .collect(),
-            summaries: classes.all.iter().map(summary).collect(),
+            class_info: classes.all.iter().map(info).collect(),
             target_rows,
             free_move: Row(rows[FREE_MOVE]),
             heads: Box::new(std::array::from_fn(|phase| Head::new(&weights.heads[phase]))),
@@ -129,12 +137,12 @@ impl Net {
 
     #[inline]
     fn target_row(&self, board: usize, class: u16) -> &Row {
-        &self.target_rows[usize::from(self.summaries[usize::from(class)].target)][board]
+        &self.target_rows[usize::from(self.class_info[usize::from(class)].target)][board]
     }
 
     #[inline]
     fn vacant(&self, class: u16) -> u8 {
-        self.summaries[usize::from(class)].vacant
+        self.class_info[usize::from(class)].vacant
     }
 
     #[inline]
@@ -157,9 +165,9 @@ impl Net {
         self.accumulator_for(game, game.to_move().opponent())
     }
 
-    /// The guess for the side to move, in a game that is not over.
+    /// The prediction for the side to move, in a game that is not over.
     #[inline]
-    pub fn score(&self, game: &Ultimate) -> Guess {
+    pub fn score(&self, game: &Ultimate) -> Prediction {
         let Accumulator { sums, classes, vacant } = &self.accumulator_for(game, game.to_move());
         let forced = game.forced_board().map(Board::index);
         let target = forced.map_or(&self.free_move, |board| self.target_row(board, classes[board]));
@@ -167,14 +175,14 @@ impl Net {
         self.kernel.score(
             sums,
             &Row::ZERO,
-            &[Job { added: [&Row::ZERO, target], head: &self.heads[phase(*vacant)] }],
+            &[BatchItem { added: [&Row::ZERO, target], head: &self.heads[phase(*vacant)] }],
             &mut out,
         );
-        let Guess { value, doubt } = Guess::against(out[0]);
-        Guess { value: -value, doubt }
+        let Prediction { value, uncertainty } = Prediction::for_opponent(out[0]);
+        Prediction { value: -value, uncertainty }
     }
 
-    /// The guess for the mover after a move on each of `cells` in `board`, from the lowest cell up. It means
+    /// The prediction for the mover after a move on each of `cells` in `board`, from the lowest cell up. It means
     /// nothing for a move that ends the game.
     #[inline]
     pub(crate) fn score_moves(
@@ -183,19 +191,23 @@ impl Net {
         before: &Accumulator,
         board: Board,
         cells: u16,
-    ) -> impl Iterator<Item = Guess> + use<> {
-        let (mover, at, cells) = (game.to_move(), board.index(), three::squares(cells));
-        let (movers, others) = (game.marks(mover, board), game.marks(mover.opponent(), board));
+    ) -> impl Iterator<Item = Prediction> + use<> {
+        let mover = game.to_move();
+        let at = board.index();
+        let cells = bitboard::squares(cells);
+        let movers = game.marks(mover, board);
+        let others = game.marks(mover.opponent(), board);
         let elsewhere = before.vacant - self.vacant(before.classes[at]);
-        let mut jobs = [Job { added: [&self.free_move; 2], head: &self.heads[0] }; 9];
-        for (job, &cell) in jobs.iter_mut().zip(cells) {
-            let (class, target) = (self.classes.number(others, movers | 1 << cell), usize::from(cell));
+        let mut batch = [BatchItem { added: [&self.free_move; 2], head: &self.heads[0] }; 9];
+        for (item, &cell) in batch.iter_mut().zip(cells) {
+            let class = self.classes.number(others, movers | 1 << cell);
+            let target = usize::from(cell);
             let target_class = if target == at { class } else { before.classes[target] };
-            job.added = [self.row(at, class), self.target_row(target, target_class)];
-            job.head = &self.heads[phase(elsewhere + self.vacant(class))];
+            item.added = [self.row(at, class), self.target_row(target, target_class)];
+            item.head = &self.heads[phase(elsewhere + self.vacant(class))];
         }
         let mut out = [[0; OUTPUTS]; 9];
-        self.kernel.score(&before.sums, self.row(at, before.classes[at]), &jobs[..cells.len()], &mut out);
-        out.into_iter().map(Guess::against)
+        self.kernel.score(&before.sums, self.row(at, before.classes[at]), &batch[..cells.len()], &mut out);
+        out.into_iter().map(Prediction::for_opponent)
     }
 }

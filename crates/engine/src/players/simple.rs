@@ -2,10 +2,10 @@
 
 use uttt_core::{Board, Cell, Game, Position, Ultimate};
 
-use crate::{Bot, Budget, dice::Dice};
+use crate::{Bot, Budget, rng::Rng};
 
 /// A uniform choice.
-pub(crate) struct Random(pub(crate) Dice);
+pub(crate) struct Random(pub(crate) Rng);
 
 impl Bot for Random {
     fn choose(&mut self, position: &Position, _: &Budget) -> Option<Cell> {
@@ -14,7 +14,7 @@ impl Bot for Random {
 }
 
 /// Which board a cell is on, and its index there. Outside the ultimate variants there is one board.
-fn place(position: &Position, cell: Cell) -> (usize, usize) {
+fn board_and_index(position: &Position, cell: Cell) -> (usize, usize) {
     if position.variant().is_ultimate() {
         (Board::containing(cell).index(), Board::target_of(cell).index())
     } else {
@@ -27,7 +27,7 @@ pub(crate) struct First;
 
 impl Bot for First {
     fn choose(&mut self, position: &Position, _: &Budget) -> Option<Cell> {
-        position.moves().min_by_key(|&cell| place(position, cell))
+        position.moves().min_by_key(|&cell| board_and_index(position, cell))
     }
 }
 
@@ -43,10 +43,10 @@ impl Bot for Next {
             return First.choose(position, budget);
         }
         let cell = position.moves().min_by_key(|&cell| {
-            let (board, index) = place(position, cell);
+            let (board, index) = board_and_index(position, cell);
             (board, index < self.from, index)
         })?;
-        self.from = place(position, cell).1 + 1;
+        self.from = board_and_index(position, cell).1 + 1;
         Some(cell)
     }
 }

@@ -2,12 +2,11 @@
 
 use std::cmp::Reverse;
 
-use uttt_core::{Board, Cell, Game, Player, Position, Ultimate};
+use uttt_core::{Board, Cell, Game, Player, Position, Ultimate, exhaustive::PositionKind};
 
 use crate::{
-    Bot, Budget,
+    Bot, Budget, bitboard,
     state::{State, grid::GridState},
-    three,
 };
 
 /// What a move changes. Slot `n` counts the lines that have no enemy mark and need `n` more marks.
@@ -20,7 +19,7 @@ pub struct Ways {
 }
 
 impl Ways {
-    /// The change from `before` to `after`, each of which gives a player's slots.
+    /// The change from `before` to `after`, each of which counts a player's lines by the marks still needed.
     fn between<A: AsRef<[i32]>>(
         me: Player,
         before: impl Fn(Player) -> A,
@@ -55,20 +54,20 @@ impl MoveWays {
 pub fn ways(position: &Position) -> Vec<MoveWays> {
     let me = position.to_move();
     let flat = |cell, cells| MoveWays { cell, cells, boards: None };
-    match position {
-        Position::Ultimate(game) => game.moves().map(|cell| ultimate_ways(game, cell)).collect(),
-        Position::Grid(game) => {
+    match position.kind() {
+        PositionKind::Ultimate(game) => game.moves().map(|cell| ultimate_ways(game, cell)).collect(),
+        PositionKind::Grid(game) => {
             let before = GridState::new(*game);
             let mut state = before.clone();
             let change = |after: &mut GridState| {
                 Ways::between(me, |player| before.ways(player), |player| after.ways(player))
             };
-            game.moves().map(|cell| flat(cell, state.peek(cell, change))).collect()
+            game.moves().map(|cell| flat(cell, state.with_move(cell, change))).collect()
         }
-        _ => {
+        PositionKind::OddsEvens(_) => {
             let slots = |game: Position| {
                 move |player: Player| {
-                    three::ways(three::marks(&game, player), three::marks(&game, player.opponent()))
+                    bitboard::ways(bitboard::marks(&game, player), bitboard::marks(&game, player.opponent()))
                 }
             };
             position
@@ -80,12 +79,14 @@ pub fn ways(position: &Position) -> Vec<MoveWays> {
 }
 
 fn ultimate_ways(before: &Ultimate, cell: Cell) -> MoveWays {
-    let (me, after, board) = (before.to_move(), before.after(cell), Board::containing(cell));
+    let me = before.to_move();
+    let after = before.after(cell);
+    let board = Board::containing(cell);
     let cells = |game: Ultimate| {
-        move |player: Player| three::ways(game.marks(player, board), game.marks(player.opponent(), board))
+        move |player: Player| bitboard::ways(game.marks(player, board), game.marks(player.opponent(), board))
     };
     let boards = |game: Ultimate| {
-        move |player| three::ways(game.won_boards(player), game.closed_boards() & !game.won_boards(player))
+        move |player| bitboard::ways(game.won_boards(player), game.closed_boards() & !game.won_boards(player))
     };
     MoveWays {
         cell,

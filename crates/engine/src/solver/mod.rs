@@ -1,28 +1,29 @@
 //! Exact values: by retrograde analysis for `odds-evens`, and by search with a table for the rest.
 
-mod case;
 mod prover;
 mod retrograde;
+mod task;
 
-use case::Case;
+pub use prover::Progress;
 use prover::Prover;
-use uttt_core::{Cell, Game, OddsEvens, Position, Variant};
+use task::ProofTask;
+use uttt_core::{Cell, Game, OddsEvens, Position, Variant, exhaustive::PositionKind};
 
 use crate::{
     Budget, Limits, Value,
-    budget::Meter,
+    budget::NodeCounter,
     state::{State, with_state},
-    table::Table,
+    transposition::TranspositionTable,
 };
 
 /// On a board of up to this many cells, every position is solved within about a second.
-pub(crate) const SMALL: u32 = 25;
+pub(crate) const MAX_SMALL_CELLS: u32 = 25;
 
 /// Once the outcomes are proven, the distances get as many nodes again, and at least this many.
 const NODES_FOR_DISTANCES: u64 = 200_000;
 
 pub(crate) fn is_small(variant: Variant) -> bool {
-    u32::from(variant.width()) * u32::from(variant.height()) <= SMALL
+    u32::from(variant.width()) * u32::from(variant.height()) <= MAX_SMALL_CELLS
 }
 
 /// How much [`solve`] is to prove.
@@ -32,14 +33,6 @@ pub enum Scope {
     Position,
     /// The value of every legal move too.
     EveryMove,
-}
-
-/// How far [`solve`] has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// Positions searched so far.
-    pub nodes: u64,
 }
 
 /// What [`solve`] proved. A value is `None` where it is not proven, and never an estimate.
@@ -78,12 +71,12 @@ pub fn solve(
 
 /// The proofs that a player keeps from one move to the next.
 pub(crate) struct Solver {
-    table: Table,
+    table: TranspositionTable,
 }
 
 impl Solver {
     pub(crate) fn new(bytes: usize) -> Self {
-        Self { table: Table::new(bytes) }
+        Self { table: TranspositionTable::new(bytes) }
     }
 
     pub(crate) fn solve(
@@ -96,13 +89,15 @@ impl Solver {
         if let value @ Some(_) = Value::finished(position) {
             return Solution { value, best: None, moves: Vec::new(), nodes: 0 };
         }
-        if let Some(game) = position.as_odds_evens() {
-            return look_up(game);
+        match position.kind() {
+            // The search needs a game that always ends.
+            PositionKind::OddsEvens(game) => return look_up(game),
+            PositionKind::Ultimate(_) | PositionKind::Grid(_) => self.table.new_search(),
         }
-        self.table.age();
-        let (table, meter) = (&mut self.table, Meter::new(budget, 0));
+        let table = &mut self.table;
+        let counter = NodeCounter::new(budget, 0);
         with_state!(position, state => {
-            prove(Prover { state, attacker: position.to_move(), table, meter, progress, moves: Vec::new() }, scope)
+            prove(Prover { state, attacker: position.to_move(), table, counter, progress, moves: Vec::new() }, scope)
         })
     }
 
@@ -127,67 +122,71 @@ impl Solver {
 
 fn look_up(game: &OddsEvens) -> Solution {
     let values = game.moves().map(|cell| (cell, retrograde::value_of_move(game, cell)));
-    let (best, value) = values.clone().min_by_key(|(_, value)| std::cmp::Reverse(value.merit())).unzip();
+    let (best, value) = values.clone().min_by_key(|(_, value)| std::cmp::Reverse(value.sort_key())).unzip();
     Solution { value, best, moves: values.map(|(cell, value)| (cell, Some(value))).collect(), nodes: 0 }
 }
 
 fn prove<S: State>(mut prover: Prover<'_, S>, scope: Scope) -> Solution {
     let game = *prover.state.game();
     let me = game.to_move();
-    let mut cases = vec![Case::new(None, &mut prover)];
+    let mut tasks = vec![ProofTask::new(None, &mut prover)];
     if scope == Scope::EveryMove {
-        cases.extend(game.moves().map(|cell| Case::new(Some(cell), &mut prover)));
+        tasks.extend(game.moves().map(|cell| ProofTask::new(Some(cell), &mut prover)));
     }
-    work_through(&mut cases, &mut prover);
+    search_in_slices(&mut tasks, &mut prover);
     if scope == Scope::Position {
-        cases.extend(game.moves().map(|cell| Case::new(Some(cell), &mut prover)));
+        tasks.extend(game.moves().map(|cell| ProofTask::new(Some(cell), &mut prover)));
     }
 
-    let moves: Vec<_> = cases.iter().filter_map(|case| Some((case.after?, case.value(me)))).collect();
-    let (value, best) = match cases[0].value(me) {
-        Some(value) => (Some(value), cases[0].best_move(me).or_else(|| game.moves().next())),
-        // The moves may settle what the root's own search had no time for.
+    let moves: Vec<_> = tasks.iter().filter_map(|task| Some((task.after?, task.value(me)))).collect();
+    let (value, best) = match tasks[0].value(me) {
+        Some(value) => (Some(value), tasks[0].best_move(me).or_else(|| game.moves().next())),
+        // The values of the moves may prove the root's, even if its own search ran out of time.
         None => {
             let values = moves.iter().map(|&(cell, value)| (cell, value.unwrap_or(Value::Estimate(0.0))));
             let value =
                 Some(Value::best_of(values.clone().map(|(_, value)| value))).filter(|value| value.is_exact());
-            (value, value.and(values.rev().max_by_key(|(_, value)| value.merit())).map(|(cell, _)| cell))
+            (value, value.and(values.rev().max_by_key(|(_, value)| value.sort_key())).map(|(cell, _)| cell))
         }
     };
-    Solution { value, best, moves, nodes: prover.meter.nodes }
+    Solution { value, best, moves, nodes: prover.counter.nodes }
 }
 
-/// Gives the cases turns of growing length, so that a hard one starves no other. The table carries the work over.
-fn work_through<S: State>(cases: &mut [Case], prover: &mut Prover<'_, S>) {
-    let (me, budget) = (prover.state.game().to_move(), prover.meter.budget);
+/// Gives the tasks time slices of growing length, so that a hard one starves no other. The table keeps their work.
+fn search_in_slices<S: State>(tasks: &mut [ProofTask], prover: &mut Prover<'_, S>) {
+    let me = prover.state.game().to_move();
+    let budget = prover.counter.budget;
     let small = is_small(prover.state.game().variant());
-    let is_open = |case: &&mut Case| case.outcome().is_none();
-    let mut turn: u64 = 256;
-    while cases.iter().any(|case| case.outcome().is_none()) && !budget.is_spent() {
-        prover.table.reserve(2 * (prover.meter.nodes + turn.min(1 << 16)), budget);
-        // A large board is all but never searched to the end, and elsewhere a short win is the rare case.
+    let is_open = |task: &&mut ProofTask| task.outcome().is_none();
+    let mut slice: u64 = 256;
+    while tasks.iter().any(|task| task.outcome().is_none()) && !budget.is_spent() {
+        prover.table.reserve(2 * (prover.counter.nodes + slice.min(1 << 16)), budget);
+        // On a large board most nodes go to finding short wins; elsewhere, to searching to the end.
         let (for_short_wins, for_the_end) =
-            if prover.state.is_large() { (turn, turn / 8) } else { (turn / 16, turn) };
-        for case in cases.iter_mut().filter(is_open) {
-            prover.meter.quota = prover.meter.nodes + for_short_wins;
-            let _ = case.deepen(prover);
+            if prover.state.is_large() { (slice, slice / 8) } else { (slice / 16, slice) };
+        for task in tasks.iter_mut().filter(is_open) {
+            prover.counter.node_limit = prover.counter.nodes + for_short_wins;
+            let _ = task.deepen(prover);
             for attacker in [me, me.opponent()] {
-                prover.meter.quota = prover.meter.nodes + for_the_end;
-                let _ = case.decide(prover, attacker);
+                prover.counter.node_limit = prover.counter.nodes + for_the_end;
+                let _ = task.decide(prover, attacker);
             }
         }
-        turn = (2 * turn).min(1 << 48);
+        slice = (2 * slice).min(1 << 48);
     }
 
     let last_node =
-        if small { u64::MAX } else { prover.meter.nodes + prover.meter.nodes.max(NODES_FOR_DISTANCES) };
-    let mut turn: u64 = 256;
-    while cases.iter().any(|case| !case.is_closed()) && prover.meter.nodes < last_node && !budget.is_spent() {
-        prover.table.reserve(2 * (prover.meter.nodes + turn.min(1 << 16)), budget);
-        for case in &mut *cases {
-            prover.meter.quota = last_node.min(prover.meter.nodes + turn);
-            let _ = case.deepen(prover);
+        if small { u64::MAX } else { prover.counter.nodes + prover.counter.nodes.max(NODES_FOR_DISTANCES) };
+    let mut slice: u64 = 256;
+    while tasks.iter().any(|task| !task.is_complete())
+        && prover.counter.nodes < last_node
+        && !budget.is_spent()
+    {
+        prover.table.reserve(2 * (prover.counter.nodes + slice.min(1 << 16)), budget);
+        for task in &mut *tasks {
+            prover.counter.node_limit = last_node.min(prover.counter.nodes + slice);
+            let _ = task.deepen(prover);
         }
-        turn = (2 * turn).min(1 << 48);
+        slice = (2 * slice).min(1 << 48);
     }
 }

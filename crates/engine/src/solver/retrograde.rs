@@ -26,7 +26,8 @@ struct Graph {
 
 impl Graph {
     fn explore() -> Self {
-        let (move_counts, last_edges) = (vec![0; INDICES], vec![0; INDICES]);
+        let move_counts = vec![0; INDICES];
+        let last_edges = vec![0; INDICES];
         let mut graph = Self {
             finished: VecDeque::new(),
             move_counts,
@@ -53,18 +54,21 @@ impl Graph {
         graph
     }
 
-    /// Positions leave the queue nearest the end first, so a win is met by its fastest move and a loss by its slowest.
+    /// Positions leave the queue nearest the end first, so a win gets its shortest distance and a loss its longest.
     fn distances(self) -> Vec<u8> {
         let Self { finished: mut queue, move_counts: mut unrefuted, last_edges, edges } = self;
         let mut plies = vec![ENDLESS; INDICES];
         queue.iter().for_each(|&finished| plies[finished as usize] = 0);
         while let Some(known) = queue.pop_front() {
-            let (distance, mut edge) = (plies[known as usize], last_edges[known as usize]);
+            let distance = plies[known as usize];
+            let mut edge = last_edges[known as usize];
             while edge != 0 {
-                let from;
-                (from, edge) = edges[edge as usize];
+                let (from, previous) = edges[edge as usize];
+                edge = previous;
                 unrefuted[from as usize] -= 1;
-                if plies[from as usize] == ENDLESS && (distance % 2 == 0 || unrefuted[from as usize] == 0) {
+                if plies[from as usize] == ENDLESS
+                    && (distance.is_multiple_of(2) || unrefuted[from as usize] == 0)
+                {
                     plies[from as usize] = distance + 1;
                     queue.push_back(from);
                 }

@@ -2,10 +2,10 @@
 
 use uttt_core::{Cell, Game, OddsEvens, Outcome};
 
-use super::{Breadth, NEVER, Ranked, State};
+use super::traits::{MoveFilter, NEVER, ScoredMove, State};
 use crate::{
-    dice::{Dice, mix},
-    three,
+    bitboard,
+    rng::{Rng, splitmix64},
 };
 
 /// How many values [`index`] can take: the ways to put up to six numbers on nine squares.
@@ -13,12 +13,13 @@ pub(crate) const INDICES: usize = 1 + 9 * (1 + 8 * (1 + 7 * (1 + 6 * (1 + 5 * (1
 
 /// A number for the squares in their order of age, which is all that decides the future for the side to move.
 pub(crate) fn index(game: &OddsEvens) -> usize {
-    let (mut index, mut vacant) = (0, three::FULL);
+    let mut index = 0;
+    let mut vacant = bitboard::FULL;
     let mut stride = 1;
     for (_, cell) in game.numbers() {
         let bit = 1 << (cell.y * 3 + cell.x);
-        index += stride * (1 + three::count(vacant & (bit - 1)));
-        stride *= three::count(vacant);
+        index += stride * (1 + bitboard::count(vacant & (bit - 1)));
+        stride *= bitboard::count(vacant);
         vacant &= !bit;
     }
     index
@@ -45,7 +46,7 @@ impl State for OddsEvensState {
     }
 
     fn key(&self) -> u64 {
-        mix((2 * index(&self.0) + self.0.to_move().index()) as u64)
+        splitmix64((2 * index(&self.0) + self.0.to_move().index()) as u64)
     }
 
     fn evaluate(&self) -> i32 {
@@ -56,33 +57,33 @@ impl State for OddsEvensState {
             lasting[age as usize % 2] |= u16::from(age <= 4) << (cell.y * 3 + cell.x);
         }
         let [mine, theirs] = lasting;
-        let worth = |[_, one, two, _]: [i32; 4]| 100 * one + 20 * two;
-        worth(three::ways(mine, theirs)) - worth(three::ways(theirs, mine))
+        let value = |[_, one, two, _]: [i32; 4]| 100 * one + 20 * two;
+        value(bitboard::ways(mine, theirs)) - value(bitboard::ways(theirs, mine))
     }
 
     fn winning_move(&self) -> Option<Cell> {
         self.0.moves().find(|&cell| self.0.after(cell).outcome().is_some())
     }
 
-    fn moves(&self, breadth: Breadth, out: &mut Vec<Ranked>) {
-        if breadth != Breadth::Noisy {
-            let rank = |cell| -i32::from(Self(self.0.after(cell)).winning_move().is_some());
-            out.extend(self.0.moves().map(|cell| Ranked { cell, rank: rank(cell) }));
+    fn moves(&self, filter: MoveFilter, out: &mut Vec<ScoredMove>) {
+        if filter != MoveFilter::Noisy {
+            let score = |cell| -i32::from(Self(self.0.after(cell)).winning_move().is_some());
+            out.extend(self.0.moves().map(|cell| ScoredMove { cell, score: score(cell) }));
         }
     }
 
-    fn plies_left(&self) -> u16 {
+    fn max_plies_left(&self) -> u16 {
         NEVER
     }
 
-    fn is_ending(&self) -> bool {
+    fn is_endgame(&self) -> bool {
         true
     }
 
-    fn rollout(&self, dice: &mut Dice) -> Outcome {
+    fn rollout(&self, rng: &mut Rng) -> Outcome {
         let mut game = self.0;
         for _ in 0..game.variant().move_limit().unwrap_or(0) {
-            let Some(cell) = dice.pick(game.moves()) else { break };
+            let Some(cell) = rng.pick(game.moves()) else { break };
             game.play_unchecked(cell);
         }
         game.outcome().unwrap_or(Outcome::Draw)

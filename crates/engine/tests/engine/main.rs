@@ -1,10 +1,10 @@
 //! The players and the solver, against the test vectors and a naive model.
 
 mod analysis;
-mod guided;
 mod limits;
 mod model;
 mod players;
+mod puct;
 mod solver;
 mod specs;
 

@@ -69,7 +69,9 @@ pub static ENDINGS: LazyLock<Vec<Truth>> =
 
 /// Every position that play can reach from `start`, in a game that cannot cycle.
 fn reachable(start: Position) -> Vec<Position> {
-    let (mut all, mut seen, mut next) = (vec![start], HashSet::new(), 0);
+    let mut all = vec![start];
+    let mut seen = HashSet::new();
+    let mut next = 0;
     while let Some(&position) = all.get(next) {
         all.extend(position.moves().map(|cell| position.after(cell)).filter(|next| seen.insert(*next)));
         next += 1;

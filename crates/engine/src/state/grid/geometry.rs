@@ -2,7 +2,7 @@
 
 use uttt_core::{Cell, Game, Grid, Player};
 
-use crate::{dice::mix, symmetry};
+use crate::{rng::splitmix64, symmetry};
 
 /// A run of K cells, which is one way to win.
 #[derive(Clone, Copy)]
@@ -17,21 +17,22 @@ pub(super) struct Geometry {
     pub(super) k: u8,
     pub(super) windows: Vec<Window>,
     /// For each cell, the windows that hold it.
-    through: Vec<Vec<u16>>,
+    windows_through: Vec<Vec<u16>>,
 }
 
 impl Geometry {
     pub(super) fn new(game: &Grid) -> Self {
-        let (width, height) = (game.variant().width(), game.variant().height());
-        let through = vec![Vec::new(); usize::from(width) * usize::from(height)];
-        let mut geometry = Self { width, height, k: game.k(), windows: Vec::new(), through };
+        let width = game.variant().width();
+        let height = game.variant().height();
+        let windows_through = vec![Vec::new(); usize::from(width) * usize::from(height)];
+        let mut geometry = Self { width, height, k: game.k(), windows: Vec::new(), windows_through };
         for start in geometry.all_cells() {
             for step in [(1, 0), (0, 1), (1, 1), (-1, 1)] {
                 let window = Window { start, step };
                 if geometry.cells(window).all(|cell| cell.x < width && cell.y < height) {
                     for cell in geometry.cells(window) {
                         let index = geometry.index(cell);
-                        geometry.through[index].push(geometry.windows.len() as u16);
+                        geometry.windows_through[index].push(geometry.windows.len() as u16);
                     }
                     geometry.windows.push(window);
                 }
@@ -41,7 +42,7 @@ impl Geometry {
     }
 
     pub(super) fn area(&self) -> usize {
-        self.through.len()
+        self.windows_through.len()
     }
 
     pub(super) fn all_cells(&self) -> impl Iterator<Item = Cell> + use<> {
@@ -63,21 +64,21 @@ impl Geometry {
     }
 
     #[inline]
-    pub(super) fn through(&self, cell: Cell) -> impl Iterator<Item = usize> {
-        self.through[self.index(cell)].iter().map(|&window| window.into())
+    pub(super) fn windows_through(&self, cell: Cell) -> impl Iterator<Item = usize> {
+        self.windows_through[self.index(cell)].iter().map(|&window| window.into())
     }
 
     /// The key of the empty board.
     pub(super) fn key(&self) -> u64 {
-        mix(u64::from_le_bytes([0, 0, 0, self.width, self.height, self.k, 0, 0]))
+        splitmix64(u64::from_le_bytes([0, 0, 0, self.width, self.height, self.k, 0, 0]))
     }
 
     /// The key of a mark in each of the board's eight images, itself first.
     #[inline]
     pub(super) fn mark_keys(&self, player: Player, cell: Cell) -> [u64; 8] {
         std::array::from_fn(|image| {
-            let Cell { x, y } = symmetry::image(cell, self.width, self.height, image);
-            mix(u64::from_le_bytes([x, y, player.number(), 0, 0, 0, 0, 0]))
+            let Cell { x, y } = symmetry::transform(cell, self.width, self.height, image);
+            splitmix64(u64::from_le_bytes([x, y, player.number(), 0, 0, 0, 0, 0]))
         })
     }
 }

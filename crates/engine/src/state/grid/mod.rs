@@ -7,16 +7,16 @@ use std::sync::Arc;
 use geometry::Geometry;
 use uttt_core::{Cell, Game, Grid, Outcome, Player};
 
-use super::{Breadth, MOST_EVALUATION, NEVER, Ranked, State};
-use crate::dice::Dice;
+use super::traits::{MAX_EVALUATION, MoveFilter, NEVER, ScoredMove, State};
+use crate::rng::Rng;
 
-const LONGEST_SIDE: usize = 19;
+const MAX_SIDE: usize = 19;
 
 /// On a board with more cells, a search looks only near the marks.
-const MOST_CELLS_SEARCHED_WHOLE: usize = 36;
+const MAX_FULL_SEARCH_CELLS: usize = 36;
 
-/// What a way to win is worth, by the marks that it still needs.
-const WORTH: [i32; LONGEST_SIDE + 1] = [4000, 700, 150, 30, 5, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1];
+/// The value of a way to win, by the marks that it still needs.
+const WAY_VALUES: [i32; MAX_SIDE + 1] = [4000, 700, 150, 30, 5, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1];
 
 #[derive(Clone)]
 pub(crate) struct GridState {
@@ -25,9 +25,9 @@ pub(crate) struct GridState {
     /// Each player's marks in each window.
     counts: Vec<[u8; 2]>,
     /// Each player's ways to win, by the marks that they still need.
-    ways: [[i32; LONGEST_SIDE + 1]; 2],
+    ways: [[i32; MAX_SIDE + 1]; 2],
     /// The marked cells of each row, as bits.
-    rows: [u32; LONGEST_SIDE],
+    rows: [u32; MAX_SIDE],
     vacant: u16,
     /// The key of each mirror image.
     keys: [u64; 8],
@@ -36,13 +36,13 @@ pub(crate) struct GridState {
 impl GridState {
     pub(crate) fn new(game: Grid) -> Self {
         let geometry = Geometry::new(&game);
-        let mut ways = [0; LONGEST_SIDE + 1];
+        let mut ways = [0; MAX_SIDE + 1];
         ways[usize::from(geometry.k)] = geometry.windows.len() as i32;
         let mut state = Self {
             game,
             counts: vec![[0; 2]; geometry.windows.len()],
             ways: [ways; 2],
-            rows: [0; LONGEST_SIDE],
+            rows: [0; MAX_SIDE],
             vacant: geometry.area() as u16,
             keys: [geometry.key(); 8],
             geometry: Arc::new(geometry),
@@ -64,9 +64,11 @@ impl GridState {
     /// Adds or removes a mark in everything but `game`.
     #[inline]
     fn toggle<const ADD: bool>(&mut self, player: Player, cell: Cell) {
-        let (me, them, k) = (player.index(), player.opponent().index(), self.geometry.k);
+        let me = player.index();
+        let them = player.opponent().index();
+        let k = self.geometry.k;
         let change = if ADD { 1 } else { -1 };
-        for window in self.geometry.through(cell) {
+        for window in self.geometry.windows_through(cell) {
             let counts = &mut self.counts[window];
             let without = counts[me] - u8::from(!ADD);
             counts[me] = without + u8::from(ADD);
@@ -97,32 +99,35 @@ impl GridState {
 
     /// The vacant cells of row `y` within two steps of a mark, as bits.
     fn near(&self, y: usize) -> u32 {
-        let band =
-            self.rows[y.saturating_sub(2)..LONGEST_SIDE.min(y + 3)].iter().fold(0, |band, row| band | row);
+        let band = self.rows[y.saturating_sub(2)..MAX_SIDE.min(y + 3)].iter().fold(0, |band, row| band | row);
         (band | band << 1 | band << 2 | band >> 1 | band >> 2) & !self.rows[y]
     }
 
-    /// What a mark on `cell` builds and blocks. It is 0 only if no way to win passes through the cell.
+    /// Scores a mark on `cell` by the ways to win that it extends and blocks. It is 0 only if no way to win passes through the cell.
     #[inline]
-    fn rank(&self, cell: Cell) -> i32 {
-        let (me, k) = (self.game.to_move().index(), self.geometry.k);
-        let worth = |marks: u8| WORTH[usize::from(k - marks - 1)] + i32::from(marks);
+    fn move_score(&self, cell: Cell) -> i32 {
+        let me = self.game.to_move().index();
+        let k = self.geometry.k;
+        let value = |marks: u8| WAY_VALUES[usize::from(k - marks - 1)] + i32::from(marks);
         let gain = |window: usize| {
-            let (mine, theirs) = (self.counts[window][me], self.counts[window][1 - me]);
-            5 * i32::from(theirs == 0) * worth(mine) + 4 * i32::from(mine == 0) * worth(theirs)
+            let mine = self.counts[window][me];
+            let theirs = self.counts[window][1 - me];
+            5 * i32::from(theirs == 0) * value(mine) + 4 * i32::from(mine == 0) * value(theirs)
         };
-        self.geometry.through(cell).map(gain).sum()
+        self.geometry.windows_through(cell).map(gain).sum()
     }
 
     /// Appends the cells among `row(y)` that lie in a way to win. An extra mark never hurts, so the others are no better.
     #[inline]
-    fn live_moves(&self, row: impl Fn(usize) -> u32, out: &mut Vec<Ranked>) {
+    fn live_moves(&self, row: impl Fn(usize) -> u32, out: &mut Vec<ScoredMove>) {
         for y in 0..self.geometry.height {
             let mut bits = row(y.into()) & ((1 << self.geometry.width) - 1);
             while bits != 0 {
                 let cell = Cell::new(bits.trailing_zeros() as u8, y);
                 bits &= bits - 1;
-                out.extend(Some(Ranked { cell, rank: self.rank(cell) }).filter(|ranked| ranked.rank > 0));
+                out.extend(
+                    Some(ScoredMove { cell, score: self.move_score(cell) }).filter(|scored| scored.score > 0),
+                );
             }
         }
     }
@@ -158,16 +163,18 @@ impl State for GridState {
 
     #[inline]
     fn symmetric_key(&self) -> u64 {
-        crate::dice::mix(self.keys.into_iter().fold(u64::MAX, u64::min) ^ self.game.to_move().index() as u64)
+        crate::rng::splitmix64(
+            self.keys.into_iter().fold(u64::MAX, u64::min) ^ self.game.to_move().index() as u64,
+        )
     }
 
     #[inline]
     fn evaluate(&self) -> i32 {
-        let worth =
-            |player| self.ways(player).iter().zip(WORTH).map(|(ways, worth)| ways * worth).sum::<i32>();
+        let value =
+            |player| self.ways(player).iter().zip(WAY_VALUES).map(|(ways, value)| ways * value).sum::<i32>();
         let me = self.game.to_move();
         // The side to move gets to use its ways first.
-        (worth(me) - worth(me.opponent()) * 3 / 4).clamp(-MOST_EVALUATION, MOST_EVALUATION)
+        (value(me) - value(me.opponent()) * 3 / 4).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
     #[inline]
@@ -175,19 +182,19 @@ impl State for GridState {
         self.completion(self.game.to_move())
     }
 
-    fn moves(&self, breadth: Breadth, out: &mut Vec<Ranked>) {
+    fn moves(&self, filter: MoveFilter, out: &mut Vec<ScoredMove>) {
         if let Some(cell) = self.winning_move().or_else(|| self.completion(self.game.to_move().opponent())) {
-            return out.push(Ranked { cell, rank: 0 });
+            return out.push(ScoredMove { cell, score: 0 });
         }
-        if breadth == Breadth::Noisy {
+        if filter == MoveFilter::Noisy {
             return;
         }
         let before = out.len();
-        if breadth == Breadth::Near && self.is_large() {
+        if filter == MoveFilter::Near && self.is_large() {
             if usize::from(self.vacant) == self.geometry.area() {
-                return out.push(Ranked {
+                return out.push(ScoredMove {
                     cell: Cell::new(self.geometry.width / 2, self.geometry.height / 2),
-                    rank: 0,
+                    score: 0,
                 });
             }
             self.live_moves(|y| self.near(y), out);
@@ -196,12 +203,12 @@ impl State for GridState {
             self.live_moves(|y| !self.rows[y], out);
         }
         if out.len() == before {
-            out.extend(self.game.moves().next().map(|cell| Ranked { cell, rank: 0 }));
+            out.extend(self.game.moves().next().map(|cell| ScoredMove { cell, score: 0 }));
         }
     }
 
     fn is_large(&self) -> bool {
-        self.geometry.area() > MOST_CELLS_SEARCHED_WHOLE
+        self.geometry.area() > MAX_FULL_SEARCH_CELLS
     }
 
     #[inline]
@@ -209,13 +216,14 @@ impl State for GridState {
         self.ways(self.game.to_move().opponent())[1] > 0
     }
 
-    fn plies_left(&self) -> u16 {
+    fn max_plies_left(&self) -> u16 {
         self.vacant
     }
 
     #[inline]
-    fn soonest_win(&self, player: Player) -> u16 {
-        let (ways, moves_first) = (self.ways(player), self.game.to_move() == player);
+    fn min_plies_to_win(&self, player: Player) -> u16 {
+        let ways = self.ways(player);
+        let moves_first = self.game.to_move() == player;
         // Erdős and Selfridge: a blocker who is to move stops every line if the sum of 2^-needed is under 1,
         // and under 1/2 if the other side is to move.
         let potential: i64 = ways.iter().fold(0, |sum, &ways| 2 * sum + i64::from(ways));
@@ -227,18 +235,18 @@ impl State for GridState {
         if plies > self.vacant { NEVER } else { plies }
     }
 
-    fn is_ending(&self) -> bool {
+    fn is_endgame(&self) -> bool {
         self.vacant <= 25
     }
 
-    fn rollout(&self, dice: &mut Dice) -> Outcome {
+    fn rollout(&self, rng: &mut Rng) -> Outcome {
         let mut game = self.game;
         let mut vacant: Vec<Cell> = game.moves().collect();
         loop {
             if let Some(outcome) = game.outcome() {
                 return outcome;
             }
-            game.play_unchecked(vacant.swap_remove(dice.below(vacant.len())));
+            game.play_unchecked(vacant.swap_remove(rng.below(vacant.len())));
         }
     }
 }

@@ -1,16 +1,18 @@
 //! The ultimate variants for a search.
 
 pub(crate) mod evaluation;
+pub(crate) mod moves;
 mod patterns;
 pub(crate) mod playout;
 
-use patterns::{HOPELESS, PATTERNS, Pattern, Patterns};
+use moves::{boards, playable, winning_move};
+use patterns::{PATTERNS, Pattern, Patterns, UNWINNABLE};
 use uttt_core::{Board, Cell, Game, Outcome, Player, Ultimate, Variant};
 
-use super::{Breadth, MOST_EVALUATION, NEVER, Ranked, State};
+use super::traits::{MAX_EVALUATION, MoveFilter, NEVER, ScoredMove, State};
 use crate::{
-    dice::{Dice, mix},
-    three::{self, FULL, LINES},
+    bitboard::{self, LINES},
+    rng::{Rng, splitmix64},
 };
 
 #[derive(Clone)]
@@ -23,41 +25,14 @@ pub(crate) struct UltimateState {
 }
 
 static BOARD_FACTORS: [u64; 9] = {
-    let (mut factors, mut board) = ([0; 9], 0);
+    let mut factors = [0; 9];
+    let mut board = 0;
     while board < 9 {
-        factors[board] = mix(board as u64) | 1;
+        factors[board] = splitmix64(board as u64) | 1;
         board += 1;
     }
     factors
 };
-
-pub(crate) fn boards(set: u16) -> impl ExactSizeIterator<Item = Board> {
-    three::squares(set).iter().map(|&index| Board::ALL[usize::from(index)])
-}
-
-/// The boards that the next action may be in.
-#[inline]
-pub(crate) fn playable(game: &Ultimate) -> u16 {
-    game.forced_board().map_or(FULL & !game.closed_boards(), |board| 1 << board.index())
-}
-
-#[inline]
-pub(crate) fn vacant(game: &Ultimate, board: Board) -> u16 {
-    FULL & !(game.marks(Player::X, board) | game.marks(Player::O, board))
-}
-
-#[inline]
-pub(crate) fn winning_move(game: &Ultimate) -> Option<Cell> {
-    let me = game.to_move();
-    let deciding = three::completions(game.won_boards(me)) & playable(game);
-    if deciding == 0 || game.is_picking() {
-        return None;
-    }
-    boards(deciding).find_map(|board| {
-        let cells = three::completions(game.marks(me, board)) & vacant(game, board);
-        three::squares(cells).first().map(|&index| board.cell(index))
-    })
-}
 
 impl UltimateState {
     pub(crate) fn new(game: Ultimate) -> Self {
@@ -85,7 +60,7 @@ impl UltimateState {
     }
 
     fn vacant_cells(&self) -> u16 {
-        self.boards.iter().map(|board| three::count(board.vacant) as u16).sum()
+        self.boards.iter().map(|board| bitboard::count(board.vacant) as u16).sum()
     }
 
     /// What it costs the side to move to send the opponent to each board.
@@ -139,14 +114,18 @@ impl State for UltimateState {
         ];
         let rest =
             flags.into_iter().fold(u64::from(self.playable()), |rest, flag| rest << 1 | u64::from(flag));
-        mix(self.boards_key ^ mix(rest))
+        splitmix64(self.boards_key ^ splitmix64(rest))
     }
 
     #[inline]
     fn evaluate(&self) -> i32 {
         let weights = evaluation::weights(self.game.variant());
-        let sum: f32 = self.features().iter().zip(weights).map(|(feature, weight)| feature * weight).sum();
-        (sum as i32).clamp(-MOST_EVALUATION, MOST_EVALUATION)
+        let sum: f32 = evaluation::compute_features(&self.game, &self.boards)
+            .iter()
+            .zip(weights)
+            .map(|(feature, weight)| feature * weight)
+            .sum();
+        (sum as i32).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
     #[inline]
@@ -155,72 +134,77 @@ impl State for UltimateState {
     }
 
     #[inline]
-    fn moves(&self, breadth: Breadth, out: &mut Vec<Ranked>) {
-        let (me, them) = (self.game.to_move(), self.game.to_move().opponent());
-        let deciding = three::completions(self.game.won_boards(them));
+    fn moves(&self, filter: MoveFilter, out: &mut Vec<ScoredMove>) {
+        let me = self.game.to_move();
+        let them = self.game.to_move().opponent();
+        let deciding = bitboard::completions(self.game.won_boards(them));
         for board in boards(self.playable()) {
             if self.game.is_picking() {
-                if breadth != Breadth::Noisy {
-                    out.push(Ranked {
+                if filter != MoveFilter::Noisy {
+                    out.push(ScoredMove {
                         cell: board.centre(),
-                        rank: -self.sending_cost(board.index(), deciding),
+                        score: -self.sending_cost(board.index(), deciding),
                     });
                 }
                 continue;
             }
             let pattern = self.boards[board.index()];
-            let (takes, blocks) = (pattern.threats[me.index()], pattern.threats[them.index()]);
+            let takes = pattern.threats[me.index()];
+            let blocks = pattern.threats[them.index()];
             let marks = self.game.marks(me, board);
-            for &index in three::squares(if breadth == Breadth::Noisy { takes } else { pattern.vacant }) {
+            for &index in bitboard::squares(if filter == MoveFilter::Noisy { takes } else { pattern.vacant })
+            {
                 let bit = 1 << index;
-                let threatens = three::completions(marks | bit) & pattern.vacant & !bit & !takes != 0;
+                let threatens = bitboard::completions(marks | bit) & pattern.vacant & !bit & !takes != 0;
                 let gain = if takes & bit != 0 {
                     3500
                 } else {
                     1000 * (i32::from(blocks & bit != 0) + i32::from(threatens))
                 };
-                out.push(Ranked {
+                out.push(ScoredMove {
                     cell: board.cell(index),
-                    rank: gain - self.sending_cost(index.into(), deciding),
+                    score: gain - self.sending_cost(index.into(), deciding),
                 });
             }
         }
     }
 
-    fn plies_left(&self) -> u16 {
+    fn max_plies_left(&self) -> u16 {
         let marks = self.vacant_cells();
         if self.game.variant() == Variant::UltimateSender { 2 * marks + 1 } else { marks }
     }
 
     #[inline]
-    fn soonest_win(&self, player: Player) -> u16 {
+    fn min_plies_to_win(&self, player: Player) -> u16 {
         let needs = self.boards.map(|board| board.needs[player.index()]);
-        let mut marks = LINES.iter().map(|&[a, b, c]| needs[a] + needs[b] + needs[c]).fold(HOPELESS, u8::min);
+        let mut marks =
+            LINES.iter().map(|&[a, b, c]| needs[a] + needs[b] + needs[c]).fold(UNWINNABLE, u8::min);
         let mut plies = (2 * u16::from(marks)).saturating_sub(u16::from(self.game.to_move() == player));
         if self.game.variant() == Variant::UltimateCount {
-            let within_reach = needs.iter().filter(|&&needs| needs < HOPELESS).count();
-            if within_reach > three::count(self.game.won_boards(player.opponent())) {
+            let winnable_boards = needs.iter().filter(|&&needs| needs < UNWINNABLE).count();
+            if winnable_boards > bitboard::count(self.game.won_boards(player.opponent())) {
                 // A win on count must wait for every board to close.
-                (marks, plies) = (0, plies.min(three::count(!self.game.closed_boards()) as u16));
+                marks = 0;
+                plies = plies.min(bitboard::count(!self.game.closed_boards()) as u16);
             }
         }
-        if marks < HOPELESS { plies } else { NEVER }
+        if marks < UNWINNABLE { plies } else { NEVER }
     }
 
     #[inline]
-    fn promise(&self, attacker: Player) -> i32 {
+    fn proof_score(&self, attacker: Player) -> i32 {
         let sign = if self.game.to_move() == attacker { 1.0 } else { -1.0 };
         let choices: usize =
-            boards(self.playable()).map(|board| three::count(self.boards[board.index()].vacant)).sum();
-        let own = self.expected_lines(attacker).sqrt();
+            boards(self.playable()).map(|board| bitboard::count(self.boards[board.index()].vacant)).sum();
+        let own = evaluation::expected_lines(&self.boards, attacker).sqrt();
         (sign * (self.evaluate() as f32 + 200.0 * (choices as f32).sqrt()) + 1000.0 * own) as i32
     }
 
-    fn is_ending(&self) -> bool {
+    fn is_endgame(&self) -> bool {
         self.vacant_cells() <= 40
     }
 
-    fn rollout(&self, dice: &mut Dice) -> Outcome {
-        playout::playout::<true>(&mut { self.game }, dice)
+    fn rollout(&self, rng: &mut Rng) -> Outcome {
+        playout::playout::<true>(&mut { self.game }, rng)
     }
 }

@@ -1,37 +1,37 @@
-//! One position's value, proven a little at a time.
+//! The proof of one position's value, which can be paused and resumed.
 
 use uttt_core::{Cell, Game, Outcome, Player};
 
 use super::prover::{Bounds, Prover, UNLIMITED};
 use crate::{
     Value,
-    budget::Spent,
+    budget::SearchAborted,
     state::{NEVER, State},
 };
 
 /// What is proven so far of the root, or of the position after one of its moves.
-pub(super) struct Case {
+pub(super) struct ProofTask {
     /// The move from the root, if this is not the root.
     pub(super) after: Option<Cell>,
-    /// For each player as the attacker.
+    /// The bounds with each player as the attacker.
     bounds: [Bounds; 2],
-    /// For each player as the attacker, the move behind the best bound for the side to move.
+    /// With each player as the attacker, the move that gave the side to move its best bound.
     moves: [Option<Cell>; 2],
 }
 
-impl Case {
+impl ProofTask {
     pub(super) fn new<S: State>(after: Option<Cell>, prover: &mut Prover<'_, S>) -> Self {
-        let mut case = Self { after, bounds: [Bounds::UNKNOWN; 2], moves: [None; 2] };
+        let mut task = Self { after, bounds: [Bounds::UNKNOWN; 2], moves: [None; 2] };
         // The root is always searched, since that is what finds its move.
         if let Some(cell) = after {
             let undo = prover.state.play(cell);
             for player in Player::BOTH {
                 prover.attacker = player;
-                case.bounds[player.index()] = prover.glance(UNLIMITED);
+                task.bounds[player.index()] = prover.static_bounds(UNLIMITED);
             }
             prover.state.undo(undo);
         }
-        case
+        task
     }
 
     fn of(&self, player: Player) -> Bounds {
@@ -39,22 +39,22 @@ impl Case {
     }
 
     pub(super) fn may_win(&self, player: Player) -> bool {
-        self.of(player).soonest != NEVER && self.of(player.opponent()).latest == NEVER
+        self.of(player).lower != NEVER && self.of(player.opponent()).upper == NEVER
     }
 
     pub(super) fn outcome(&self) -> Option<Outcome> {
-        let winner = Player::BOTH.into_iter().find(|&player| self.of(player).latest != NEVER);
+        let winner = Player::BOTH.into_iter().find(|&player| self.of(player).upper != NEVER);
         let is_drawn = !Player::BOTH.into_iter().any(|player| self.may_win(player));
         winner.map(Outcome::Win).or(is_drawn.then_some(Outcome::Draw))
     }
 
     fn distance(&self) -> Option<u16> {
         let bounds = self.of(self.outcome()?.winner()?);
-        (bounds.soonest == bounds.latest).then_some(bounds.latest)
+        (bounds.lower == bounds.upper).then_some(bounds.upper)
     }
 
     /// Whether the outcome is proven, and the distance too unless it is a draw.
-    pub(super) fn is_closed(&self) -> bool {
+    pub(super) fn is_complete(&self) -> bool {
         self.outcome() == Some(Outcome::Draw) || self.distance().is_some()
     }
 
@@ -70,12 +70,12 @@ impl Case {
         self.moves[attacker.index()]
     }
 
-    fn ask<S: State>(
+    fn search<S: State>(
         &mut self,
         prover: &mut Prover<'_, S>,
         attacker: Player,
         limit: u16,
-    ) -> Result<(), Spent> {
+    ) -> Result<(), SearchAborted> {
         prover.attacker = attacker;
         let undo = self.after.map(|cell| prover.state.play(cell));
         let attacking = prover.state.game().to_move() == attacker;
@@ -86,7 +86,7 @@ impl Case {
         if bounds.favours(attacking, *known) {
             self.moves[attacker.index()] = cell;
         }
-        *known = known.and(bounds);
+        *known = known.intersect(bounds);
         Ok(())
     }
 
@@ -95,22 +95,22 @@ impl Case {
         &mut self,
         prover: &mut Prover<'_, S>,
         attacker: Player,
-    ) -> Result<(), Spent> {
+    ) -> Result<(), SearchAborted> {
         if self.outcome().is_none() && self.may_win(attacker) {
-            self.ask(prover, attacker, UNLIMITED)
+            self.search(prover, attacker, UNLIMITED)
         } else {
             Ok(())
         }
     }
 
     /// Looks for ever longer wins, which finds a short one quickly and proves its distance.
-    pub(super) fn deepen<S: State>(&mut self, prover: &mut Prover<'_, S>) -> Result<(), Spent> {
-        while !self.is_closed() {
-            let hopeful = Player::BOTH.into_iter().filter(|&player| self.may_win(player));
-            let Some(attacker) = hopeful.min_by_key(|&player| self.of(player).soonest) else { break };
-            let soonest = self.of(attacker).soonest;
-            let limit = if soonest > prover.state.plies_left() { UNLIMITED } else { soonest.max(1) };
-            self.ask(prover, attacker, limit)?;
+    pub(super) fn deepen<S: State>(&mut self, prover: &mut Prover<'_, S>) -> Result<(), SearchAborted> {
+        while !self.is_complete() {
+            let possible_winners = Player::BOTH.into_iter().filter(|&player| self.may_win(player));
+            let Some(attacker) = possible_winners.min_by_key(|&player| self.of(player).lower) else { break };
+            let lower = self.of(attacker).lower;
+            let limit = if lower > prover.state.max_plies_left() { UNLIMITED } else { lower.max(1) };
+            self.search(prover, attacker, limit)?;
         }
         Ok(())
     }

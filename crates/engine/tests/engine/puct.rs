@@ -4,36 +4,38 @@ use std::collections::HashSet;
 
 use engine::{
     Budget, Scope, Value,
-    guided::{Effort, Guided},
     net::Net,
+    puct::{Puct, SearchLimits},
 };
 use uttt_core::{Game, Player, Position};
 
 use crate::{after, before_the_end, bot, model::ENDINGS, solved};
 
 /// Less than a tree can be given, so it fills every few hundred iterations.
-const LEAST_MEMORY: usize = 0;
-const PLENTY: usize = 8 << 20;
+const MIN_MEMORY: usize = 0;
+const AMPLE_MEMORY: usize = 8 << 20;
 
-fn search(position: &Position, bytes: usize) -> Guided<'static> {
-    Guided::new(Net::of(position.variant()).unwrap(), bytes)
+fn search(position: &Position, bytes: usize) -> Puct<'static> {
+    Puct::new(Net::of(position.variant()).unwrap(), bytes)
 }
 
 #[test]
 fn it_proves_nearly_every_move_of_an_ending_and_rightly_on_any_number_of_threads() {
     for threads in [1, 3] {
-        let (mut all, mut proven) = (0, 0);
+        let mut all = 0;
+        let mut proven = 0;
         for truth in ENDINGS.iter().filter(|truth| Net::of(truth.position.variant()).is_some()) {
-            let (mut search, game) = (search(&truth.position, PLENTY), truth.position.as_ultimate().unwrap());
-            let effort = Effort { scope: Scope::EveryMove, iterations: 30_000, threads };
-            let view = search.think(game, effort, &Budget::default());
+            let mut search = search(&truth.position, AMPLE_MEMORY);
+            let game = truth.position.as_ultimate().unwrap();
+            let limits = SearchLimits { scope: Scope::EveryMove, iterations: 30_000, threads };
+            let view = search.search(game, limits, &Budget::default());
             let moves = view.moves();
             assert_eq!(moves.len(), truth.moves.len());
-            for rated in moves.iter().filter(|rated| rated.value.is_exact()) {
-                assert_eq!(rated.value.outcome(), truth.of_move(rated.cell).outcome(), "{game}");
+            for root_move in moves.iter().filter(|root_move| root_move.value.is_exact()) {
+                assert_eq!(root_move.value.outcome(), truth.of_move(root_move.cell).outcome(), "{game}");
                 proven += 1;
             }
-            if moves.iter().all(|rated| rated.value.is_exact()) {
+            if moves.iter().all(|root_move| root_move.value.is_exact()) {
                 assert_eq!(moves[0].value.outcome(), truth.value.outcome(), "{game}");
                 assert_eq!(view.value(), truth.value.expected(), "{game}");
             }
@@ -48,14 +50,15 @@ fn what_it_proves_while_its_tree_is_pruned_is_true() {
     let mut proofs = 0;
     for (variant, seed) in (0..12).flat_map(|seed| [("ultimate", seed), ("ultimate-count", seed)]) {
         let position = before_the_end(variant, 12, seed);
-        let effort = Effort { scope: Scope::EveryMove, iterations: 20_000, threads: 1 + seed as usize % 2 };
-        let moves = search(&position, LEAST_MEMORY)
-            .think(position.as_ultimate().unwrap(), effort, &Budget::default())
+        let limits =
+            SearchLimits { scope: Scope::EveryMove, iterations: 20_000, threads: 1 + seed as usize % 2 };
+        let moves = search(&position, MIN_MEMORY)
+            .search(position.as_ultimate().unwrap(), limits, &Budget::default())
             .moves();
-        for rated in moves.iter().filter(|rated| rated.value.is_exact()) {
-            let next = position.after(rated.cell);
+        for root_move in moves.iter().filter(|root_move| root_move.value.is_exact()) {
+            let next = position.after(root_move.cell);
             assert_eq!(
-                rated.value.expected(),
+                root_move.value.expected(),
                 -solved(&next, Scope::Position).value.unwrap().expected(),
                 "{next}"
             );
@@ -68,9 +71,13 @@ fn what_it_proves_while_its_tree_is_pruned_is_true() {
 #[test]
 fn it_goes_on_thinking_in_bounded_memory() {
     let position = after("ultimate", "4,4");
-    let (mut search, game) = (search(&position, 1 << 18), position.as_ultimate().unwrap());
+    let mut search = search(&position, 1 << 18);
+    let game = position.as_ultimate().unwrap();
     let memory = allocation_counter::measure(|| {
-        assert_eq!(search.think(game, Effort::iterations(100_000), &Budget::default()).iterations(), 100_000);
+        assert_eq!(
+            search.search(game, SearchLimits::iterations(100_000), &Budget::default()).iterations(),
+            100_000
+        );
     });
     assert!(memory.bytes_max < (1 << 18) + 16_384, "{memory:?}");
 }
@@ -78,10 +85,12 @@ fn it_goes_on_thinking_in_bounded_memory() {
 #[test]
 fn it_keeps_what_it_knows_of_the_position_two_plies_on() {
     let position = after("ultimate-count", "4,4 3,3");
-    let (mut search, game) = (search(&position, PLENTY), *position.as_ultimate().unwrap());
-    let view = search.think(&game, Effort::iterations(5000), &Budget::default());
+    let mut search = search(&position, AMPLE_MEMORY);
+    let game = *position.as_ultimate().unwrap();
+    let view = search.search(&game, SearchLimits::iterations(5000), &Budget::default());
     let line = view.line(view.moves()[0].cell);
-    let view = search.think(&game.after(line[0]).after(line[1]), Effort::iterations(0), &Budget::default());
+    let view =
+        search.search(&game.after(line[0]).after(line[1]), SearchLimits::iterations(0), &Budget::default());
     assert_eq!(view.line(line[2])[..3], line[2..5]);
 }
 
@@ -114,12 +123,13 @@ fn with_either_net_it_beats_rollouts_that_get_ten_times_the_iterations() {
     for variant in ["ultimate", "ultimate-count"] {
         let won = (0..20).filter(|&seed| {
             let mut position = Position::new(variant.parse().unwrap(), Player::BOTH[seed as usize % 2]);
-            let (mut search, mut rollouts) =
-                (search(&position, PLENTY), bot("mcts:iters=2000", &position, seed));
+            let mut search = search(&position, AMPLE_MEMORY);
+            let mut rollouts = bot("mcts:iters=2000", &position, seed);
             while position.outcome().is_none() {
-                let (game, budget) = (position.as_ultimate().unwrap(), &Budget::default());
+                let game = position.as_ultimate().unwrap();
+                let budget = &Budget::default();
                 let cell = match position.to_move() {
-                    Player::X => search.think(game, Effort::iterations(200), budget).moves()[0].cell,
+                    Player::X => search.search(game, SearchLimits::iterations(200), budget).moves()[0].cell,
                     Player::O => rollouts.choose(&position, budget).unwrap(),
                 };
                 position.play(cell).unwrap();

@@ -13,25 +13,25 @@ pub(crate) const fn mask([a, b, c]: [usize; 3]) -> u16 {
 }
 
 #[derive(Clone, Copy)]
-struct Facts {
+struct SetInfo {
     completions: u16,
     count: u8,
     squares: [u8; 9],
 }
 
-static FACTS: [Facts; 512] = {
-    let mut table = [Facts { completions: 0, count: 0, squares: [0; 9] }; 512];
+static SET_INFO: [SetInfo; 512] = {
+    let mut table = [SetInfo { completions: 0, count: 0, squares: [0; 9] }; 512];
     let mut marks = 0;
     while marks < 512 {
-        let facts = &mut table[marks as usize];
+        let info = &mut table[marks as usize];
         let mut i = 0;
         while i < 9 {
             if i < LINES.len() && (mask(LINES[i]) & !marks).count_ones() == 1 {
-                facts.completions |= mask(LINES[i]) & !marks;
+                info.completions |= mask(LINES[i]) & !marks;
             }
             if marks & 1 << i != 0 {
-                facts.squares[facts.count as usize] = i as u8;
-                facts.count += 1;
+                info.squares[info.count as usize] = i as u8;
+                info.count += 1;
             }
             i += 1;
         }
@@ -43,29 +43,30 @@ static FACTS: [Facts; 512] = {
 /// The squares, vacant or not, on which one more mark makes a line of `marks`.
 #[inline]
 pub(crate) fn completions(marks: u16) -> u16 {
-    FACTS[usize::from(marks & FULL)].completions
+    SET_INFO[usize::from(marks & FULL)].completions
 }
 
 /// The squares of `set`. The slice gives their count and the k-th of them with no loop.
 #[inline]
 pub(crate) fn squares(set: u16) -> &'static [u8] {
-    let facts = &FACTS[usize::from(set & FULL)];
-    &facts.squares[..usize::from(facts.count)]
+    let info = &SET_INFO[usize::from(set & FULL)];
+    &info.squares[..usize::from(info.count)]
 }
 
 /// How many squares `set` has. The baseline x86-64 has no instruction for it.
 #[inline]
 pub(crate) fn count(set: u16) -> usize {
-    FACTS[usize::from(set & FULL)].count.into()
+    SET_INFO[usize::from(set & FULL)].count.into()
 }
 
 /// Square number `n` of `set`, as the board of that index.
 #[inline]
 pub(crate) fn nth(set: u16, n: usize) -> Board {
     static BOARDS: [[Board; 16]; 512] = {
-        let (mut table, mut i) = ([[Board::ALL[0]; 16]; 512], 0);
+        let mut table = [[Board::ALL[0]; 16]; 512];
+        let mut i = 0;
         while i < 512 * 9 {
-            table[i / 9][i % 9] = Board::ALL[FACTS[i / 9].squares[i % 9] as usize];
+            table[i / 9][i % 9] = Board::ALL[SET_INFO[i / 9].squares[i % 9] as usize];
             i += 1;
         }
         table
@@ -87,11 +88,12 @@ pub(crate) fn marks(game: &impl Game, player: Player) -> u16 {
     (0..9).filter(|i| game.mark(Cell::new(i % 3, i / 3)) == Some(player)).fold(0, |set, i| set | 1 << i)
 }
 
-/// How many ways there are to fill a board with two players' marks.
-pub(crate) const FILLINGS: usize = 19_683;
+/// How many arrangements of two players' marks a board has.
+pub(crate) const TERNARY_INDICES: usize = 19_683;
 
 static TERNARY: [u16; 512] = {
-    let (mut table, mut set) = ([0; 512], 1);
+    let mut table = [0; 512];
+    let mut set = 1;
     while set < 512 {
         table[set] = 3 * table[set >> 1] + (set & 1) as u16;
         set += 1;
@@ -99,9 +101,9 @@ static TERNARY: [u16; 512] = {
     table
 };
 
-/// A filling's number, below [`FILLINGS`].
+/// The board as a number in base 3, below [`TERNARY_INDICES`].
 #[inline]
-pub(crate) fn filling(first: u16, second: u16) -> usize {
+pub(crate) fn ternary_index(first: u16, second: u16) -> usize {
     let [first, second] = [first, second].map(|marks| usize::from(TERNARY[usize::from(marks & FULL)]));
     first + 2 * second
 }

@@ -1,11 +1,11 @@
-//! Seeded chance and hashing, the same on every machine.
+//! Seeded random numbers and hashing, the same on every machine.
 
-use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
+use rand::{Rng as _, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 
-/// A player's source of chance.
-pub(crate) struct Dice(Xoshiro256PlusPlus);
+/// A player's random number generator.
+pub(crate) struct Rng(Xoshiro256PlusPlus);
 
-impl Dice {
+impl Rng {
     pub(crate) fn new(seed: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
@@ -28,7 +28,7 @@ impl Dice {
 
 /// Scatters the bits of `value`, one to one (SplitMix64).
 #[inline]
-pub(crate) const fn mix(value: u64) -> u64 {
+pub(crate) const fn splitmix64(value: u64) -> u64 {
     let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -7,21 +7,18 @@ use std::{
 
 use uttt_core::{Game, Ultimate};
 
-use super::node::{Node, Step};
-use crate::{Budget, budget::Meter};
+use super::{
+    node::{Node, PackedMove},
+    params::PARAMS,
+};
+use crate::{Budget, budget::NodeCounter};
 
-/// Threads take room for nodes this many at a time.
-const BLOCK: usize = 512;
+/// Threads reserve this many nodes at a time.
+const BLOCK_NODES: usize = 512;
 
-const FEWEST_NODES: usize = 4 * BLOCK;
-const FIRST_NODES: usize = 1 << 15;
-const MOST_NODES: usize = 1 << 27;
-
-/// How far below the last root the next is looked for: a forced move in between is played with no search.
-const REUSE_PLIES: u32 = 4;
-
-/// A subtree of fewer visits is as quick to search again as to copy.
-const FEWEST_VISITS_KEPT: u32 = 2;
+const MIN_NODES: usize = 4 * BLOCK_NODES;
+const INITIAL_NODES: usize = 1 << 15;
+const MAX_NODES: usize = 1 << 27;
 
 pub(super) struct Tree {
     /// The root is the first.
@@ -31,22 +28,22 @@ pub(super) struct Tree {
     used: AtomicUsize,
     /// The most nodes that each arena may grow to.
     capacity: usize,
-    /// What a full tree is pruned to.
-    fewest_visits: u32,
+    /// Pruning drops the children of nodes with fewer visits than this.
+    min_visits: u32,
     game: Option<Ultimate>,
 }
 
 impl Tree {
     /// A tree that never holds more than `bytes`, if that is 64 KiB or more.
     pub(super) fn new(bytes: usize) -> Self {
-        let capacity = (bytes / 2 / size_of::<Node>()).clamp(FEWEST_NODES, MOST_NODES);
+        let capacity = (bytes / 2 / size_of::<Node>()).clamp(MIN_NODES, MAX_NODES);
         let (nodes, spare) = Default::default();
         Self {
             nodes,
             spare,
             used: AtomicUsize::new(0),
             capacity,
-            fewest_visits: FEWEST_VISITS_KEPT,
+            min_visits: PARAMS.min_visits_reused,
             game: None,
         }
     }
@@ -60,10 +57,10 @@ impl Tree {
         &self.nodes[node.children()]
     }
 
-    /// Room for more nodes, unless the tree is full.
-    pub(super) fn take_block(&self) -> Option<Range<usize>> {
-        let first = self.used.fetch_add(BLOCK, Relaxed);
-        (first + BLOCK <= self.nodes.len()).then_some(first..first + BLOCK)
+    /// Reserves a block of nodes, unless the tree is full.
+    pub(super) fn reserve_block(&self) -> Option<Range<usize>> {
+        let first = self.used.fetch_add(BLOCK_NODES, Relaxed);
+        (first + BLOCK_NODES <= self.nodes.len()).then_some(first..first + BLOCK_NODES)
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -71,18 +68,18 @@ impl Tree {
     }
 
     /// Makes `game` the root. What is known below it is kept and the rest is freed.
-    pub(super) fn move_to(&mut self, game: &Ultimate, budget: &Budget) {
+    pub(super) fn set_root(&mut self, game: &Ultimate, budget: &Budget) {
         if self.nodes.is_empty() {
-            self.nodes = bytemuck::zeroed_slice_box(self.capacity.min(FIRST_NODES));
+            self.nodes = bytemuck::zeroed_slice_box(self.capacity.min(INITIAL_NODES));
         }
-        self.fewest_visits = FEWEST_VISITS_KEPT;
-        match self.game.replace(*game).and_then(|old| self.find(0, &old, game, REUSE_PLIES)) {
+        self.min_visits = PARAMS.min_visits_reused;
+        match self.game.replace(*game).and_then(|old| self.find(0, &old, game, PARAMS.reuse_plies)) {
             Some(root) => {
                 let used = self.copy_to_spare(root, &budget.share(25));
                 self.swap(used);
             }
             None => {
-                self.root().reset(Step::default(), 0.0, 1, 0);
+                self.root().reset(PackedMove::default(), 0.0, 1, 0);
                 *self.used.get_mut() = 1;
             }
         }
@@ -95,7 +92,7 @@ impl Tree {
         }
         let plies = plies.checked_sub(1)?;
         children.find_map(|child| {
-            let cell = self.nodes[child].step().cell();
+            let cell = self.nodes[child].action().cell();
             (wanted.mark(cell) == Some(at.to_move()))
                 .then(|| self.find(child, &at.after(cell), wanted, plies))?
         })
@@ -103,7 +100,7 @@ impl Tree {
 
     /// Frees at least half the arena: by growing if it may, or else by forgetting what lies below the least
     /// visited nodes. If the time runs out first, the tree stays whole.
-    pub(super) fn make_room(&mut self, budget: &Budget) {
+    pub(super) fn free_space(&mut self, budget: &Budget) {
         let larger = (4 * self.nodes.len()).min(self.capacity);
         if larger > self.nodes.len() {
             self.spare = Box::default();
@@ -119,7 +116,7 @@ impl Tree {
             }
             self.swap(used);
             if self.nodes.len() == self.capacity && used > self.capacity / 4 {
-                self.fewest_visits = self.fewest_visits.saturating_mul(2);
+                self.min_visits = self.min_visits.saturating_mul(2);
             }
         }
     }
@@ -135,15 +132,17 @@ impl Tree {
             self.spare = Box::default();
             self.spare = bytemuck::zeroed_slice_box(self.nodes.len());
         }
-        let (mut meter, mut used, mut waiting) = (Meter::new(budget, u64::MAX), 1, vec![(root, 0)]);
+        let mut counter = NodeCounter::new(budget, u64::MAX);
+        let mut used = 1;
+        let mut stack = vec![(root, 0)];
         self.spare[0].copy_as_leaf(&self.nodes[root]);
-        while let Some((from, to)) = waiting.pop().filter(|&(_, to)| to == 0 || meter.tick().is_ok()) {
+        while let Some((from, to)) = stack.pop().filter(|&(_, to)| to == 0 || counter.tick().is_ok()) {
             let children = self.nodes[from].children();
-            self.spare[to].adopt(used..used + children.len());
+            self.spare[to].set_children(used..used + children.len());
             for (from, child) in children.clone().zip(&self.nodes[children]) {
                 self.spare[used].copy_as_leaf(child);
-                if child.visits() >= self.fewest_visits && !child.children().is_empty() {
-                    waiting.push((from, used));
+                if child.visits() >= self.min_visits && !child.children().is_empty() {
+                    stack.push((from, used));
                 }
                 used += 1;
             }

@@ -1,0 +1,56 @@
+//! Every tunable parameter of the search.
+
+/// A parameter that is a linear function of the net's uncertainty about a move.
+pub(super) struct Linear {
+    base: f32,
+    slope: f32,
+}
+
+impl Linear {
+    #[inline]
+    pub(super) fn at(&self, uncertainty: f32) -> f32 {
+        self.base + self.slope * uncertainty
+    }
+}
+
+pub(super) struct Params {
+    /// The exploration constant at a node's first visit.
+    pub(super) cpuct_base: f32,
+    /// How much that constant grows each time the node's visits double.
+    pub(super) cpuct_per_doubling: f32,
+    /// A move whose value is this far below the best gets a quarter of the best move's prior.
+    pub(super) prior_temperature: Linear,
+    /// What each prior is then multiplied by, so that sharp positions get more search than quiet ones.
+    pub(super) prior_scale: Linear,
+    /// A node's value is the visit-weighted mean of its children's, moved this share of the way to the best.
+    pub(super) minimax_weight: f32,
+    /// In that mean, the best child counts as if it had this many more visits.
+    pub(super) best_child_bonus_visits: f32,
+    /// Moves are finally ranked by their value less this, divided by the square root of their visits.
+    pub(super) lcb_margin: f32,
+    /// A node with at least this many visits is in the shared top of the tree.
+    pub(super) shared_visits: u32,
+    /// What each helper thread adds to `shared_visits`. Larger subtrees mean less waiting for the lock.
+    pub(super) shared_visits_per_helper: u32,
+    /// A subtree gets a batch of one iteration, plus one for each this many visits that it has had.
+    pub(super) visits_per_batch_iteration: u32,
+    /// How far below the last root the next is looked for. A forced move in between is played with no search.
+    pub(super) reuse_plies: u32,
+    /// A subtree with fewer visits is not reused, since it is as quick to search again as to copy.
+    pub(super) min_visits_reused: u32,
+}
+
+pub(super) const PARAMS: Params = Params {
+    cpuct_base: 0.63,
+    cpuct_per_doubling: 0.175,
+    prior_temperature: Linear { base: 0.012, slope: 0.68 },
+    prior_scale: Linear { base: 0.22, slope: 2.4 },
+    minimax_weight: 0.42,
+    best_child_bonus_visits: 1.75,
+    lcb_margin: 0.85,
+    shared_visits: 48,
+    shared_visits_per_helper: 250,
+    visits_per_batch_iteration: 6,
+    reuse_plies: 4,
+    min_visits_reused: 2,
+};
