@@ -7,8 +7,8 @@ use tungstenite::http::Uri;
 
 use crate::Error;
 
-/// What people type into a query though a URL cannot hold it. Escapes already there stay as they are.
-const UNSAFE: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'<').add(b'>').add(b'`');
+/// Characters that people type into a query but that a URL must escape. Escapes already there stay as they are.
+const QUERY_ESCAPES: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'<').add(b'>').add(b'`');
 
 /// Where to connect. It is displayed without its query, which may hold a token or a ticket.
 #[derive(Clone, Debug)]
@@ -23,13 +23,11 @@ impl Address {
     /// Also takes the `http://` address that the server prints, and a bare `HOST[:PORT]`.
     pub(crate) fn parse(url: &str) -> Result<Self, Error> {
         let url = url.trim();
-        let (place, query) = url.split_at(url.find('?').unwrap_or(url.len()));
+        let (base, query) = url.split_at(url.find('?').unwrap_or(url.len()));
         let bad = |why: &str| {
-            Error::BadUrl(format!(
-                "cannot use the server {place:?}: {why}. Write it like ws://localhost:8765"
-            ))
+            Error::BadUrl(format!("cannot use the server {base:?}: {why}. Write it like ws://localhost:8765"))
         };
-        let (scheme, rest) = place.split_once("://").unwrap_or(("", place));
+        let (scheme, rest) = base.split_once("://").unwrap_or(("", base));
         let (secure, default_port) = match scheme.to_ascii_lowercase().as_str() {
             "" => (false, 8765),
             "ws" | "http" => (false, 80),
@@ -37,7 +35,8 @@ impl Address {
             _ => return Err(bad("it is not a WebSocket address")),
         };
         let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
-        let target = format!("ws://{authority}/{}", utf8_percent_encode(&format!("{path}{query}"), UNSAFE));
+        let target =
+            format!("ws://{authority}/{}", utf8_percent_encode(&format!("{path}{query}"), QUERY_ESCAPES));
         let uri: Uri = target.parse().map_err(|_| bad("it is not a URL"))?;
         let host = uri.host().filter(|host| !host.is_empty()).ok_or_else(|| bad("it names no host"))?;
         let port = match uri.port_u16() {

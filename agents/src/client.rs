@@ -2,7 +2,7 @@
 //!
 //! Waking another thread for each move would cost as much as the round trip to the server. So the
 //! agent's thread reads its prompts and writes its moves itself, and lets go of the session while it
-//! thinks. The caller's thread then minds the connection: it answers pings, notices that a game has
+//! thinks. The caller's thread then services the connection: it answers pings, notices that a game has
 //! ended, and reconnects.
 
 use std::{
@@ -21,13 +21,13 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use crate::{
     Agent, Error, Results, Turn,
     address::Address,
-    session::{Plays, Session, Wait},
+    session::{PlayerKind, Session, Wait},
 };
 
-/// How often the connection is looked at while the agent thinks.
-const TICK: Duration = Duration::from_millis(10);
+/// How often the connection is polled while the agent thinks.
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
-/// As much as a main thread has and more, for agents that recurse.
+/// More than a main thread has, for agents that recurse.
 const STACK_BYTES: usize = 32 << 20;
 
 /// Plays an [`Agent`] on a server, and prints each result and the server's errors.
@@ -53,7 +53,7 @@ pub struct Client {
     seed: Option<u64>,
     delay: Duration,
     stop: Arc<AtomicBool>,
-    pub(crate) player: Plays,
+    pub(crate) player: PlayerKind,
 }
 
 impl Client {
@@ -67,7 +67,7 @@ impl Client {
             seed: None,
             delay: Duration::ZERO,
             stop: Arc::default(),
-            player: Plays::Program,
+            player: PlayerKind::Program,
         }
     }
 
@@ -111,17 +111,19 @@ impl Client {
     pub fn play(self, agent: impl Agent + Send + 'static) -> Result<Results, Error> {
         let session = Session::new(Address::parse(&self.url)?, self.hello.clone(), self.player);
         let session = Arc::new(Mutex::new(session));
-        let (shared, stop, minder) = (Arc::clone(&session), Arc::clone(&self.stop), thread::current());
+        let shared = Arc::clone(&session);
+        let stop = Arc::clone(&self.stop);
+        let polling_thread = thread::current();
         let think = move || {
             self.think(agent, &shared);
-            minder.unpark();
+            polling_thread.unpark();
         };
         thread::Builder::new()
             .name("agent".into())
             .stack_size(STACK_BYTES)
             .spawn(think)
             .map_err(Error::Thread)?;
-        mind(&session, &stop)
+        poll_until_done(&session, &stop)
     }
 
     fn think(&self, mut agent: impl Agent, shared: &Mutex<Session>) {
@@ -136,7 +138,7 @@ impl Client {
             turn.seed = seeds.random();
             let started = Instant::now();
             let chosen = panic::catch_unwind(AssertUnwindSafe(|| agent.choose(&turn)));
-            self.dawdle(&turn, started);
+            self.wait_out_delay(&turn, started);
             session = lock(shared);
             match chosen {
                 // A search that was cut short by stopping has no move worth sending.
@@ -147,10 +149,10 @@ impl Client {
         }
     }
 
-    fn dawdle(&self, turn: &Turn, started: Instant) {
+    fn wait_out_delay(&self, turn: &Turn, started: Instant) {
         let delay = turn.time_left.map_or(self.delay, |left| self.delay.min(left / 2));
         while started.elapsed() < delay && !turn.should_stop() {
-            thread::sleep(delay.saturating_sub(started.elapsed()).min(TICK));
+            thread::sleep(delay.saturating_sub(started.elapsed()).min(POLL_INTERVAL));
         }
     }
 }
@@ -159,9 +161,9 @@ fn lock(session: &Mutex<Session>) -> MutexGuard<'_, Session> {
     session.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn mind(shared: &Mutex<Session>, stop: &AtomicBool) -> Result<Results, Error> {
+fn poll_until_done(shared: &Mutex<Session>, stop: &AtomicBool) -> Result<Results, Error> {
     loop {
-        thread::park_timeout(TICK);
+        thread::park_timeout(POLL_INTERVAL);
         let mut session = match shared.try_lock() {
             Ok(session) => session,
             Err(TryLockError::WouldBlock) => continue,
@@ -177,7 +179,7 @@ fn mind(shared: &Mutex<Session>, stop: &AtomicBool) -> Result<Results, Error> {
             session.end(Ok(()));
         }
         if session.has_ended() {
-            return session.verdict();
+            return session.take_result();
         }
     }
 }

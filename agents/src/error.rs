@@ -33,3 +33,10 @@ pub enum Error {
     #[error("cannot start a thread: {0}")]
     Thread(std::io::Error),
 }
+
+/// Why a connection could not be opened.
+pub(crate) enum ConnectError {
+    /// Trying again may work.
+    Transient(String),
+    Fatal(Error),
+}

@@ -29,8 +29,8 @@ mod agent;
 #[doc(hidden)]
 pub mod cli;
 mod client;
+mod connection;
 mod error;
-mod link;
 mod prompts;
 mod report;
 mod session;

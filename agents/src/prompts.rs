@@ -14,41 +14,42 @@ pub(crate) struct Prompt {
 }
 
 impl Prompt {
-    fn asks_the_same(&self, other: &Self) -> bool {
+    fn is_same_request(&self, other: &Self) -> bool {
         self.game_id.is_some() && self.game_id == other.game_id && self.turn.position == other.turn.position
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Standing {
+enum PromptStatus {
     Wanted,
     /// Its game has ended, or a later prompt has come.
     Late,
-    /// Its connection is gone, and its number means nothing on the next.
-    Cut,
+    /// Its connection was lost, and its number is not valid on the next one.
+    Disconnected,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Prompts {
-    waiting: Option<(Prompt, Standing)>,
-    in_hand: Option<(Prompt, Standing)>,
-    /// The answer to a prompt that was cut, in case the server asks again after a resume.
+    waiting: Option<(Prompt, PromptStatus)>,
+    current: Option<(Prompt, PromptStatus)>,
+    /// The answer to a prompt whose connection was lost, in case the server asks again after a resume.
     unsent: Option<(Prompt, Cell)>,
 }
 
 impl Prompts {
     /// Takes a prompt from the server, and gives the answer if it is known already.
     pub(crate) fn ask(&mut self, prompt: Prompt) -> Option<Action> {
-        if let Some((_, cell)) = self.unsent.take().filter(|(old, _)| old.asks_the_same(&prompt)) {
+        if let Some((_, cell)) = self.unsent.take().filter(|(old, _)| old.is_same_request(&prompt)) {
             return Some(Action::play(cell, prompt.number));
         }
-        match &mut self.in_hand {
-            Some((old, standing @ Standing::Cut)) if old.asks_the_same(&prompt) => {
-                (old.number, *standing) = (prompt.number, Standing::Wanted);
+        match &mut self.current {
+            Some((old, status @ PromptStatus::Disconnected)) if old.is_same_request(&prompt) => {
+                old.number = prompt.number;
+                *status = PromptStatus::Wanted;
             }
             _ => {
                 self.expire();
-                self.waiting = Some((prompt, Standing::Wanted));
+                self.waiting = Some((prompt, PromptStatus::Wanted));
             }
         }
         None
@@ -56,20 +57,20 @@ impl Prompts {
 
     /// Hands the agent the latest prompt.
     pub(crate) fn take(&mut self) -> Option<Turn> {
-        self.in_hand = self.waiting.take();
-        self.in_hand.as_ref().map(|(prompt, _)| prompt.turn.clone())
+        self.current = self.waiting.take();
+        self.current.as_ref().map(|(prompt, _)| prompt.turn.clone())
     }
 
     /// What to send for the agent's move, if anything.
     pub(crate) fn answer(&mut self, cell: Cell) -> Result<Option<Action>, Error> {
-        let Some((prompt, standing)) = self.in_hand.take() else { return Ok(None) };
-        match (standing, prompt.number) {
-            // An arena starts no game until it has even a late answer, which its number keeps harmless.
-            (Standing::Wanted | Standing::Late, Some(_)) => {}
-            (Standing::Wanted, None) => prompt.turn.position.check(cell).map_err(Error::Illegal)?,
+        let Some((prompt, status)) = self.current.take() else { return Ok(None) };
+        match (status, prompt.number) {
+            // An arena starts no game until it has even a late answer, and the number keeps that from being played.
+            (PromptStatus::Wanted | PromptStatus::Late, Some(_)) => {}
+            (PromptStatus::Wanted, None) => prompt.turn.position.check(cell).map_err(Error::Illegal)?,
             // A plain server would play it in the next game.
-            (Standing::Late, None) => return Ok(None),
-            (Standing::Cut, _) => {
+            (PromptStatus::Late, None) => return Ok(None),
+            (PromptStatus::Disconnected, _) => {
                 self.unsent = Some((prompt, cell));
                 return Ok(None);
             }
@@ -79,21 +80,21 @@ impl Prompts {
 
     /// Tells the agent to stop thinking about anything asked so far.
     pub(crate) fn expire(&mut self) {
-        for (prompt, standing) in self.waiting.iter_mut().chain(&mut self.in_hand) {
+        for (prompt, status) in self.waiting.iter_mut().chain(&mut self.current) {
             prompt.turn.cancel();
             // A cancelled search's move must not be used even if its position is asked for again.
             prompt.game_id = None;
-            if *standing == Standing::Wanted {
-                *standing = Standing::Late;
+            if *status == PromptStatus::Wanted {
+                *status = PromptStatus::Late;
             }
         }
     }
 
-    /// Notes that the connection is gone. The agent thinks on, since the game may be resumed.
-    pub(crate) fn cut(&mut self) {
+    /// Notes that the connection is gone. The agent keeps thinking, since the game may be resumed.
+    pub(crate) fn disconnect(&mut self) {
         self.waiting = None;
-        if let Some((_, standing)) = &mut self.in_hand {
-            *standing = Standing::Cut;
+        if let Some((_, status)) = &mut self.current {
+            *status = PromptStatus::Disconnected;
         }
     }
 }
@@ -131,7 +132,7 @@ mod tests {
     #[test]
     fn thinking_goes_on_through_a_resume() {
         let (mut prompts, turn) = thinking(Some(7));
-        prompts.cut();
+        prompts.disconnect();
         assert_eq!(prompts.ask(prompt(Some(1), "a")), None);
         assert!(!turn.should_stop());
         assert_eq!(prompts.answer(CELL).unwrap(), Some(Action::play(CELL, Some(1))));
@@ -141,7 +142,7 @@ mod tests {
     #[test]
     fn a_move_made_while_away_is_sent_after_the_resume() {
         let (mut prompts, _) = thinking(Some(7));
-        prompts.cut();
+        prompts.disconnect();
         assert_eq!(prompts.answer(CELL).unwrap(), None);
         assert_eq!(prompts.ask(prompt(Some(1), "a")), Some(Action::play(CELL, Some(1))));
     }
@@ -149,7 +150,7 @@ mod tests {
     #[test]
     fn a_move_for_a_lost_connection_never_lands_in_another_game() {
         let (mut prompts, turn) = thinking(Some(7));
-        prompts.cut();
+        prompts.disconnect();
         assert_eq!(prompts.ask(prompt(Some(7), "b")), None);
         assert!(turn.should_stop());
         assert_eq!(prompts.answer(CELL).unwrap(), None);

@@ -6,7 +6,7 @@ use std::{
 };
 
 use protocol::{GameOver, SeriesOver, Setup, State};
-use terminal::{Picture, Style, printable};
+use terminal::{Diagram, Style, printable};
 use uttt_core::{Game, Outcome, Player};
 
 /// How an agent's games ended. Aborted games are not counted.
@@ -36,7 +36,8 @@ impl Results {
             None => &mut self.draws,
         } += 1;
         let reason = over.reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
-        let (number, verdict) = (self.games(), verdict(outcome, seat));
+        let number = self.games();
+        let verdict = verdict(outcome, seat);
         result(format_args!("Game {number}: {verdict} as {seat}{reason}. {} So far: {self}", over.message));
     }
 }
@@ -53,17 +54,18 @@ fn verdict(outcome: Outcome, seat: Player) -> &'static str {
 
 /// Ends any prompt's line, and draws the final position: that of the `latest` state and one more move.
 pub(crate) fn ending(latest: Option<State>, over: &GameOver) {
-    let picture = || {
+    let diagram = || {
         let cell = over.last_move.filter(|_| over.reason.is_some_and(|reason| reason.is_on_the_board()))?;
         let mut position = latest?.view.to_position().ok()?;
         position.play(cell).ok()?;
-        Some(Picture::new(&position, Style::for_stdout()).last_move(Some(cell)).closed().to_string())
+        Some(Diagram::new(&position, Style::for_stdout()).last_move(Some(cell)).closed().to_string())
     };
-    let _ = write!(io::stdout(), "\n{}", picture().unwrap_or_default());
+    let _ = write!(io::stdout(), "\n{}", diagram().unwrap_or_default());
 }
 
 pub(crate) fn series(over: &SeriesOver, seat: Player) {
-    let (own, other) = (over.match_scores[seat], over.match_scores[seat.opponent()]);
+    let own = over.match_scores[seat];
+    let other = over.match_scores[seat.opponent()];
     result(format_args!(
         "Series over: {} {own}-{other}, with {} drawn.",
         verdict(over.winner, seat),

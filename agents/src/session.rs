@@ -8,12 +8,13 @@ use uttt_core::{Cell, Game};
 use crate::{
     Error, Results, Turn,
     address::Address,
-    link::{Incoming, Link, PATIENCE, Unreachable},
+    connection::{Connection, Incoming, READ_TIMEOUT},
+    error::ConnectError,
     prompts::{Prompt, Prompts},
     report::{self, note},
 };
 
-const LONGEST_RETRY: Duration = Duration::from_millis(500);
+const MAX_BACKOFF: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Wait {
@@ -21,9 +22,9 @@ pub(crate) enum Wait {
     No,
 }
 
-/// Who is behind the agent, and so reads what is printed.
+/// Whether a program or a person picks the moves, which decides what is printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Plays {
+pub(crate) enum PlayerKind {
     Program,
     Person,
 }
@@ -31,16 +32,16 @@ pub(crate) enum Plays {
 pub(crate) struct Session {
     address: Address,
     hello: Hello,
-    link: Option<Link>,
+    connection: Option<Connection>,
     retry_at: Instant,
-    retry_after: Duration,
-    /// The last complaint about the connection, so that it is printed once.
-    trouble: Option<String>,
+    backoff: Duration,
+    /// The last connection error, so that it is printed once.
+    last_error: Option<String>,
     /// The latest `setup`, which may be from an earlier connection.
     setup: Option<Setup>,
     seated: bool,
     prompts: Prompts,
-    player: Plays,
+    player: PlayerKind,
     latest: Option<State>,
     results: Results,
     /// Set once, when there is nothing more to do.
@@ -48,14 +49,14 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(address: Address, hello: Hello, player: Plays) -> Self {
+    pub(crate) fn new(address: Address, hello: Hello, player: PlayerKind) -> Self {
         Self {
             address,
             hello,
-            link: None,
+            connection: None,
             retry_at: Instant::now(),
-            retry_after: Duration::ZERO,
-            trouble: None,
+            backoff: Duration::ZERO,
+            last_error: None,
             setup: None,
             seated: false,
             prompts: Prompts::default(),
@@ -70,16 +71,16 @@ impl Session {
         self.end.is_some()
     }
 
-    /// Leaves the server. The first reason given stands.
+    /// Leaves the server. Only the first reason is kept.
     pub(crate) fn end(&mut self, how: Result<(), Error>) {
         self.end.get_or_insert(how);
         self.prompts.expire();
-        if let Some(link) = self.link.take() {
-            link.close();
+        if let Some(connection) = self.connection.take() {
+            connection.close();
         }
     }
 
-    pub(crate) fn verdict(&mut self) -> Result<Results, Error> {
+    pub(crate) fn take_result(&mut self) -> Result<Results, Error> {
         self.end.replace(Ok(())).unwrap_or(Ok(())).map(|()| self.results)
     }
 
@@ -88,8 +89,8 @@ impl Session {
     }
 
     pub(crate) fn answer(&mut self, cell: Cell) {
-        match (self.prompts.answer(cell), &mut self.link) {
-            (Ok(Some(action)), Some(link)) => link.send(&action),
+        match (self.prompts.answer(cell), &mut self.connection) {
+            (Ok(Some(action)), Some(connection)) => connection.send(&action),
             (Ok(_), _) => {}
             (Err(error), _) => self.end(Err(error)),
         }
@@ -97,9 +98,9 @@ impl Session {
 
     /// Connects or handles one message, and says whether a message came.
     pub(crate) fn step(&mut self, wait: Wait) -> bool {
-        let incoming = match &mut self.link {
-            Some(link) if wait == Wait::No => link.receive_now(),
-            Some(link) => link.receive(),
+        let incoming = match &mut self.connection {
+            Some(connection) if wait == Wait::No => connection.receive_now(),
+            Some(connection) => connection.receive(),
             None if self.end.is_some() => return false,
             None => {
                 self.connect(wait);
@@ -117,7 +118,7 @@ impl Session {
             Incoming::Finished(why) => {
                 self.end(Err(Error::Closed(format!("it gave no seat. {why}").trim_end().into())))
             }
-            Incoming::Expelled(why) => self.end(Err(Error::Closed(why))),
+            Incoming::Rejected(why) => self.end(Err(Error::Closed(why))),
         }
         true
     }
@@ -125,35 +126,36 @@ impl Session {
     fn connect(&mut self, wait: Wait) {
         if let Some(left) = self.retry_at.checked_duration_since(Instant::now()) {
             if wait == Wait::Briefly {
-                std::thread::sleep(left.min(PATIENCE));
+                std::thread::sleep(left.min(READ_TIMEOUT));
             }
             return;
         }
-        match Link::open(&self.address) {
-            Ok(link) => {
+        match Connection::open(&self.address) {
+            Ok(connection) => {
                 let mut hello = self.hello.clone();
                 hello.max_games = self.games_left();
                 hello.resume = self.setup.as_ref().and_then(|setup| setup.resume.clone());
-                self.link.insert(link).send(&hello);
+                self.connection.insert(connection).send(&hello);
             }
-            Err(Unreachable::ForNow(why)) => {
+            Err(ConnectError::Transient(why)) => {
                 self.retry(format!(
                     "Waiting for a server at {}: {why}. Start one with: uttt serve",
                     self.address
                 ));
             }
-            Err(Unreachable::ForGood(error)) => self.end(Err(error)),
+            Err(ConnectError::Fatal(error)) => self.end(Err(error)),
         }
     }
 
-    fn retry(&mut self, trouble: String) {
-        if self.trouble.as_ref() != Some(&trouble) {
-            note(self.trouble.insert(trouble));
+    fn retry(&mut self, last_error: String) {
+        if self.last_error.as_ref() != Some(&last_error) {
+            note(self.last_error.insert(last_error));
         }
-        (self.link, self.seated) = (None, false);
-        self.prompts.cut();
-        self.retry_at = Instant::now() + self.retry_after;
-        self.retry_after = (self.retry_after * 2).clamp(PATIENCE, LONGEST_RETRY);
+        self.connection = None;
+        self.seated = false;
+        self.prompts.disconnect();
+        self.retry_at = Instant::now() + self.backoff;
+        self.backoff = (self.backoff * 2).clamp(READ_TIMEOUT, MAX_BACKOFF);
     }
 
     fn games_left(&self) -> Option<u32> {
@@ -166,13 +168,13 @@ impl Session {
         let message = ServerMessage::parse(bytes)
             .map_err(|error| Error::Protocol(format!("cannot read the server's message: {error}")))?;
         match (message, self.setup.as_ref().map(|setup| setup.player_id)) {
-            (ServerMessage::Setup(setup), _) => self.sit(setup),
-            (ServerMessage::Error(refusal), _) => self.refused(refusal)?,
+            (ServerMessage::Setup(setup), _) => self.on_setup(setup),
+            (ServerMessage::Error(refusal), _) => self.on_refusal(refusal)?,
             (ServerMessage::State(state), Some(seat)) => {
-                // Only a connection that gets as far as a game earns a quick retry.
-                self.retry_after = Duration::ZERO;
+                // The backoff is reset only once a connection gets as far as a game.
+                self.backoff = Duration::ZERO;
                 if state.view.current_turn == seat {
-                    self.prompted(&state)?;
+                    self.on_prompt(&state)?;
                 } else {
                     self.prompts.expire();
                 }
@@ -180,7 +182,7 @@ impl Session {
             }
             (ServerMessage::GameOver(over), Some(seat)) => {
                 self.prompts.expire();
-                if self.player == Plays::Person {
+                if self.player == PlayerKind::Person {
                     report::ending(self.latest.take(), &over);
                 }
                 self.results.add(&over, seat);
@@ -197,22 +199,24 @@ impl Session {
         Ok(())
     }
 
-    fn sit(&mut self, setup: Setup) {
-        let place = |setup: &Setup| (setup.player_id, setup.room.clone());
-        if !self.seated || self.setup.as_ref().map(place) != Some(place(&setup)) {
+    fn on_setup(&mut self, setup: Setup) {
+        let seat_and_room = |setup: &Setup| (setup.player_id, setup.room.clone());
+        if !self.seated || self.setup.as_ref().map(seat_and_room) != Some(seat_and_room(&setup)) {
             report::seated(&setup);
         }
-        (self.setup, self.seated, self.trouble) = (Some(setup), true, None);
+        self.setup = Some(setup);
+        self.seated = true;
+        self.last_error = None;
     }
 
-    fn refused(&mut self, refusal: Refusal) -> Result<(), Error> {
+    fn on_refusal(&mut self, refusal: Refusal) -> Result<(), Error> {
         match refusal.code {
-            // That move was not theirs: the manual agent makes one up when its game ends.
-            ErrorCode::LateMove if self.player == Plays::Person => {}
+            // The person did not make that move: the manual agent sends a placeholder when its game ends.
+            ErrorCode::LateMove if self.player == PlayerKind::Person => {}
             _ if self.seated => note(format_args!("The server says: {refusal}")),
             ErrorCode::BadResume if self.setup.take().is_some() => {
                 self.prompts.expire();
-                self.retry_after = Duration::ZERO;
+                self.backoff = Duration::ZERO;
                 self.retry("The seat is no longer held. Joining afresh.".into());
             }
             ErrorCode::ServerFull | ErrorCode::Busy => self.retry(format!("Waiting for a seat: {refusal}")),
@@ -221,7 +225,7 @@ impl Session {
         Ok(())
     }
 
-    fn prompted(&mut self, state: &State) -> Result<(), Error> {
+    fn on_prompt(&mut self, state: &State) -> Result<(), Error> {
         let position = state
             .view
             .to_position()
@@ -233,8 +237,8 @@ impl Session {
         turn.last_move = state.view.last_move;
         turn.start_clock(state);
         let known = self.prompts.ask(Prompt { turn, number: state.turn, game_id: state.game_id.clone() });
-        if let (Some(action), Some(link)) = (known, &mut self.link) {
-            link.send(&action);
+        if let (Some(action), Some(connection)) = (known, &mut self.connection) {
+            connection.send(&action);
         }
         Ok(())
     }

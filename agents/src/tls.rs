@@ -4,21 +4,22 @@ use std::{io, net::TcpStream, sync::Arc};
 
 use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned, pki_types::ServerName};
 
-use crate::{Error, address::Address, link::Unreachable};
+use crate::{Error, address::Address, error::ConnectError};
 
-/// Shakes hands, trusting the system's authorities or else those in `SSL_CERT_FILE`.
-pub(crate) fn secure(
+/// Does the TLS handshake, trusting the system's authorities or else those in `SSL_CERT_FILE`.
+pub(crate) fn handshake(
     address: &Address,
     mut tcp: TcpStream,
-) -> Result<StreamOwned<ClientConnection, TcpStream>, Unreachable> {
-    let for_good = |why: String| Unreachable::ForGood(Error::Tls(format!("cannot trust {address}: {why}")));
-    let (found, mut roots) = (rustls_native_certs::load_native_certs(), RootCertStore::empty());
+) -> Result<StreamOwned<ClientConnection, TcpStream>, ConnectError> {
+    let fatal = |why: String| ConnectError::Fatal(Error::Tls(format!("cannot trust {address}: {why}")));
+    let found = rustls_native_certs::load_native_certs();
+    let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(found.certs);
     if roots.is_empty() {
         let cause = found.errors.first().map(|error| format!(" ({error})")).unwrap_or_default();
-        return Err(for_good(format!("found no certificate authority{cause}. SSL_CERT_FILE can name one")));
+        return Err(fatal(format!("found no certificate authority{cause}. SSL_CERT_FILE can name one")));
     }
-    let name = ServerName::try_from(address.host.clone()).map_err(|error| for_good(error.to_string()))?;
+    let name = ServerName::try_from(address.host.clone()).map_err(|error| fatal(error.to_string()))?;
     #[allow(
         deprecated,
         reason = "ring has no post-quantum key exchange, but is far quicker to build than aws-lc"
@@ -28,15 +29,15 @@ pub(crate) fn secure(
         .with_safe_default_protocol_versions()
         .map(|builder| builder.with_root_certificates(roots).with_no_client_auth())
         .and_then(|config| ClientConnection::new(Arc::new(config), name))
-        .map_err(|error| for_good(error.to_string()))?;
+        .map_err(|error| fatal(error.to_string()))?;
     while connection.is_handshaking() {
         connection.complete_io(&mut tcp).map_err(|error: io::Error| {
             match error.get_ref().and_then(|cause| cause.downcast_ref()) {
                 Some(rustls::Error::InvalidCertificate(_)) => {
-                    for_good(format!("{error}. SSL_CERT_FILE can name its authority"))
+                    fatal(format!("{error}. SSL_CERT_FILE can name its authority"))
                 }
-                Some(_) => for_good(format!("{error}. If it does not speak TLS, write ws://")),
-                None => Unreachable::ForNow(error.to_string()),
+                Some(_) => fatal(format!("{error}. If it does not speak TLS, write ws://")),
+                None => ConnectError::Transient(error.to_string()),
             }
         })?;
     }

@@ -13,11 +13,11 @@ use std::{
     time::Instant,
 };
 
-use terminal::{Entry, Picture, Style, how_to_type, is_quit, read_line};
+use terminal::{Diagram, MoveInput, Style, how_to_type, is_quit, read_line};
 use uttt_core::{Cell, Game, Position};
 
-use super::{Flags, exit_code};
-use crate::{Agent, Turn, link::PATIENCE, session::Plays};
+use super::flags::{Flags, exit_code};
+use crate::{Agent, Turn, connection::READ_TIMEOUT, session::PlayerKind};
 
 struct Manual {
     /// Read on another thread, so that a game can end while nothing is typed.
@@ -35,12 +35,12 @@ pub fn play_by_hand(flags: Flags) -> ExitCode {
     });
     let quit = Arc::default();
     let mut client = flags.client(Arc::clone(&quit));
-    client.player = Plays::Person;
+    client.player = PlayerKind::Person;
     exit_code(client, Manual { lines, quit, has_seen_help: false })
 }
 
-fn picture(position: &Position, last_move: Option<Cell>) -> Picture<'_> {
-    Picture::new(position, Style::for_stdout()).last_move(last_move)
+fn diagram(position: &Position, last_move: Option<Cell>) -> Diagram<'_> {
+    Diagram::new(position, Style::for_stdout()).last_move(last_move)
 }
 
 fn say(text: impl Display) {
@@ -54,11 +54,11 @@ impl Manual {
         let variant = turn.position.variant();
         let back = if variant.is_ultimate() { "back to choose another board, or " } else { "" };
         let help = format!("{}Type {back}quit to leave.\n", how_to_type(variant));
-        let mut entry = Entry::new(turn.position);
-        let draw = |entry: &Entry| {
-            say(format_args!("\n{}", picture(&turn.position, turn.last_move).chosen_board(entry.board())));
+        let mut input = MoveInput::new(turn.position);
+        let draw = |input: &MoveInput| {
+            say(format_args!("\n{}", diagram(&turn.position, turn.last_move).chosen_board(input.board())));
         };
-        draw(&entry);
+        draw(&input);
         if !std::mem::replace(&mut self.has_seen_help, true) {
             say(&help);
         }
@@ -68,16 +68,16 @@ impl Manual {
             say(format_args!(
                 "{}, {}{clock}: ",
                 Style::for_stdout().mark(turn.position.to_move()),
-                entry.prompt()
+                input.prompt()
             ));
             match self.line(turn)?.to_lowercase().as_str() {
                 word if is_quit(word) => return self.leave(),
                 "help" | "?" => say(&help),
-                "back" | "undo" if entry.back() => draw(&entry),
-                line => match entry.read(line) {
+                "back" | "undo" if input.back() => draw(&input),
+                line => match input.read(line) {
                     Ok(Some(cell)) => return Some(cell),
-                    Ok(None) => draw(&entry),
-                    Err(slip) => say(format_args!("{slip}\n")),
+                    Ok(None) => draw(&input),
+                    Err(error) => say(format_args!("{error}\n")),
                 },
             }
         }
@@ -86,7 +86,7 @@ impl Manual {
     fn line(&self, turn: &Turn) -> Option<String> {
         // The deadline is not heeded: a person's time is up only when the server says so.
         while !turn.cancelled.load(Ordering::Relaxed) {
-            match self.lines.recv_timeout(PATIENCE) {
+            match self.lines.recv_timeout(READ_TIMEOUT) {
                 Ok(line) => return Some(line),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return self.leave(),
@@ -112,7 +112,7 @@ impl Agent for Manual {
             if next.outcome().is_none() && next.to_move() != turn.position.to_move() {
                 say(format_args!(
                     "\n{}Waiting for {}.\n",
-                    picture(&next, Some(cell)).closed(),
+                    diagram(&next, Some(cell)).closed(),
                     next.to_move()
                 ));
             }

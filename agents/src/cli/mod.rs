@@ -1,79 +1,9 @@
 //! What this package's programs share. Apart from [`run`], it is no part of the API.
 
+mod flags;
 mod manual;
 mod searcher;
 
-use std::{
-    process::ExitCode,
-    sync::{Arc, atomic::AtomicBool},
-    time::Duration,
-};
-
-use clap::Parser;
+pub use flags::{Flags, run};
 pub use manual::play_by_hand;
-use protocol::{Name, RoomName};
 pub use searcher::search;
-use signal_hook::consts::{SIGINT, SIGTERM};
-
-use crate::{Agent, Client, Error, report::note};
-
-const DEFAULT_SERVER: &str = "ws://localhost:8765";
-
-/// A bot for the uttt game server.
-#[derive(Parser)]
-#[command(name = "agent", args_override_self = true)]
-pub struct Flags {
-    /// The server; its query may hold any option, as in "ws://localhost:8765/?variant=classic"
-    #[arg(long, value_name = "URL", env = "UTTT_SERVER", hide_env_values = true, default_value = DEFAULT_SERVER)]
-    server: String,
-    /// The name to play under; games without one are not rated
-    #[arg(long)]
-    name: Option<Name>,
-    /// The room to play in [default: pair with the next agent to arrive]
-    #[arg(long)]
-    room: Option<RoomName>,
-    /// Leave after this many games [default: play on]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    games: Option<u32>,
-    /// Fix the random choices
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Take at least this long over each move, or half the room's clock if that is less
-    #[arg(long, value_name = "MS", default_value_t = 0)]
-    delay_ms: u32,
-}
-
-impl Flags {
-    pub fn play(self, agent: impl Agent + Send + 'static) -> ExitCode {
-        exit_code(self.client(Arc::default()), agent)
-    }
-
-    /// A client that leaves cleanly on `stop`, Ctrl-C or SIGTERM.
-    fn client(self, stop: Arc<AtomicBool>) -> Client {
-        for signal in [SIGINT, SIGTERM] {
-            // A second signal ends the program at once, as does the first if these cannot be set.
-            let _ = signal_hook::flag::register_conditional_default(signal, Arc::clone(&stop))
-                .and_then(|_| signal_hook::flag::register(signal, Arc::clone(&stop)));
-        }
-        let url = if self.server.trim().is_empty() { DEFAULT_SERVER } else { &self.server };
-        let client = Client::new(url).delay(Duration::from_millis(self.delay_ms.into())).stop_on(stop);
-        let client = self.name.into_iter().fold(client, Client::name);
-        let client = self.room.into_iter().fold(client, Client::room);
-        let client = self.games.into_iter().fold(client, Client::games);
-        self.seed.into_iter().fold(client, Client::seed)
-    }
-}
-
-fn exit_code(client: Client, agent: impl Agent + Send + 'static) -> ExitCode {
-    let Err(error) = client.play(agent) else { return ExitCode::SUCCESS };
-    note(format_args!("error: {error}"));
-    ExitCode::from(if matches!(error, Error::BadUrl(_)) { 2 } else { 1 })
-}
-
-/// The whole of a bot's `main`: reads the command line and plays until the end or Ctrl-C.
-///
-/// The flags are `--server URL` (else `UTTT_SERVER`, else `ws://localhost:8765`), `--name`, `--room`,
-/// `--games`, `--seed` and `--delay-ms`. The exit status is 2 for a wrong call and 1 for any [`Error`].
-pub fn run(agent: impl Agent + Send + 'static) -> ExitCode {
-    Flags::parse().play(agent)
-}

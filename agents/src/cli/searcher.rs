@@ -5,7 +5,7 @@ use std::{process::ExitCode, sync::Arc};
 use engine::{Bot, Budget, Limits, Spec};
 use uttt_core::{Cell, Game, Variant};
 
-use super::Flags;
+use super::flags::Flags;
 use crate::{Agent, Turn, report::note};
 
 struct Searcher {

@@ -12,7 +12,8 @@ fn main() {
             (state >> 33) as usize % end
         };
         let tally = |index: usize| {
-            let (a, b) = (index % players, below(players));
+            let a = index % players;
+            let b = below(players);
             Tally {
                 a,
                 b,

@@ -1,13 +1,17 @@
 //! One player's lead over another.
 
-use crate::{Pairs, Z, elo_of_score, sample::Sample, score_of_elo};
+use crate::{
+    Pairs,
+    elo::{Z_95, elo_of_score, score_of_elo},
+    sample::Sample,
+};
 
 /// Fewer trials than this say too little about their own variance, so the largest is assumed.
-pub(crate) const FEWEST_TRIALS: f64 = 5.0;
-const LARGEST_VARIANCE: f64 = 0.25;
+pub(crate) const MIN_TRIALS: f64 = 5.0;
+const MAX_VARIANCE: f64 = 0.25;
 
 /// An interval that reaches a score of 0 or 1 has no end in Elo, and is cut this near to it: 1200 Elo.
-const EDGE: f64 = 0.001;
+const SCORE_EPSILON: f64 = 0.001;
 
 /// A lead in Elo, with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,15 +44,18 @@ impl Estimate {
     /// `distinct` ones are evidence: they set the interval's width, and it surrounds their score too.
     pub fn with_repeats(all: Pairs, distinct: Pairs) -> Self {
         let trials = distinct.count() as f64;
-        let evidence = Sample::from(distinct).with_spread();
-        let score = Sample::from(all).resized(trials).with_spread().mean();
-        let variance = if trials < FEWEST_TRIALS { LARGEST_VARIANCE } else { evidence.variance() };
+        let evidence = Sample::from(distinct).regularized();
+        let score = Sample::from(all).resized(trials).regularized().mean();
+        let variance = if trials < MIN_TRIALS { MAX_VARIANCE } else { evidence.variance() };
         let error = (variance / evidence.size()).sqrt();
 
-        let (least, most) = (score.min(evidence.mean()), score.max(evidence.mean()));
-        let (low, high) = (least - Z * error, most + Z * error);
-        let (floor, ceiling) = (EDGE.min(least / 2.0), 1.0 - EDGE.min((1.0 - most) / 2.0));
-        let cautious_lead = 0.5_f64.clamp(least, most) - 0.5;
+        let min_score = score.min(evidence.mean());
+        let max_score = score.max(evidence.mean());
+        let low = min_score - Z_95 * error;
+        let high = max_score + Z_95 * error;
+        let floor = SCORE_EPSILON.min(min_score / 2.0);
+        let ceiling = 1.0 - SCORE_EPSILON.min((1.0 - max_score) / 2.0);
+        let cautious_lead = 0.5_f64.clamp(min_score, max_score) - 0.5;
         Self {
             elo: elo_of_score(score),
             low: elo_of_score(low.max(floor)),
@@ -71,6 +78,6 @@ impl Estimate {
 
     /// How many trials in all, varying as these do, make a lead of `elo` decisive.
     pub fn trials_to_show(&self, elo: f64) -> u64 {
-        (self.variance * (Z / (score_of_elo(elo) - 0.5)).powi(2)).ceil().max(FEWEST_TRIALS) as u64
+        (self.variance * (Z_95 / (score_of_elo(elo) - 0.5)).powi(2)).ceil().max(MIN_TRIALS) as u64
     }
 }

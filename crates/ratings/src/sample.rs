@@ -23,7 +23,7 @@ impl Pairs {
 /// The score of each slot of a [`Sample`].
 pub(crate) const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
-/// Independent trials, weighed by score.
+/// The weight of independent trials at each score.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sample(pub [f64; 5]);
 
@@ -58,7 +58,7 @@ impl Sample {
     }
 
     /// Adds half a won and half a lost trial if all are alike: a variance of zero would claim certainty.
-    pub fn with_spread(mut self) -> Self {
+    pub fn regularized(mut self) -> Self {
         if self.0.iter().filter(|&&weight| weight > 0.0).count() < 2 {
             self.0[0] += 0.5;
             self.0[4] += 0.5;

@@ -4,16 +4,16 @@ use std::{fmt, str::FromStr};
 
 use crate::{
     Pairs,
-    estimate::FEWEST_TRIALS,
+    elo::score_of_elo,
+    estimate::MIN_TRIALS,
     sample::{SCORES, Sample},
-    score_of_elo,
 };
 
 /// The chance of accepting either hypothesis when the other is true.
 const ERROR_RATE: f64 = 0.05;
 
 /// The weight of a result that has not been seen, so that no hypothesis is impossible.
-const UNSEEN: f64 = 1e-3;
+const MIN_WEIGHT: f64 = 1e-3;
 
 /// A test of whether a lead is `elo0` or `elo1`. As text it is `ELO0,ELO1`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,14 +57,14 @@ impl Sprt {
         if pairs.count() == 0 {
             return 0.0;
         }
-        let sample = Sample(Sample::from(pairs).with_spread().0.map(|weight| weight.max(UNSEEN)));
+        let sample = Sample(Sample::from(pairs).regularized().0.map(|weight| weight.max(MIN_WEIGHT)));
         log_likelihood(&sample, score_of_elo(self.elo1)) - log_likelihood(&sample, score_of_elo(self.elo0))
     }
 
     /// The hypothesis that `pairs` are enough to accept, if any.
     pub fn decide(&self, pairs: Pairs) -> Option<Decision> {
         let llr = self.llr(pairs);
-        let is_enough = pairs.count() as f64 >= FEWEST_TRIALS && llr.abs() >= Self::bound();
+        let is_enough = pairs.count() as f64 >= MIN_TRIALS && llr.abs() >= Self::bound();
         is_enough.then_some(if llr > 0.0 { Decision::H1 } else { Decision::H0 })
     }
 }
@@ -74,7 +74,8 @@ impl Sprt {
 /// That distribution divides each observed share by `1 + θ (score − mean)`, and its mean falls as θ rises.
 fn log_likelihood(sample: &Sample, mean: f64) -> f64 {
     let terms = || sample.0.iter().zip(SCORES).map(|(&weight, score)| (weight, score - mean));
-    let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
+    let mut low = -1.0 / (1.0 - mean);
+    let mut high = 1.0 / mean;
     for _ in 0..60 {
         let theta = f64::midpoint(low, high);
         let excess: f64 = terms().map(|(weight, gap)| weight * gap / (1.0 + theta * gap)).sum();

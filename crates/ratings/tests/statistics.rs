@@ -8,7 +8,7 @@ fn two_places(value: f64) -> String {
 }
 
 /// A seeded stream of numbers from 0 to 1.
-fn dice(mut state: u64) -> impl FnMut() -> f64 {
+fn rng(mut state: u64) -> impl FnMut() -> f64 {
     move || {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (state >> 11) as f64 / (1_u64 << 53) as f64
@@ -28,7 +28,8 @@ fn fastchess_values() {
     let behind = Estimate::of_pairs(Pairs([332, 433, 498, 333, 334]));
     assert_eq!([behind.elo, behind.error(), behind.los * 100.0].map(two_places), ["-8.64", "10.33", "5.05"]);
 
-    let (sprt, pairs) = ("0.5,2.5".parse::<Sprt>().unwrap(), Pairs([223, 9863, 21279, 10037, 246]));
+    let sprt = "0.5,2.5".parse::<Sprt>().unwrap();
+    let pairs = Pairs([223, 9863, 21279, 10037, 246]);
     assert_eq!(two_places(sprt.llr(pairs)), "-3.07");
     assert_eq!(format!("{:.3}", Sprt::bound()), "2.944");
     assert_eq!(sprt.decide(pairs), Some(Decision::H0));
@@ -53,7 +54,8 @@ fn zero_variance_adds_half_a_won_and_half_a_lost_pair() {
 
 #[test]
 fn repeats_are_no_evidence() {
-    let (all, distinct) = (Pairs([0, 0, 0, 0, 50]), Pairs([0, 0, 0, 0, 1]));
+    let all = Pairs([0, 0, 0, 0, 50]);
+    let distinct = Pairs([0, 0, 0, 0, 1]);
     assert_eq!(Estimate::with_repeats(all, distinct), Estimate::of_pairs(distinct));
     let rated = bradley_terry_with_repeats(2, &[PairTally { a: 0, b: 1, all, distinct }], Trial::Pair);
     assert!(rated[0].low < 0.0 && rated[0].rating > 0.0, "{rated:?}");
@@ -68,7 +70,8 @@ fn bad_hypotheses_are_refused() {
 
 #[test]
 fn sprt_keeps_its_error_rate() {
-    let (sprt, mut roll) = ("0,80".parse::<Sprt>().unwrap(), dice(1));
+    let sprt = "0,80".parse::<Sprt>().unwrap();
+    let mut roll = rng(1);
     for (elo, wrong) in [(0.0, Decision::H1), (80.0, Decision::H0)] {
         let mut test = || {
             let mut pairs = Pairs::default();
@@ -86,7 +89,8 @@ fn sprt_keeps_its_error_rate() {
 
 #[test]
 fn rating_intervals_hold_the_truth_95_times_in_100() {
-    let (truth, mut roll) = ([-200.0, -60.0, 0.0, 20.0, 90.0, 150.0], dice(2));
+    let truth = [-200.0, -60.0, 0.0, 20.0, 90.0, 150.0];
+    let mut roll = rng(2);
     let mut held = 0;
     for _ in 0..300 {
         let mut tallies = Vec::new();
@@ -136,7 +140,8 @@ proptest! {
 
     #[test]
     fn estimates_are_finite_ordered_and_symmetric(counts in prop::array::uniform5(count()), repeats in 1..50_u64) {
-        let (distinct, mut all) = (Pairs(counts), Pairs(counts));
+        let distinct = Pairs(counts);
+let mut all = Pairs(counts);
         all.0[3] *= repeats;
         let estimate = Estimate::with_repeats(all, distinct);
         prop_assert!(estimate.error().is_finite() && estimate.low < estimate.elo && estimate.elo < estimate.high);

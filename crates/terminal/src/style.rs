@@ -10,11 +10,11 @@ use anstyle::AnsiColor;
 use uttt_core::Player;
 
 // Only the sixteen named colours are used, since the terminal's theme keeps those readable.
-pub(crate) const FAINT: anstyle::Style = anstyle::Style::new().dimmed();
-pub(crate) const STRONG: anstyle::Style = anstyle::Style::new().bold();
+pub(crate) const DIM: anstyle::Style = anstyle::Style::new().dimmed();
+pub(crate) const BOLD: anstyle::Style = anstyle::Style::new().bold();
 pub(crate) const PLAYABLE: anstyle::Style = AnsiColor::Green.on_default();
 
-pub(crate) fn ink(player: Player) -> anstyle::Style {
+pub(crate) fn mark_style(player: Player) -> anstyle::Style {
     [AnsiColor::Red, AnsiColor::Cyan][player.index()].on_default().bold()
 }
 
@@ -39,13 +39,13 @@ impl Style {
 
     /// `X` or `O`, in that player's colour.
     pub fn mark(self, player: Player) -> String {
-        self.paint(ink(player), player)
+        self.paint(mark_style(player), player)
     }
 
-    pub(crate) fn paint(self, ink: anstyle::Style, text: impl Display) -> String {
+    pub(crate) fn paint(self, style: anstyle::Style, text: impl Display) -> String {
         match self {
             Self::Plain => text.to_string(),
-            Self::Colour => format!("{ink}{text}{ink:#}"),
+            Self::Colour => format!("{style}{text}{style:#}"),
         }
     }
 

@@ -1,17 +1,17 @@
-//! Text from outside, on its way in and on its way back to a terminal.
+//! Reading untrusted lines, and printing untrusted text safely.
 
 use std::io::{self, BufRead, Read};
 
-const LONGEST_LINE: u64 = 4096;
+const MAX_LINE_BYTES: u64 = 4096;
 
 /// The next line without the space around it, or `None` at the end of input. Bytes that are not UTF-8
-/// are replaced and a huge line is cut short, so either is only a slip.
+/// are replaced and a huge line is cut short, so neither ends the input.
 pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
     let mut bytes = Vec::new();
-    if input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes)? == 0 {
+    if input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)? == 0 {
         return Ok(None);
     }
-    if bytes.len() as u64 == LONGEST_LINE && bytes.last() != Some(&b'\n') {
+    if bytes.len() as u64 == MAX_LINE_BYTES && bytes.last() != Some(&b'\n') {
         input.skip_until(b'\n')?;
     }
     Ok(Some(trim(&String::from_utf8_lossy(&bytes)).to_owned()))
@@ -24,15 +24,15 @@ pub(crate) fn trim(text: &str) -> &str {
 
 /// `text` with every character that could steer a terminal escaped.
 pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
+    let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
         if uttt_core::names::steers_text(character) {
-            shown.extend(character.escape_default());
+            escaped.extend(character.escape_default());
         } else {
-            shown.push(character);
+            escaped.push(character);
         }
     }
-    shown
+    escaped
 }
 
 /// The start of `text` in quotes, for a message.

@@ -53,11 +53,11 @@ fn notation(input: &[u8]) -> Option<()> {
 fn moves(input: &[u8]) -> Option<()> {
     let (variant, text) = first_line_and_rest(input)?;
     let mut position = Position::start(variant.parse().ok()?, None, None).ok()?;
-    let mut entry = terminal::Entry::new(position);
+    let mut prompt = terminal::MoveInput::new(position);
     for line in text.lines() {
-        if let Ok(Some(cell)) = entry.read(line) {
+        if let Ok(Some(cell)) = prompt.read(line) {
             position.play(cell).expect("the prompt accepts only legal moves");
-            entry = terminal::Entry::new(position);
+            prompt = terminal::MoveInput::new(position);
         }
     }
     Cell::parse_list(text).ok().map(drop)

@@ -3,13 +3,14 @@
 mod single_dash;
 
 use std::{
+    ffi::OsString,
     io::{self, IsTerminal},
     path::{Path, PathBuf},
 };
 
 use anyhow::Context;
-pub use single_dash::with_long_flags;
-use terminal::{Console, Log, LogFile, Plan, PlayError, PlayerSpec, Style, first_mark};
+use clap::Args as _;
+use terminal::{Console, Log, LogFile, PlayError, PlayOptions, PlayerSpec, Style, first_mark};
 use uttt_core::{Player, Seats, Variant};
 
 use crate::{failure::wrong_call, position::PositionArgs};
@@ -61,6 +62,11 @@ pub struct Args {
     position: PositionArgs,
 }
 
+/// The command line, with a second dash on each flag of `uttt play` that has only one.
+pub fn with_long_flags(args: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    single_dash::add_dashes(Args::augment_args(clap::Command::new("play")), args)
+}
+
 fn seed(text: &str) -> Result<u64, std::num::ParseIntError> {
     text.parse().or_else(|_| text.parse().map(i64::cast_unsigned))
 }
@@ -78,7 +84,7 @@ impl Command {
             output: &mut io::stdout().lock(),
             style: Style::for_stdout(),
         };
-        terminal::play(args.plan()?, console).map_err(|error| match error {
+        terminal::play(args.into_options()?, console).map_err(|error| match error {
             PlayError::Console(error) => error.into(),
             error => error.into(),
         })
@@ -86,7 +92,7 @@ impl Command {
 }
 
 impl Args {
-    fn plan(self) -> anyhow::Result<Plan> {
+    fn into_options(self) -> anyhow::Result<PlayOptions> {
         let asked = self.position;
         let replay_path = self.replay_file.unwrap_or_else(default_log);
         let replays = self.p1.is_replay() || self.p2.is_replay();
@@ -96,7 +102,8 @@ impl Args {
             spec.check(variant).map_err(|error| wrong_call(format!("{flag}: {error}")))?;
         }
 
-        let (mut players, mut starter) = (Seats::new(self.p1, self.p2), asked.starter.unwrap_or(Player::X));
+        let mut players = Seats::new(self.p1, self.p2);
+        let mut starter = asked.starter.unwrap_or(Player::X);
         if first_mark(variant) == Player::O {
             players.swap();
             starter = starter.opponent();
@@ -114,7 +121,7 @@ impl Args {
             // On a shared machine the default log may be another user's.
             Err(error) => (None, Some(format!("Cannot {}. Name another with -log.", cannot(error)))),
         };
-        Ok(Plan {
+        Ok(PlayOptions {
             players,
             opening,
             opening_is_fixed,

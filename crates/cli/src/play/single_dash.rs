@@ -2,15 +2,12 @@
 
 use std::ffi::OsString;
 
-use clap::Args as _;
-
-/// The command line, with a second dash on each flag of `uttt play` that has only one.
-pub fn with_long_flags(args: impl Iterator<Item = OsString>) -> Vec<OsString> {
+/// The command line, with a second dash on each flag of `command` that has only one.
+pub fn add_dashes(mut command: clap::Command, args: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut args: Vec<_> = args.collect();
-    if args.get(1).is_none_or(|command| command != "play") {
+    if args.get(1).is_none_or(|name| name != command.get_name()) {
         return args;
     }
-    let mut command = super::Args::augment_args(clap::Command::new("play"));
     command.build();
     let mut rest = args.iter_mut().skip(2);
     while let Some(arg) = rest.next() {

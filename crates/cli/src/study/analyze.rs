@@ -7,10 +7,10 @@ use std::{
 
 use engine::{Analysis, Budget, Limits, MoveWays, Spec, SpecError, Value, Ways};
 use serde::Serialize;
-use terminal::{Picture, Style};
+use terminal::{Diagram, Style};
 use uttt_core::{Cell, Game, Player, Position};
 
-use super::words;
+use super::text;
 use crate::{failure::wrong_call, position::PositionArgs};
 
 #[derive(clap::Args)]
@@ -36,13 +36,13 @@ struct Report<'a> {
     position: String,
     current_turn: Player,
     #[serde(flatten)]
-    best: Rated<'a>,
+    best: MoveReport<'a>,
     line: &'a [Cell],
-    moves: Vec<Rated<'a>>,
+    moves: Vec<MoveReport<'a>>,
 }
 
 #[derive(Serialize)]
-struct Rated<'a> {
+struct MoveReport<'a> {
     #[serde(rename = "move")]
     cell: Option<Cell>,
     value: f32,
@@ -59,7 +59,7 @@ struct Rated<'a> {
     board_ways_to_lose: Option<&'a [i32]>,
 }
 
-impl<'a> Rated<'a> {
+impl<'a> MoveReport<'a> {
     fn new(cell: Option<Cell>, value: Value, ways: Option<&'a MoveWays>) -> Self {
         let arrays = |ways: Option<&'a Ways>| ways.map(|ways| (&ways.win[..], &ways.lose[..])).unzip();
         let (ways_to_win, ways_to_lose) = arrays(ways.map(|ways| &ways.cells));
@@ -91,10 +91,10 @@ impl Args {
                 player: self.player.to_string(),
                 position: position.to_string(),
                 current_turn: position.to_move(),
-                best: Rated::new(analysis.line.first().copied(), analysis.value, None),
+                best: MoveReport::new(analysis.line.first().copied(), analysis.value, None),
                 line: &analysis.line,
                 moves: moves
-                    .map(|(index, &(cell, value))| Rated::new(Some(cell), value, ways.get(index)))
+                    .map(|(index, &(cell, value))| MoveReport::new(Some(cell), value, ways.get(index)))
                     .collect(),
             };
             writeln!(out, "{}", serde_json::to_string(&report)?)?;
@@ -114,7 +114,7 @@ fn write_values(
     analysis: Analysis,
 ) -> io::Result<()> {
     let Analysis { value, mut moves, line, .. } = analysis;
-    writeln!(out, "{}", words::heading(position, Some(value)))?;
+    writeln!(out, "{}", text::heading(position, Some(value)))?;
     let Some(&choice) = line.first() else { return Ok(()) };
     writeln!(
         out,
@@ -125,7 +125,7 @@ fn write_values(
     moves.sort_by_key(|&(cell, value)| (Reverse(value.sort_key()), cell != choice));
     moves
         .iter()
-        .try_for_each(|&(cell, value)| writeln!(out, "{:<6} {}", cell.to_string(), words::of_move(value)))
+        .try_for_each(|&(cell, value)| writeln!(out, "{:<6} {}", cell.to_string(), text::move_value(value)))
 }
 
 fn write_ways(out: &mut impl Write, position: &Position, choice: Cell, moves: &[MoveWays]) -> io::Result<()> {
@@ -133,7 +133,7 @@ fn write_ways(out: &mut impl Write, position: &Position, choice: Cell, moves: &[
     writeln!(
         out,
         "{}\n{} to move: ways plays {choice}.",
-        Picture::new(position, style),
+        Diagram::new(position, style),
         style.mark(position.to_move())
     )?;
     writeln!(out, "An array gives the change in the open lines that need 0, 1, 2... more marks.\n")?;

@@ -11,7 +11,7 @@ use engine::Workload;
 use serde::Serialize;
 
 /// How much CPU time each figure is measured over.
-const SPAN: Duration = Duration::from_millis(500);
+const MEASURE_TIME: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,12 +31,14 @@ struct Speeds {
 /// Units of work for each CPU-second. A first run, which builds the shared tables, does not count.
 fn speed(workload: Workload) -> io::Result<u64> {
     workload.run(0);
-    let (start, mut units, mut runs) = (ProcessTime::try_now()?, 0, 0);
+    let start = ProcessTime::try_now()?;
+    let mut units = 0;
+    let mut runs = 0;
     loop {
         runs += 1;
         units += workload.run(runs);
         let spent = start.try_elapsed()?;
-        if spent >= SPAN {
+        if spent >= MEASURE_TIME {
             return Ok((units as f64 / spent.as_secs_f64()) as u64);
         }
     }

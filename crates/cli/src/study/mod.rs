@@ -3,7 +3,7 @@
 mod analyze;
 mod bench;
 mod solve;
-mod words;
+mod text;
 
 use std::io::{self, Write};
 

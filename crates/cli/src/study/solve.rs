@@ -10,7 +10,7 @@ use indicatif::{HumanCount, ProgressBar};
 use serde::Serialize;
 use uttt_core::{Cell, Position};
 
-use super::words;
+use super::text;
 use crate::position::PositionArgs;
 
 /// Room for a table of 512 MiB and the one that it grows from.
@@ -66,14 +66,19 @@ impl Args {
                 serde_json::to_string(&Answer { moves, ..Answer::new(best, value) })?
             )?);
         }
-        writeln!(out, "{}", words::heading(&position, value))?;
+        writeln!(out, "{}", text::heading(&position, value))?;
         if let Some(best) = best {
             writeln!(out, "Best move (x,y): {best}")?;
         }
         if self.all && !moves.is_empty() {
             writeln!(out, "\nx,y    value")?;
             for (cell, value) in moves {
-                writeln!(out, "{:<6} {}", cell.to_string(), value.map_or("unknown".into(), words::of_move))?;
+                writeln!(
+                    out,
+                    "{:<6} {}",
+                    cell.to_string(),
+                    value.map_or("unknown".into(), text::move_value)
+                )?;
             }
         }
         Ok(())

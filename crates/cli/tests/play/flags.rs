@@ -1,21 +1,21 @@
-use crate::{DEFAULT_LOG, Desk, assert_has};
+use crate::{DEFAULT_LOG, Sandbox, assert_has};
 
 #[test]
 fn one_dash_or_two_and_the_last_flag_wins() {
-    let desk = Desk::new();
-    let one = desk.play("-variant classic -p1 random -p1 first -p2=next -no-log -log a", "");
-    assert_eq!(one, desk.play("--variant classic --p1 first --p2 next --log b --no-log", ""));
+    let sandbox = Sandbox::new();
+    let one = sandbox.play("-variant classic -p1 random -p1 first -p2=next -no-log -log a", "");
+    assert_eq!(one, sandbox.play("--variant classic --p1 first --p2 next --log b --no-log", ""));
     assert_has(&one, "classic: X first vs O next");
-    assert!(desk.moves("a").starts_with("X:0,0 "));
-    assert_eq!((desk.read("b"), desk.read(DEFAULT_LOG)), (None, None));
+    assert!(sandbox.moves("a").starts_with("X:0,0 "));
+    assert_eq!((sandbox.read("b"), sandbox.read(DEFAULT_LOG)), (None, None));
 }
 
 #[test]
 fn the_seed_fixes_the_game() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let game = |seed: &str| {
-        desk.play(&format!("-p1 random -p2 minimax:depth=2 -seed {seed}"), "");
-        desk.moves(DEFAULT_LOG)
+        sandbox.play(&format!("-p1 random -p2 minimax:depth=2 -seed {seed}"), "");
+        sandbox.moves(DEFAULT_LOG)
     };
     assert_eq!(game("-7"), game("-7"));
     assert_ne!(game("7"), game("8"));
@@ -23,16 +23,19 @@ fn the_seed_fixes_the_game() {
 
 #[test]
 fn the_first_player_is_o_in_ultimate_sender() {
-    let desk = Desk::new();
-    assert_has(&desk.play("--variant ultimate-sender -p1 ada=player -p2 first", "5 1"), "O ada vs X first");
-    assert_eq!(desk.moves(DEFAULT_LOG), "O:4-0 X:0-0");
-    desk.play("--variant ultimate-sender -p2 first --starter 2", "");
-    assert_eq!(desk.moves(DEFAULT_LOG), "X:0-0");
+    let sandbox = Sandbox::new();
+    assert_has(
+        &sandbox.play("--variant ultimate-sender -p1 ada=player -p2 first", "5 1"),
+        "O ada vs X first",
+    );
+    assert_eq!(sandbox.moves(DEFAULT_LOG), "O:4-0 X:0-0");
+    sandbox.play("--variant ultimate-sender -p2 first --starter 2", "");
+    assert_eq!(sandbox.moves(DEFAULT_LOG), "X:0-0");
 }
 
 #[test]
 fn a_series_alternates_the_starter_and_ends() {
-    let out = Desk::new().play("--variant classic -p1 first -p2 first --first-to 2", "");
+    let out = Sandbox::new().play("--variant classic -p1 first -p2 first --first-to 2", "");
     let results: Vec<_> = out.lines().filter(|line| line.ends_with("wins!")).collect();
     assert_eq!(results, ["X wins!", "O wins!", "X wins!"]);
     assert!(out.ends_with("X takes the series 2-1, with 0 drawn.\n"));
@@ -41,13 +44,13 @@ fn a_series_alternates_the_starter_and_ends() {
 #[test]
 fn bots_that_always_draw_do_not_play_for_ever() {
     let out =
-        Desk::new().play("--variant classic --position XOX/XOO/OX. -p1 first -p2 first --first-to 1", "");
+        Sandbox::new().play("--variant classic --position XOX/XOO/OX. -p1 first -p2 first --first-to 1", "");
     assert!(out.ends_with("The series is called off after 100 draws in a row.\n"));
 }
 
 #[test]
 fn a_wrong_call_says_why_and_writes_nothing() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for (flags, status, why) in [
         ("-p1 nobody", 2, "unknown player \"nobody\""),
         ("-p2 run:ls", 2, "uttt match"),
@@ -57,9 +60,9 @@ fn a_wrong_call_says_why_and_writes_nothing() {
         ("-p1 replay", 1, DEFAULT_LOG),
         ("-log no/such/folder", 1, "cannot write the log no/such/folder"),
     ] {
-        let run = desk.run(flags, "");
+        let run = sandbox.run(flags, "");
         assert_eq!(run.status, Some(status), "{flags}");
         assert_has(&run.err, why);
     }
-    assert_eq!(desk.read(DEFAULT_LOG), None);
+    assert_eq!(sandbox.read(DEFAULT_LOG), None);
 }

@@ -13,7 +13,7 @@ use std::{
 use tempfile::TempDir;
 
 /// The working and temporary folder of the runs in one test.
-struct Desk(TempDir);
+struct Sandbox(TempDir);
 
 struct Run {
     status: Option<i32>,
@@ -21,7 +21,7 @@ struct Run {
     err: String,
 }
 
-impl Desk {
+impl Sandbox {
     fn new() -> Self {
         Self(TempDir::new().unwrap())
     }

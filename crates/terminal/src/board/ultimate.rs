@@ -2,10 +2,10 @@
 
 use uttt_core::{Board, Game, Outcome, Player, Ultimate};
 
-use super::Picture;
+use super::diagram::Diagram;
 use crate::{
     Style,
-    style::{FAINT, PLAYABLE, STRONG, ink},
+    style::{BOLD, DIM, PLAYABLE, mark_style},
 };
 
 /// The corners clockwise from the top left, then the horizontal and the vertical edge.
@@ -35,37 +35,37 @@ fn large(style: Style, outcome: Outcome) -> [&'static str; 3] {
     }
 }
 
-pub(super) fn lines(picture: &Picture<'_>, game: &Ultimate) -> Vec<String> {
+pub(super) fn lines(diagram: &Diagram<'_>, game: &Ultimate) -> Vec<String> {
     let columns = [0, 3, 6].map(|x| format!("  {x}  {}  {}  ", x + 1, x + 2)).join(" ");
-    let mut lines = vec![picture.style.paint(FAINT, format_args!("   {columns}"))];
+    let mut lines = vec![diagram.style.paint(DIM, format_args!("   {columns}"))];
     for (row, boards) in Board::ALL.chunks(3).enumerate() {
-        let drawn: Vec<_> = boards.iter().map(|board| small_board(picture, game, *board)).collect();
+        let drawn: Vec<_> = boards.iter().map(|board| small_board(diagram, game, *board)).collect();
         for line in 0..5 {
             let label = if (1..=3).contains(&line) { (row * 3 + line - 1).to_string() } else { " ".into() };
             let pieces: Vec<_> = drawn.iter().map(|board| board[line].as_str()).collect();
-            lines.push(format!(" {} {}", picture.style.paint(FAINT, label), pieces.join(" ")));
+            lines.push(format!(" {} {}", diagram.style.paint(DIM, label), pieces.join(" ")));
         }
     }
     lines
 }
 
-fn small_board(picture: &Picture<'_>, game: &Ultimate, board: Board) -> [String; 5] {
-    let style = picture.style;
+fn small_board(diagram: &Diagram<'_>, game: &Ultimate, board: Board) -> [String; 5] {
+    let style = diagram.style;
     let outcome = game.board_outcome(board);
-    let only = game.forced_board().or(picture.chosen);
-    let playable = picture.open && outcome.is_none() && only.is_none_or(|only| only == board);
+    let only = game.forced_board().or(diagram.chosen);
+    let playable = diagram.open && outcome.is_none() && only.is_none_or(|only| only == board);
     let in_line = game.line().contains(&board.centre());
-    let owner_ink = outcome.and_then(Outcome::winner).map_or(STRONG, ink);
-    let frame_ink = match (playable, in_line) {
+    let owner_style = outcome.and_then(Outcome::winner).map_or(BOLD, mark_style);
+    let frame_style = match (playable, in_line) {
         (true, _) => PLAYABLE,
-        (_, true) => owner_ink,
-        _ => FAINT,
+        (_, true) => owner_style,
+        _ => DIM,
     };
     let [top_left, top_right, bottom_right, bottom_left, across, side] = frame(style, playable || in_line);
 
-    let cell = |index: u8| match picture.marked(board.cell(index), false) {
+    let cell = |index: u8| match diagram.marked(board.cell(index), false) {
         Some(mark) => mark,
-        None if !playable || game.is_picking() => picture.dot(),
+        None if !playable || game.is_picking() => diagram.dot(),
         None if only.is_some() => style.paint(PLAYABLE, format_args!(" {} ", index + 1)),
         // With several boards to choose from, the number to type first is the board's.
         None => style.paint(PLAYABLE, style.pick(" _ ", " • ")),
@@ -73,18 +73,19 @@ fn small_board(picture: &Picture<'_>, game: &Ultimate, board: Board) -> [String;
     let row = |row: u8| {
         let inside = match outcome {
             Some(outcome) => {
-                style.paint(owner_ink, format_args!("  {}  ", large(style, outcome)[usize::from(row)]))
+                style.paint(owner_style, format_args!("  {}  ", large(style, outcome)[usize::from(row)]))
             }
             None => (row * 3..row * 3 + 3).map(cell).collect(),
         };
-        format!("{side}{inside}{side}", side = style.paint(frame_ink, side))
+        format!("{side}{inside}{side}", side = style.paint(frame_style, side))
     };
-    let (short, long) = (across.repeat(3), across.repeat(9));
+    let short = across.repeat(3);
+    let long = across.repeat(9);
     [
-        style.paint(frame_ink, format_args!("{top_left}{short} {} {short}{top_right}", board.index() + 1)),
+        style.paint(frame_style, format_args!("{top_left}{short} {} {short}{top_right}", board.index() + 1)),
         row(0),
         row(1),
         row(2),
-        style.paint(frame_ink, format_args!("{bottom_left}{long}{bottom_right}")),
+        style.paint(frame_style, format_args!("{bottom_left}{long}{bottom_right}")),
     ]
 }

@@ -3,16 +3,16 @@
 use engine::{Analysis, Budget, Limits, Spec, Value};
 use uttt_core::{Board, Cell, Game, Position};
 
-use super::words;
-use crate::{Entry, move_name};
+use super::messages;
+use crate::{MoveInput, move_name};
 
-const ADVISER: &str = "best:ms=1000";
+const ADVICE_SPEC: &str = "best:ms=1000";
 
 /// More moves than this are counted, not listed.
-const MOST_LISTED: usize = 20;
+const MAX_LISTED_MOVES: usize = 20;
 
 fn with_analysis(position: &Position, advise: impl FnOnce(Analysis) -> String) -> String {
-    let analysis = ADVISER
+    let analysis = ADVICE_SPEC
         .parse()
         .and_then(|spec: Spec| engine::analyze(position, &spec, Limits::default(), &Budget::default()));
     analysis.map_or_else(|error| format!("There is no advice: {error}."), advise)
@@ -32,7 +32,7 @@ pub(super) fn hint(position: &Position) -> String {
             });
             match moves.len() {
                 0 => None,
-                count if count > MOST_LISTED && 2 * count > analysis.moves.len() => {
+                count if count > MAX_LISTED_MOVES && 2 * count > analysis.moves.len() => {
                     let which = if count == analysis.moves.len() { "all" } else { "the other" };
                     Some(format!("{label} {which} {count} moves"))
                 }
@@ -47,7 +47,7 @@ pub(super) fn hint(position: &Position) -> String {
 pub(super) fn best(position: &Position) -> String {
     with_analysis(position, |analysis| {
         let within = |plies: Option<u32>| {
-            plies.map(|plies| format!(" in {}", words::moves(plies as usize))).unwrap_or_default()
+            plies.map(|plies| format!(" in {}", messages::moves(plies as usize))).unwrap_or_default()
         };
         let verdict = match analysis.value {
             Value::Win { plies } => format!("It wins{}.", within(plies)),
@@ -69,10 +69,11 @@ pub(super) fn best(position: &Position) -> String {
 
 /// The shortest thing to type for a move.
 fn as_typed(position: &Position, cell: Cell) -> String {
-    let (board, key) = (Board::containing(cell).index() + 1, Board::target_of(cell).index() + 1);
+    let board = Board::containing(cell).index() + 1;
+    let key = Board::target_of(cell).index() + 1;
     let forms = [key.to_string(), board.to_string(), format!("{board}-{key}")];
     forms
         .into_iter()
-        .find(|form| Entry::new(*position).read(form) == Ok(Some(cell)))
+        .find(|form| MoveInput::new(*position).read(form) == Ok(Some(cell)))
         .unwrap_or_else(|| cell.to_string())
 }

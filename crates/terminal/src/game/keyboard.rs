@@ -4,39 +4,43 @@ use std::io;
 
 use uttt_core::{Cell, Game, Scoresheet};
 
-use super::{advice, screen::Screen, words};
-use crate::{Entry, is_quit};
+use super::{advice, messages, screen::Screen};
+use crate::{MoveInput, is_quit};
 
-pub(super) enum Wish {
+pub(super) enum Command {
     Play(Cell),
     UndoTo(usize),
     Quit,
 }
 
 /// Asks until it has a legal move or a command that ends the turn. `undo_to` is the ply that `undo` goes to.
-pub(super) fn ask(screen: &mut Screen<'_>, sheet: &Scoresheet, undo_to: Option<usize>) -> io::Result<Wish> {
+pub(super) fn ask(
+    screen: &mut Screen<'_>,
+    sheet: &Scoresheet,
+    undo_to: Option<usize>,
+) -> io::Result<Command> {
     let position = sheet.position();
-    let mut entry = Entry::new(*position);
-    screen.greet("Type a move, or undo, hint, best, help or quit.")?;
+    let mut input = MoveInput::new(*position);
+    screen.say_once("Type a move, or undo, hint, best, help or quit.")?;
     loop {
-        let prompt = format!("{}, {}: ", screen.style().mark(position.to_move()), entry.prompt());
-        let Some(line) = screen.ask(&prompt)? else { return Ok(Wish::Quit) };
+        let prompt = format!("{}, {}: ", screen.style().mark(position.to_move()), input.prompt());
+        let Some(line) = screen.ask(&prompt)? else { return Ok(Command::Quit) };
         match line.to_lowercase().as_str() {
-            word if is_quit(word) => return Ok(Wish::Quit),
-            "undo" | "u" | "back" if entry.back() => screen.draw(sheet, None)?,
+            word if is_quit(word) => return Ok(Command::Quit),
+            "undo" | "u" | "back" if input.back() => screen.draw(sheet, None)?,
             "undo" | "u" | "back" => match undo_to {
-                Some(ply) => return Ok(Wish::UndoTo(ply)),
+                Some(ply) => return Ok(Command::UndoTo(ply)),
                 None => screen.say("There is nothing to undo.")?,
             },
-            // Slips and advice may have scrolled the board away.
-            "" => screen.draw(sheet, entry.board())?,
+            // Errors and advice may have scrolled the board away.
+            "" => screen.draw(sheet, input.board())?,
             "hint" => screen.say(advice::hint(position))?,
             "best" => screen.say(advice::best(position))?,
-            "help" | "h" | "?" => screen.say(words::help(position.variant()))?,
-            _ => match entry.read(&line) {
-                Ok(Some(cell)) => return Ok(Wish::Play(cell)),
-                Ok(None) => screen.draw(sheet, entry.board())?,
-                Err(slip) => screen.say(slip)?,
+            "help" | "h" | "?" => screen.say(messages::help(position.variant()))?,
+            _ => match input.read(&line) {
+                Ok(Some(cell)) => return Ok(Command::Play(cell)),
+                Ok(None) => screen.draw(sheet, input.board())?,
+                Err(error) => screen.say(error)?,
             },
         }
     }

@@ -9,7 +9,7 @@ use std::{
 
 use uttt_core::{Board, Cell, Player, Scoresheet, Ultimate};
 
-use crate::{Picture, Style, is_quit, printable, read_line};
+use crate::{Diagram, Style, is_quit, printable, read_line};
 
 /// Where a game is typed and shown.
 pub struct Console<'a> {
@@ -51,7 +51,8 @@ impl<'a> Screen<'a> {
     }
 
     pub(super) fn set_title(&mut self, title: String) {
-        (self.title, self.titled) = (title, false);
+        self.title = title;
+        self.titled = false;
     }
 
     pub(super) fn note(&mut self, note: String) {
@@ -59,20 +60,21 @@ impl<'a> Screen<'a> {
     }
 
     pub(super) fn draw(&mut self, sheet: &Scoresheet, chosen: Option<Board>) -> io::Result<()> {
-        let picture =
-            Picture::new(sheet.position(), self.style()).last_move(last_mark(sheet)).chosen_board(chosen);
-        let picture = if sheet.result().is_some() { picture.closed() } else { picture };
+        let diagram =
+            Diagram::new(sheet.position(), self.style()).last_move(last_mark(sheet)).chosen_board(chosen);
+        let diagram = if sheet.result().is_some() { diagram.closed() } else { diagram };
         let notes: String = self.notes.drain(..).map(|note| note + "\n").collect();
         let frame = match self.style() {
-            Style::Plain if self.titled => format!("\n{picture}{notes}"),
-            Style::Plain => format!("{}\n\n{picture}{notes}", self.title),
+            Style::Plain if self.titled => format!("\n{diagram}{notes}"),
+            Style::Plain => format!("{}\n\n{diagram}{notes}", self.title),
             // Writing over the last frame, line by line, does not flicker as clearing first would.
             Style::Colour => {
-                let lines = format!("{}\n\n{picture}{notes}", self.title).replace('\n', "\x1b[K\n");
+                let lines = format!("{}\n\n{diagram}{notes}", self.title).replace('\n', "\x1b[K\n");
                 format!("{}\x1b[H{lines}\x1b[J", if self.cleared { "" } else { "\x1b[2J" })
             }
         };
-        (self.titled, self.cleared) = (true, true);
+        self.titled = true;
+        self.cleared = true;
         self.write(frame)
     }
 
@@ -80,7 +82,7 @@ impl<'a> Screen<'a> {
         self.write(format!("{text}\n"))
     }
 
-    /// Shows who is awaited until the next board. A transcript has no use for that.
+    /// Shows who is thinking, until the next board replaces it. A transcript leaves this out.
     pub(super) fn thinking(&mut self, mark: Player) -> io::Result<()> {
         match self.style() {
             Style::Plain => Ok(()),
@@ -89,7 +91,7 @@ impl<'a> Screen<'a> {
     }
 
     /// Says `text` the first time only.
-    pub(super) fn greet(&mut self, text: &str) -> io::Result<()> {
+    pub(super) fn say_once(&mut self, text: &str) -> io::Result<()> {
         if std::mem::replace(&mut self.greeted, true) { Ok(()) } else { self.say(text) }
     }
 

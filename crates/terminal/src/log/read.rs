@@ -6,15 +6,15 @@ use std::{
     path::Path,
 };
 
-use uttt_core::{Board, Cell, Player, Position, Variant};
+use uttt_core::{Board, Cell, Player, Position, Variant, exhaustive::VariantKind};
 
-use super::{Action, FORMAT, Line};
+use super::line::{Action, FORMAT, MoveLine};
 use crate::{
     decode,
     text::{printable, quoted, trim},
 };
 
-const LARGEST_BYTES: u64 = 64 << 20;
+const MAX_BYTES: u64 = 64 << 20;
 
 /// A log that cannot be replayed.
 #[derive(Debug, thiserror::Error)]
@@ -26,7 +26,7 @@ pub enum LogError {
     #[error("line {0}: {1}")]
     Line(usize, String),
     /// The file is far larger than any log.
-    #[error("it is over {} MiB, which no log is", LARGEST_BYTES >> 20)]
+    #[error("it is over {} MiB, which no log is", MAX_BYTES >> 20)]
     TooLarge,
 }
 
@@ -45,7 +45,7 @@ pub struct LoggedGame {
     /// Its `# position:` header.
     pub(crate) position: Option<Position>,
     /// Its moves, each with the number of its line.
-    pub(crate) lines: Vec<(usize, Line)>,
+    pub(crate) lines: Vec<(usize, MoveLine)>,
 }
 
 impl LoggedGame {
@@ -59,7 +59,7 @@ impl Log {
     /// Reads the file at `path`, as [`parse`](Self::parse) does.
     pub fn open(path: &Path, variant: Option<Variant>) -> Result<Self, LogError> {
         let mut bytes = Vec::new();
-        if File::open(path)?.take(LARGEST_BYTES + 1).read_to_end(&mut bytes)? as u64 > LARGEST_BYTES {
+        if File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
             return Err(LogError::TooLarge);
         }
         Self::parse(&bytes, variant)
@@ -69,13 +69,14 @@ impl Log {
     pub fn parse(bytes: &[u8], variant: Option<Variant>) -> Result<Self, LogError> {
         let text = decode(bytes).replace("\r\n", "\n");
         let lines = || (1..).zip(text.split(['\n', '\r']).map(trim)).filter(|(_, line)| !line.is_empty());
-        // A newer format may mean anything by the other lines, and moves are read by the variant's rules.
+        // The format and the variant decide how the other lines are read, so a first pass finds them.
         let mut named = None;
         for (number, line) in lines() {
-            settle(line, &mut named).map_err(|why| LogError::Line(number, why))?;
+            read_file_header(line, &mut named).map_err(|why| LogError::Line(number, why))?;
         }
         let variant = named.or(variant).unwrap_or(Variant::UltimateSender);
-        let (mut games, mut game) = (Vec::new(), LoggedGame::default());
+        let mut games = Vec::new();
+        let mut game = LoggedGame::default();
         for (number, line) in lines() {
             let at_line = |why: String| LogError::Line(number, why);
             match header(line) {
@@ -93,9 +94,10 @@ impl Log {
                     game.position = Some(position.map_err(|error| at_line(printable(&error.to_string())))?);
                 }
                 _ if line.starts_with('#') => {}
-                _ => game
-                    .lines
-                    .push((number, read_move(line, variant).ok_or_else(|| at_line(unread(line, variant)))?)),
+                _ => game.lines.push((
+                    number,
+                    read_move(line, variant).ok_or_else(|| at_line(move_syntax_error(line, variant)))?,
+                )),
             }
         }
         if games.is_empty() || !game.lines.is_empty() {
@@ -119,7 +121,7 @@ fn header(line: &str) -> Option<(String, &str)> {
 }
 
 /// Checks a `format` header, or notes a `variant` header.
-fn settle(line: &str, named: &mut Option<Variant>) -> Result<(), String> {
+fn read_file_header(line: &str, named: &mut Option<Variant>) -> Result<(), String> {
     match header(line) {
         Some((key, value)) if key == "format" => match value.parse::<u32>() {
             Ok(1..=FORMAT) => Ok(()),
@@ -137,7 +139,7 @@ fn settle(line: &str, named: &mut Option<Variant>) -> Result<(), String> {
     }
 }
 
-fn read_move(line: &str, variant: Variant) -> Option<Line> {
+fn read_move(line: &str, variant: Variant) -> Option<MoveLine> {
     let (mark, rest) = line.split('#').next()?.split_once(':')?;
     let mark = match mark.trim() {
         "X" | "x" => Player::X,
@@ -154,14 +156,18 @@ fn read_move(line: &str, variant: Variant) -> Option<Line> {
         None if variant == Variant::UltimateSender => Action::Pick(board(rest)?),
         None => return None,
     };
-    Some(Line { mark, action })
+    Some(MoveLine { mark, action })
 }
 
-fn unread(line: &str, variant: Variant) -> String {
-    let form = match variant {
-        Variant::UltimateSender => "O:4-0 (mark, board and cell, each 0-8), or X:8 for a picked board".into(),
-        _ if variant.is_ultimate() => "O:4-0 (mark, board and cell, each 0-8)".into(),
-        _ => format!("X:1,2 (mark, x 0-{}, y 0-{})", variant.width() - 1, variant.height() - 1),
+fn move_syntax_error(line: &str, variant: Variant) -> String {
+    let form = match variant.kind() {
+        VariantKind::UltimateSender => {
+            "O:4-0 (mark, board and cell, each 0-8), or X:8 for a picked board".into()
+        }
+        VariantKind::Ultimate | VariantKind::UltimateCount => "O:4-0 (mark, board and cell, each 0-8)".into(),
+        VariantKind::Classic | VariantKind::Grid(_) | VariantKind::OddsEvens => {
+            format!("X:1,2 (mark, x 0-{}, y 0-{})", variant.width() - 1, variant.height() - 1)
+        }
     };
     format!("cannot read {}: a move of {variant} is written like {form}", quoted(line))
 }

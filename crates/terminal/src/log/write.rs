@@ -1,4 +1,4 @@
-//! Keeping a log file in step with the games, so that nothing is lost to Ctrl-C.
+//! Writing the log after every move, so that nothing is lost to Ctrl-C.
 
 use std::{
     fs::{File, OpenOptions},
@@ -8,7 +8,7 @@ use std::{
 
 use uttt_core::{Cell, Game, Position, Variant};
 
-use super::{FORMAT, Line};
+use super::line::{FORMAT, MoveLine};
 
 /// A log being written. What the file held stays until the first move.
 #[derive(Debug)]
@@ -56,7 +56,7 @@ impl LogFile {
         if self.before_move.len() == 1 {
             self.text += &self.headers;
         }
-        self.text += &format!("{}\n", Line::new(position, cell));
+        self.text += &format!("{}\n", MoveLine::new(position, cell));
     }
 
     pub(crate) fn take_back(&mut self) {

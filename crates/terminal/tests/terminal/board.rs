@@ -1,10 +1,10 @@
-use terminal::{Picture, Style};
+use terminal::{Diagram, Style};
 use uttt_core::{Board, Cell, Position, Variant};
 
 use crate::{MIDDLE_WON, after, samples};
 
-fn plain(position: &Position) -> Picture<'_> {
-    Picture::new(position, Style::Plain)
+fn plain(position: &Position) -> Diagram<'_> {
+    Diagram::new(position, Style::Plain)
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn a_won_board_is_one_large_mark_and_the_forced_board_shows_its_keys() {
 #[test]
 fn a_free_move_frames_every_open_board_until_one_is_chosen() {
     let position = after("ultimate", MIDDLE_WON);
-    let framed = |picture: Picture<'_>| picture.to_string().matches("###########").count();
+    let framed = |diagram: Diagram<'_>| diagram.to_string().matches("###########").count();
     assert_eq!(framed(plain(&position)), 8);
     assert_eq!(plain(&position).to_string().matches('_').count(), 69);
     assert_eq!(framed(plain(&position).chosen_board(Some(Board::ALL[8]))), 1);
@@ -62,7 +62,7 @@ fn every_variant_fits_a_terminal_and_plain_text_is_ascii() {
         let drawn = plain(&position).to_string();
         assert!(drawn.bytes().all(|byte| byte == b'\n' || (b' '..=b'~').contains(&byte)), "{drawn}");
         assert!(drawn.lines().count() <= 20 && drawn.lines().all(|line| line.len() < 80), "{drawn}");
-        let coloured = Picture::new(&position, Style::Colour).to_string();
+        let coloured = Diagram::new(&position, Style::Colour).to_string();
         assert!(coloured.contains('\x1b') && coloured.lines().count() == drawn.lines().count());
     }
 }

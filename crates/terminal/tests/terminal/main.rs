@@ -2,7 +2,7 @@
 
 mod board;
 mod encoding;
-mod entry;
+mod input;
 
 use uttt_core::{Cell, Game, Player, Position, Variant};
 

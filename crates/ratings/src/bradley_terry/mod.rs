@@ -4,11 +4,17 @@
 //! keeps perfect scores finite and ties together groups that never met.
 
 mod fit;
-mod spread;
+mod variance;
 
 use std::collections::BTreeMap;
 
-use crate::{ELO_PER_LOGIT, Pairs, Z, sample::Sample};
+use fit::{Matchup, centred};
+
+use crate::{
+    Pairs,
+    elo::{ELO_PER_LOGIT, Z_95},
+    sample::Sample,
+};
 
 /// Player `a`'s results against player `b`, in independent games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,17 +64,6 @@ pub struct Rating {
     pub high: f64,
 }
 
-/// What two players' games say about them.
-struct Link {
-    a: usize,
-    b: usize,
-    games: f64,
-    /// `a`'s share of the points.
-    score: f64,
-    /// The score's variance over that of as many coin flips. Draws and paired openings lower it.
-    dispersion: f64,
-}
-
 /// Rates `players` players, in the order of their indices. The order of `tallies` makes no difference,
 /// and one that names a player twice or an index out of range is ignored.
 ///
@@ -83,15 +78,15 @@ pub fn bradley_terry(players: usize, tallies: &[Tally]) -> Vec<Rating> {
         let games = Pairs([losses, 0, draws, 0, wins]);
         PairTally { a, b, all: games, distinct: games }
     });
-    rate(players, &links(players, tallies, Trial::Game))
+    rate(players, &matchups(players, tallies, Trial::Game))
 }
 
 /// As [`bradley_terry`], with repeats that count in the score but are no evidence.
 pub fn bradley_terry_with_repeats(players: usize, tallies: &[PairTally], trial: Trial) -> Vec<Rating> {
-    rate(players, &links(players, tallies.iter().copied(), trial))
+    rate(players, &matchups(players, tallies.iter().copied(), trial))
 }
 
-fn links(players: usize, tallies: impl Iterator<Item = PairTally>, trial: Trial) -> Vec<Link> {
+fn matchups(players: usize, tallies: impl Iterator<Item = PairTally>, trial: Trial) -> Vec<Matchup> {
     let games_per_trial = f64::from(trial as u8);
     let mut merged = BTreeMap::<_, [Pairs; 2]>::new();
     for PairTally { a, b, all, distinct } in tallies.filter(|t| t.a != t.b && t.a.max(t.b) < players) {
@@ -100,30 +95,27 @@ fn links(players: usize, tallies: impl Iterator<Item = PairTally>, trial: Trial)
             sum.0 = std::array::from_fn(|slot| sum.0[slot].saturating_add(pairs.0[slot]));
         }
     }
-    let link = |((a, b), samples): ((usize, usize), [Pairs; 2])| {
+    let matchup = |((a, b), samples): ((usize, usize), [Pairs; 2])| {
         let [all, distinct] = samples.map(Sample::from);
-        let (trials, mean) = (distinct.size(), distinct.mean());
+        let trials = distinct.size();
+        let mean = distinct.mean();
         // The quarters are what half a won and half a lost trial add, so that the ratio is never 0 or 0/0.
         let observed = trials * distinct.variance() + 0.25;
         let coin_flips = (trials * mean * (1.0 - mean) + 0.25) / games_per_trial;
-        let (games, dispersion) = (trials * games_per_trial, observed / coin_flips);
-        (trials > 0.0 && all.size() > 0.0).then(|| Link { a, b, games, score: all.mean(), dispersion })
+        let games = trials * games_per_trial;
+        let dispersion = observed / coin_flips;
+        (trials > 0.0 && all.size() > 0.0).then(|| Matchup { a, b, games, score: all.mean(), dispersion })
     };
-    merged.into_iter().filter_map(link).collect()
+    merged.into_iter().filter_map(matchup).collect()
 }
 
-fn rate(players: usize, links: &[Link]) -> Vec<Rating> {
-    let strengths = fit::strengths(players, links);
-    let variances = spread::variances(&fit::Curvature::at(&strengths, links));
+fn rate(players: usize, matchups: &[Matchup]) -> Vec<Rating> {
+    let strengths = fit::strengths(players, matchups);
+    let variances = variance::variances(&fit::Hessian::at(&strengths, matchups));
     let rating = |(strength, variance): (f64, f64)| {
-        let (rating, error) = (strength * ELO_PER_LOGIT, Z * variance.sqrt() * ELO_PER_LOGIT);
+        let rating = strength * ELO_PER_LOGIT;
+        let error = Z_95 * variance.sqrt() * ELO_PER_LOGIT;
         Rating { rating, low: rating - error, high: rating + error }
     };
     centred(strengths).into_iter().zip(variances).map(rating).collect()
-}
-
-fn centred(mut values: Vec<f64>) -> Vec<f64> {
-    let mean = values.iter().sum::<f64>() / values.len() as f64;
-    values.iter_mut().for_each(|value| *value -= mean);
-    values
 }

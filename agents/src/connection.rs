@@ -13,10 +13,10 @@ use tungstenite::{
     protocol::{CloseFrame, WebSocketConfig, frame::coding::CloseCode},
 };
 
-use crate::{Error, address::Address, tls};
+use crate::{Error, address::Address, error::ConnectError, tls};
 
 /// The longest that a read blocks, and so how soon a request to stop is seen.
-pub(crate) const PATIENCE: Duration = Duration::from_millis(50);
+pub(crate) const READ_TIMEOUT: Duration = Duration::from_millis(50);
 const NETWORK_TIMEOUT: Duration = Duration::from_secs(5);
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
 
@@ -24,7 +24,7 @@ pub(crate) trait Stream: Read + Write + Send {}
 
 impl<S: Read + Write + Send> Stream for S {}
 
-pub(crate) struct Link {
+pub(crate) struct Connection {
     socket: WebSocket<Box<dyn Stream>>,
     /// The socket under any TLS, for its options.
     tcp: TcpStream,
@@ -36,52 +36,47 @@ pub(crate) enum Incoming {
     /// The server is done with this agent, as after a series.
     Finished(String),
     /// The server closed the connection over something that the agent did.
-    Expelled(String),
+    Rejected(String),
     /// The server or the network went away.
     Dropped(String),
 }
 
-pub(crate) enum Unreachable {
-    ForNow(String),
-    ForGood(Error),
-}
-
-impl Link {
-    pub(crate) fn open(address: &Address) -> Result<Self, Unreachable> {
-        let for_now = |error: io::Error| Unreachable::ForNow(error.to_string());
+impl Connection {
+    pub(crate) fn open(address: &Address) -> Result<Self, ConnectError> {
+        let transient = |error: io::Error| ConnectError::Transient(error.to_string());
         let config = WebSocketConfig::default()
             .read_buffer_size(4096)
             .max_frame_size(Some(1 << 20))
             .max_message_size(Some(1 << 20));
-        let tcp = dial(address).map_err(for_now)?;
-        let stream = tcp.try_clone().map_err(for_now)?;
+        let tcp = connect_tcp(address).map_err(transient)?;
+        let stream = tcp.try_clone().map_err(transient)?;
         let stream: Box<dyn Stream> =
-            if address.secure { Box::new(tls::secure(address, stream)?) } else { Box::new(stream) };
+            if address.secure { Box::new(tls::handshake(address, stream)?) } else { Box::new(stream) };
         let error = match tungstenite::client::client_with_config(&address.uri, stream, Some(config)) {
             Ok((socket, _)) => {
-                tcp.set_read_timeout(Some(PATIENCE)).map_err(for_now)?;
+                tcp.set_read_timeout(Some(READ_TIMEOUT)).map_err(transient)?;
                 return Ok(Self { socket, tcp });
             }
-            Err(HandshakeError::Interrupted(_)) => return Err(Unreachable::ForNow("no answer".into())),
+            Err(HandshakeError::Interrupted(_)) => return Err(ConnectError::Transient("no answer".into())),
             Err(HandshakeError::Failure(error)) => error,
         };
-        let for_good = |why: String| {
-            Unreachable::ForGood(Error::Protocol(format!("{address} does not take this WebSocket: {why}")))
+        let fatal = |why: String| {
+            ConnectError::Fatal(Error::Protocol(format!("{address} does not take this WebSocket: {why}")))
         };
         Err(match error {
             tungstenite::Error::Http(response) if !response.status().is_server_error() => {
                 let body = String::from_utf8_lossy(response.body().as_deref().unwrap_or_default());
                 let start: String = body.trim().chars().take(300).collect();
-                for_good(format!("HTTP {} {start}", response.status()))
+                fatal(format!("HTTP {} {start}", response.status()))
             }
             tungstenite::Error::Protocol(tungstenite::error::ProtocolError::HttparseError(_)) => {
-                for_good("it does not answer in HTTP".into())
+                fatal("it does not answer in HTTP".into())
             }
-            error => Unreachable::ForNow(error.to_string()),
+            error => ConnectError::Transient(error.to_string()),
         })
     }
 
-    /// A failure shows in the next read, after whatever the server said last.
+    /// Ignores a failure, since the next read reports it after any last message from the server.
     pub(crate) fn send(&mut self, message: &impl Serialize) {
         if let Ok(text) = serde_json::to_string(message) {
             let _ = self.socket.send(Message::text(text));
@@ -97,7 +92,7 @@ impl Link {
                 closed(frame)
             }
             Ok(_) => Incoming::Nothing,
-            Err(tungstenite::Error::Io(error)) if is_quiet(&error) => Incoming::Nothing,
+            Err(tungstenite::Error::Io(error)) if is_read_timeout(&error) => Incoming::Nothing,
             Err(error) => Incoming::Dropped(error.to_string()),
         }
     }
@@ -122,7 +117,7 @@ impl Link {
     }
 }
 
-fn is_quiet(error: &io::Error) -> bool {
+fn is_read_timeout(error: &io::Error) -> bool {
     // A read timeout is `TimedOut` on Windows; elsewhere that is a failed keepalive.
     matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
         || (cfg!(windows) && error.kind() == ErrorKind::TimedOut)
@@ -134,12 +129,12 @@ fn closed(frame: Option<CloseFrame>) -> Incoming {
     match code {
         CloseCode::Normal => Incoming::Finished(reason.to_string()),
         CloseCode::Away | CloseCode::Error | CloseCode::Restart | CloseCode::Again => Incoming::Dropped(why),
-        _ => Incoming::Expelled(why),
+        _ => Incoming::Rejected(why),
     }
 }
 
 /// Tries each of the host's addresses, since `localhost` may be served on only one of its two.
-fn dial(address: &Address) -> io::Result<TcpStream> {
+fn connect_tcp(address: &Address) -> io::Result<TcpStream> {
     let mut attempt = Err(io::Error::other("the host has no address"));
     for candidate in (address.host.as_str(), address.port).to_socket_addrs()? {
         attempt = attempt.or_else(|_| TcpStream::connect_timeout(&candidate, NETWORK_TIMEOUT));

@@ -1,7 +1,7 @@
 //! Values in words.
 
 use engine::Value;
-use terminal::{Picture, Style};
+use terminal::{Diagram, Style};
 use uttt_core::{Game, Position};
 
 fn distance(value: Value) -> String {
@@ -18,14 +18,14 @@ fn signed(estimate: f32) -> String {
 }
 
 /// A move's value for a table: `win in 5 plies`, `draw` or `+0.25`.
-pub fn of_move(value: Value) -> String {
+pub fn move_value(value: Value) -> String {
     match value {
         Value::Estimate(estimate) => signed(estimate),
         _ => format!("{}{}", value.outcome(), distance(value)),
     }
 }
 
-/// The board, and under it a sentence on who stands how. `None` is a value that there was no time to prove.
+/// The board, and under it a sentence on who is winning. `None` is a value that there was no time to prove.
 pub fn heading(position: &Position, value: Option<Value>) -> String {
     let style = Style::for_stdout();
     let [me, them] = [position.to_move(), position.to_move().opponent()].map(|player| style.mark(player));
@@ -47,5 +47,5 @@ pub fn heading(position: &Position, value: Option<Value>) -> String {
             )
         }
     };
-    format!("{}\n{verdict}", Picture::new(position, style))
+    format!("{}\n{verdict}", Diagram::new(position, style))
 }

@@ -1,4 +1,4 @@
-use terminal::{Entry, move_name, printable, read_line};
+use terminal::{MoveInput, move_name, printable, read_line};
 use uttt_core::{Cell, Game};
 
 use crate::{MIDDLE_WON, after, samples};
@@ -10,7 +10,7 @@ fn every_legal_move_can_be_typed_by_its_name_and_by_its_coordinates() {
             let name = move_name(&position, cell).replace(", cell", "");
             let keys = name.trim_start_matches(char::is_alphabetic);
             for line in [keys, &cell.to_string(), &format!(" ({}, {}) ", cell.x, cell.y)] {
-                assert_eq!(Entry::new(position).read(line), Ok(Some(cell)), "{line:?} in {position}");
+                assert_eq!(MoveInput::new(position).read(line), Ok(Some(cell)), "{line:?} in {position}");
             }
         }
     }
@@ -18,16 +18,16 @@ fn every_legal_move_can_be_typed_by_its_name_and_by_its_coordinates() {
 
 #[test]
 fn a_free_move_takes_a_board_and_then_a_cell() {
-    let mut entry = Entry::new(after("ultimate", ""));
-    assert_eq!(entry.read("2"), Ok(None));
-    assert_eq!(entry.prompt(), "cell in board 2 (1-9)");
-    assert!(entry.back() && !entry.back());
-    assert_eq!(entry.read("3"), Ok(None));
-    assert_eq!(entry.read("4"), Ok(Some(Cell::new(6, 1))));
+    let mut input = MoveInput::new(after("ultimate", ""));
+    assert_eq!(input.read("2"), Ok(None));
+    assert_eq!(input.prompt(), "cell in board 2 (1-9)");
+    assert!(input.back() && !input.back());
+    assert_eq!(input.read("3"), Ok(None));
+    assert_eq!(input.read("4"), Ok(Some(Cell::new(6, 1))));
 }
 
 #[test]
-fn a_slip_is_explained() {
+fn a_wrong_line_is_explained() {
     for (variant, moves, line, expected) in [
         ("ultimate", "4,4", "5", "Cell 5 is already taken."),
         ("ultimate", "4,4", "1 1", "You must play in board 5, not 1."),
@@ -51,7 +51,7 @@ fn a_slip_is_explained() {
             "Square 1 is still taken: its number vanishes only after this move.",
         ),
     ] {
-        assert_eq!(Entry::new(after(variant, moves)).read(line).unwrap_err().to_string(), expected);
+        assert_eq!(MoveInput::new(after(variant, moves)).read(line).unwrap_err().to_string(), expected);
     }
 }
 

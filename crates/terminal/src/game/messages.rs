@@ -1,20 +1,22 @@
-//! The sentences of the terminal game.
+//! The messages of the terminal game.
 
-use uttt_core::{Board, Cell, Game, Outcome, Player, Position, Reason, Score, Variant};
+use uttt_core::{
+    Board, Cell, Game, Outcome, Player, Position, Reason, Score, Variant, exhaustive::VariantKind,
+};
 
-use super::{Plan, first_mark};
+use super::{options::PlayOptions, player_spec::first_mark};
 use crate::{Style, how_to_type, move_name};
 
 pub(super) fn moves(count: usize) -> String {
     format!("{count} {}", if count == 1 { "move" } else { "moves" })
 }
 
-pub(super) fn title(plan: &Plan, score: Option<&Score>, style: Style) -> String {
-    let variant = plan.opening.start().variant();
+pub(super) fn title(options: &PlayOptions, score: Option<&Score>, style: Style) -> String {
+    let variant = options.opening.start().variant();
     let marks = [first_mark(variant), first_mark(variant).opponent()];
-    let [first, second] = marks.map(|mark| format!("{} {}", style.mark(mark), plan.players[mark]));
-    let standing = score.map(|score| {
-        let goal = plan.first_to.map(|wins| format!(", first to {wins}")).unwrap_or_default();
+    let [first, second] = marks.map(|mark| format!("{} {}", style.mark(mark), options.players[mark]));
+    let score_text = score.map(|score| {
+        let goal = options.first_to.map(|wins| format!(", first to {wins}")).unwrap_or_default();
         format!(
             "   game {}, score {}-{}{goal}",
             score.games() + 1,
@@ -22,11 +24,12 @@ pub(super) fn title(plan: &Plan, score: Option<&Score>, style: Style) -> String 
             score.wins[marks[1]]
         )
     });
-    format!("{variant}: {first} vs {second}{}", standing.unwrap_or_default())
+    format!("{variant}: {first} vs {second}{}", score_text.unwrap_or_default())
 }
 
 pub(super) fn played(before: &Position, cell: Cell, style: Style) -> String {
-    let (mover, name) = (before.to_move(), move_name(before, cell));
+    let mover = before.to_move();
+    let name = move_name(before, cell);
     let board = Board::containing(cell);
     match before.as_ultimate().map(|game| (game.is_picking(), game.after(cell).board_outcome(board))) {
         Some((true, _)) => format!("{} sent {} to {name}.", style.mark(mover), style.mark(mover.opponent())),
@@ -69,21 +72,21 @@ pub(super) fn help(variant: Variant) -> String {
     let ultimate = "Three in a line win a small board, and three boards in a line win the game.\n\
                     The cell that you play names the board that your opponent must play in.\n";
     let free = "If that board is won or full, they may play in any open one.";
-    let rules = match variant {
-        Variant::Ultimate => format!("{ultimate}{free}"),
-        Variant::UltimateCount => {
+    let rules = match variant.kind() {
+        VariantKind::Ultimate => format!("{ultimate}{free}"),
+        VariantKind::UltimateCount => {
             format!("{ultimate}{free}\nWith no line of boards, whoever has more boards wins.")
         }
-        Variant::UltimateSender => {
+        VariantKind::UltimateSender => {
             format!("{ultimate}If that board is won or full, you pick an open one for them.")
         }
-        Variant::Grid(size) => format!("{} marks in a line win.", size.k()),
-        Variant::OddsEvens => {
+        VariantKind::Grid(size) => format!("{} marks in a line win.", size.k()),
+        VariantKind::OddsEvens => {
             "Three of your numbers in a line win. Only the last six numbers stay: the one in\n\
                                round brackets vanishes after the next move, before lines are counted."
                 .into()
         }
-        _ => "Three marks in a line win.".into(),
+        VariantKind::Classic => "Three marks in a line win.".into(),
     };
     format!(
         "{rules}\n{}  undo  take back your last move    hint  which moves win, draw or lose\n  \

@@ -1,0 +1,101 @@
+//! The variance of each fitted strength about the mean of them all.
+//!
+//! Each matchup's points have independent noise, and the inverse of the Hessian carries that noise
+//! into the strengths.
+
+use super::fit::{Hessian, centred, dot};
+
+/// Beyond this many players the inverse takes too long, and the noise is simulated instead.
+const MAX_PLAYERS_TO_INVERT: usize = 400;
+
+/// This many simulations leave an interval's width uncertain by about a tenth.
+const SIMULATIONS: u32 = 48;
+
+pub(super) fn variances(hessian: &Hessian) -> Vec<f64> {
+    if hessian.priors.len() <= MAX_PLAYERS_TO_INVERT { exact(hessian) } else { simulated(hessian) }
+}
+
+/// Each matchup's players, and the variance of its points.
+fn noise(hessian: &Hessian) -> Vec<(usize, usize, f64)> {
+    let matchups = hessian.matchups.iter().zip(&hessian.weights);
+    matchups.map(|(matchup, weight)| (matchup.a, matchup.b, weight * matchup.dispersion)).collect()
+}
+
+fn exact(hessian: &Hessian) -> Vec<f64> {
+    let players = hessian.priors.len();
+    let lower = cholesky(hessian);
+    let noise = noise(hessian);
+    let variance = |player: usize| {
+        let mut response = centred((0..players).map(|other| f64::from(other == player)).collect());
+        for (i, row) in lower.iter().enumerate() {
+            response[i] = (response[i] - dot(&row[..i], &response)) / row[i];
+        }
+        for (i, row) in lower.iter().enumerate().rev() {
+            response[i] /= row[i];
+            let solved = response[i];
+            response.iter_mut().zip(&row[..i]).for_each(|(element, factor)| *element -= factor * solved);
+        }
+        let from_matchups =
+            noise.iter().map(|&(a, b, variance)| variance * (response[a] - response[b]).powi(2));
+        let from_priors =
+            hessian.priors.iter().zip(&response).map(|(variance, element)| variance * element * element);
+        from_matchups.chain(from_priors).sum()
+    };
+    (0..players).map(variance).collect()
+}
+
+/// The rows of the Hessian's lower Cholesky factor.
+fn cholesky(hessian: &Hessian) -> Vec<Vec<f64>> {
+    let mut rows: Vec<Vec<f64>> = (1..=hessian.priors.len()).map(|length| vec![0.0; length]).collect();
+    for (matchup, weight) in hessian.matchups.iter().zip(&hessian.weights) {
+        rows[matchup.b][matchup.a] = -weight;
+    }
+    for i in 0..rows.len() {
+        let (above, rest) = rows.split_at_mut(i);
+        let row = &mut rest[0];
+        for (j, other) in above.iter().enumerate() {
+            row[j] = (row[j] - dot(&row[..j], other)) / other[j];
+        }
+        // The pivot is at least the prior, but for rounding.
+        row[i] = (hessian.diagonal[i] - dot(&row[..i], row)).max(hessian.priors[i]).sqrt();
+    }
+    rows
+}
+
+fn simulated(hessian: &Hessian) -> Vec<f64> {
+    let mut state = 0_u64;
+    let mut random_noise = |variance: f64| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        if state >> 63 == 0 { variance.sqrt() } else { -variance.sqrt() }
+    };
+    let noise = noise(hessian);
+    let mut variances = vec![0.0; hessian.priors.len()];
+    for _ in 0..SIMULATIONS {
+        let mut perturbation: Vec<f64> =
+            hessian.priors.iter().map(|&variance| random_noise(variance)).collect();
+        for &(a, b, variance) in &noise {
+            let points = random_noise(variance);
+            perturbation[a] += points;
+            perturbation[b] -= points;
+        }
+        for (variance, shift) in variances.iter_mut().zip(centred(hessian.solve(&perturbation, 1e-3))) {
+            *variance += shift * shift / f64::from(SIMULATIONS);
+        }
+    }
+    variances
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::fit::Matchup, *};
+
+    #[test]
+    fn simulation_agrees_with_the_inverse() {
+        let matchup = |a: usize| Matchup { a, b: a + 1 + a % 7, games: 40.0, score: 0.5, dispersion: 0.7 };
+        let matchups: Vec<Matchup> = (0..90).map(matchup).collect();
+        let hessian = Hessian::at(&[0.0; 100], &matchups);
+        for (exact, simulated) in exact(&hessian).into_iter().zip(simulated(&hessian)) {
+            assert!((0.65..1.35).contains(&(simulated / exact).sqrt()), "{simulated} against {exact}");
+        }
+    }
+}
