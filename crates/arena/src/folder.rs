@@ -98,13 +98,18 @@ fn difference(plan: &Plan, record: &Record) -> Option<String> {
     let format = schedule.run.split_once('-').and_then(|(format, _)| format.parse::<u32>().ok());
     let unknown =
         record.players.iter().find(|(_, name)| plan.names().iter().all(|known| known.as_str() != *name));
+    let control = plan.settings().time_control;
     Some(if let Some(format) = format.filter(|&format| format > FORMAT) {
         format!("a later version of uttt wrote it, in format {format}")
     } else if let Some((_, name)) = unknown {
         format!("it has a player named {name}")
     } else if record.variant != plan.settings().variant {
         format!("it has --variant {}", record.variant)
-    } else if record.move_ms != plan.settings().time_control.move_ms {
+    } else if record.bank_ms != control.bank_ms {
+        format!("it has --bank-ms {}", record.bank_ms)
+    } else if record.increment_ms != control.increment_ms {
+        format!("it has --increment-ms {}", record.increment_ms)
+    } else if record.move_ms != control.move_ms {
         format!("it has --move-ms {}", record.move_ms)
     } else if let Some(plies) = record.opening_plies.filter(|&plies| plies != plan.opening_plies()) {
         format!("it has --opening-plies {plies}")

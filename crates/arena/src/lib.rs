@@ -34,7 +34,7 @@ pub use entrant::Entrant;
 pub use error::Error;
 pub use event::{Event, Progress};
 pub use fault::Fault;
-pub use plan::{DEFAULT_TIME_CONTROL, Plan, Settings, Shard};
+pub use plan::{DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Plan, Settings, Shard, default_move_ms};
 pub use played_game::PlayedGame;
 #[cfg(unix)]
 pub use process::{SUPERVISOR_COMMAND, supervise};

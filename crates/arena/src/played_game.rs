@@ -55,6 +55,14 @@ impl PlayedGame {
         self.times().any(|(mover, _)| mover == seat)
     }
 
+    /// What `seat` had in its bank after the first `plies` moves. It is 0 in a game with no bank.
+    pub(crate) fn bank_ms_at(&self, seat: Player, plies: usize) -> u32 {
+        let record = &self.record;
+        let timed = self.times().take(plies.saturating_sub(record.opening_plies.unwrap_or(0) as usize));
+        let own = timed.filter(|&(mover, _)| mover == seat);
+        own.fold(record.bank_ms, |bank, (_, ms)| bank.saturating_sub(ms).saturating_add(record.increment_ms))
+    }
+
     /// Who made each move after the opening, and how long it took.
     pub(crate) fn times(&self) -> impl Iterator<Item = (Player, u32)> {
         let movers = self.sheet.positions().map(|position| position.to_move()).take(self.record.moves.len());

@@ -4,7 +4,7 @@ use uttt_core::{Game, Player, Reason, Scoresheet, TimeControl, Variant};
 
 use crate::{
     entrant::{Entrant, PlayerKind},
-    plan::DEFAULT_TIME_CONTROL,
+    plan::{DEFAULT_TIME_CONTROL, MAX_FLAG_MS, default_move_ms},
     played_game::PlayedGame,
 };
 
@@ -15,28 +15,33 @@ pub(crate) fn command(
     seat: Player,
     mut control: TimeControl,
 ) -> String {
-    // The late move will be the bot's first, except for a CodinGame bot, which starts the game over.
-    let was_late_later = game.record.reason == Reason::Timeout && game.has_moved(seat);
-    if was_late_later && !matches!(entrant.kind, PlayerKind::Stdio(_)) {
-        control.first_move_ms = control.move_ms;
+    let turns = game.sheet.positions().enumerate().filter(|(_, position)| position.to_move() == seat);
+    let plies = turns.last().map_or(0, |(plies, _)| plies);
+    // A CodinGame bot starts the game over. Any other starts at that move, with the time that it had then.
+    if !matches!(entrant.kind, PlayerKind::Stdio(_)) {
+        if control.move_ms > 0 && game.record.reason == Reason::Timeout && game.has_moved(seat) {
+            control.first_move_ms = control.move_ms;
+        }
+        if control.bank_ms > 0 {
+            control.bank_ms = game.bank_ms_at(seat, plies).clamp(1, MAX_FLAG_MS);
+        }
     }
     let program = ["uttt".to_owned(), "check".into(), entrant.kind.to_string()];
     let command =
-        shell_words::join([program.into(), position_flags(&game.sheet, seat), time_flags(control)].concat());
+        shell_words::join([program.into(), position_flags(&game.sheet, plies), time_flags(control)].concat());
     match entrant.directory() {
         Some(folder) => format!("(cd {} && {command})", shell_words::quote(&folder.to_string_lossy())),
         None => command,
     }
 }
 
-fn position_flags(sheet: &Scoresheet, seat: Player) -> Vec<String> {
+fn position_flags(sheet: &Scoresheet, plies: usize) -> Vec<String> {
     let mut flags = Vec::new();
     let variant = sheet.start().variant();
     if variant != Variant::default() {
         flags.extend(["--variant".into(), variant.to_string()]);
     }
-    let turns = sheet.positions().enumerate().filter(|(_, position)| position.to_move() == seat);
-    if let Some((plies @ 1.., _)) = turns.last() {
+    if plies > 0 {
         let moves: Vec<String> = sheet.moves()[..plies].iter().map(ToString::to_string).collect();
         flags.extend(["--moves".into(), moves.join(" ")]);
     }
@@ -47,10 +52,44 @@ fn position_flags(sheet: &Scoresheet, seat: Player) -> Vec<String> {
 fn time_flags(control: TimeControl) -> Vec<String> {
     let default = DEFAULT_TIME_CONTROL;
     let flags = [
-        ("--move-ms", control.move_ms, default.move_ms),
+        ("--move-ms", control.move_ms, default_move_ms(control.bank_ms)),
+        ("--bank-ms", control.bank_ms, default.bank_ms),
+        ("--increment-ms", control.increment_ms, default.increment_ms),
         ("--first-move-ms", control.first_move_ms, default.first_move_ms),
         ("--margin-ms", control.margin_ms, default.margin_ms),
     ];
     let changed = flags.into_iter().filter(|(_, value, default)| value != default);
     changed.flat_map(|(flag, value, _)| [flag.into(), value.to_string()]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// X took 300 and 500 ms after an opening of two plies, and then lost on time.
+    const LOST_ON_TIME: &str = r#"{"format":1,"id":"a","variant":"ultimate","players":{"1":"x","2":"o"},"starter":1,
+        "moves":[[4,4],[3,3],[0,0],[1,1],[5,5],[6,6]],"times_ms":[0,0,300,7,500,7],"opening_plies":2,
+        "winner":2,"reason":"timeout"}"#;
+
+    fn flags(player: &str, control: TimeControl) -> String {
+        let mut game = PlayedGame::parse(LOST_ON_TIME.as_bytes()).unwrap();
+        game.record.set_time_control(control);
+        let command = command(&player.parse().unwrap(), &game, Player::X, control);
+        command.split_once("6,6'").unwrap().1.trim().into()
+    }
+
+    #[test]
+    fn a_bot_is_given_the_time_that_it_had() {
+        let both = DEFAULT_TIME_CONTROL.with_bank(1000, 50);
+        let mut bank_only = both;
+        bank_only.move_ms = 0;
+        assert_eq!(flags("run:bot", DEFAULT_TIME_CONTROL), "--first-move-ms 1000");
+        assert_eq!(flags("run:bot", bank_only), "--bank-ms 300 --increment-ms 50");
+        assert_eq!(flags("run:bot", bank_only.with_bank(790, 0)), "--bank-ms 1");
+        assert_eq!(
+            flags("run:bot", both),
+            "--move-ms 1000 --bank-ms 300 --increment-ms 50 --first-move-ms 1000"
+        );
+        assert_eq!(flags("stdio:bot", bank_only), "--bank-ms 1000 --increment-ms 50");
+    }
 }

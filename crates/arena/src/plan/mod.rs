@@ -8,7 +8,7 @@ pub(crate) use openings::Openings;
 use protocol::Name;
 pub use schedule::Shard;
 pub(crate) use schedule::{Schedule, ScheduledGame};
-pub use settings::{DEFAULT_TIME_CONTROL, Settings};
+pub use settings::{DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Settings, default_move_ms};
 use uttt_core::TimeControl;
 
 use crate::{
@@ -40,6 +40,11 @@ impl Plan {
         if names.len() < 2 {
             return Err(Error::Usage(
                 "it takes two players or more: list them, or give --roster FILE".into(),
+            ));
+        }
+        if settings.time_control.increment_ms > 0 && settings.time_control.bank_ms == 0 {
+            return Err(Error::Usage(
+                "--increment-ms adds to a bank, and there is none: give --bank-ms too".into(),
             ));
         }
         for (entrant, name) in entrants.iter().zip(&names) {
@@ -84,9 +89,14 @@ impl Plan {
     /// Everything that must be equal for two runs to be the same run.
     fn identity(&self) -> Vec<String> {
         let Settings { variant, games, time_control, seed, sprt, .. } = &self.settings;
-        let TimeControl { move_ms, first_move_ms, margin_ms, .. } = time_control;
+        let TimeControl { move_ms, first_move_ms, margin_ms, bank_ms, increment_ms, .. } = *time_control;
+        // A run without a bank must keep the name that it had in releases without banks.
+        let bank = if bank_ms > 0 { format!(" {bank_ms}+{increment_ms}") } else { String::new() };
         let mut parts = vec![
-            format!("{variant} {games} {move_ms} {first_move_ms} {margin_ms} {} {seed}", self.opening_plies),
+            format!(
+                "{variant} {games} {move_ms} {first_move_ms} {margin_ms} {} {seed}{bank}",
+                self.opening_plies
+            ),
             self.gauntlet.map(|index| index.to_string()).unwrap_or_default(),
             sprt.map(|sprt| sprt.to_string()).unwrap_or_default(),
         ];

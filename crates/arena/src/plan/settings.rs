@@ -7,6 +7,14 @@ use uttt_core::{TimeControl, Variant};
 pub const DEFAULT_TIME_CONTROL: TimeControl =
     TimeControl::per_move(1000).with_first_move(5000).with_margin(50);
 
+/// The longest time that a flag takes: one day.
+pub const MAX_FLAG_MS: u32 = 86_400_000;
+
+/// The time for each move when no flag sets it. A bank turns the default off.
+pub const fn default_move_ms(bank_ms: u32) -> u32 {
+    if bank_ms > 0 { 0 } else { DEFAULT_TIME_CONTROL.move_ms }
+}
+
 /// Everything but the players that decides which games are played.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {

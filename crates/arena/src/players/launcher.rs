@@ -122,6 +122,7 @@ impl<'a> Launcher<'a> {
     }
 
     fn build(&self, spec: &Spec, seed: u64) -> Result<Box<dyn Bot>> {
+        let spec = spec.clone().with_bank(self.settings.time_control.bank_ms > 0);
         spec.build(self.settings.variant, seed, Limits::default())
             .map_err(|error| Error::Usage(error.to_string()))
     }

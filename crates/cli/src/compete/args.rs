@@ -7,7 +7,7 @@ use std::{
     thread,
 };
 
-use arena::{DEFAULT_TIME_CONTROL, Options, Settings, Shard};
+use arena::{DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Options, Settings, Shard, default_move_ms};
 use clap::{builder::RangedI64ValueParser, value_parser};
 use ratings::Sprt;
 use uttt_core::{TimeControl, Variant};
@@ -76,10 +76,16 @@ impl ArenaArgs {
 
 #[derive(clap::Args)]
 pub struct ClockArgs {
-    /// Time for each move; 0 is no clock
-    #[arg(long, value_name = "MS", default_value_t = DEFAULT_TIME_CONTROL.move_ms, value_parser = millis())]
-    move_ms: u32,
-    /// Time for a bot's first move of each game, if that is longer
+    /// Time for each move; 0 is no limit [default: 1000, or 0 with --bank-ms]
+    #[arg(long, value_name = "MS", value_parser = millis())]
+    move_ms: Option<u32>,
+    /// Each side's time for the whole game; 0 is no bank
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = millis())]
+    bank_ms: u32,
+    /// What each move adds to its side's bank
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = millis())]
+    increment_ms: u32,
+    /// Time for a bot's first move of each game, if that is longer than --move-ms
     #[arg(long, value_name = "MS", default_value_t = DEFAULT_TIME_CONTROL.first_move_ms, value_parser = millis())]
     first_move_ms: u32,
     /// How late a move may be and still count
@@ -87,14 +93,16 @@ pub struct ClockArgs {
     margin_ms: u32,
 }
 
-/// Parses a time of up to a day.
 fn millis() -> RangedI64ValueParser<u32> {
-    value_parser!(u32).range(..=86_400_000)
+    value_parser!(u32).range(..=i64::from(MAX_FLAG_MS))
 }
 
 impl ClockArgs {
     pub fn time_control(&self) -> TimeControl {
-        TimeControl::per_move(self.move_ms).with_first_move(self.first_move_ms).with_margin(self.margin_ms)
+        TimeControl::per_move(self.move_ms.unwrap_or(default_move_ms(self.bank_ms)))
+            .with_bank(self.bank_ms, self.increment_ms)
+            .with_first_move(self.first_move_ms)
+            .with_margin(self.margin_ms)
     }
 }
 

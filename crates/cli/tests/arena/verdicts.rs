@@ -110,6 +110,8 @@ fn wrong_calls_exit_with_2_and_say_why() {
         ("match a=random a=first", "two players are named a"),
         ("match random perfect", "too large"),
         ("match random first --games 0", "--games"),
+        ("match random first --increment-ms 100", "give --bank-ms too"),
+        ("check random --bank-ms 0 --increment-ms 100", "give --bank-ms too"),
         ("match random first --shard 0/2", "from 1"),
         ("match random first --sprt 5,0", "smaller first"),
         ("match random first --variant classic --opening-plies 9", "--opening-plies"),

@@ -1,5 +1,8 @@
 //! Trying one bot against a random player, and explaining the first thing that it does wrong.
 
+mod finding;
+mod timing;
+
 use std::{
     collections::HashMap,
     net::SocketAddr,
@@ -8,7 +11,8 @@ use std::{
 };
 
 use engine::{Bot, Budget};
-use server::Presence;
+pub use finding::Finding;
+use timing::{Timing, describe_timeout};
 use uttt_core::{Cell, Game, Player, Position, Reason, Scoresheet, Seats};
 
 use crate::{
@@ -22,7 +26,6 @@ use crate::{
     played_game::PlayedGame,
     players::{BotInstance, BotPool, LaunchError, Launcher, prepare_all},
     process::LogFile,
-    standings::MoveTimes,
     stop::Stop,
     text::{pluralize, printable},
 };
@@ -30,20 +33,6 @@ use crate::{
 /// A bot plays once from each side, and a quick one plays on until either of these limits is reached.
 const MAX_GAMES: u64 = 10;
 const MAX_DURATION: Duration = Duration::from_secs(3);
-
-/// How long a late answer is awaited, to tell a slow bot from a silent one.
-const LATE_MOVE_TIMEOUT: Duration = Duration::from_secs(5);
-
-/// One thing that a check found. The text is safe for a terminal.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Finding {
-    /// Something that works.
-    Good(String),
-    /// Something that may cost games.
-    Warning(String),
-    /// Something that loses games.
-    Problem(String),
-}
 
 /// What a check found.
 #[derive(Clone, Debug)]
@@ -118,8 +107,7 @@ impl Checker<'_> {
         let start = Instant::now();
         let mut findings = vec![Finding::Good("It starts.".into())];
         let mut games = 0;
-        let mut times = MoveTimes::default();
-        let mut slowest_later_move = 0;
+        let mut timing = Timing::new(self.settings.time_control);
         let wanted = if self.sheet.moves().is_empty() { 2..=MAX_GAMES } else { 1..=1 };
         while games < *wanted.start() || (games < *wanted.end() && start.elapsed() < MAX_DURATION) {
             let first = self.sheet.position().to_move();
@@ -133,10 +121,7 @@ impl Checker<'_> {
                 Err(CheckError::Arena(error)) => return Err(error),
             };
             games += 1;
-            for (index, (_, ms)) in game.times().filter(|&(mover, _)| mover == seat).enumerate() {
-                times.add(ms);
-                slowest_later_move = slowest_later_move.max(if index > 0 { ms } else { 0 });
-            }
+            timing.add(&game, seat);
             if !game.sheet.moves().starts_with(self.sheet.moves()) {
                 let why = "It did not reach that position: a CodinGame bot must replay the game, and it chose other moves.";
                 findings.push(Finding::Warning(why.into()));
@@ -144,22 +129,11 @@ impl Checker<'_> {
         }
         findings.push(Finding::Good(format!(
             "It made {} in {} of {}, and nothing was refused.",
-            pluralize(times.count(), "legal move"),
+            pluralize(timing.moves(), "legal move"),
             pluralize(games, "game"),
             self.settings.variant
         )));
-        findings.push(Finding::Good(format!(
-            "A move took {:.0} ms on average, and at most {} ms.",
-            times.mean(),
-            times.longest()
-        )));
-        let limit = self.settings.time_control.move_ms;
-        if limit > 0 && slowest_later_move >= limit - limit / 10 {
-            let why = format!(
-                "One move took {slowest_later_move} of the {limit} ms allowed. On a busy machine that would be too slow."
-            );
-            findings.push(Finding::Warning(why));
-        }
+        findings.extend(timing.findings());
         self.bot.shut_down().await;
         Ok(findings)
     }
@@ -199,7 +173,8 @@ impl Checker<'_> {
                 format!("It {}", describe_refusal(&refused))
             }
             (_, Some(fault)) if game.record.reason == Reason::Timeout => {
-                describe_timeout(&bot, &fault.what, ended).await
+                let is_bank_spent = timing::is_bank_the_limit(&game, seat, self.settings.time_control);
+                describe_timeout(&bot, &fault.what, ended, is_bank_spent).await
             }
             (_, Some(fault)) => format!("It {}", fault.what),
             (_, None) => {
@@ -225,26 +200,5 @@ impl Checker<'_> {
         let opponent = BotInstance::built_in(ticket, bot, self.settings.time_control);
         opponent.wait_until_ready().await;
         Ok(opponent)
-    }
-}
-
-/// Waits for the late answer, to say whether the bot is slow or silent.
-async fn describe_timeout(bot: &BotInstance, fault: &str, ended: Instant) -> String {
-    let advice = if bot.is_local() {
-        "End each answer with a line break and flush it, and read no further than the listed moves."
-    } else {
-        "Answer every state whose current_turn is the player_id of the latest setup."
-    };
-    match bot.wait_for_late_move(LATE_MOVE_TIMEOUT).await {
-        Presence::Ready => format!(
-            "It is too slow: {fault}. Its answer came {} ms after it had lost on time. \
-             Think for less long, or give it more with --move-ms.",
-            ended.elapsed().as_millis()
-        ),
-        Presence::Absent => format!("It is silent: {fault}, and then it left with no answer."),
-        _ => format!(
-            "It is silent: {fault}, and no answer in {} s more. {advice}",
-            LATE_MOVE_TIMEOUT.as_secs()
-        ),
     }
 }
