@@ -40,6 +40,25 @@ pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
     }
 }
 
+/// Keeps `command` from inheriting signals that are ignored or blocked here, as SIGHUP is under `nohup`.
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code, reason = "a child's signals can only be set between fork and exec")]
+fn reset_signals(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+
+    use nix::sys::signal::{SigHandler, SigSet, Signal, signal};
+
+    let reset = || {
+        for ending in [Signal::SIGHUP, Signal::SIGINT, Signal::SIGTERM] {
+            // SAFETY: the default action runs none of this program's code.
+            unsafe { signal(ending, SigHandler::SigDfl) }?;
+        }
+        Ok(SigSet::all().thread_unblock()?)
+    };
+    // SAFETY: `reset` only makes system calls, and neither allocates nor locks.
+    unsafe { command.pre_exec(reset) };
+}
+
 /// A folder to run `uttt` in.
 pub struct TestDir(pub TempDir);
 
@@ -88,6 +107,8 @@ impl TestDir {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(UTTT);
         command.args(shell_words::split(line).unwrap()).current_dir(&self.0).stdin(Stdio::null());
+        #[cfg(target_os = "linux")]
+        reset_signals(&mut command);
         command
     }
 
