@@ -6,7 +6,7 @@ use std::{
     str::FromStr,
 };
 
-use protocol::Name;
+use protocol::{Name, NameError};
 
 use crate::{
     error::{Error, Result},
@@ -17,12 +17,27 @@ use crate::{
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entrant {
     /// The name that it was given, if any.
-    pub(crate) name: Option<Name>,
+    pub(crate) name: Option<SpelledName>,
     pub(crate) kind: PlayerKind,
     /// Where its command runs, as the roster wrote it.
     pub(crate) folder: Option<PathBuf>,
     /// What a relative `folder` starts from. Unlike `folder`, it is no part of a run's identity.
     pub(crate) base: PathBuf,
+}
+
+/// A name, with the Unicode spelling in which it was typed. A run's name is a hash of the spellings.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SpelledName {
+    pub name: Name,
+    pub spelling: String,
+}
+
+impl FromStr for SpelledName {
+    type Err = NameError;
+
+    fn from_str(text: &str) -> Result<Self, NameError> {
+        Ok(Self { name: text.parse()?, spelling: text.trim().to_owned() })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -134,8 +149,10 @@ impl FromStr for Entrant {
             Some((name, kind)) if !name.contains(':') => (Some(name), kind),
             _ => (None, text),
         };
-        let name =
-            name.map(str::parse::<Name>).transpose().map_err(|error| Error::Usage(error.to_string()))?;
+        let name = name
+            .map(str::parse::<SpelledName>)
+            .transpose()
+            .map_err(|error| Error::Usage(error.to_string()))?;
         Ok(Self { name, kind: kind.parse().map_err(Error::Usage)?, folder: None, base: PathBuf::new() })
     }
 }
@@ -165,9 +182,9 @@ impl Entrant {
 }
 
 /// Each entrant's name. One without a name is named after its spec, with a number if that name is taken.
-pub(crate) fn assign_names(entrants: &[Entrant]) -> Result<Vec<Name>> {
+pub(crate) fn assign_names(entrants: &[Entrant]) -> Result<Vec<SpelledName>> {
     let mut taken: Vec<Name> = Vec::new();
-    for name in entrants.iter().filter_map(|entrant| entrant.name.as_ref()) {
+    for SpelledName { name, .. } in entrants.iter().filter_map(|entrant| entrant.name.as_ref()) {
         if taken.contains(name) {
             return Err(Error::Usage(format!("two players are named {name}: give each its own name")));
         }
@@ -179,13 +196,12 @@ pub(crate) fn assign_names(entrants: &[Entrant]) -> Result<Vec<Name>> {
         }
         let stem: String = entrant.default_name().chars().take(34).collect();
         let stem = if stem.parse::<Name>().is_ok() { stem.trim() } else { "bot" };
-        let mut candidates =
+        let candidates =
             std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}-{number}")));
-        let free =
-            candidates.find_map(|candidate| candidate.parse().ok().filter(|name| !taken.contains(name)));
-        let name: Name = free.expect("some number is free");
-        taken.push(name.clone());
-        name
+        let mut valid = candidates.filter_map(|candidate| candidate.parse::<SpelledName>().ok());
+        let free = valid.find(|candidate| !taken.contains(&candidate.name)).expect("some number is free");
+        taken.push(free.name.clone());
+        free
     };
     Ok(entrants.iter().map(name).collect())
 }
@@ -196,7 +212,7 @@ mod tests {
 
     fn named(specs: &[&str]) -> Result<Vec<String>> {
         let entrants = specs.iter().map(|spec| spec.parse()).collect::<Result<Vec<_>>>()?;
-        Ok(assign_names(&entrants)?.iter().map(Name::to_string).collect())
+        Ok(assign_names(&entrants)?.iter().map(|named| named.name.to_string()).collect())
     }
 
     #[test]
@@ -208,6 +224,8 @@ mod tests {
             ("bot = stdio:./a.out", "bot"),
             ("run:cargo run --bin mcts", "my-mcts"),
             ("plain:python3 -m agents.dummy", "agents.dummy"),
+            ("run:./zo\u{eb}", "zo\u{eb}"),
+            ("run:./zoe\u{308}", "zo\u{eb}-2"),
             ("random", "random"),
             ("random", "random-2"),
         ];
@@ -224,6 +242,7 @@ mod tests {
             (&["mtcs"], "stdio:COMMAND"),
             (&["=random"], "1 to 40 characters"),
             (&["a=random", "a=first"], "two players are named a"),
+            (&["Zo\u{eb}=random", "Zoe\u{308}=first"], "two players are named Zo\u{eb}"),
         ] {
             let message = named(specs).unwrap_err().to_string();
             assert!(message.contains(says), "{specs:?}: {message}");

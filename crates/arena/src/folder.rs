@@ -42,10 +42,13 @@ impl RunFolder {
 
     /// Reads the games so far into `tally`, and drops a last line that was cut off. A file that belongs
     /// to another run is left as it is.
-    pub fn resume(&mut self, plan: &Plan, tally: &mut Tally) -> Result<()> {
+    pub fn resume(&mut self, plan: &mut Plan, tally: &mut Tally) -> Result<()> {
         let mut reader = RecordReader::new(BufReader::new(&self.file));
         let damaged = |why| Error::Failed(format!("{}: {why}", self.path.display()));
         while let Some(game) = reader.next_game().map_err(damaged)? {
+            if let Some(schedule) = game.record.schedule.as_ref().filter(|_| tally.is_empty()) {
+                plan.adopt_run_name(&schedule.run);
+            }
             if let Some(difference) = difference(plan, &game.record) {
                 return Err(Error::Usage(format!(
                     "{} was made with other settings: {difference}. \

@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    entrant::Entrant,
+    entrant::{Entrant, SpelledName},
     error::{Error, Result},
     text::truncate,
 };
@@ -137,7 +137,7 @@ fn entrant(name: Option<&str>, player: Option<&str>, folder: Option<&str>) -> Re
         return Err("the player runs over several lines".into());
     }
     let entrant: Entrant = player.parse().map_err(|error: Error| error.to_string())?;
-    let name = name.map(str::parse::<protocol::Name>).transpose().map_err(|error| error.to_string())?;
+    let name = name.map(str::parse::<SpelledName>).transpose().map_err(|error| error.to_string())?;
     // A roster made on Windows is often run elsewhere.
     let folder = folder.map(|folder| PathBuf::from(folder.replace('\\', "/")));
     Ok(Entrant { name: name.or(entrant.name), folder, ..entrant })
@@ -155,7 +155,7 @@ mod tests {
     #[test]
     fn every_way_of_saving_gives_the_same_players() {
         let expected = parse_roster(CLEAN.as_bytes()).unwrap();
-        let described = |e: &Entrant| format!("{} {} {:?}", e.name.as_ref().unwrap(), e.kind, e.folder);
+        let described = |e: &Entrant| format!("{} {} {:?}", e.name.as_ref().unwrap().name, e.kind, e.folder);
         assert_eq!(
             expected.iter().map(described).collect::<Vec<_>>(),
             ["João run:python3 bot.py Some(\"a/b\")", "Zoë best:ms=5,threads=1 None"]

@@ -9,7 +9,8 @@ use protocol::Name;
 pub use schedule::Shard;
 pub(crate) use schedule::{Schedule, ScheduledGame};
 pub use settings::{DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Settings, default_move_ms};
-use uttt_core::TimeControl;
+use unicode_normalization::UnicodeNormalization;
+use uttt_core::{TimeControl, names::normalize};
 
 use crate::{
     codingame,
@@ -36,7 +37,8 @@ pub struct Plan {
 impl Plan {
     /// Checks that these players can play under these settings.
     pub fn new(entrants: Vec<Entrant>, mut settings: Settings) -> Result<Self> {
-        let names = assign_names(&entrants)?;
+        let (names, spellings): (Vec<Name>, Vec<String>) =
+            assign_names(&entrants)?.into_iter().map(|named| (named.name, named.spelling)).unzip();
         if names.len() < 2 {
             return Err(Error::Usage(
                 "it takes two players or more: list them, or give --roster FILE".into(),
@@ -56,7 +58,7 @@ impl Plan {
             fits.map_err(|why| Error::Usage(format!("{name}: {why}")))?;
         }
         let find = |wanted: &String| {
-            names.iter().position(|name| name.as_str() == wanted.trim()).ok_or_else(|| {
+            names.iter().position(|name| name.as_str() == normalize(wanted.trim())).ok_or_else(|| {
                 let known = names.iter().map(Name::as_str).collect::<Vec<_>>().join(", ");
                 Error::Usage(format!("--gauntlet: no player is named {wanted}. There are {known}"))
             })
@@ -82,12 +84,22 @@ impl Plan {
         }
         let mut plan =
             Self { settings, entrants, names, opening_plies, run_name: String::new(), notes, gauntlet };
-        plan.run_name = format!("{FORMAT}-{:016x}", stable_hash(plan.identity()));
+        plan.run_name = plan.run_name_for(spellings);
         Ok(plan)
     }
 
-    /// Everything that must be equal for two runs to be the same run.
-    fn identity(&self) -> Vec<String> {
+    /// Takes `stored` as the name of the run if it names this plan with the players' names in another Unicode
+    /// spelling, so that its games count as played.
+    pub(crate) fn adopt_run_name(&mut self, stored: &str) {
+        let composed = self.names.iter().map(Name::to_string).collect();
+        let decomposed = self.names.iter().map(|name| name.as_str().nfd().collect()).collect();
+        if [composed, decomposed].into_iter().any(|spellings| self.run_name_for(spellings) == stored) {
+            self.run_name = stored.to_owned();
+        }
+    }
+
+    /// The format and a hash of everything that must be equal for two runs to be the same run.
+    fn run_name_for(&self, spellings: Vec<String>) -> String {
         let Settings { variant, games, time_control, seed, sprt, .. } = &self.settings;
         let TimeControl { move_ms, first_move_ms, margin_ms, bank_ms, increment_ms, .. } = *time_control;
         // A run without a bank must keep the name that it had in releases without banks.
@@ -100,11 +112,11 @@ impl Plan {
             self.gauntlet.map(|index| index.to_string()).unwrap_or_default(),
             sprt.map(|sprt| sprt.to_string()).unwrap_or_default(),
         ];
-        for (entrant, name) in self.entrants.iter().zip(&self.names) {
+        for (entrant, spelling) in self.entrants.iter().zip(spellings) {
             let folder = entrant.folder.as_ref().map(|folder| folder.display().to_string());
-            parts.extend([name.to_string(), entrant.kind.to_string(), folder.unwrap_or_default()]);
+            parts.extend([spelling, entrant.kind.to_string(), folder.unwrap_or_default()]);
         }
-        parts
+        format!("{FORMAT}-{:016x}", stable_hash(parts))
     }
 
     pub(crate) fn settings(&self) -> &Settings {

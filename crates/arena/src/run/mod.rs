@@ -51,7 +51,7 @@ pub struct Options {
 /// Plays the games of `plan` that the folder lacks, and writes its report. No bot's process is left
 /// when it returns.
 pub async fn run(
-    plan: &Plan,
+    mut plan: Plan,
     options: &Options,
     stop: &Stop,
     on_event: &dyn Fn(Event<'_>),
@@ -61,8 +61,9 @@ pub async fn run(
     let mut tally = Tally::new(plan.names().iter().map(|name| name.as_str()), settings.sprt)?;
     let mut folder = options.out.as_deref().map(RunFolder::lock).transpose()?;
     if let Some(folder) = &mut folder {
-        folder.resume(plan, &mut tally)?;
+        folder.resume(&mut plan, &mut tally)?;
     }
+    let plan = &plan;
     let mut played = 0;
     if !tally.is_empty() {
         for game in plan.schedule().games(options.shard) {

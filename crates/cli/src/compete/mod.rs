@@ -159,7 +159,7 @@ fn compete(
     let display = ProgressDisplay::new(layout);
     let interruption = "Finishing the running games. Press Ctrl-C again to stop at once.";
     let progress = signals::run(&display, Some(interruption), async |stop| {
-        arena::run(&plan, &options, stop, &|event| display.show(event)).await
+        arena::run(plan, &options, stop, &|event| display.show(event)).await
     });
     drop(display);
     let progress = progress?.map_err(failure)?;

@@ -103,3 +103,49 @@ fn a_folder_of_format_1_reports_and_resumes() {
     dir.write("old/games.jsonl", stored.replace("\"run\":\"1-", "\"run\":\"2-"));
     assert_contains(&dir.run(FORMAT_1).err, "a later version of uttt");
 }
+
+const COMPOSED: &str = "Zo\u{eb}";
+const DECOMPOSED: &str = "Zoe\u{308}";
+
+/// With both names decomposed, this wrote `fixtures/folder-format-1-nfd`, whose records spell the name so too.
+fn gauntlet(name: &str, tested: &str) -> String {
+    format!("tournament {name}=first b=next c=first --gauntlet {tested} --games 4 --move-ms 60000 --out old")
+}
+
+#[test]
+fn a_folder_with_a_decomposed_name_resumes_and_reports_in_either_spelling() {
+    let stored = fs::read_to_string(format!("{TESTS_DIR}/fixtures/folder-format-1-nfd/games.jsonl")).unwrap();
+    assert!(stored.contains(DECOMPOSED) && !stored.contains(COMPOSED));
+    let ids = |games: Vec<Value>| games.iter().map(|game| game["id"].clone()).collect::<Vec<_>>();
+    for (name, tested) in [(DECOMPOSED, DECOMPOSED), (DECOMPOSED, COMPOSED), (COMPOSED, DECOMPOSED)] {
+        let dir = TestDir::new();
+        dir.write("stored/games.jsonl", &stored);
+        dir.write("old/games.jsonl", stored.lines().take(3).collect::<Vec<_>>().join("\n"));
+        let whole = dir.json("report stored");
+        assert_eq!(results(&whole, COMPOSED)[..3].iter().sum::<u64>(), 8);
+        assert_eq!(dir.json(&gauntlet(name, tested)), whole);
+        assert_eq!(ids(dir.games("old")), ids(dir.games("stored")));
+
+        // The folder holds both spellings by now.
+        assert_contains(&dir.read("old/games.jsonl"), COMPOSED);
+        assert_eq!(dir.json("report old"), whole);
+    }
+}
+
+#[test]
+fn a_new_shard_with_a_decomposed_name_belongs_to_the_stored_run() {
+    let dir = TestDir::new();
+    let stored = format!("{TESTS_DIR}/fixtures/folder-format-1-nfd");
+    dir.json(&format!("{} --shard 2/2", gauntlet(DECOMPOSED, DECOMPOSED)));
+    assert_eq!(dir.json(&format!("report old {}", shell_words::quote(&stored)))["games"], 8);
+}
+
+#[test]
+fn two_spellings_of_a_name_in_a_roster_are_one_name() {
+    let dir = TestDir::new();
+    dir.write("list.csv", format!("name,player\n{COMPOSED},random\n{DECOMPOSED},first\n"));
+    assert_contains(
+        &dir.run("tournament --roster list.csv").err,
+        &format!("two players are named {COMPOSED}"),
+    );
+}
