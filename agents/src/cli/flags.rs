@@ -43,6 +43,11 @@ impl Flags {
         exit_code(self.client(Arc::default()), agent)
     }
 
+    /// An empty `--server` or `UTTT_SERVER` counts as not given.
+    fn url(&self) -> &str {
+        if self.server.trim().is_empty() { DEFAULT_SERVER } else { &self.server }
+    }
+
     /// A client that leaves cleanly on `stop`, Ctrl-C or SIGTERM.
     pub(super) fn client(self, stop: Arc<AtomicBool>) -> Client {
         for signal in [SIGINT, SIGTERM] {
@@ -50,8 +55,7 @@ impl Flags {
             let _ = signal_hook::flag::register_conditional_default(signal, Arc::clone(&stop))
                 .and_then(|_| signal_hook::flag::register(signal, Arc::clone(&stop)));
         }
-        let url = if self.server.trim().is_empty() { DEFAULT_SERVER } else { &self.server };
-        let client = Client::new(url).delay(Duration::from_millis(self.delay_ms.into())).stop_on(stop);
+        let client = Client::new(self.url()).delay(Duration::from_millis(self.delay_ms.into())).stop_on(stop);
         let client = self.name.into_iter().fold(client, Client::name);
         let client = self.room.into_iter().fold(client, Client::room);
         let client = self.games.into_iter().fold(client, Client::games);
@@ -71,4 +75,16 @@ pub(super) fn exit_code(client: Client, agent: impl Agent + Send + 'static) -> E
 /// `--games`, `--seed` and `--delay-ms`. The exit status is 2 for a wrong call and 1 for any [`Error`].
 pub fn run(agent: impl Agent + Send + 'static) -> ExitCode {
     Flags::parse().play(agent)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_empty_server_counts_as_not_given() {
+        let urls = ["", " ", "ws://example:1"]
+            .map(|url| Flags::parse_from(["agent", "--server", url]).url().to_owned());
+        assert_eq!(urls, [DEFAULT_SERVER, DEFAULT_SERVER, "ws://example:1"]);
+    }
 }
