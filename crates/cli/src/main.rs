@@ -10,7 +10,7 @@ mod study;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Write, test, watch and play Ultimate Tic-Tac-Toe bots.
 #[derive(Parser)]
@@ -33,7 +33,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    failure::exit_code(match Cli::parse_from(play::with_long_flags(std::env::args_os())).command {
+    let arguments = play::with_long_flags(std::env::args_os());
+    let matches = server::ignore_empty_variables(Cli::command()).get_matches_from(arguments);
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    failure::exit_code(match cli.command {
         Command::Serve(command) => command.run(),
         Command::Play(command) => command.run(),
         Command::Compete(command) => command.run(),

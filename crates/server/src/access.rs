@@ -1,12 +1,13 @@
 //! Who is let in: the token, and the `Host` and `Origin` that keep other web sites out.
 
-use std::{fmt, net::IpAddr};
+use std::{borrow::Cow, fmt, net::IpAddr};
 
 use axum::http::Uri;
 use protocol::{ErrorCode, Refusal};
 use subtle::ConstantTimeEq;
 
-use crate::lobby::Rights;
+/// The start of a token that is this long gives away too much to be logged.
+const MIN_REDACTED: usize = 4;
 
 /// Who is let in.
 #[derive(Clone, Default)]
@@ -36,6 +37,47 @@ pub(crate) enum Caller {
     Trusted,
     /// A page opened from a file, which any site can also pass itself off as.
     File,
+}
+
+/// What a client's token and origin allow it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rights {
+    All,
+    /// The server has a token and the client gave none. It may still take a seat that is kept for it.
+    NoToken,
+    /// A page opened from a file.
+    WatchOnly,
+}
+
+impl Rights {
+    pub fn check(self) -> Result<(), Refusal> {
+        let why = match self {
+            Self::All => return Ok(()),
+            Self::NoToken => "This server needs its token for that: add token=… to the URL or the hello.",
+            Self::WatchOnly => {
+                "A page opened from a file may only watch. Open the page that the server serves."
+            }
+        };
+        Err(Refusal::new(ErrorCode::Unauthorized, why))
+    }
+}
+
+/// Refuses a query in which `token=` has run into another option, where it would be shown as that one's value.
+pub(crate) fn check_query(query: &str) -> Result<(), Refusal> {
+    let is_run_together = |(key, value): (Cow<'_, str>, Cow<'_, str>)| {
+        key != "token" && format!("{key}={value}").to_lowercase().contains("token=")
+    };
+    if form_urlencoded::parse(query.as_bytes()).any(is_run_together) {
+        let why =
+            "The URL's token is misplaced. Write one ? and then & between options, as in /?room=lab&token=…";
+        return Err(Refusal::new(ErrorCode::BadHello, why));
+    }
+    Ok(())
+}
+
+/// A token as it is compared. A `+` that is pasted into a URL arrives as a space.
+fn canonical(token: &str) -> String {
+    token.replace('+', " ")
 }
 
 pub(crate) fn same_secret(a: &str, b: &str) -> bool {
@@ -74,7 +116,8 @@ impl Access {
 
     /// What a page from `origin` is to a server that it reached as `host`; `None` if it is to be refused.
     pub(crate) fn caller(&self, origin: &str, host: &str) -> Option<Caller> {
-        let (from, to) = (host_name(origin), host_name(host));
+        let from = host_name(origin);
+        let to = host_name(host);
         let is_own = from
             .as_deref()
             .zip(to.as_deref())
@@ -92,10 +135,29 @@ impl Access {
         }
     }
 
+    /// `text` from a client, for the log: without the token, or the start of it that a message may quote.
+    pub(crate) fn redact(&self, text: &str) -> String {
+        let token = canonical(self.token.as_deref().unwrap_or_default()).to_ascii_lowercase();
+        let comparable = canonical(text).to_ascii_lowercase();
+        let mut redacted = String::new();
+        let mut skip_to = 0;
+        for (at, character) in text.char_indices() {
+            let shared = comparable[at..].chars().zip(token.chars()).take_while(|(a, b)| a == b);
+            let bytes: usize = shared.map(|(character, _)| character.len_utf8()).sum();
+            if at >= skip_to && bytes >= MIN_REDACTED {
+                redacted.push_str("[token]");
+                skip_to = at + bytes;
+            } else if at >= skip_to {
+                redacted.push(character);
+            }
+        }
+        redacted
+    }
+
     /// What a caller that gave `token` may do. A wrong token is refused even where none is needed to watch.
     pub(crate) fn rights(&self, caller: Caller, token: Option<&str>) -> Result<Rights, Refusal> {
         match (&self.token, token) {
-            (Some(ours), Some(theirs)) if !same_secret(ours, theirs) => {
+            (Some(ours), Some(theirs)) if !same_secret(&canonical(ours), &canonical(theirs)) => {
                 Err(Refusal::new(ErrorCode::Unauthorized, "That is not this server's token."))
             }
             _ if caller == Caller::File => Ok(Rights::WatchOnly),

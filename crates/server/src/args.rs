@@ -8,7 +8,11 @@ use std::{
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
 
-use crate::{Access, Config, access};
+use crate::{
+    access::{self, Access},
+    config::Config,
+    log::LogFormat,
+};
 
 /// The flags of `uttt serve`.
 #[derive(Debug, clap::Args)]
@@ -20,6 +24,9 @@ pub struct ServeArgs {
     /// The pause between games, in rooms that set none
     #[arg(long, env = "UTTT_PAUSE_MS", value_name = "MS", default_value_t = Config::PAUSE_MS)]
     pause_ms: u32,
+    /// The shortest pause between games that any room gets, so that two fast bots cannot fill the store
+    #[arg(long, env = "UTTT_MIN_PAUSE_MS", value_name = "MS", default_value_t = 0)]
+    min_pause_ms: u32,
     /// The time for each move, in rooms that set none; 0 is no clock
     #[arg(long, env = "UTTT_MOVE_MS", value_name = "MS", default_value_t = 0)]
     move_ms: u32,
@@ -32,7 +39,7 @@ pub struct ServeArgs {
     /// Answer only to this host name, besides loopback's; * is any. Repeatable
     #[arg(long, env = "UTTT_ALLOW_HOST", value_name = "HOST", value_delimiter = ',', value_parser = access::site)]
     allow_host: Vec<String>,
-    /// How many clients may be connected at once
+    /// How many clients may be connected, or held after a drop, at once
     #[arg(long, env = "UTTT_MAX_CONNECTIONS", value_name = "N", default_value_t = Config::MAX_CONNECTIONS)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=10_000_000))]
     max_connections: usize,
@@ -48,11 +55,13 @@ pub struct ServeArgs {
     pub(crate) log_format: LogFormat,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum LogFormat {
-    #[default]
-    Text,
-    Json,
+/// Has `command` and its subcommands take a variable that is set but empty, as Compose leaves one, as not given.
+pub fn ignore_empty_variables(command: clap::Command) -> clap::Command {
+    let is_empty = |name| std::env::var_os(name).is_some_and(|value| value.is_empty());
+    let unbind = |arg: clap::Arg| {
+        if arg.get_env().map(ToOwned::to_owned).is_some_and(is_empty) { arg.env(None) } else { arg }
+    };
+    command.mut_args(unbind).mut_subcommands(ignore_empty_variables)
 }
 
 /// Where the server listens.
@@ -109,13 +118,14 @@ impl DbArgs {
 
 impl ServeArgs {
     pub(crate) fn config(&self) -> anyhow::Result<Config> {
-        // A variable that is set but empty, as Compose leaves one, counts as not given.
+        // An empty flag, or an empty item of a list, counts as not given.
         let given = |sites: &[String]| sites.iter().filter(|site| !site.is_empty()).cloned().collect();
         let token = self.token.clone().filter(|token| !token.is_empty());
         Ok(Config {
             db: Some(self.db.path()?),
             max_db_mb: self.max_db_mb,
             pause_ms: self.pause_ms,
+            min_pause_ms: self.min_pause_ms,
             move_ms: self.move_ms,
             max_connections: self.max_connections,
             max_bots: self.max_bots,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::Access;
+use crate::access::Access;
 
 /// How a server is set up. The default has no store and lets everyone in.
 #[derive(Clone, Debug)]
@@ -13,15 +13,17 @@ pub struct Config {
     pub max_db_mb: u64,
     /// The default pause between games.
     pub pause_ms: u32,
+    /// The shortest pause that a room may have.
+    pub min_pause_ms: u32,
     /// The default time for a move; 0 is no clock.
     pub move_ms: u32,
-    /// How many WebSockets may be open.
+    /// How many clients may be connected or held.
     pub max_connections: usize,
     /// How many built-in players may be seated.
     pub max_bots: usize,
     /// Who may connect and sit.
     pub access: Access,
-    /// Whether only the holders of tickets may sit.
+    /// Whether only an arena's own bots may sit.
     pub arena: bool,
 }
 
@@ -38,6 +40,7 @@ impl Default for Config {
             db: None,
             max_db_mb: Self::MAX_DB_MB,
             pause_ms: Self::PAUSE_MS,
+            min_pause_ms: 0,
             move_ms: 0,
             max_connections: Self::MAX_CONNECTIONS,
             max_bots: Self::MAX_BOTS,

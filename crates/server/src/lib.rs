@@ -1,28 +1,29 @@
-//! The uttt game server: referee, lobby, WebSocket and HTTP, store.
+//! The uttt game server: lobby, WebSocket and HTTP, store.
 //!
 //! This crate is internal: its items may change in any release.
 //!
-//! `referee`, `room` and `lobby` are state machines with no I/O. `shell` puts sockets, timers and
-//! threads around them, `http` holds the routes, and `store` keeps finished games.
+//! `lobby` is a state machine with no I/O. `runtime` puts sockets, timers and threads around it, `http` holds
+//! the routes, and `store` keeps finished games.
 
 mod access;
 mod args;
 mod config;
-mod context;
+mod hosting;
 mod http;
+mod ids;
 mod lobby;
-mod mint;
-mod referee;
-mod room;
+mod log;
 mod run;
-mod shell;
+mod runtime;
+mod server;
 mod store;
 
 pub use access::Access;
-pub use args::{DbArgs, ListenArgs, ServeArgs};
+pub use args::{DbArgs, ListenArgs, ServeArgs, ignore_empty_variables};
 pub use config::Config;
-pub use lobby::HostError;
-pub use room::{FinishedGame, GameSpec, Presence, Refused};
+pub use hosting::{LocalClient, Ticket};
+pub use lobby::{FinishedGame, GameSpec, HostError, Presence, Refused};
 pub use run::{health, run};
-pub use shell::{BindError, LocalClient, Server, Ticket, bind, loopback, raise_descriptor_limit};
+pub use runtime::{BindError, bind, loopback, raise_descriptor_limit};
+pub use server::Server;
 pub use store::{StoreError, import, stored_games};

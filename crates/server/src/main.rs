@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 /// Runs the uttt game server.
 #[derive(Parser)]
@@ -13,7 +13,9 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    match server::run(&Cli::parse().args) {
+    let matches = server::ignore_empty_variables(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    match server::run(&cli.args) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");

@@ -8,7 +8,10 @@ use axum::{
 use protocol::Refusal;
 use serde::Serialize;
 
-use crate::StoreError;
+use crate::{
+    runtime::{Runtime, WorkError},
+    store::StoreError,
+};
 
 #[derive(Debug, Serialize)]
 pub struct Failure {
@@ -41,6 +44,16 @@ impl Failure {
 
     pub fn unauthorized(refusal: Refusal) -> Self {
         Self::new(StatusCode::UNAUTHORIZED, "unauthorized", refusal.message)
+    }
+
+    /// The answer when work on a thread gave no result.
+    pub fn of_work(runtime: &Runtime, error: WorkError) -> Self {
+        if matches!(error, WorkError::Busy) {
+            let why = "Too many analyses are running. Try again in a moment.";
+            return Self::new(StatusCode::SERVICE_UNAVAILABLE, "busy", why);
+        }
+        runtime.hub().health().report(error.to_string());
+        Self::internal(error)
     }
 
     pub fn internal(cause: impl std::fmt::Display) -> Self {

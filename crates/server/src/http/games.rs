@@ -12,12 +12,12 @@ use serde_json::value::RawValue;
 use uttt_core::Variant;
 
 use super::{
-    Failure,
+    failure::Failure,
     params::Params,
     positions::{Replay, replay},
 };
 use crate::{
-    Server,
+    runtime::Runtime,
     store::{Filter, Standing, Store, StoreError},
 };
 
@@ -31,8 +31,8 @@ async fn read<T: Default>(query: Option<impl Future<Output = Result<T, StoreErro
     }
 }
 
-fn store(server: &Server) -> Option<&Store> {
-    server.0.hub.store.as_ref()
+fn store(runtime: &Runtime) -> Option<&Store> {
+    runtime.store()
 }
 
 #[derive(Serialize)]
@@ -41,7 +41,7 @@ pub struct Page {
     next: Option<String>,
 }
 
-pub async fn list(State(server): State<Server>, params: Params) -> Result<Json<Page>, Failure> {
+pub async fn list(State(runtime): State<Runtime>, params: Params) -> Result<Json<Page>, Failure> {
     let bad_before = |_| Failure::bad_request("before must be the next of an earlier answer.");
     let filter = Filter {
         player: params.text("player").map(|name| name.trim().to_owned()),
@@ -53,7 +53,7 @@ pub async fn list(State(server): State<Server>, params: Params) -> Result<Json<P
         before: params.get("before").map_err(bad_before)?,
     };
     let limit = params.amount("limit", 50, 500)?;
-    let mut rows = read(store(&server).map(|store| store.games(filter, limit + 1))).await?;
+    let mut rows = read(store(&runtime).map(|store| store.games(filter, limit + 1))).await?;
     let more = rows.len() > limit as usize;
     rows.truncate(limit as usize);
     let next = rows.last().filter(|_| more).map(|(seq, _)| seq.to_string());
@@ -61,18 +61,18 @@ pub async fn list(State(server): State<Server>, params: Params) -> Result<Json<P
     Ok(Json(Page { games: games.map_err(Failure::internal)?, next }))
 }
 
-async fn find(server: &Server, id: Id) -> Result<String, Failure> {
+async fn find(runtime: &Runtime, id: Id) -> Result<String, Failure> {
     let missing = || Failure::not_found("No stored game has that id.");
     let Path(id) = id.map_err(|_| missing())?;
-    read(store(server).map(|store| store.game(id))).await?.ok_or_else(missing)
+    read(store(runtime).map(|store| store.game(id))).await?.ok_or_else(missing)
 }
 
-pub async fn record(State(server): State<Server>, id: Id) -> Result<impl IntoResponse, Failure> {
-    Ok(([(header::CONTENT_TYPE, "application/json")], find(&server, id).await?))
+pub async fn record(State(runtime): State<Runtime>, id: Id) -> Result<impl IntoResponse, Failure> {
+    Ok(([(header::CONTENT_TYPE, "application/json")], find(&runtime, id).await?))
 }
 
-pub async fn states(State(server): State<Server>, id: Id) -> Result<Replay, Failure> {
-    replay(&server, find(&server, id).await?.into()).await
+pub async fn states(State(runtime): State<Runtime>, id: Id) -> Result<Replay, Failure> {
+    replay(&runtime, find(&runtime, id).await?.into()).await
 }
 
 #[derive(Serialize)]
@@ -81,8 +81,11 @@ pub struct Leaderboard {
     players: Vec<Standing>,
 }
 
-pub async fn leaderboard(State(server): State<Server>, params: Params) -> Result<Json<Leaderboard>, Failure> {
+pub async fn leaderboard(
+    State(runtime): State<Runtime>,
+    params: Params,
+) -> Result<Json<Leaderboard>, Failure> {
     let variant = params.get("variant")?.unwrap_or_default();
-    let players = read(store(&server).map(|store| store.leaderboard(variant))).await?;
+    let players = read(store(&runtime).map(|store| store.leaderboard(variant))).await?;
     Ok(Json(Leaderboard { variant, players }))
 }

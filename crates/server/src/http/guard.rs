@@ -10,17 +10,20 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-use super::Failure;
-use crate::{Access, Server, access::Caller};
+use super::{failure::Failure, upgrade::client_address};
+use crate::{
+    access::{Access, Caller},
+    runtime::Runtime,
+};
 
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; \
                       form-action 'self'; frame-ancestors 'self'";
 
 /// Longer than the longest analysis. It also ends a request whose body never comes.
-const PATIENCE: Duration = Duration::from_secs(10);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 
-pub fn guarded(router: Router, server: Server, only_on_loopback: bool) -> Router {
-    router.layer(from_fn_with_state((server, only_on_loopback), guard))
+pub fn guarded(router: Router, runtime: Runtime, only_on_loopback: bool) -> Router {
+    router.layer(from_fn_with_state((runtime, only_on_loopback), guard))
 }
 
 fn identify(access: &Access, request: &Request, only_on_loopback: bool) -> Result<Caller, Failure> {
@@ -43,14 +46,19 @@ fn identify(access: &Access, request: &Request, only_on_loopback: bool) -> Resul
 }
 
 async fn guard(
-    State((server, only_on_loopback)): State<(Server, bool)>,
+    State((runtime, only_on_loopback)): State<(Runtime, bool)>,
     mut request: Request,
     next: Next,
 ) -> Response {
-    let caller = match identify(&server.0.config.access, &request, only_on_loopback) {
+    let caller = match identify(&runtime.config().access, &request, only_on_loopback) {
         Ok(caller) => caller,
         Err(failure) => {
-            tracing::warn!(why = failure.message, "refused a request");
+            let address = client_address(&request).map(tracing::field::display);
+            tracing::warn!(
+                address,
+                why = runtime.config().access.redact(&failure.message),
+                "refused a request"
+            );
             return failure.into_response();
         }
     };
@@ -60,7 +68,7 @@ async fn guard(
         (StatusCode::NO_CONTENT, [(header::ACCESS_CONTROL_ALLOW_HEADERS, "authorization, content-type")])
             .into_response()
     } else {
-        tokio::time::timeout(PATIENCE, next.run(request)).await.unwrap_or_else(|_| {
+        tokio::time::timeout(REQUEST_TIMEOUT, next.run(request)).await.unwrap_or_else(|_| {
             Failure::new(StatusCode::REQUEST_TIMEOUT, "timeout", "The request took over 10 s.")
                 .into_response()
         })

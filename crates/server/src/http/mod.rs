@@ -7,21 +7,22 @@ mod page;
 mod params;
 mod positions;
 mod status;
+mod upgrade;
 
 use axum::{
     Router,
     extract::DefaultBodyLimit,
     routing::{get, post},
 };
-pub use failure::Failure;
+use failure::Failure;
 pub use guard::guarded;
 
-use crate::Server;
+use crate::runtime::Runtime;
 
 /// Ten times the record of the longest game.
 const MAX_BODY_BYTES: usize = 64 * 1024;
 
-pub fn router(server: Server) -> Router {
+pub fn router(runtime: Runtime) -> Router {
     Router::new()
         .route("/", get(page::home_or_socket))
         .route("/healthz", get(status::health))
@@ -40,5 +41,5 @@ pub fn router(server: Server) -> Router {
         .method_not_allowed_fallback(async || Failure::wrong_method())
         .fallback(page::file)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .with_state(server)
+        .with_state(runtime)
 }

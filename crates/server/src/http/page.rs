@@ -7,17 +7,16 @@ use axum::{
 };
 use rust_embed::Embed;
 
-use super::Failure;
-use crate::{Server, shell};
+use super::{failure::Failure, upgrade::upgrade};
+use crate::runtime::Runtime;
 
 /// Built into a release binary; read from the checkout in a dev build.
 #[derive(Embed)]
 #[folder = "../../frontend"]
 struct Frontend;
 
-pub async fn home_or_socket(State(server): State<Server>, mut request: Request) -> Response {
-    shell::upgrade(&server, &mut request)
-        .unwrap_or_else(|| serve("index.html", request.headers()).into_response())
+pub async fn home_or_socket(State(runtime): State<Runtime>, mut request: Request) -> Response {
+    upgrade(&runtime, &mut request).unwrap_or_else(|| serve("index.html", request.headers()).into_response())
 }
 
 pub async fn file(method: Method, uri: Uri, headers: HeaderMap) -> Result<Response, Failure> {

@@ -4,7 +4,7 @@ use std::{collections::HashMap, convert::Infallible, fmt::Display, str::FromStr}
 
 use axum::{extract::FromRequestParts, http::request::Parts};
 
-use super::Failure;
+use super::failure::Failure;
 
 /// A key with an empty value counts as not given, and of two the last wins.
 pub struct Params(HashMap<String, String>);
@@ -30,11 +30,11 @@ impl Params {
             .map_err(|why| Failure::bad_request(format!("{key} is refused: {why}.")))
     }
 
-    /// A whole number from 1 up, cut down to `most`.
-    pub fn amount(&self, key: &str, default: u32, most: u32) -> Result<u32, Failure> {
+    /// A whole number from 1 up, cut down to `max`.
+    pub fn amount(&self, key: &str, default: u32, max: u32) -> Result<u32, Failure> {
         match self.text(key).map(str::parse::<u64>) {
             None => Ok(default),
-            Some(Ok(amount @ 1..)) => Ok(amount.min(most.into()) as u32),
+            Some(Ok(amount @ 1..)) => Ok(amount.min(max.into()) as u32),
             Some(_) => Err(Failure::bad_request(format!("{key} must be a whole number from 1 up."))),
         }
     }

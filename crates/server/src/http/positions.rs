@@ -15,22 +15,25 @@ use serde::Serialize;
 use serde_json::json;
 use uttt_core::{Cell, Game, Player, Position, Reason, Record, Scoresheet};
 
-use super::{Failure, params::Params};
-use crate::{Server, access::Caller, shell::Pool};
+use super::{failure::Failure, params::Params};
+use crate::{
+    access::Caller,
+    runtime::{LIMITS, Runtime},
+};
 
 /// A position as a `state` with all that drawing it takes.
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "state")]
-pub struct Shown {
+pub struct PositionView {
     #[serde(flatten)]
     snapshot: Snapshot,
     reason: Option<Reason>,
 }
 
-impl Shown {
+impl PositionView {
     fn new(sheet: &Scoresheet) -> Self {
-        let (mut snapshot, result) =
-            (Snapshot::new(sheet.position(), sheet.moves().last().copied()), sheet.result());
+        let mut snapshot = Snapshot::new(sheet.position(), sheet.moves().last().copied());
+        let result = sheet.result();
         // The position alone does not know of the move limit.
         if let Some((winner, _)) = result {
             snapshot.winner = Some(winner);
@@ -56,8 +59,8 @@ fn scoresheet(params: &Params) -> Result<Scoresheet, Failure> {
     Ok(sheet)
 }
 
-pub async fn position(params: Params) -> Result<Json<Shown>, Failure> {
-    Ok(Json(Shown::new(&scoresheet(&params)?)))
+pub async fn position(params: Params) -> Result<Json<PositionView>, Failure> {
+    Ok(Json(PositionView::new(&scoresheet(&params)?)))
 }
 
 /// An editor's positions are mostly impossible, which is an answer here and not a failure.
@@ -76,40 +79,40 @@ impl IntoResponse for Replay {
 }
 
 /// A long game on a large grid makes a megabyte of JSON, so this is done off the async threads.
-pub(super) async fn replay(server: &Server, record: Bytes) -> Result<Replay, Failure> {
+pub(super) async fn replay(runtime: &Runtime, record: Bytes) -> Result<Replay, Failure> {
     #[derive(Serialize)]
     struct States {
-        start: Shown,
-        states: Vec<Shown>,
+        start: PositionView,
+        states: Vec<PositionView>,
     }
     let bad_record = |why: String| {
         Failure::new(StatusCode::BAD_REQUEST, "bad_record", format!("The record is refused: {why}"))
     };
-    let work = server.0.hub.pool.chore(move || {
+    let work = runtime.pool().replay(move || {
         let json = record.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&record);
         let record: Record = serde_json::from_slice(json).map_err(|why| bad_record(why.to_string()))?;
         let mut sheet = Scoresheet::new(*record.replay().map_err(|why| bad_record(why.to_string()))?.start());
-        let start = Shown::new(&sheet);
+        let start = PositionView::new(&sheet);
         let states = record
             .moves
             .iter()
-            .map_while(|cell| sheet.play(*cell).ok().map(|()| Shown::new(&sheet)))
+            .map_while(|cell| sheet.play(*cell).ok().map(|()| PositionView::new(&sheet)))
             .collect();
         Ok(Replay(Json(States { start, states }).into_response()))
     });
-    work.await.ok_or_else(|| Failure::internal("a replay panicked"))?
+    work.await.map_err(|error| Failure::of_work(runtime, error))?
 }
 
 pub async fn states(
-    State(server): State<Server>,
+    State(runtime): State<Runtime>,
     body: Result<Bytes, BytesRejection>,
 ) -> Result<Replay, Failure> {
-    replay(&server, body.map_err(|why| Failure::new(why.status(), "bad_record", why.body_text()))?).await
+    replay(&runtime, body.map_err(|why| Failure::new(why.status(), "bad_record", why.body_text()))?).await
 }
 
 /// A value for the side to move in the position analysed.
 #[derive(Serialize)]
-struct Judged {
+struct MoveValue {
     #[serde(rename = "move")]
     cell: Option<Cell>,
     value: f64,
@@ -118,7 +121,7 @@ struct Judged {
     exact: bool,
 }
 
-impl Judged {
+impl MoveValue {
     fn new(cell: Option<Cell>, value: Value) -> Self {
         let thousandths = (f64::from(value.expected()) * 1000.0).round() / 1000.0 + 0.0;
         Self {
@@ -132,47 +135,39 @@ impl Judged {
 }
 
 #[derive(Serialize)]
-pub struct Analysed {
+pub struct AnalysisView {
     position: String,
     current_turn: Player,
     #[serde(flatten)]
-    best: Judged,
+    best: MoveValue,
     line: Vec<Cell>,
-    moves: Vec<Judged>,
+    moves: Vec<MoveValue>,
 }
 
 pub async fn analysis(
-    State(server): State<Server>,
+    State(runtime): State<Runtime>,
     Extension(caller): Extension<Caller>,
     headers: HeaderMap,
     params: Params,
-) -> Result<Json<Analysed>, Failure> {
+) -> Result<Json<AnalysisView>, Failure> {
     let bearer = headers
         .get(header::AUTHORIZATION)
         .and_then(|value| str::from_utf8(value.as_bytes()).ok()?.strip_prefix("Bearer "));
-    let rights = server.0.config.access.rights(caller, bearer.or(params.text("token")));
+    let rights = runtime.config().access.rights(caller, bearer.or(params.text("token")));
     rights.and_then(|rights| rights.check()).map_err(Failure::unauthorized)?;
-    let (position, ms) = (*scoresheet(&params)?.position(), params.amount("ms", 300, 5000)?);
+    let position = *scoresheet(&params)?.position();
+    let ms = params.amount("ms", 300, 5000)?;
 
-    let pool = &server.0.hub.pool;
-    let admitted = pool.admit_analysis().ok_or_else(|| {
-        Failure::new(
-            StatusCode::SERVICE_UNAVAILABLE,
-            "busy",
-            "Too many analyses are running. Try again in a moment.",
-        )
-    })?;
-    let search = pool.run(Instant::now() + Duration::from_millis(ms.into()), move |budget| {
-        let _until_the_search_ends = admitted;
-        engine::analyze(&position, &"best".parse::<Spec>()?.with_default_ms(ms), Pool::LIMITS, budget)
+    let search = runtime.pool().analyze(Instant::now() + Duration::from_millis(ms.into()), move |budget| {
+        engine::analyze(&position, &"best".parse::<Spec>()?.with_default_ms(ms), LIMITS, budget)
     });
     let analysis =
-        search.await.ok_or_else(|| Failure::internal("the analysis panicked"))?.map_err(Failure::internal)?;
-    Ok(Json(Analysed {
+        search.await.map_err(|error| Failure::of_work(&runtime, error))?.map_err(Failure::internal)?;
+    Ok(Json(AnalysisView {
         position: position.to_string(),
         current_turn: position.to_move(),
-        best: Judged::new(analysis.line.first().copied(), analysis.value),
+        best: MoveValue::new(analysis.line.first().copied(), analysis.value),
         line: analysis.line,
-        moves: analysis.moves.into_iter().map(|(cell, value)| Judged::new(Some(cell), value)).collect(),
+        moves: analysis.moves.into_iter().map(|(cell, value)| MoveValue::new(Some(cell), value)).collect(),
     }))
 }

@@ -17,19 +17,26 @@ use prometheus_client::{
 use protocol::RoomName;
 use serde_json::{Value, json};
 
-use super::{Failure, params::Params};
-use crate::{Server, store::Store};
+use super::{failure::Failure, params::Params};
+use crate::{runtime::Runtime, store::Store};
 
-fn store_trouble(server: &Server) -> Option<String> {
-    server.0.hub.store.as_ref().and_then(Store::trouble)
+fn store_trouble(runtime: &Runtime) -> Option<String> {
+    runtime.store().and_then(Store::trouble)
 }
 
-pub async fn health(State(server): State<Server>) -> Result<Json<Value>, Failure> {
+pub async fn health(State(runtime): State<Runtime>) -> Result<Json<Value>, Failure> {
+    if let Some(cause) = runtime.hub().health().trouble() {
+        return Err(Failure::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "server_failing",
+            format!("The server is failing: {cause}."),
+        ));
+    }
     let mut well = json!({ "status": "ok" });
-    if let Some(warning) = server.0.hub.store.as_ref().and_then(Store::warning) {
+    if let Some(warning) = runtime.store().and_then(Store::warning) {
         well["warning"] = warning.into();
     }
-    store_trouble(&server).map_or(Ok(Json(well)), |cause| {
+    store_trouble(&runtime).map_or(Ok(Json(well)), |cause| {
         Err(Failure::new(
             StatusCode::SERVICE_UNAVAILABLE,
             "store_failing",
@@ -38,8 +45,8 @@ pub async fn health(State(server): State<Server>) -> Result<Json<Value>, Failure
     })
 }
 
-pub async fn about(State(server): State<Server>) -> Json<Value> {
-    let config = &server.0.config;
+pub async fn about(State(runtime): State<Runtime>) -> Json<Value> {
+    let config = &runtime.config();
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
         "token_required": config.access.token.is_some(),
@@ -52,41 +59,47 @@ pub async fn schema() -> impl IntoResponse {
     ([(header::CONTENT_TYPE, "application/json")], protocol::schema())
 }
 
-pub async fn rooms(State(server): State<Server>, params: Params) -> Result<Json<Value>, Failure> {
+pub async fn rooms(State(runtime): State<Runtime>, params: Params) -> Result<Json<Value>, Failure> {
     // `before` is how `/api/games` is given its `next`.
     let after: Option<RoomName> = params.get("after")?.or(params.get("before")?);
     let limit = params.amount("limit", 100, 500)? as usize;
     let mut rooms: Vec<_> =
-        server.0.hub.with(|lobby| lobby.summaries(after.as_ref()).take(limit + 1).collect());
+        runtime.hub().with(|lobby| lobby.summaries(after.as_ref()).take(limit + 1).collect());
     let next = (rooms.len() > limit).then(|| rooms[limit - 1].room.clone());
     rooms.truncate(limit);
     Ok(Json(json!({ "rooms": rooms, "next": next })))
 }
 
-pub async fn metrics(State(server): State<Server>, headers: HeaderMap) -> Result<impl IntoResponse, Failure> {
-    let census = server.0.hub.with(|lobby| lobby.census());
+pub async fn metrics(
+    State(runtime): State<Runtime>,
+    headers: HeaderMap,
+) -> Result<impl IntoResponse, Failure> {
+    let lobby = runtime.hub().with(|lobby| lobby.metrics());
     let mut registry = Registry::with_prefix("uttt");
     for (name, help, value) in [
-        ("connections", "Open WebSockets", server.0.capacity.clients - server.0.places.available_permits()),
-        ("max_connections", "How many WebSockets may be open", server.0.capacity.clients),
-        ("rooms", "Rooms with a player or a viewer", census.rooms),
-        ("builtin_players", "Built-in players in seats", census.bots),
+        ("connections", "Clients connected", lobby.connections),
+        ("held", "Clients held after a drop", lobby.held),
+        ("max_connections", "How many clients may be connected or held", runtime.config().max_connections),
+        ("rooms", "Rooms with a player or a viewer", lobby.rooms),
+        ("builtin_players", "Built-in players in seats", lobby.builtins),
         ("tasks", "Async tasks", tokio::runtime::Handle::current().metrics().num_alive_tasks()),
-        ("store_failing", "1 while games are not being stored", store_trouble(&server).iter().count()),
+        ("store_failing", "1 while games are not being stored", store_trouble(&runtime).iter().count()),
     ] {
         registry.register(name, help, ConstGauge::new(value as i64));
     }
-    let totals = census.totals;
+    let totals = lobby.games;
     for (name, help, value) in [
         ("moves", "Moves played", totals.moves),
-        ("refusals", "Messages refused", totals.refusals),
-        ("updates", "Updates serialised for viewers", totals.updates),
+        ("refusals", "Messages refused", lobby.refusals),
+        ("updates", "Updates serialised for viewers", lobby.updates),
         ("games_not_stored", "Games announced before their record was on disk", totals.not_stored),
     ] {
         registry.register(name, help, ConstCounter::new(value));
     }
+    let stalled = ConstCounter::new(lobby.stalled.as_secs_f64());
+    registry.register("stalled_seconds", "Time in which the server did not run", stalled);
     let games = Family::<[(&str, &str); 1], Counter>::default();
-    for (reason, count) in totals.games {
+    for (reason, count) in totals.by_reason {
         games.get_or_create(&[("reason", reason)]).inc_by(count);
     }
     registry.register("games", "Games ended", games);

@@ -1,258 +1,353 @@
-//! Every room and every client, as one state machine with no I/O.
+//! Every client, game and room, as one state machine with no I/O.
 //!
-//! The shell calls [`Lobby::advance_to`] with the time, then one event method, then drains
-//! [`Lobby::next_output`] and sleeps until [`Lobby::deadline`]. Tests do the same on a virtual clock.
+//! The runtime calls [`Lobby::advance_to`] with the time, then one event method, then drains
+//! [`Lobby::poll_output`] and sleeps until [`Lobby::wake_at`]. Tests do the same on a virtual clock.
+//!
+//! The lobby itself only routes: it is the one place that knows all of its parts.
 
-mod joining;
-mod pairing;
+mod clients;
+mod games;
+mod messages;
+mod output;
+mod rooms;
+mod services;
 #[cfg(test)]
 mod tests;
 mod tickets;
+mod time;
 mod viewers;
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
-    time::Instant,
+    collections::BTreeSet,
+    net::IpAddr,
+    time::{Duration, Instant},
 };
 
-pub use joining::Rights;
-use protocol::{Action, BadAction, RoomName};
-pub use tickets::HostError;
+use clients::{ClientEvent, Profile};
+pub use clients::{ClientKind, ProtocolVersion};
+use games::GameTotals;
+pub use games::{CpuUse, FinishedGame, GameSpec, Refused};
+pub use output::{Close, Output, Prompt};
+use protocol::{Action, BadAction, ErrorCode, Hello, Refusal, RoomName, ServerMessage};
+use rooms::{Rooms, Settings, Summary};
+use services::Services;
+use tickets::Tickets;
+pub use tickets::{HostError, Presence, TicketId};
+pub use time::Now;
+use time::StallDetector;
+use tokio::sync::oneshot;
+use uttt_core::{Cell, Seats, TimeControl};
+use viewers::Viewer;
 
 use crate::{
-    Config,
-    context::{Close, ConnId, Context, Now, Output, Role, RoomId, Totals},
-    mint::Mint,
-    room::{Purpose, Room, Settings},
+    access::Rights,
+    config::Config,
+    ids::{ClientId, ConnId, IdGenerator, RoomId},
 };
 
-/// `main` always exists, and is the oldest room.
-const MAIN: RoomId = RoomId(0);
-
-/// A room, and how the lobby's indexes list it.
-#[derive(Debug)]
-struct Entry {
-    room: Room,
-    deadline: Option<Instant>,
-    wants: Vec<pairing::Want>,
-    on_show: bool,
-}
-
-/// How much the lobby holds.
+/// How much the lobby holds, and has done.
 #[derive(Clone, Debug)]
-pub struct Census {
+pub struct Metrics {
+    pub connections: usize,
+    pub held: usize,
+    pub builtins: usize,
     pub rooms: usize,
-    pub bots: usize,
-    pub totals: Totals,
+    pub refusals: u64,
+    pub updates: u64,
+    pub stalled: Duration,
+    pub games: GameTotals,
 }
 
 #[derive(Debug)]
 pub struct Lobby {
-    cx: Context,
-    defaults: Settings,
-    max_bots: usize,
-    tickets_only: bool,
-    stopped: bool,
-    rooms: HashMap<RoomId, Box<Entry>>,
-    names: BTreeMap<RoomName, RoomId>,
-    timers: BTreeSet<(Instant, RoomId)>,
-    wanted: HashMap<pairing::Want, BTreeSet<RoomId>>,
-    audience: viewers::Audience,
-    tickets: tickets::Tickets,
-    /// Rooms that have changed, and whose indexes are yet to follow.
-    unsettled: Vec<RoomId>,
-    next_room: u64,
+    services: Services,
+    rooms: Rooms,
+    tickets: Tickets,
+    stalls: StallDetector,
+    max_connections: usize,
+    is_arena: bool,
+    is_stopped: bool,
+    updates: u64,
 }
 
 impl Lobby {
-    pub fn new(config: &Config, mint: Mint, now: Now) -> Self {
-        let mut lobby = Self {
-            cx: Context::new(now, mint, config.max_bots, config.db.is_some()),
-            defaults: Settings::new(config.move_ms, config.pause_ms),
-            max_bots: config.max_bots,
-            tickets_only: config.arena,
-            stopped: false,
-            rooms: HashMap::new(),
-            names: BTreeMap::new(),
-            timers: BTreeSet::new(),
-            wanted: HashMap::new(),
-            audience: viewers::Audience::default(),
-            tickets: tickets::Tickets::default(),
-            unsettled: Vec::new(),
-            next_room: MAIN.0,
-        };
-        lobby.open_room(RoomName::main(), Purpose::Pairing);
-        lobby
-    }
-
-    /// Sets the clock, and acts on every deadline that has passed.
-    pub fn advance_to(&mut self, now: Now) {
-        self.cx.now = now;
-        while let Some(&(_, id)) = self.timers.first().filter(|(deadline, _)| *deadline <= now.at) {
-            self.change(id, |_, _| ());
+    pub fn new(config: &Config, mut ids: IdGenerator, now: Now) -> Self {
+        let defaults =
+            Settings::new(TimeControl::per_move(config.move_ms), config.pause_ms, config.min_pause_ms);
+        Self {
+            services: Services::new(&mut ids, config.db.is_some(), now),
+            rooms: Rooms::new(defaults, config.max_bots, ids.fork()),
+            tickets: Tickets::new(ids.fork()),
+            stalls: StallDetector::new(now),
+            max_connections: config.max_connections,
+            is_arena: config.arena,
+            is_stopped: false,
+            updates: 0,
         }
     }
 
-    pub fn deadline(&self) -> Option<Instant> {
-        self.timers.first().map(|(deadline, _)| *deadline)
+    /// Sets the clock from the machine's time, and acts on every deadline that has passed.
+    pub fn advance_to(&mut self, now: Now) {
+        self.services.now = self.stalls.advance(now, self.deadline());
+        let now = self.services.now.at;
+        while self.services.games.expire_one(&mut self.services.clients, now)
+            || self.services.clients.expire_one(now)
+            || self.rooms.expire_one(now)
+        {
+            self.settle();
+        }
     }
 
-    pub fn next_output(&mut self) -> Option<Output> {
-        self.cx.outputs.pop_front()
+    /// The machine's time at which to call [`advance_to`](Self::advance_to) again. Any later is a stall.
+    pub fn wake_at(&self) -> Instant {
+        self.stalls.wake_at(self.deadline())
+    }
+
+    fn deadline(&self) -> Option<Instant> {
+        [self.services.games.deadline(), self.services.clients.deadline(), self.rooms.deadline()]
+            .into_iter()
+            .flatten()
+            .min()
+    }
+
+    pub fn poll_output(&mut self) -> Option<Output> {
+        self.services.clients.poll_output().or_else(|| self.services.games.poll_output())
+    }
+
+    /// Lets a client in, or says why not.
+    pub fn join(
+        &mut self,
+        hello: &Hello,
+        rights: Rights,
+        address: Option<IpAddr>,
+    ) -> Result<ConnId, Refusal> {
+        let joined = self.admit(hello, rights, address);
+        self.settle();
+        while self.clients() > self.max_connections
+            && let Some(client) = self.next_to_give_way(hello, rights)
+        {
+            self.services.clients.turn_away(client, self.server_full(), self.services.now.at);
+            self.settle();
+        }
+        joined
+    }
+
+    fn admit(&mut self, hello: &Hello, rights: Rights, address: Option<IpAddr>) -> Result<ConnId, Refusal> {
+        let profile = Profile::from_hello(hello, address);
+        let resume = hello.resume.as_ref().filter(|_| profile.kind != ClientKind::Viewer);
+        if self.is_stopped {
+            return Err(Refusal::new(ErrorCode::ServerFull, "The server is stopping."));
+        }
+        // A client that resumes has its place already.
+        if resume.is_none()
+            && self.clients() >= self.max_connections
+            && self.next_to_give_way(hello, rights).is_none()
+        {
+            return Err(self.server_full());
+        }
+        if profile.kind == ClientKind::Viewer {
+            return self.watch(hello, profile, rights == Rights::All && !self.is_arena);
+        }
+        if rights == Rights::WatchOnly {
+            rights.check()?;
+        }
+        if hello.ticket.is_some() || self.is_arena {
+            return self.tickets.redeem(hello, address, &mut self.services);
+        }
+        if let Some(token) = resume {
+            let unknown = || {
+                Refusal::new(
+                    ErrorCode::BadResume,
+                    "No seat is held for that token. Join again without resume.",
+                )
+            };
+            let Services { clients, games, now, .. } = &mut self.services;
+            let conn = clients.resume(token, address).ok_or_else(unknown)?;
+            games.resend_state(conn.client, clients, now.at);
+            return Ok(conn);
+        }
+        rights.check()?;
+        self.rooms.join(hello, profile, &mut self.services)
+    }
+
+    fn watch(&mut self, hello: &Hello, profile: Profile, may_act: bool) -> Result<ConnId, Refusal> {
+        let given = may_act.then_some(&hello.settings);
+        let room = hello.room.as_ref().map(|name| self.rooms.watch(name, given)).transpose()?;
+        let conn = self.services.clients.connect(profile);
+        self.services.viewers.add(conn.client, Viewer { room, may_act });
+        let seen = self
+            .services
+            .viewers
+            .view_of(conn.client)
+            .and_then(|(id, _)| self.rooms.update(id, &self.services));
+        seen.into_iter().for_each(|update| {
+            self.services.clients.send(conn.client, ServerMessage::Update(Box::new(update)))
+        });
+        Ok(conn)
+    }
+
+    /// The clients that count against `max_connections`.
+    fn clients(&self) -> usize {
+        self.services.clients.connected() + self.services.clients.held()
+    }
+
+    /// Who makes room for this newcomer on a full server: the oldest held client, and then for a player the
+    /// newest viewer. A viewer that could not sit displaces nobody.
+    fn next_to_give_way(&self, hello: &Hello, rights: Rights) -> Option<ClientId> {
+        let is_player = hello.client != protocol::Client::Frontend;
+        let held = self.services.clients.oldest_held().filter(|_| is_player || rights == Rights::All);
+        held.or_else(|| self.services.viewers.newest().filter(|_| is_player))
+    }
+
+    fn server_full(&self) -> Refusal {
+        let why =
+            format!("The server has all the {} connections it takes. Try again later.", self.max_connections);
+        Refusal::new(ErrorCode::ServerFull, why)
     }
 
     /// A message from `conn`, which is what `text` reads as.
     pub fn receive(&mut self, conn: ConnId, message: Result<Action, BadAction>, text: &[u8]) {
-        match self.cx.conns.get(&conn).map(|conn| conn.role) {
-            Some(Role::Player(id)) => self.change(id, |room, cx| room.receive(conn, message, text, cx)),
-            Some(Role::Viewer { room, may_act }) => self.viewer_says(conn, room, may_act, message),
-            None => return,
-        }
-        if self.cx.is_flooding(conn) {
-            self.disconnect(conn, Some(Close::Flood));
-        }
+        messages::receive(conn, message, text, &mut self.rooms, &mut self.services);
+        self.settle();
+    }
+
+    /// A built-in player's answer to the prompt of this `turn`.
+    pub fn builtin_moved(&mut self, conn: ConnId, cell: Cell, turn: u64, cpu: CpuUse) {
+        self.services.games.note_cpu_use(conn.client, cpu);
+        self.receive(conn, Ok(Action::play(cell, Some(turn))), &[]);
+    }
+
+    /// A built-in player could not be started, or its search failed. Its game is aborted.
+    pub fn builtin_failed(&mut self, conn: ConnId) {
+        self.rooms.builtin_failed(self.services.now.at);
+        self.disconnect(conn, Some(Close::Failed));
     }
 
     /// `conn` is gone for a reason, or with none it has dropped and may resume.
     pub fn disconnect(&mut self, conn: ConnId, why: Option<Close>) {
-        match self.cx.conns.get(&conn).map(|conn| conn.role) {
-            Some(Role::Player(id)) => self.change(id, |room, cx| match (room.seat_of(conn), why) {
-                (Some(seat), Some(why)) => room.leave(seat, why, cx),
-                (Some(seat), None) => room.drop_out(seat, cx),
-                (None, _) => {}
-            }),
-            Some(Role::Viewer { room, .. }) => {
-                self.viewer_leaves(conn, room, why.unwrap_or(Close::Done("gone")))
+        if self.services.clients.on(conn).is_some() {
+            match why {
+                Some(why) => self.services.close(conn.client, why),
+                None => self.services.clients.drop_connection(conn, self.services.now.at),
             }
-            None => {}
+            self.settle();
         }
+    }
+
+    /// The peer on a connection that the lobby closed has read all that it was sent.
+    pub fn confirm_close(&mut self, conn: ConnId) {
+        self.services.clients.confirm_close(conn);
     }
 
     /// The store's answer to an [`Output::Store`].
-    pub fn stored(&mut self, id: RoomId, game_id: &str, stored: bool) {
-        if self.rooms.contains_key(&id) {
-            self.change(id, |room, cx| room.stored(game_id, stored, cx));
-        }
+    pub fn stored(&mut self, record_id: &str, stored: bool) {
+        self.services.games.stored(record_id, stored);
+        self.settle();
     }
 
     /// Aborts every game, closes every client and lets no more in.
-    pub fn shut_down(&mut self) {
-        self.stopped = true;
-        let ids: BTreeSet<_> = self.rooms.keys().copied().collect();
-        for &id in &ids {
-            let (room, cx) = self.room_mut(id);
-            room.shut_down(cx);
-        }
-        self.unsettled.extend(ids);
+    pub fn shut_down(&mut self, why: Close) {
+        self.is_stopped = true;
+        self.services.games.abort_all(&mut self.services.clients, self.services.now.at);
+        self.handle_events();
+        self.services.clients.close_all(why, self.services.now.at);
         self.settle();
-        for conn in self.cx.conns.keys().copied().collect::<BTreeSet<_>>() {
-            self.disconnect(conn, Some(Close::Shutdown));
-        }
     }
 
-    /// How many rooms have a player or a viewer.
-    pub fn rooms(&self) -> usize {
-        self.names.len() - usize::from(!self.is_listed(MAIN))
-    }
-
-    pub fn census(&self) -> Census {
-        Census {
-            rooms: self.rooms(),
-            bots: self.max_bots - self.cx.spare_bots,
-            totals: self.cx.totals.clone(),
-        }
-    }
-
-    fn room(&self, id: RoomId) -> &Room {
-        &self.rooms[&id].room
-    }
-
-    fn room_mut(&mut self, id: RoomId) -> (&mut Room, &mut Context) {
-        (&mut self.rooms.get_mut(&id).expect("the indexes list only open rooms").room, &mut self.cx)
-    }
-
-    fn open_room(&mut self, name: RoomName, purpose: Purpose) -> RoomId {
-        let id = RoomId(self.next_room);
-        self.next_room += 1;
-        if purpose != Purpose::Bench {
-            self.names.insert(name.clone(), id);
-        }
-        let room = Room::new(id, name, purpose, self.defaults.clone());
-        self.rooms.insert(id, Box::new(Entry { room, deadline: None, wants: Vec::new(), on_show: false }));
-        id
-    }
-
-    fn room_named(&mut self, name: &RoomName) -> RoomId {
-        self.names.get(name).copied().unwrap_or_else(|| self.open_room(name.clone(), Purpose::Named))
-    }
-
-    /// Changes a room, and sees to all that follows from it.
-    fn change<T>(&mut self, id: RoomId, change: impl FnOnce(&mut Room, &mut Context) -> T) -> T {
-        let (room, cx) = self.room_mut(id);
-        let result = change(room, cx);
-        self.unsettled.push(id);
+    /// Does something with an arena's tickets.
+    pub fn with_tickets<T>(&mut self, action: impl FnOnce(&mut Tickets, &mut Services) -> T) -> T {
+        let result = action(&mut self.tickets, &mut self.services);
         self.settle();
         result
     }
 
+    /// Starts a game between two tickets' holders, which the receiver gets when it has finished.
+    pub fn host(
+        &mut self,
+        spec: GameSpec,
+        tickets: Seats<TicketId>,
+    ) -> Result<oneshot::Receiver<Box<FinishedGame>>, HostError> {
+        let players = self.tickets.players(&spec, tickets)?;
+        let (host, finished) = oneshot::channel();
+        let name = spec.room.clone();
+        let settings = Settings::of_one_game(*spec.sheet.start(), spec.time_control);
+        let started = self.rooms.lend(&name, settings, |room| {
+            self.tickets.start_game(spec, room, players, host, &mut self.services)
+        });
+        self.settle();
+        started.then_some(finished).ok_or(HostError::Unplayable("its room has another game"))
+    }
+
+    /// Sees to all that follows from an event.
     fn settle(&mut self) {
-        let mut to_pair = Vec::new();
+        self.handle_events();
+        while self.rooms.step(&mut self.services) {
+            self.handle_events();
+        }
+    }
+
+    /// Tells each part what has become of clients and games.
+    fn handle_events(&mut self) {
+        let services = &mut self.services;
         loop {
-            while let Some(id) = self.unsettled.pop() {
-                to_pair.extend(self.settle_room(id));
-            }
-            // Pairing reads the indexes, so it waits until they are all true again.
-            if !self.refeature() {
-                match to_pair.last() {
-                    Some(want) if self.pair_two(want) => {}
-                    Some(_) => drop(to_pair.pop()),
-                    None => return,
+            match services.clients.poll_event() {
+                Some(ClientEvent::Changed(id)) => {
+                    self.rooms.client_changed(id);
+                    self.tickets.client_changed(id, services);
+                }
+                Some(ClientEvent::Left { id, forfeits_at }) => {
+                    services.games.abandon(id, forfeits_at, &mut services.clients, services.now.at);
+                    services.viewers.remove(id).into_iter().for_each(|room| self.rooms.viewers_changed(room));
+                    self.rooms.client_left(id);
+                    self.tickets.client_changed(id, services);
+                }
+                None => {
+                    let Some(game) = services.games.poll_finished() else { return };
+                    self.rooms.game_finished(&game, services);
+                    self.tickets.game_finished(game, services);
                 }
             }
         }
     }
 
-    /// Advances a room and brings the indexes up to date. Returns its wish for a partner, if it has one.
-    fn settle_room(&mut self, id: RoomId) -> Option<pairing::Want> {
-        let entry = self.rooms.get_mut(&id)?;
-        let followed = self.audience.follows(id);
-        entry.room.advance(followed || !entry.room.viewers.is_empty(), &mut self.cx);
-        if followed || entry.room.audience().next().is_some() {
-            self.audience.stale.insert(id);
-        }
-        let hosted = entry.room.take_hosted();
-        let benched = hosted.iter().flat_map(|_| uttt_core::Player::BOTH);
-        let benched: Vec<_> = benched.filter_map(|seat| entry.room.unseat(seat, &mut self.cx)).collect();
-
-        let is_empty = entry.room.is_vacant() && entry.room.viewers.is_empty();
-        let deadline = entry.room.deadline().filter(|_| !is_empty || id == MAIN);
-        if deadline != entry.deadline {
-            entry.deadline.map(|old| self.timers.remove(&(old, id)));
-            self.timers.extend(deadline.map(|new| (new, id)));
-            entry.deadline = deadline;
-        }
-        self.audience.index(id, entry);
-        let want = pairing::index(&mut self.wanted, id, entry);
-        if is_empty {
-            self.forget(id);
-        }
-        benched.into_iter().for_each(|holder| self.bench(holder));
-        self.report_presence();
-        self.cx.outputs.extend(hosted.map(|hosted| Output::FinishedGame(id, Box::new(hosted))));
-        want
+    pub fn has_news(&self) -> bool {
+        self.services.viewers.has_news()
     }
 
-    fn forget(&mut self, id: RoomId) {
-        if id == MAIN {
-            // Viewers that name no room still see how its last game ended.
-            let defaults = self.defaults.clone();
-            let (main, _) = self.room_mut(MAIN);
-            main.configure(defaults.clone());
-            main.preset = defaults;
-        } else if let Some(entry) =
-            self.rooms.remove(&id).filter(|entry| entry.room.purpose != Purpose::Bench)
-        {
-            self.names.remove(&entry.room.name);
+    /// The rooms that have changed for viewers since the last call.
+    pub fn take_news(&mut self) -> BTreeSet<RoomId> {
+        self.services.viewers.take_news()
+    }
+
+    /// A room's update and whom it is for, unless the room is gone.
+    pub fn update(&mut self, id: RoomId) -> Option<(ServerMessage, Vec<ConnId>)> {
+        self.services.viewers.mark_fresh(id);
+        let update = self.rooms.update(id, &self.services)?;
+        self.updates += 1;
+        Some((ServerMessage::Update(Box::new(update)), self.rooms.audience(id, &self.services)))
+    }
+
+    /// The rooms whose names come after `after`, in order.
+    pub fn summaries(&self, after: Option<&RoomName>) -> impl Iterator<Item = Summary> {
+        self.rooms.summaries(after, &self.services)
+    }
+
+    /// How many rooms have a player or a viewer.
+    pub fn rooms(&self) -> usize {
+        self.rooms.count(&self.services)
+    }
+
+    pub fn metrics(&self) -> Metrics {
+        let clients = &self.services.clients;
+        Metrics {
+            connections: clients.connected(),
+            held: clients.held(),
+            builtins: clients.builtins().len(),
+            rooms: self.rooms(),
+            refusals: clients.refusals(),
+            updates: self.updates,
+            stalled: self.stalls.stalled(),
+            games: self.services.games.totals().clone(),
         }
     }
 }

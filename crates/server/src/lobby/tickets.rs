@@ -1,15 +1,38 @@
-//! An arena's bots. Each holds a ticket, waits on a bench of its own, and is moved to each game.
+//! An arena's way of pairing. Each of its bots holds a ticket, and plays the games that the arena asks for.
 
-use std::{collections::HashMap, time::Duration};
+use std::{collections::BTreeMap, net::IpAddr};
 
 use protocol::{ErrorCode, Hello, Name, Refusal};
-use uttt_core::{Player, Seats};
+use rustc_hash::FxHashMap;
+use tokio::sync::{oneshot, watch};
+use uttt_core::{Game, Player, Score, Seats, Variant};
 
-use super::Lobby;
-use crate::{
-    context::{Close, ConnId, Output, Role, RoomId, TicketId},
-    room::{GameSpec, Kind, Occupant, Presence, Purpose},
+use super::{
+    clients::{ClientKind, Profile, ProtocolVersion, Seat},
+    games::{FinishedGame, GamePolicy, GameSpec, Participant},
+    output::Close,
+    services::Services,
 };
+use crate::{
+    access::same_secret,
+    ids::{ClientId, ConnId, GameId, IdGenerator, RoomId},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TicketId(u64);
+
+/// Where a ticket's holder stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    /// Nobody is connected with the ticket.
+    Absent,
+    /// It can start a game.
+    Ready,
+    /// It is in a game.
+    Playing,
+    /// Its game ended while it was thinking, and it has not answered yet.
+    AwaitingLateMove,
+}
 
 /// Why a game could not be started.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,124 +46,187 @@ pub enum HostError {
 }
 
 #[derive(Debug)]
-struct Ticket {
+struct IssuedTicket {
     name: Name,
     secret: String,
-    reported: Presence,
+    holder: Option<ClientId>,
+    presence: watch::Sender<Presence>,
 }
 
-#[derive(Debug, Default)]
-pub(super) struct Tickets {
-    issued: HashMap<TicketId, Ticket>,
+#[derive(Debug)]
+pub struct Tickets {
+    issued: BTreeMap<TicketId, IssuedTicket>,
+    by_holder: FxHashMap<ClientId, TicketId>,
     /// The ticket of the next agent that connects with none.
     expected: Option<TicketId>,
-    last: u64,
+    /// Who waits for each running game.
+    hosts: FxHashMap<GameId, oneshot::Sender<Box<FinishedGame>>>,
+    ids: IdGenerator,
+    last_id: u64,
 }
 
-impl Lobby {
-    pub fn issue_ticket(&mut self, name: Name) -> (TicketId, String) {
-        self.tickets.last += 1;
-        let (id, secret) = (TicketId(self.tickets.last), self.cx.mint.secret());
-        self.tickets.issued.insert(id, Ticket { name, secret: secret.clone(), reported: Presence::Absent });
-        (id, secret)
+impl Tickets {
+    pub fn new(ids: IdGenerator) -> Self {
+        Self {
+            issued: BTreeMap::new(),
+            by_holder: FxHashMap::default(),
+            expected: None,
+            hosts: FxHashMap::default(),
+            ids,
+            last_id: 0,
+        }
+    }
+
+    /// A new ticket, its secret, and its holder's presence.
+    pub fn issue(&mut self, name: Name) -> (TicketId, String, watch::Receiver<Presence>) {
+        self.last_id += 1;
+        let id = TicketId(self.last_id);
+        let secret = self.ids.secret();
+        let (presence, watcher) = watch::channel(Presence::Absent);
+        self.issued.insert(id, IssuedTicket { name, secret: secret.clone(), holder: None, presence });
+        (id, secret, watcher)
     }
 
     pub fn expect_plain(&mut self, ticket: TicketId) {
-        self.tickets.expected = Some(ticket);
+        self.expected = Some(ticket);
     }
 
     /// Closes the ticket's holder, and stops expecting one.
-    pub fn kick(&mut self, ticket: TicketId, why: &'static str) {
-        self.tickets.expected.take_if(|expected| *expected == ticket);
-        if let Some((id, seat, _)) = self.holder(ticket) {
-            self.change(id, |room, cx| room.leave(seat, Close::Done(why), cx));
+    pub fn kick(&mut self, ticket: TicketId, why: &'static str, services: &mut Services) {
+        self.expected.take_if(|expected| *expected == ticket);
+        if let Some(holder) = self.issued.get(&ticket).and_then(|ticket| ticket.holder) {
+            services.close(holder, Close::Done(why));
+            self.client_changed(holder, services);
         }
     }
 
-    pub fn revoke(&mut self, ticket: TicketId) {
-        self.kick(ticket, "the arena has finished");
-        self.tickets.issued.remove(&ticket);
+    pub fn revoke(&mut self, ticket: TicketId, services: &mut Services) {
+        self.kick(ticket, "the arena has finished", services);
+        self.issued.remove(&ticket);
     }
 
-    fn holder(&self, ticket: TicketId) -> Option<(RoomId, Player, Presence)> {
-        let room = self.room(*self.cx.holders.get(&ticket)?);
-        let (seat, holder) = room.occupants().find(|(_, occupant)| occupant.ticket == Some(ticket))?;
-        Some((room.id, seat, room.presence(holder)))
-    }
-
-    pub(super) fn redeem(&mut self, hello: &Hello) -> Result<ConnId, Refusal> {
+    /// Lets in the client that said `hello`, as the holder of the ticket it shows or of the expected one.
+    pub fn redeem(
+        &mut self,
+        hello: &Hello,
+        address: Option<IpAddr>,
+        services: &mut Services,
+    ) -> Result<ConnId, Refusal> {
         let id = match &hello.ticket {
             Some(secret) => {
-                let mut issued = self.tickets.issued.iter();
-                issued
-                    .find(|(_, ticket)| crate::access::same_secret(&ticket.secret, secret))
-                    .map(|(id, _)| *id)
+                self.issued.iter().find(|(_, it)| same_secret(&it.secret, secret)).map(|(id, _)| *id)
             }
-            None => self.tickets.expected.take(),
+            None => self.expected.take(),
         };
-        let Some((id, name)) = id.and_then(|id| Some((id, self.tickets.issued.get(&id)?.name.clone())))
-        else {
+        // A person is held to an agent's rules.
+        let kind = match Profile::from_hello(hello, address).kind {
+            ClientKind::Human => ClientKind::Agent(ProtocolVersion::V2),
+            kind => kind,
+        };
+        id.and_then(|id| self.admit(id, kind, address, services)).ok_or_else(|| {
             let why = "No seat goes with that ticket. Connect to the exact URL that the arena gave this bot.";
-            return Err(Refusal::new(ErrorCode::Unauthorized, why));
+            Refusal::new(ErrorCode::Unauthorized, why)
+        })
+    }
+
+    /// Makes a new client the ticket's holder, in place of any other.
+    pub fn admit(
+        &mut self,
+        id: TicketId,
+        kind: ClientKind,
+        address: Option<IpAddr>,
+        services: &mut Services,
+    ) -> Option<ConnId> {
+        self.kick(id, "another connection has this ticket", services);
+        let ticket = self.issued.get_mut(&id)?;
+        let profile = Profile {
+            finishes_before_next_game: true,
+            ..Profile::new(kind, Some(ticket.name.clone()), address)
         };
-        self.kick(id, "another connection has this ticket");
-        let bench = self.open_bench();
-        Ok(self.change(bench, |room, cx| {
-            let conn = cx.connect(Role::Player(bench));
-            let client = Occupant::client(hello, conn, cx);
-            let kind = if client.kind == Kind::Plain { Kind::Plain } else { Kind::Numbered };
-            let (ticket, hold) = (Some(id), Duration::ZERO);
-            let holder =
-                Occupant { kind, name, named: true, ticket, hold, games_left: None, roams: false, ..client };
-            room.sit(Player::X, holder, cx);
-            conn
-        }))
+        let conn = services.clients.connect(profile);
+        ticket.holder = Some(conn.client);
+        self.by_holder.insert(conn.client, id);
+        // The protocol promises a seat at once. Each game's own `setup` replaces it.
+        let room = "arena".parse().expect("a plain name");
+        services.clients.seat(conn.client, Seat { player: Player::X, room, variant: Variant::default() });
+        self.client_changed(conn.client, services);
+        Some(conn)
     }
 
-    fn open_bench(&mut self) -> RoomId {
-        self.open_room("arena".parse().expect("a plain name"), Purpose::Bench)
-    }
-
-    pub(super) fn bench(&mut self, holder: Occupant) {
-        let bench = self.open_bench();
-        let (room, cx) = self.room_mut(bench);
-        room.place(Player::X, holder, cx);
-        self.unsettled.push(bench);
-    }
-
-    /// Starts a game, whose end is an [`Output::FinishedGame`] for the room returned.
-    pub fn host(&mut self, fixture: GameSpec, tickets: Seats<TicketId>) -> Result<RoomId, HostError> {
-        let [x, o] = Player::BOTH.map(|seat| match self.holder(tickets[seat]) {
-            Some((bench, _, Presence::Ready)) => Ok(bench),
-            _ => Err(HostError::NotReady(seat)),
-        });
-        let benches = Seats::new(x?, o?);
-        if x == o {
-            return Err(HostError::Unplayable("both seats have the same ticket"));
-        } else if fixture.sheet.result().is_some() {
-            return Err(HostError::Unplayable("the opening has ended it"));
+    /// The holders of these tickets, if they can play `spec` now.
+    pub fn players(
+        &self,
+        spec: &GameSpec,
+        tickets: Seats<TicketId>,
+    ) -> Result<Seats<Participant>, HostError> {
+        let player = |seat| {
+            let ticket =
+                self.issued.get(&tickets[seat]).filter(|it| *it.presence.borrow() == Presence::Ready)?;
+            Some(Participant { client: ticket.holder?, name: ticket.name.clone() })
+        };
+        let [x, o] = Player::BOTH.map(|seat| player(seat).ok_or(HostError::NotReady(seat)));
+        let players = Seats::new(x?, o?);
+        if tickets[Player::X] == tickets[Player::O] {
+            Err(HostError::Unplayable("both seats have the same ticket"))
+        } else if spec.sheet.result().is_some() {
+            Err(HostError::Unplayable("the opening has ended it"))
+        } else {
+            Ok(players)
         }
-        let id = self.room_named(&fixture.room);
-        if !self.room(id).is_vacant() {
-            return Err(HostError::Unplayable("its room has another game"));
-        }
-        let players = Seats::from_fn(|seat| {
-            self.unsettled.push(benches[seat]);
-            let (bench, cx) = self.room_mut(benches[seat]);
-            bench.unseat(Player::X, cx)
-        });
-        self.change(id, |room, cx| room.host(fixture, players, cx));
-        Ok(id)
     }
 
-    pub(super) fn report_presence(&mut self) {
-        let mut issued = std::mem::take(&mut self.tickets.issued);
-        for (&id, ticket) in &mut issued {
-            let presence = self.holder(id).map_or(Presence::Absent, |(_, _, presence)| presence);
-            if std::mem::replace(&mut ticket.reported, presence) != presence {
-                self.cx.outputs.push_back(Output::Presence(id, presence));
-            }
+    /// Starts a game between [`players`](Self::players). It is sent to `host` when it has finished.
+    pub fn start_game(
+        &mut self,
+        spec: GameSpec,
+        room: RoomId,
+        players: Seats<Participant>,
+        host: oneshot::Sender<Box<FinishedGame>>,
+        services: &mut Services,
+    ) -> GameId {
+        let holders = Player::BOTH.map(|seat| players[seat].client);
+        for (player, holder) in Player::BOTH.into_iter().zip(holders) {
+            // Faults are counted game by game, so earlier games' must not add up to a flood.
+            services.clients.reset_refusals(holder);
+            services.clients.seat(
+                holder,
+                Seat { player, room: spec.room.clone(), variant: spec.sheet.start().variant() },
+            );
         }
-        self.tickets.issued = issued;
+        let game =
+            services.start_game(spec, room, players, GamePolicy { scheduled: true, ..GamePolicy::default() });
+        self.hosts.insert(game, host);
+        holders.into_iter().for_each(|holder| self.client_changed(holder, services));
+        game
+    }
+
+    /// Announces `game` and hands it to its host, if it is one of the arena's.
+    pub fn game_finished(&mut self, game: Box<FinishedGame>, services: &mut Services) {
+        let Some(host) = self.hosts.remove(&game.game) else { return };
+        let mut score = Score::default();
+        game.record.winner.into_iter().for_each(|outcome| score.add(outcome));
+        let mut game_over = game.game_over.clone();
+        game_over.match_scores = Some(score.wins);
+        services.clients.announce(game.players, game_over, None, services.now.at);
+        // A host that has stopped waiting needs no result.
+        let _ = host.send(game);
+    }
+
+    /// Brings a holder's presence up to date, also after it has left.
+    pub fn client_changed(&mut self, id: ClientId, services: &Services) {
+        let Some(ticket) = self.by_holder.get(&id).and_then(|ticket| self.issued.get_mut(ticket)) else {
+            return;
+        };
+        let presence = match services.clients.get(id) {
+            None => Presence::Absent,
+            Some(_) if services.games.of(id).is_some() => Presence::Playing,
+            Some(client) if client.is_ready() => Presence::Ready,
+            Some(_) => Presence::AwaitingLateMove,
+        };
+        ticket.presence.send_if_modified(|shown| std::mem::replace(shown, presence) != presence);
+        if presence == Presence::Absent {
+            ticket.holder = None;
+            self.by_holder.remove(&id);
+        }
     }
 }

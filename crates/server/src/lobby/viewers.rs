@@ -1,162 +1,108 @@
 //! Who watches what, and which rooms have news for them.
 
-use std::{collections::BTreeSet, ops::Bound};
+use std::collections::{BTreeMap, BTreeSet};
 
-use protocol::{Action, BadAction, ErrorCode, Hello, Refusal, RoomName, ServerMessage};
+use rustc_hash::FxHashMap;
 
-use super::{Entry, Lobby, MAIN, Rights};
-use crate::{
-    context::{Close, ConnId, Role, RoomId},
-    room::{Kind, Purpose, Summary},
-};
+use crate::ids::{ClientId, RoomId};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Viewer {
+    /// With none, it follows whichever room is featured.
+    pub room: Option<RoomId>,
+    /// Whether it may seat built-in players.
+    pub may_act: bool,
+}
 
 #[derive(Debug)]
-pub(super) struct Audience {
-    /// Viewers that named no room. They see the featured one.
-    followers: BTreeSet<ConnId>,
+pub struct Viewers {
+    viewers: BTreeMap<ClientId, Viewer>,
+    by_room: FxHashMap<RoomId, BTreeSet<ClientId>>,
+    followers: BTreeSet<ClientId>,
     featured: RoomId,
-    /// The rooms that could be featured.
-    on_show: BTreeSet<RoomId>,
     /// Rooms that have changed since their viewers were last told.
-    pub(super) stale: BTreeSet<RoomId>,
+    stale: BTreeSet<RoomId>,
 }
 
-impl Default for Audience {
-    fn default() -> Self {
-        Self { followers: BTreeSet::new(), featured: MAIN, on_show: BTreeSet::new(), stale: BTreeSet::new() }
-    }
-}
-
-impl Audience {
-    pub(super) fn follows(&self, id: RoomId) -> bool {
-        self.followers_of(id).len() > 0
-    }
-
-    fn followers_of(&self, id: RoomId) -> impl ExactSizeIterator<Item = ConnId> {
-        self.followers.iter().copied().take(if id == self.featured { usize::MAX } else { 0 })
+impl Viewers {
+    pub fn new() -> Self {
+        Self {
+            viewers: BTreeMap::new(),
+            by_room: FxHashMap::default(),
+            followers: BTreeSet::new(),
+            featured: RoomId::MAIN,
+            stale: BTreeSet::new(),
+        }
     }
 
-    pub(super) fn index(&mut self, id: RoomId, entry: &mut Entry) {
-        // People who open a table to play at are not put on the lecture hall's screen.
-        let shows = entry.room.find(|it| id == MAIN || it.is_agent() || it.kind == Kind::Guest).is_some();
-        let on_show = shows && entry.room.purpose == Purpose::Pairing;
-        match (std::mem::replace(&mut entry.on_show, on_show), on_show) {
-            (false, true) => self.on_show.insert(id),
-            (true, false) => self.on_show.remove(&id),
-            _ => false,
+    pub fn add(&mut self, id: ClientId, viewer: Viewer) {
+        self.viewers.insert(id, viewer);
+        match viewer.room {
+            Some(room) => self.by_room.entry(room).or_default().insert(id),
+            None => self.followers.insert(id),
         };
     }
-}
 
-impl Lobby {
-    pub(super) fn watch(&mut self, hello: &Hello, may_act: bool) -> Result<ConnId, Refusal> {
-        let named = hello.room.as_ref().map(|name| self.room_named(name));
-        let conn = self.cx.connect(Role::Viewer { room: named, may_act });
-        match named {
-            Some(id) => {
-                self.room_mut(id).0.viewers.insert(conn);
-                if may_act && let Err(refusal) = self.take_settings(id, hello) {
-                    self.viewer_leaves(conn, named, Close::Refused(refusal.code));
-                    return Err(refusal);
-                }
-            }
-            None => drop(self.audience.followers.insert(conn)),
-        }
-        let update = self.room(named.unwrap_or(self.audience.featured)).update(self.cx.now.at);
-        self.cx.send(conn, ServerMessage::Update(Box::new(update)));
-        Ok(conn)
-    }
-
-    fn take_settings(&mut self, id: RoomId, hello: &Hello) -> Result<(), Refusal> {
-        let room = self.room(id);
-        if !room.is_vacant() {
-            return room.settings.confirm(&hello.settings);
-        }
-        let preset = room.preset.with(&hello.settings)?;
-        if preset != room.preset {
-            self.change(id, |room, _| {
-                room.preset = preset.clone();
-                room.configure(preset);
-            });
-        }
-        Ok(())
-    }
-
-    pub(super) fn viewer_says(
-        &mut self,
-        conn: ConnId,
-        named: Option<RoomId>,
-        may_act: bool,
-        message: Result<Action, BadAction>,
-    ) {
-        let id = named.unwrap_or(self.audience.featured);
-        let only_watches =
-            || Refusal::new(ErrorCode::UnknownAction, "A viewer can only seat_bot and unseat_bot.");
-        let outcome = match message {
-            Ok(Action::SeatBot { .. } | Action::UnseatBot { .. }) if !may_act => Rights::NoToken.check(),
-            Ok(Action::SeatBot { player, seat, .. }) => {
-                self.change(id, |room, cx| room.seat_bot(&player, seat, cx))
-            }
-            Ok(Action::UnseatBot { seat, .. }) => {
-                self.change(id, |room, cx| room.unseat_bots(seat, cx));
-                Ok(())
-            }
-            Err(bad) if bad.refusal.code != ErrorCode::IllegalMove => Err(bad.refusal),
-            _ => Err(only_watches()),
+    /// Forgets a viewer. Returns the room that it watched, if that may now be unwatched.
+    pub fn remove(&mut self, id: ClientId) -> Option<RoomId> {
+        let Some(room) = self.viewers.remove(&id)?.room else {
+            self.followers.remove(&id);
+            return self.followers.is_empty().then_some(self.featured);
         };
-        match outcome {
-            Ok(()) => self.cx.accept(conn),
-            Err(refusal) => self.cx.refuse(conn, refusal),
-        }
+        let others = self.by_room.get_mut(&room)?;
+        others.remove(&id);
+        others.is_empty().then(|| self.by_room.remove(&room)).map(|_| room)
     }
 
-    pub(super) fn viewer_leaves(&mut self, conn: ConnId, named: Option<RoomId>, why: Close) {
-        self.cx.close(conn, why);
-        self.audience.followers.remove(&conn);
-        let id = named.unwrap_or(self.audience.featured);
-        let (room, _) = self.room_mut(id);
-        room.viewers.remove(&conn);
-        if room.viewers.is_empty() && (named.is_some() || !self.audience.follows(id)) {
-            self.change(id, |_, _| ());
-        }
+    /// The room that a viewer sees now, and whether it may act there.
+    pub fn view_of(&self, id: ClientId) -> Option<(RoomId, bool)> {
+        self.viewers.get(&id).map(|viewer| (viewer.room.unwrap_or(self.featured), viewer.may_act))
     }
 
-    /// Features `main`, or while that is empty the oldest table. Says whether that was a change.
-    pub(super) fn refeature(&mut self) -> bool {
-        let featured = self.audience.on_show.first().copied().unwrap_or(MAIN);
-        let before = std::mem::replace(&mut self.audience.featured, featured);
-        if before != featured {
-            self.unsettled.extend([before, featured]);
-        }
-        before != featured
+    pub fn newest(&self) -> Option<ClientId> {
+        self.viewers.last_key_value().map(|(id, _)| *id)
+    }
+
+    /// Shows `room` to those who named none. Returns the room that it replaces, if that is another.
+    pub fn feature(&mut self, room: RoomId) -> Option<RoomId> {
+        Some(std::mem::replace(&mut self.featured, room)).filter(|before| *before != room)
+    }
+
+    /// Whether some viewer asked for `room` by name.
+    pub fn is_named(&self, room: RoomId) -> bool {
+        self.by_room.contains_key(&room)
+    }
+
+    pub fn is_watched(&self, room: RoomId) -> bool {
+        self.is_named(room) || room == self.featured && !self.followers.is_empty()
+    }
+
+    fn groups(&self, room: RoomId) -> impl Iterator<Item = &BTreeSet<ClientId>> {
+        self.by_room.get(&room).into_iter().chain((room == self.featured).then_some(&self.followers))
+    }
+
+    pub fn of(&self, room: RoomId) -> impl Iterator<Item = ClientId> {
+        self.groups(room).flatten().copied()
+    }
+
+    pub fn count(&self, room: RoomId) -> usize {
+        self.groups(room).map(BTreeSet::len).sum()
+    }
+
+    pub fn mark_stale(&mut self, room: RoomId) {
+        self.stale.insert(room);
+    }
+
+    pub fn mark_fresh(&mut self, room: RoomId) {
+        self.stale.remove(&room);
     }
 
     pub fn has_news(&self) -> bool {
-        !self.audience.stale.is_empty()
+        !self.stale.is_empty()
     }
 
     /// The rooms that have changed since the last call.
     pub fn take_news(&mut self) -> BTreeSet<RoomId> {
-        std::mem::take(&mut self.audience.stale)
-    }
-
-    /// A room's update and whom it is for, unless the room is gone.
-    pub fn update(&mut self, id: RoomId) -> Option<(ServerMessage, Vec<ConnId>)> {
-        self.audience.stale.remove(&id);
-        let room = &self.rooms.get(&id)?.room;
-        self.cx.totals.updates += 1;
-        let audience = room.audience().chain(self.audience.followers_of(id)).collect();
-        Some((ServerMessage::Update(Box::new(room.update(self.cx.now.at))), audience))
-    }
-
-    pub(super) fn is_listed(&self, id: RoomId) -> bool {
-        !self.room(id).is_vacant() || !self.room(id).viewers.is_empty()
-    }
-
-    /// The rooms whose names come after `after`, in order.
-    pub fn summaries(&self, after: Option<&RoomName>) -> impl Iterator<Item = Summary> {
-        let ids = self.names.range((after.map_or(Bound::Unbounded, Bound::Excluded), Bound::Unbounded));
-        ids.filter(|(_, id)| self.is_listed(**id))
-            .map(|(_, id)| self.room(*id).summary(self.audience.followers_of(*id).len()))
+        std::mem::take(&mut self.stale)
     }
 }

@@ -2,7 +2,7 @@ use protocol::ErrorCode;
 use serde_json::json;
 
 use super::World;
-use crate::context::Close;
+use crate::lobby::Close;
 
 #[test]
 fn there_is_no_clock_unless_one_is_asked_for() {
@@ -118,7 +118,7 @@ fn a_seat_is_held_for_hold_ms_and_no_longer() {
     for (query, hold) in [("protocol=2", 10_000), ("protocol=2&hold_ms=250", 250)] {
         let mut world = World::new();
         let (x, _) = (world.agent(query), world.agent(""));
-        let resume = format!("resume={}", world.last(x, "setup")["resume"].as_str().unwrap());
+        let resume = world.resume_query(x);
         world.drop_link(x);
         world.wait(hold - 1);
         assert_eq!(world.results(), json!([]));
@@ -132,7 +132,7 @@ fn a_seat_is_held_for_hold_ms_and_no_longer() {
 fn a_result_missed_while_away_is_told_on_resuming() {
     let mut world = World::new();
     let (x, _) = (world.agent("protocol=2&move_ms=100"), world.agent("move_ms=100"));
-    let resume = format!("resume={}", world.last(x, "setup")["resume"].as_str().unwrap());
+    let resume = world.resume_query(x);
     world.drop_link(x);
     world.wait(5000);
     let back = world.agent(&resume);

@@ -1,7 +1,10 @@
-//! The lobby, its rooms and the referee, on a virtual clock.
+//! The lobby and its parts together, on a virtual clock.
 
 mod arena;
+mod banks;
 mod clocks;
+mod faults;
+mod limits;
 mod pairing;
 mod people;
 mod series;
@@ -15,16 +18,16 @@ use std::{
 use protocol::{Action, ErrorCode, Hello};
 use rand::SeedableRng;
 use serde_json::{Value, json};
-use uttt_core::Record;
+use uttt_core::{Game, Record};
 
-use super::{Lobby, Rights};
+use super::{Close, CpuUse, Lobby, Now, Output, Prompt};
 use crate::{
-    Config, FinishedGame,
-    context::{Close, ConnId, Now, Output, Prompt, RoomId},
-    mint::Mint,
+    access::Rights,
+    config::Config,
+    ids::{ConnId, IdGenerator},
 };
 
-/// A lobby, and a shell that only takes notes.
+/// A lobby, and a runtime that only takes notes.
 struct World {
     lobby: Lobby,
     now: Now,
@@ -32,28 +35,31 @@ struct World {
     closed: BTreeMap<ConnId, Close>,
     thinking: BTreeMap<ConnId, Prompt>,
     records: Vec<Record>,
-    hosted: Vec<FinishedGame>,
     /// While set, the store answers only when `receipt` is called.
     slow_store: bool,
-    receipts_due: VecDeque<(RoomId, String)>,
+    receipts_due: VecDeque<String>,
 }
 
 impl World {
     fn new() -> Self {
-        Self::with(Config { db: Some("unused".into()), pause_ms: 0, ..Config::default() })
+        Self::with(Self::config())
+    }
+
+    /// With a store, and no pause.
+    fn config() -> Config {
+        Config { db: Some("unused".into()), pause_ms: 0, ..Config::default() }
     }
 
     fn with(config: Config) -> Self {
         let now =
             Now { at: Instant::now(), wall: SystemTime::UNIX_EPOCH + Duration::from_secs(1_798_192_800) };
         Self {
-            lobby: Lobby::new(&config, Mint::new(SeedableRng::seed_from_u64(1)), now),
+            lobby: Lobby::new(&config, IdGenerator::new(SeedableRng::seed_from_u64(1)), now),
             now,
             inboxes: BTreeMap::new(),
             closed: BTreeMap::new(),
             thinking: BTreeMap::new(),
             records: Vec::new(),
-            hosted: Vec::new(),
             slow_store: false,
             receipts_due: VecDeque::new(),
         }
@@ -62,7 +68,7 @@ impl World {
     fn run<T>(&mut self, event: impl FnOnce(&mut Lobby) -> T) -> T {
         self.lobby.advance_to(self.now);
         let result = event(&mut self.lobby);
-        while let Some(output) = self.lobby.next_output() {
+        while let Some(output) = self.lobby.poll_output() {
             match output {
                 Output::Send(conns, message) => {
                     for conn in conns.into_iter().flatten() {
@@ -75,12 +81,11 @@ impl World {
                     self.thinking.remove(&conn);
                 }
                 Output::Think(bot, prompt) => drop(self.thinking.insert(bot, prompt)),
-                Output::Store(room, record) => {
-                    self.receipts_due.push_back((room, record.id.clone()));
+                Output::Store(record) => {
+                    self.receipts_due.push_back(record.id.clone());
                     self.records.push(*record);
                 }
-                Output::FinishedGame(_, hosted) => self.hosted.push(*hosted),
-                Output::Hire { .. } | Output::Presence(..) => {}
+                Output::StartBuiltin { .. } => {}
             }
         }
         if !self.slow_store && !self.receipts_due.is_empty() {
@@ -90,22 +95,50 @@ impl World {
     }
 
     fn receipt(&mut self, stored: bool) {
-        let (room, id) = self.receipts_due.pop_front().unwrap();
-        self.run(|lobby| lobby.stored(room, &id, stored));
+        let id = self.receipts_due.pop_front().unwrap();
+        self.run(|lobby| lobby.stored(&id, stored));
     }
 
     fn wait(&mut self, ms: u64) {
         let end = self.now.at + Duration::from_millis(ms);
         while self.now.at < end {
-            let next = self.lobby.deadline().map_or(end, |deadline| deadline.min(end));
+            let next = self.lobby.wake_at().min(end);
             self.now = Now { at: next, wall: self.now.wall + (next - self.now.at) };
             self.run(|_| ());
         }
     }
 
+    /// Time passes in which the lobby is not run.
+    fn stall(&mut self, ms: u64) {
+        let time = Duration::from_millis(ms);
+        self.now = Now { at: self.now.at + time, wall: self.now.wall + time };
+    }
+
+    /// The built-in player that is thinking plays its first legal move.
+    fn builtin_moves(&mut self, cpu: CpuUse) {
+        let (bot, prompt) = self.thinking.pop_first().unwrap();
+        let cell = prompt.position.moves().next().unwrap();
+        self.run(|lobby| lobby.builtin_moved(bot, cell, prompt.turn, cpu));
+    }
+
+    /// Plays the first legal move of the last state.
+    fn play_any(&mut self, conn: ConnId) {
+        let cell = self.last(conn, "state")["valid_actions"][0].clone();
+        self.say(conn, json!({ "action": "move", "x": cell[0], "y": cell[1] }));
+    }
+
+    /// The query that takes the seat of `conn` back.
+    fn resume_query(&self, conn: ConnId) -> String {
+        format!("resume={}", self.last(conn, "setup")["resume"].as_str().unwrap())
+    }
+
     fn try_join(&mut self, client: &str, query: &str) -> Result<ConnId, ErrorCode> {
+        self.try_join_with(Rights::All, client, query)
+    }
+
+    fn try_join_with(&mut self, rights: Rights, client: &str, query: &str) -> Result<ConnId, ErrorCode> {
         let hello = Hello::parse(json!({ "client": client }).to_string().as_bytes(), query).unwrap();
-        self.run(|lobby| lobby.join(&hello, Rights::All)).map_err(|refusal| refusal.code)
+        self.run(|lobby| lobby.join(&hello, rights, None)).map_err(|refusal| refusal.code)
     }
 
     fn agent(&mut self, query: &str) -> ConnId {
@@ -146,7 +179,7 @@ impl World {
     }
 
     fn leave(&mut self, conn: ConnId) {
-        self.run(|lobby| lobby.disconnect(conn, Some(Close::Done("gone"))));
+        self.run(|lobby| lobby.disconnect(conn, Some(Close::GONE)));
     }
 
     fn take(&mut self, conn: ConnId) -> Vec<Value> {

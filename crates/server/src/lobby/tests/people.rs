@@ -48,7 +48,7 @@ fn a_persons_slips_cost_nothing() {
 fn a_persons_seat_is_theirs_alone() {
     let mut world = World::new();
     let (person, _) = (world.human("room=us&name=ada"), world.agent("room=us"));
-    let resume = format!("resume={}", world.last(person, "setup")["resume"].as_str().unwrap());
+    let resume = world.resume_query(person);
     world.drop_link(person);
     assert_eq!(world.try_join("agent", "room=us&name=ada"), Err(ErrorCode::RoomFull));
 

@@ -2,7 +2,7 @@ use serde_json::json;
 use uttt_core::Player;
 
 use super::World;
-use crate::context::Close;
+use crate::lobby::Close;
 
 #[test]
 fn who_starts_each_game() {

@@ -1,21 +1,25 @@
-//! Random joins, drops, resumes, bad moves and ticks, against the promises that must survive them all.
+//! Random joins, drops, resumes, bad moves, ticks, stalls and failures, against the promises that must survive
+//! them all.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use protocol::Action;
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IteratorRandom};
 use serde_json::{Value, json};
-use uttt_core::Game;
+use uttt_core::{Game, Reason, Record};
 
 use super::World;
 use crate::{
-    Config,
-    context::{ConnId, Role},
+    config::Config,
+    ids::ConnId,
+    lobby::{Close, CpuUse},
 };
+
+const MAX_CONNECTIONS: usize = 12;
+const MAX_BOTS: usize = 4;
 
 const ROOMS: [&str; 6] = ["", "", "", "room=lab", "room=main", "room=table-2&seat=2"];
 const NAMES: [&str; 4] = ["", "name=ada", "name=bob", "max_games=2"];
-const SETTINGS: [&str; 9] = [
+const SETTINGS: [&str; 11] = [
     "",
     "",
     "",
@@ -25,6 +29,8 @@ const SETTINGS: [&str; 9] = [
     "variant=odds-evens&opponent=random",
     "variant=ultimate-sender&move_ms=900&next_starter=loser",
     "variant=grid:4:3&games=1",
+    "variant=classic&bank_ms=900&increment_ms=50",
+    "variant=classic&opponent=first&move_ms=100",
 ];
 
 /// What a player knows, going only by the messages it got.
@@ -46,6 +52,11 @@ struct Simulation {
     clients: BTreeMap<ConnId, Client>,
     tokens: Vec<(String, bool)>,
     started: BTreeSet<String>,
+    /// The games of which the store has said that they are on disk.
+    on_disk: BTreeSet<String>,
+    /// While set, the store fails every game or does not answer.
+    store_is_failing: bool,
+    store_is_slow: bool,
 }
 
 impl Simulation {
@@ -89,16 +100,54 @@ impl Simulation {
 
     /// The game and the board that a move from `conn` would now be played on.
     fn facing(&self, conn: ConnId) -> Option<(Value, Value)> {
-        let Role::Player(room) = self.world.lobby.cx.conns.get(&conn)?.role else { return None };
-        let update = self.world.lobby.room(room).update(self.world.now.at);
-        Some((json!(update.game_id), json!(update.snapshot.view.board)))
+        let game = self.world.lobby.services.games.of(conn.client)?;
+        let state = game.referee().state(self.world.lobby.services.now.at);
+        Some((json!(state.game_id), json!(state.view.board)))
+    }
+
+    fn moves(&self) -> u64 {
+        self.world.lobby.metrics().games.moves
+    }
+
+    /// However long the server stands still, no game ends, nobody is closed and no clock runs.
+    fn stall(&mut self) {
+        let snapshot = |world: &World| {
+            let services = &world.lobby.services;
+            let clock =
+                |conn: &ConnId| services.games.of(conn.client)?.referee().clock().time_left(services.now.at);
+            (world.records.len(), world.closed.len(), self.clients.keys().map(clock).collect::<Vec<_>>())
+        };
+        let before = snapshot(&self.world);
+        self.world.stall(self.rng.random_range(1100..200_000));
+        self.world.run(|_| ());
+        assert_eq!(snapshot(&self.world), before, "a stall cost somebody");
+    }
+
+    fn store_answers(&mut self) {
+        let id = self.world.receipts_due[0].clone();
+        let stored = !self.store_is_failing && self.rng.random_ratio(9, 10);
+        // A receipt that comes after the result was announced changes nothing.
+        if stored && self.world.lobby.services.games.is_storing(&id) {
+            self.on_disk.insert(id);
+        }
+        self.world.receipt(stored);
+    }
+
+    fn builtin_acts(&mut self) {
+        let Some((bot, prompt)) = self.world.thinking.pop_first() else { return };
+        if self.rng.random_ratio(1, 60) {
+            return self.world.run(|lobby| lobby.builtin_failed(bot));
+        }
+        let cell = prompt.position.moves().choose(&mut self.rng).unwrap();
+        self.world.run(|lobby| lobby.builtin_moved(bot, cell, prompt.turn, CpuUse::default()));
     }
 
     /// Answers someone's oldest prompt, however stale it is by now.
     fn answer(&mut self) {
         let waiting = self.clients.iter_mut().filter(|(_, client)| !client.prompts.is_empty());
         let Some((&conn, client)) = waiting.choose(&mut self.rng) else { return };
-        let (prompt, plain) = (client.prompts.pop_front().unwrap(), client.plain);
+        let prompt = client.prompts.pop_front().unwrap();
+        let plain = client.plain;
         let cell = prompt["valid_actions"].as_array().unwrap().iter().choose(&mut self.rng).unwrap();
         let mut message = json!({ "action": "move", "x": cell[0], "y": cell[1] });
         match self.rng.random_range(0..30) {
@@ -111,9 +160,10 @@ impl Simulation {
             message["turn"] = prompt["turn"].clone();
         }
         for _ in 0..if self.rng.random_ratio(1, 10) { 2 } else { 1 } {
-            let (facing, moves) = (self.facing(conn), self.world.lobby.cx.totals.moves);
+            let facing = self.facing(conn);
+            let moves = self.moves();
             self.world.say(conn, message.clone());
-            if self.world.lobby.cx.totals.moves > moves {
+            if self.moves() > moves {
                 assert_eq!(
                     facing,
                     Some((prompt["game_id"].clone(), prompt["board"].clone())),
@@ -141,31 +191,28 @@ impl Simulation {
     }
 
     fn step(&mut self) {
+        while !self.store_is_slow && !self.store_is_failing && !self.world.receipts_due.is_empty() {
+            self.store_answers();
+            self.read_messages();
+        }
         let conn = self.anyone();
         match (self.rng.random_range(0..100), conn) {
-            (0..8, _) if self.clients.len() < 12 => self.join(),
+            (0..8, _) => self.join(),
             (8..11, _) => self.resume(),
             (11..14, Some(conn)) => self.world.drop_link(conn),
             (14, Some(conn)) => self.world.leave(conn),
             (15..21, Some(conn)) => self.something_else(conn),
             (21..28, _) => self.world.wait(self.rng.random_range(1..400)),
             (28, _) if self.rng.random_ratio(1, 10) => self.world.wait(31_000),
-            (29..40, _) if !self.world.receipts_due.is_empty() => {
-                self.world.receipt(self.rng.random_ratio(9, 10))
-            }
-            (40..48, _) => {
-                if let Some((bot, prompt)) = self.world.thinking.pop_first() {
-                    let action = Action::play(
-                        prompt.position.moves().choose(&mut self.rng).unwrap(),
-                        Some(prompt.turn),
-                    );
-                    self.world.say(bot, json!(action));
-                }
-            }
+            (29..40, _) if !self.world.receipts_due.is_empty() => self.store_answers(),
+            (40..48, _) => self.builtin_acts(),
+            (48, _) => self.stall(),
+            (49, _) => self.store_is_failing = self.rng.random_ratio(1, 4),
             _ => self.answer(),
         }
         self.read_messages();
         self.check_pairing();
+        self.check_limits();
     }
 
     fn read_messages(&mut self) {
@@ -193,7 +240,10 @@ impl Simulation {
                             client.prompts.push_back(message);
                         }
                     }
-                    "game_over" => assert!(client.results.insert(id), "a result was told twice"),
+                    "game_over" => {
+                        assert_eq!(message["stored"] == true, self.on_disk.contains(&id), "stored is untrue");
+                        assert!(client.results.insert(id), "a result was told twice");
+                    }
                     _ => {}
                 }
             }
@@ -203,35 +253,48 @@ impl Simulation {
 
     /// Two players who named no room and want the same never both sit alone.
     fn check_pairing(&self) {
-        let rooms = self.world.lobby.rooms.values().map(|entry| &entry.room);
-        let alone: Vec<_> = rooms
-            .filter(|room| room.occupants().count() == 1 && !room.is_storing())
-            .filter(|room| room.find(|occupant| occupant.roams && occupant.is_ready()).is_some())
-            .map(|room| &room.settings)
-            .collect();
+        let alone = self.world.lobby.rooms.waiting_alone(&self.world.lobby.services);
         assert!(alone.iter().enumerate().all(|(i, settings)| !alone[..i].contains(settings)), "two wait");
     }
 
-    fn finish(mut self, by_shutdown: bool) -> Vec<uttt_core::Record> {
+    fn check_limits(&self) {
+        let metrics = self.world.lobby.metrics();
+        assert!(
+            metrics.connections + metrics.held <= MAX_CONNECTIONS && metrics.builtins <= MAX_BOTS,
+            "{metrics:?}"
+        );
+        assert!(metrics.rooms <= MAX_CONNECTIONS + 1, "{metrics:?}");
+        assert_eq!(metrics.connections, self.clients.len());
+    }
+
+    fn finish(mut self, by_shutdown: bool) -> Vec<Record> {
         if by_shutdown {
-            self.world.run(|lobby| lobby.shut_down());
+            self.world.run(|lobby| lobby.shut_down(Close::Shutdown));
         } else {
             self.clients.keys().for_each(|conn| self.world.drop_link(*conn));
             self.world.wait(12_000);
         }
         let lobby = &self.world.lobby;
-        assert_eq!(
-            (lobby.rooms.len(), lobby.names.len(), lobby.census().rooms, lobby.census().bots),
-            (1, 1, 0, 0)
-        );
-        assert!(lobby.cx.conns.is_empty() && lobby.cx.resumes.is_empty() && lobby.wanted.is_empty());
-        assert!(by_shutdown || lobby.timers.is_empty());
+        assert!(lobby.rooms.is_empty() && lobby.services.clients.is_empty());
+        assert_eq!(lobby.rooms(), 0);
+        assert!(lobby.services.games.is_empty() && lobby.deadline().is_none());
 
         let ended: BTreeSet<_> = self.world.records.iter().map(|record| record.id.clone()).collect();
         assert_eq!(ended.len(), self.world.records.len(), "a game ended twice");
         assert!(self.started.is_subset(&ended), "a game never ended");
         for record in &self.world.records {
             assert!(record.replay().is_ok() && record.times_ms.len() == record.moves.len(), "{record:?}");
+            let loser = record
+                .winner
+                .and_then(|outcome| outcome.winner())
+                .map(|seat| &record.players[seat.opponent()]);
+            let builtin_lost = loser.is_some_and(|name| name == "random" || name == "first");
+            assert!(
+                !builtin_lost || record.reason.is_on_the_board(),
+                "a built-in player forfeited: {record:?}"
+            );
+            let overran = record.move_ms > 0 && record.times_ms.iter().any(|ms| *ms >= record.move_ms);
+            assert!(!record.rated || !overran && record.reason != Reason::Aborted, "rated: {record:?}");
         }
         self.world.records
     }
@@ -244,11 +307,18 @@ fn the_promises_hold_under_random_events() {
     for seed in 0..std::env::var("UTTT_SIMULATIONS").map_or(40, |seeds| seeds.parse().unwrap()) {
         println!("seed {seed}");
         let mut world =
-            World::with(Config { db: Some("unused".into()), pause_ms: 0, max_bots: 4, ..Config::default() });
-        world.slow_store = seed % 2 == 0;
-        let rng = StdRng::seed_from_u64(seed);
-        let mut simulation =
-            Simulation { world, rng, clients: BTreeMap::new(), tokens: Vec::new(), started: BTreeSet::new() };
+            World::with(Config { max_connections: MAX_CONNECTIONS, max_bots: MAX_BOTS, ..World::config() });
+        world.slow_store = true;
+        let mut simulation = Simulation {
+            world,
+            rng: StdRng::seed_from_u64(seed),
+            clients: BTreeMap::new(),
+            tokens: Vec::new(),
+            started: BTreeSet::new(),
+            on_disk: BTreeSet::new(),
+            store_is_failing: false,
+            store_is_slow: seed % 2 == 0,
+        };
         (0..2000).for_each(|_| simulation.step());
         reasons.extend(simulation.finish(seed % 3 == 0).iter().map(|record| record.reason.as_str()));
     }

@@ -2,7 +2,7 @@
 
 use std::{
     io,
-    net::{Ipv4Addr, Ipv6Addr, SocketAddr},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     sync::Arc,
     time::Duration,
 };
@@ -21,7 +21,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 /// How long a connection may take to send a request's head, or sit idle between requests.
-const HEAD_PATIENCE: Duration = Duration::from_secs(10);
+const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
 /// Descriptors left for the listeners, the store and the runtime.
 const RESERVED: usize = 32;
 /// Sockets beyond the clients', so that a full server still serves the page and says that it is full.
@@ -109,22 +109,29 @@ pub fn raise_descriptor_limit() -> usize {
     usize::MAX
 }
 
-/// A socket's share of the descriptors. Each request carries it, so that a WebSocket can keep it.
+/// A socket's peer and its share of the descriptors. Each request carries it, so that a WebSocket can keep it.
 #[derive(Clone)]
 pub struct Connection {
+    peer: IpAddr,
     _permit: Arc<OwnedSemaphorePermit>,
+}
+
+impl Connection {
+    pub fn peer(&self) -> IpAddr {
+        self.peer
+    }
 }
 
 pub(super) async fn accept(
     listener: TcpListener,
     router: Router,
-    descriptors: Arc<Semaphore>,
+    connection_permits: Arc<Semaphore>,
     stopping: CancellationToken,
 ) {
     let mut failing = false;
     loop {
-        let stream = match listener.accept().await {
-            Ok((stream, _)) => stream,
+        let (stream, peer) = match listener.accept().await {
+            Ok(accepted) => accepted,
             Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => continue,
             Err(error) => {
                 if !std::mem::replace(&mut failing, true) {
@@ -136,8 +143,12 @@ pub(super) async fn accept(
         };
         failing = false;
         // Those behind this one wait in the kernel's queue meanwhile.
-        let Ok(permit) = descriptors.clone().acquire_owned().await else { return };
-        let connection = serve(stream, router.clone(), Connection { _permit: Arc::new(permit) });
+        let Ok(permit) = connection_permits.clone().acquire_owned().await else { return };
+        let connection = serve(
+            stream,
+            router.clone(),
+            Connection { peer: peer.ip().to_canonical(), _permit: Arc::new(permit) },
+        );
         tokio::spawn(stopping.clone().run_until_cancelled_owned(connection));
     }
 }
@@ -152,7 +163,7 @@ async fn serve(stream: TcpStream, router: Router, connection: Connection) {
         router.call(request)
     });
     let mut http = hyper::server::conn::http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HEAD_PATIENCE).max_buf_size(64 * 1024);
+    http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIMEOUT).max_buf_size(64 * 1024);
     if let Err(error) = http.serve_connection(TokioIo::new(stream), service).with_upgrades().await {
         tracing::debug!("an HTTP connection ended: {error}");
     }

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-use crate::context::Close;
+use crate::lobby::Close;
 
 /// Above the two answers that each of a flood's 100 messages can get.
 const CAPACITY: usize = 256;

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use protocol::{Action, Client, Hello, Name, ServerMessage};
-use tokio::sync::{oneshot, watch};
+use engine::Bot;
+use protocol::{Action, Name, ServerMessage};
+use tokio::sync::watch;
 use uttt_core::Seats;
 
-use super::{
-    Hub, Server,
-    mailbox::{Mail, Mailbox},
-};
 use crate::{
-    FinishedGame, GameSpec, HostError, Presence,
-    context::{Close, ConnId, TicketId},
-    lobby::Rights,
+    ids::ConnId,
+    lobby::{
+        ClientKind, Close, FinishedGame, GameSpec, HostError, Lobby, Presence, ProtocolVersion, TicketId,
+    },
+    runtime::{Hub, Mail, Mailbox, Source},
+    server::Server,
 };
 
 /// The right to play under a name. Dropping it closes whoever holds it.
@@ -27,24 +27,16 @@ pub struct Ticket {
 impl Server {
     /// A new ticket, which nobody holds yet.
     pub fn issue_ticket(&self, name: Name) -> Ticket {
-        let (sender, presence) = watch::channel(Presence::Absent);
-        let (id, secret) = self.0.hub.with_state(|state| {
-            let (id, secret) = state.lobby.issue_ticket(name);
-            state.presence.insert(id, sender);
-            (id, secret)
-        });
-        Ticket { id, secret, presence, hub: self.0.hub.clone() }
+        let hub = self.0.hub().clone();
+        let (id, secret, presence) = hub.with(|lobby| lobby.with_tickets(|tickets, _| tickets.issue(name)));
+        Ticket { id, secret, presence, hub }
     }
 
     /// Referees one game between two tickets' holders. If the server stops first, the game is `aborted`.
-    pub async fn host(&self, fixture: GameSpec, tickets: Seats<&Ticket>) -> Result<FinishedGame, HostError> {
-        let (sender, hosted) = oneshot::channel();
-        self.0.hub.with_state(|state| {
-            let room = state.lobby.host(fixture, Seats::from_fn(|seat| tickets[seat].id))?;
-            state.hosted.insert(room, sender);
-            Ok(())
-        })?;
-        hosted.await.map(|hosted| *hosted).or(Err(HostError::Unplayable("the server has stopped")))
+    pub async fn host(&self, spec: GameSpec, tickets: Seats<&Ticket>) -> Result<FinishedGame, HostError> {
+        let finished =
+            self.0.hub().with(|lobby| lobby.host(spec, Seats::from_fn(|seat| tickets[seat].id)))?;
+        finished.await.map(|game| *game).or(Err(HostError::Unplayable("the server has stopped")))
     }
 }
 
@@ -56,7 +48,7 @@ impl Ticket {
 
     /// Gives this ticket to the next agent that connects with none.
     pub fn expect_plain(&self) {
-        self.hub.with(|lobby| lobby.expect_plain(self.id));
+        self.hub.with(|lobby| lobby.with_tickets(|tickets, _| tickets.expect_plain(self.id)));
     }
 
     /// Where its holder stands, as that changes.
@@ -66,30 +58,37 @@ impl Ticket {
 
     /// Closes its holder, and undoes [`expect_plain`](Self::expect_plain).
     pub fn kick(&self) {
-        self.hub.with(|lobby| lobby.kick(self.id, "dismissed by the arena"));
+        let why = "dismissed by the arena";
+        self.hub.with(|lobby| lobby.with_tickets(|tickets, services| tickets.kick(self.id, why, services)));
     }
 
     /// Holds this ticket from inside the process, as a protocol 2 agent.
     pub fn connect_local(&self) -> LocalClient {
-        let mut hello = Hello::new(Client::Agent);
-        (hello.protocol, hello.ticket) = (Some(2), Some(self.secret.clone()));
-        LocalClient { link: self.hub.join(&hello, Rights::All).ok(), hub: self.hub.clone() }
+        let join = |lobby: &mut Lobby| self.admit(ClientKind::Agent(ProtocolVersion::V2), lobby).ok_or(());
+        LocalClient { connection: self.hub.connect(join).ok(), hub: self.hub.clone() }
+    }
+
+    /// Has `bot` hold this ticket, on a thread of its own. `uses_clock` says that it searches for a time
+    /// rather than to a fixed size.
+    pub fn connect_builtin(&self, bot: Box<dyn Bot>, uses_clock: bool) {
+        self.hub
+            .connect_builtin(Source::Bot { bot, uses_clock }, |lobby| self.admit(ClientKind::Builtin, lobby));
+    }
+
+    fn admit(&self, kind: ClientKind, lobby: &mut Lobby) -> Option<ConnId> {
+        lobby.with_tickets(|tickets, services| tickets.admit(self.id, kind, None, services))
     }
 }
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        self.hub.with_state(|state| {
-            state.lobby.revoke(self.id);
-            state.presence.remove(&self.id);
-        });
+        self.hub.with(|lobby| lobby.with_tickets(|tickets, services| tickets.revoke(self.id, services)));
     }
 }
 
 /// A client with no socket. Dropping it disconnects it.
 pub struct LocalClient {
-    /// `None` if the server was already stopping.
-    link: Option<(ConnId, Arc<Mailbox>)>,
+    connection: Option<(ConnId, Arc<Mailbox>)>,
     hub: Arc<Hub>,
 }
 
@@ -101,14 +100,14 @@ impl LocalClient {
 
     /// Sends any bytes, to be judged as a message from a socket is.
     pub fn send_raw(&self, message: &[u8]) {
-        self.link.iter().for_each(|(conn, _)| self.hub.receive(*conn, message));
+        self.connection.iter().for_each(|(conn, _)| self.hub.receive(*conn, message));
     }
 
     /// The next message, or `None` once the server has closed this client. It loses nothing if cancelled.
     pub async fn recv(&mut self) -> Option<ServerMessage> {
         // A socket would make its reader yield now and then; two instant players must do so too.
         tokio::task::coop::consume_budget().await;
-        match self.link.as_ref()?.1.next().await {
+        match self.connection.as_ref()?.1.next().await {
             Mail::Text(text) => ServerMessage::parse(text.as_bytes()).ok(),
             Mail::Close(_) => None,
         }
@@ -117,8 +116,8 @@ impl LocalClient {
 
 impl Drop for LocalClient {
     fn drop(&mut self) {
-        if let Some((conn, _)) = self.link {
-            self.hub.with(|lobby| lobby.disconnect(conn, Some(Close::Done("gone"))));
+        if let Some((conn, _)) = self.connection {
+            self.hub.with(|lobby| lobby.disconnect(conn, Some(Close::GONE)));
         }
     }
 }

@@ -1,13 +1,8 @@
-//! One WebSocket, from its handshake to its close.
+//! One WebSocket, from the end of its handshake to its close.
 
-use std::time::Duration;
+use std::{net::IpAddr, panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
-use axum::{
-    extract::Request,
-    http::{HeaderMap, HeaderName, StatusCode, header},
-    response::{IntoResponse, Response},
-};
-use futures_util::{SinkExt, StreamExt};
+use futures_util::{FutureExt, SinkExt, StreamExt};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 use protocol::{ErrorCode, Hello, MAX_MESSAGE_BYTES, Refusal, ServerMessage};
@@ -20,24 +15,24 @@ use tokio_tungstenite::{
     WebSocketStream,
     tungstenite::{
         Bytes, Error, Message, Utf8Bytes,
-        handshake::derive_accept_key,
         protocol::{CloseFrame, Role, WebSocketConfig, frame::coding::CloseCode},
     },
 };
 
 use super::{
-    Connection, Hub, Server,
-    hub::to_text,
+    hub::{Hub, to_text},
+    listen::Connection,
     mailbox::{Mail, Mailbox},
 };
 use crate::{
-    access::Caller,
-    context::{Close, ConnId},
+    access::{self, Access, Caller},
+    ids::ConnId,
+    lobby::Close,
 };
 
-const HELLO_PATIENCE: Duration = Duration::from_secs(10);
-const WRITE_PATIENCE: Duration = Duration::from_secs(60);
-const CLOSE_PATIENCE: Duration = Duration::from_secs(2);
+const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
+const WRITE_TIMEOUT: Duration = Duration::from_secs(60);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
 type Socket = WebSocketStream<TcpStream>;
 
@@ -53,39 +48,39 @@ enum End {
     Refuse(Refusal),
 }
 
-/// The answer to a WebSocket handshake, or `None` for any other request.
-pub fn upgrade(server: &Server, request: &mut Request) -> Option<Response> {
-    let is = |headers: &HeaderMap, name: HeaderName, value: &str| {
-        headers.get(name).is_some_and(|found| found.as_bytes().eq_ignore_ascii_case(value.as_bytes()))
-    };
-    if !is(request.headers(), header::UPGRADE, "websocket") {
-        return None;
-    }
-    let accept =
-        request.headers().get(header::SEC_WEBSOCKET_KEY).map(|key| derive_accept_key(key.as_bytes()));
-    let Some(accept) = accept.filter(|_| is(request.headers(), header::SEC_WEBSOCKET_VERSION, "13")) else {
-        let why = "A WebSocket handshake needs a Sec-WebSocket-Key and Sec-WebSocket-Version 13.";
-        return Some(
-            ([(header::SEC_WEBSOCKET_VERSION, "13")], crate::http::Failure::bad_request(why)).into_response(),
-        );
-    };
-    let (query, caller) =
-        (request.uri().query().unwrap_or_default().to_owned(), *request.extensions().get()?);
-    let (connection, upgraded) =
-        (request.extensions_mut().remove::<Connection>(), hyper::upgrade::on(request));
-    let shared = server.clone();
-    server.0.sockets.spawn(async move {
-        if let Some(socket) = Box::pin(open(upgraded)).await {
-            run(&shared, socket, query, caller).await;
+/// What is known of a client from its handshake.
+pub struct Handshake {
+    pub query: String,
+    pub caller: Caller,
+    pub address: Option<IpAddr>,
+    /// Kept for as long as the socket is open.
+    pub _connection: Option<Connection>,
+}
+
+pub(super) async fn serve(hub: &Hub, access: &Access, upgrade: OnUpgrade, handshake: Handshake) {
+    // What happens only once is boxed, so that it takes no room in the task for the rest of the connection.
+    let Some(mut socket) = Box::pin(open(upgrade)).await else { return };
+    let (conn, end) = match Box::pin(join(hub, access, &mut socket, &handshake)).await {
+        Ok((conn, mailbox)) => {
+            let relayed = AssertUnwindSafe(relay(hub, conn, &mailbox, &mut socket)).catch_unwind().await;
+            let end = relayed.unwrap_or_else(|_| {
+                hub.health().report("a client's task panicked".into());
+                End::Close(Close::Failed)
+            });
+            let why = match end {
+                End::Left => Some(Close::GONE),
+                End::Close(why) => Some(why),
+                End::Dropped | End::Refuse(_) => None,
+            };
+            hub.with(|lobby| lobby.disconnect(conn, why));
+            (Some(conn), end)
         }
-        drop(connection);
-    });
-    let headers = [
-        (header::CONNECTION, "upgrade"),
-        (header::UPGRADE, "websocket"),
-        (header::SEC_WEBSOCKET_ACCEPT, &accept),
-    ];
-    Some((StatusCode::SWITCHING_PROTOCOLS, headers).into_response())
+        Err(end) => (None, end),
+    };
+    let closed = Box::pin(timeout(CLOSE_TIMEOUT, finish(&mut socket, end))).await;
+    if let Some(conn) = conn.filter(|_| matches!(closed, Ok(Ok(true)))) {
+        hub.with(|lobby| lobby.confirm_close(conn));
+    }
 }
 
 /// Takes the bare stream back from hyper, whose buffers then go.
@@ -109,50 +104,29 @@ async fn open(upgraded: OnUpgrade) -> Option<Socket> {
     )
 }
 
-async fn run(server: &Server, mut socket: Socket, query: String, caller: Caller) {
-    let hub = &server.0.hub;
-    let place = server.0.places.try_acquire();
-    let joined = match place {
-        Ok(_) => Box::pin(join(server, &mut socket, query, caller)).await,
-        Err(_) => {
-            let why = format!(
-                "The server has all the {} connections it takes. Try again later.",
-                server.0.capacity.clients
-            );
-            Err(End::Refuse(Refusal::new(ErrorCode::ServerFull, why)))
-        }
-    };
-    let end = match joined {
-        Ok((conn, mailbox)) => {
-            let end = relay(hub, conn, &mailbox, &mut socket).await;
-            let why = match end {
-                End::Left => Some(Close::Done("gone")),
-                End::Close(why) => Some(why),
-                End::Dropped | End::Refuse(_) => None,
-            };
-            hub.with(|lobby| lobby.disconnect(conn, why));
-            end
-        }
-        Err(end) => end,
-    };
-    drop(place);
-    let _ = Box::pin(timeout(CLOSE_PATIENCE, finish(&mut socket, end))).await;
-}
-
 async fn join(
-    server: &Server,
+    hub: &Hub,
+    access: &Access,
     socket: &mut Socket,
-    query: String,
-    caller: Caller,
-) -> Result<(ConnId, std::sync::Arc<Mailbox>), End> {
-    let first = server.0.stopping.run_until_cancelled(timeout(HELLO_PATIENCE, read(socket))).await;
+    handshake: &Handshake,
+) -> Result<(ConnId, Arc<Mailbox>), End> {
+    let Handshake { query, caller, address, .. } = handshake;
+    let turn_away = |hello: Option<&Hello>, refusal: Refusal| {
+        let name = hello.and_then(|hello| hello.name.as_ref()).map(|name| access.redact(name.as_str()));
+        let address = address.map(tracing::field::display);
+        tracing::warn!(name, address, code = %refusal.code, why = access.redact(&refusal.message), "turned a client away");
+        End::Refuse(refusal)
+    };
+    let first = hub.stopping().run_until_cancelled(timeout(HELLO_TIMEOUT, read(socket))).await;
     let first = first.ok_or(End::Close(Close::Shutdown))?.unwrap_or_else(|_| {
         let why = r#"No hello came within 10 s. Send {"client":"agent"} as soon as you connect."#;
-        Err(End::Refuse(Refusal::new(ErrorCode::BadHello, why)))
+        Err(turn_away(None, Refusal::new(ErrorCode::BadHello, why)))
     })?;
-    let hello = Hello::parse(&first, &query).map_err(End::Refuse)?;
-    let rights = server.0.config.access.rights(caller, hello.token.as_deref());
-    rights.and_then(|rights| server.0.hub.join(&hello, rights)).map_err(End::Refuse)
+    let hello = access::check_query(query).and_then(|()| Hello::parse(&first, query));
+    let hello = hello.map_err(|refusal| turn_away(None, refusal))?;
+    let rights = access.rights(*caller, hello.token.as_deref());
+    let joined = rights.and_then(|rights| hub.connect(|lobby| lobby.join(&hello, rights, *address)));
+    joined.map_err(|refusal| turn_away(Some(&hello), refusal))
 }
 
 /// The next message. Reading is also what answers pings.
@@ -186,7 +160,7 @@ async fn relay(hub: &Hub, conn: ConnId, mailbox: &Mailbox, socket: &mut Socket) 
                 Err(end) => return end,
             },
         };
-        if !matches!(timeout(WRITE_PATIENCE, write(socket, text, mailbox)).await, Ok(Ok(()))) {
+        if !matches!(timeout(WRITE_TIMEOUT, write(socket, text, mailbox)).await, Ok(Ok(()))) {
             return End::Dropped;
         }
     }
@@ -202,13 +176,13 @@ async fn write(socket: &mut Socket, first: Utf8Bytes, mailbox: &Mailbox) -> Resu
     socket.flush().await
 }
 
-async fn finish(socket: &mut Socket, end: End) -> Result<(), Error> {
+/// Says whether the peer answered our close, which shows that it got all that came before.
+async fn finish(socket: &mut Socket, end: End) -> Result<bool, Error> {
     let why = match end {
         // Sends tungstenite's reply to the peer's close frame.
-        End::Left | End::Dropped => return socket.flush().await,
+        End::Left | End::Dropped => return socket.flush().await.map(|()| false),
         End::Close(why) => why,
         End::Refuse(refusal) => {
-            tracing::warn!(code = %refusal.code, why = refusal.message, "turned a client away");
             let why = Close::Refused(refusal.code);
             socket.feed(Message::Text(to_text(&ServerMessage::Error(refusal)))).await?;
             why
@@ -219,6 +193,9 @@ async fn finish(socket: &mut Socket, end: End) -> Result<(), Error> {
     // Closing with input unread would reset the connection, and the peer might never see the code.
     let stream = socket.get_mut();
     stream.shutdown().await?;
-    while stream.read(&mut [0; 2048]).await? > 0 {}
-    Ok(())
+    let mut answered = false;
+    while stream.read(&mut [0; 2048]).await? > 0 {
+        answered = true;
+    }
+    Ok(answered)
 }

@@ -1,19 +1,17 @@
 //! A room's settings, checked and complete.
 
-use std::time::Duration;
-
 use engine::Spec;
 use protocol::{ErrorCode, Refusal, RoomOptions, RoomSettings};
-use uttt_core::{Game, NextStarter, Player, Position, Variant};
-
-use crate::referee::Clock;
+use uttt_core::{Game, NextStarter, Player, Position, TimeControl, Variant};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Settings {
     pub variant: Variant,
     pub position: Option<Position>,
-    pub move_ms: u32,
+    pub time_control: TimeControl,
     pub pause_ms: u32,
+    /// The operator's floor, to which a shorter `pause_ms` is raised.
+    min_pause_ms: u32,
     pub games: Option<u32>,
     pub first_to: Option<u32>,
     pub starter: Player,
@@ -31,12 +29,13 @@ pub fn builtin(text: &str, variant: Variant) -> Result<Spec, engine::SpecError> 
 }
 
 impl Settings {
-    pub fn new(move_ms: u32, pause_ms: u32) -> Self {
+    pub fn new(time_control: TimeControl, pause_ms: u32, min_pause_ms: u32) -> Self {
         Self {
             variant: Variant::default(),
             position: None,
-            move_ms,
-            pause_ms,
+            time_control,
+            pause_ms: pause_ms.max(min_pause_ms),
+            min_pause_ms,
             games: None,
             first_to: None,
             starter: Player::X,
@@ -44,6 +43,14 @@ impl Settings {
             opponent: None,
             record: true,
         }
+    }
+
+    /// The settings that viewers see for a single game from `start`.
+    pub fn of_one_game(start: Position, time_control: TimeControl) -> Self {
+        let variant = start.variant();
+        let starter = start.to_move();
+        let position = Some(start).filter(|start| *start != Position::new(variant, starter));
+        Self { variant, position, starter, record: false, ..Self::new(time_control, 0, 0) }
     }
 
     /// These settings, overridden by those that a client gave.
@@ -63,11 +70,19 @@ impl Settings {
         }
         let opponent = given.opponent.as_ref().or(self.opponent.as_ref()).map(|text| builtin(text, variant));
         let opponent = opponent.transpose().map_err(|why| refuse(format!("opponent is refused: {why}")))?;
+        let ours = self.time_control;
+        let bank_ms = given.bank_ms.unwrap_or(ours.bank_ms);
+        let increment_ms = given.increment_ms.unwrap_or(if bank_ms > 0 { ours.increment_ms } else { 0 });
+        if bank_ms == 0 && increment_ms > 0 {
+            return Err(refuse("increment_ms adds to a bank: give bank_ms too.".into()));
+        }
         Ok(Self {
             variant,
             position,
-            move_ms: given.move_ms.unwrap_or(self.move_ms),
-            pause_ms: given.pause_ms.unwrap_or(self.pause_ms),
+            time_control: TimeControl::per_move(given.move_ms.unwrap_or(ours.move_ms))
+                .with_bank(bank_ms, increment_ms),
+            pause_ms: given.pause_ms.unwrap_or(self.pause_ms).max(self.min_pause_ms),
+            min_pause_ms: self.min_pause_ms,
             games: given.games.or(self.games),
             first_to: given.first_to.or(self.first_to),
             starter,
@@ -88,18 +103,20 @@ impl Settings {
         if let Some(variant) = given.variant.filter(|variant| *variant != self.variant) {
             return mismatch("variant", &self.variant.to_string(), &variant.to_string());
         }
-        let mut both = self.spelt_out().into_iter().zip(self.with(given)?.spelt_out());
+        let mut both = self.as_text().into_iter().zip(self.with(given)?.as_text());
         both.find(|(ours, theirs)| ours != theirs)
             .map_or(Ok(()), |((key, ours), (_, theirs))| mismatch(key, &ours, &theirs))
     }
 
-    fn spelt_out(&self) -> [(&'static str, String); 9] {
+    fn as_text(&self) -> [(&'static str, String); 11] {
         fn or_none(value: Option<impl ToString>) -> String {
             value.map_or("none".into(), |value| value.to_string())
         }
         [
             ("position", or_none(self.position)),
-            ("move_ms", self.move_ms.to_string()),
+            ("move_ms", self.time_control.move_ms.to_string()),
+            ("bank_ms", self.time_control.bank_ms.to_string()),
+            ("increment_ms", self.time_control.increment_ms.to_string()),
             ("pause_ms", self.pause_ms.to_string()),
             ("games", or_none(self.games)),
             ("first_to", or_none(self.first_to)),
@@ -119,17 +136,18 @@ impl Settings {
         self.start(self.starter).to_move()
     }
 
-    pub fn clock(&self) -> Option<Clock> {
-        let per_move = Duration::from_millis(self.move_ms.into());
-        (self.move_ms > 0).then_some(Clock { per_move, first_move: per_move, margin: Duration::ZERO })
-    }
-
     pub fn for_viewers(&self) -> RoomSettings {
-        let mut shown = RoomSettings::default();
-        shown.position = self.position.map(|position| position.to_string());
-        (shown.move_ms, shown.pause_ms) = (self.move_ms, self.pause_ms);
-        (shown.games, shown.first_to, shown.next_starter) = (self.games, self.first_to, self.next_starter);
-        (shown.opponent, shown.record) = (self.opponent.clone(), self.record);
-        shown
+        let mut view = RoomSettings::default();
+        view.position = self.position.map(|position| position.to_string());
+        view.move_ms = self.time_control.move_ms;
+        view.bank_ms = self.time_control.bank_ms;
+        view.increment_ms = self.time_control.increment_ms;
+        view.pause_ms = self.pause_ms;
+        view.games = self.games;
+        view.first_to = self.first_to;
+        view.next_starter = self.next_starter;
+        view.opponent.clone_from(&self.opponent);
+        view.record = self.record;
+        view
     }
 }

@@ -1,0 +1,283 @@
+//! One game between two clients: prompting them, and turning its end into a record.
+
+use std::time::{Duration, Instant, SystemTime};
+
+use protocol::{GameOver, Refusal, RoomName, ServerMessage};
+use uttt_core::{Cell, Outcome, Player, Reason, Record, Seats};
+
+use super::{
+    referee::{Referee, Verdict},
+    spec::{CpuUse, FinishedGame, GamePolicy, GameSpec, Participant, Refused},
+};
+use crate::{
+    ids::{ClientId, GameId, RoomId},
+    lobby::{
+        clients::{Client, ClientKind, Clients, Unanswered},
+        output::Prompt,
+        time::Now,
+    },
+};
+
+/// Enough to explain any fault, however many more a bot commits.
+const MAX_REFUSALS_KEPT: usize = 32;
+const MAX_REFUSED_BYTES: usize = 200;
+
+/// How long past its clock a built-in player is waited for, before its game is aborted.
+const BUILTIN_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// A verdict, and what it leaves the side on turn owing.
+#[derive(Debug)]
+pub(super) struct Ending {
+    verdict: Verdict,
+    answered: bool,
+    unresponsive: bool,
+}
+
+impl Ending {
+    pub fn answered(verdict: Verdict) -> Self {
+        Self { verdict, answered: true, unresponsive: false }
+    }
+
+    pub fn unanswered(verdict: Verdict) -> Self {
+        Self { verdict, answered: false, unresponsive: false }
+    }
+}
+
+/// How the machine has treated a built-in player.
+#[derive(Clone, Copy, Debug, Default)]
+struct BuiltinSide {
+    cpu: CpuUse,
+    overran: bool,
+}
+
+#[derive(Debug)]
+pub struct RunningGame {
+    room: RoomId,
+    room_name: RoomName,
+    players: Seats<Participant>,
+    builtins: Seats<Option<BuiltinSide>>,
+    referee: Referee,
+    policy: GamePolicy,
+    /// Whether both players are programs with names of their own choosing.
+    has_rated_players: bool,
+    opening_plies: u32,
+    started_at: SystemTime,
+    refusals: Vec<Refused>,
+}
+
+impl RunningGame {
+    pub(super) fn new(
+        spec: GameSpec,
+        room: RoomId,
+        players: Seats<Participant>,
+        policy: GamePolicy,
+        clients: &Clients,
+        now: Now,
+    ) -> Self {
+        let [x, o] = Player::BOTH.map(|seat| clients.get(players[seat].client));
+        let turn = [x, o].into_iter().flatten().map(Client::next_turn).max().unwrap_or(1);
+        let builtin =
+            |client: Option<&Client>| (client?.kind() == ClientKind::Builtin).then(BuiltinSide::default);
+        let is_rated = |client: Option<&Client>| {
+            client.is_some_and(|client| client.chosen_name().is_some() && client.kind() != ClientKind::Human)
+        };
+        Self {
+            room,
+            room_name: spec.room,
+            builtins: Seats::new(builtin(x), builtin(o)),
+            policy,
+            has_rated_players: is_rated(x)
+                && is_rated(o)
+                && players[Player::X].name != players[Player::O].name,
+            players,
+            opening_plies: spec.sheet.moves().len() as u32,
+            started_at: now.wall,
+            referee: Referee::new(spec.id, spec.sheet, spec.time_control, turn, now.at),
+            refusals: Vec::new(),
+        }
+    }
+
+    pub fn room(&self) -> RoomId {
+        self.room
+    }
+
+    pub fn players(&self) -> &Seats<Participant> {
+        &self.players
+    }
+
+    pub fn referee(&self) -> &Referee {
+        &self.referee
+    }
+
+    /// The side that `client` plays: of two, the one on turn.
+    pub fn seat_of(&self, client: ClientId) -> Player {
+        let to_move = self.referee.to_move();
+        if self.players[to_move].client == client { to_move } else { to_move.opponent() }
+    }
+
+    pub(super) fn is_on_turn(&self, client: ClientId) -> bool {
+        self.players[self.referee.to_move()].client == client
+    }
+
+    pub(super) fn is_to_be_stored(&self) -> bool {
+        self.policy.store
+    }
+
+    /// Tells both players the position, which prompts the one on turn.
+    pub(super) fn prompt(&self, clients: &mut Clients, now: Instant) {
+        let to_move = self.referee.to_move();
+        // The player on turn first, since only its clock is running.
+        let order = [to_move, to_move.opponent()].map(|seat| self.players[seat].client);
+        clients.send_to_both(order, || ServerMessage::State(self.referee.state(now)));
+        if self.builtins[to_move].is_some() {
+            let prompt = Prompt {
+                position: *self.referee.position(),
+                turn: self.referee.turn(),
+                think_time: self.referee.think_time(now),
+                paced: self.policy.paced,
+            };
+            clients.prompt(order[0], prompt);
+        }
+    }
+
+    pub(super) fn play(&mut self, cell: Cell, now: Instant) -> Result<Option<Verdict>, Refusal> {
+        if let Some(builtin) = &mut self.builtins[self.referee.to_move()] {
+            builtin.overran |= self.referee.clock().deadline().is_some_and(|deadline| deadline <= now);
+        }
+        self.referee.play(cell, now)
+    }
+
+    pub(super) fn count_refusal(&mut self, refusal: &Refusal) -> Option<Verdict> {
+        self.referee.count_refusal(refusal)
+    }
+
+    pub(super) fn note_cpu_use(&mut self, client: ClientId, cpu: CpuUse) {
+        let seat = self.seat_of(client);
+        self.builtins[seat].iter_mut().for_each(|builtin| builtin.cpu += cpu);
+    }
+
+    pub(super) fn note_refusal(
+        &mut self,
+        client: ClientId,
+        text: &[u8],
+        refusal: &Refusal,
+        cell: Option<Cell>,
+    ) {
+        if self.refusals.len() == MAX_REFUSALS_KEPT {
+            self.refusals.remove(0);
+        }
+        self.refusals.push(Refused {
+            player: self.seat_of(client),
+            ply: self.referee.sheet().moves().len(),
+            sent: String::from_utf8_lossy(&text[..text.len().min(MAX_REFUSED_BYTES)]).into_owned(),
+            refusal: refusal.clone(),
+            cell,
+        });
+    }
+
+    /// When the game ends by [`timeout`](Self::timeout).
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        let grace = self.builtins[self.referee.to_move()].map_or(Duration::ZERO, |_| BUILTIN_TIMEOUT);
+        Some(self.referee.clock().deadline()? + grace)
+    }
+
+    /// A built-in player is late only if the server is, so it never loses on time.
+    pub(super) fn timeout(&self) -> Ending {
+        if self.builtins[self.referee.to_move()].is_none() {
+            return Ending::unanswered(self.referee.timeout());
+        }
+        tracing::error!(
+            room = self.room_name.as_str(),
+            "a built-in player has not answered; its game is aborted"
+        );
+        Ending::unanswered(Verdict::ABORTED)
+    }
+
+    /// The ending when `client` resigns or leaves `at` that time. It loses, unless it gave up on an opponent
+    /// that had stopped playing and that no clock would ever beat.
+    pub(super) fn concede(&self, client: ClientId, reason: Reason, at: Instant, clients: &Clients) -> Ending {
+        let seat = self.seat_of(client);
+        let opponent = self.players[seat.opponent()].client;
+        if reason == Reason::Disconnect && opponent == client {
+            return Ending::unanswered(Verdict::ABORTED);
+        }
+        let clock = self.referee.clock();
+        let could_wait_for_ever =
+            !self.is_on_turn(client) && !clock.control().is_timed() && !self.policy.scheduled;
+        if could_wait_for_ever
+            && clients.get(opponent).is_some_and(|it| it.is_unresponsive(at - clock.started_at()))
+        {
+            return Ending { unresponsive: true, ..Ending::unanswered(Verdict::ABORTED) };
+        }
+        let fault = (reason == Reason::Disconnect).then(|| "its connection closed during the game".into());
+        Ending {
+            answered: self.is_on_turn(client),
+            ..Ending::unanswered(Verdict::forfeit(seat, reason, fault))
+        }
+    }
+
+    pub(super) fn finish(
+        self,
+        id: GameId,
+        ending: Ending,
+        clients: &mut Clients,
+        now: Instant,
+    ) -> FinishedGame {
+        let Ending { verdict, answered, unresponsive } = ending;
+        let clock = self.referee.clock();
+        let prompt =
+            Unanswered { asked_at: clock.started_at(), was_timed: clock.control().is_timed(), unresponsive };
+        for (seat, player) in self.players.iter() {
+            let unanswered = (seat == self.referee.to_move() && !answered).then_some(prompt);
+            clients.end_game(player.client, self.referee.turn() + 1, unanswered, now);
+        }
+
+        let starved =
+            Seats::from_fn(|seat| self.builtins[seat].is_some_and(|it| it.overran || it.cpu.is_starved()));
+        let was_starved = starved[Player::X] || starved[Player::O];
+        let mut record =
+            self.referee.record(Seats::from_fn(|seat| self.players[seat].name.to_string()), &verdict);
+        record.started_at = format!("{:.0}", jiff::Timestamp::try_from(self.started_at).unwrap_or_default());
+        record.room = self.room_name.to_string();
+        record.rated = self.has_rated_players
+            && record.position.is_none()
+            && record.winner.is_some()
+            && (self.policy.scheduled || record.reason != Reason::Disconnect && !was_starved);
+        log_result(&record, verdict.fault.as_deref(), was_starved);
+        if self.policy.scheduled {
+            record.opening_plies = Some(self.opening_plies);
+            record.fault = verdict.fault;
+        }
+
+        let mut game_over = GameOver::new(self.referee.position(), record.winner, record.reason);
+        game_over.game_id = Some(record.id.clone());
+        game_over.last_move = record.moves.last().copied();
+        FinishedGame {
+            record,
+            refusals: self.refusals,
+            starved,
+            hit_deadline: Seats::from_fn(|seat| self.builtins[seat].is_some_and(|it| it.cpu.hit_deadline)),
+            game: id,
+            room: self.room,
+            players: Seats::from_fn(|seat| self.players[seat].client),
+            sheet: self.referee.sheet().clone(),
+            banks_ms: clock.banks_ms(now),
+            game_over,
+        }
+    }
+}
+
+fn log_result(record: &Record, fault: Option<&str>, was_starved: bool) {
+    let name = |seat| record.players[seat].as_str();
+    tracing::info!(
+        room = record.room,
+        x = name(Player::X),
+        o = name(Player::O),
+        winner = record.winner.and_then(Outcome::winner).map(name),
+        reason = record.reason.as_str(),
+        fault,
+        unrated = was_starved.then_some("a built-in player was starved of CPU time"),
+        game = record.id,
+        "game over"
+    );
+}

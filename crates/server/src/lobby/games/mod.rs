@@ -1,0 +1,291 @@
+//! Every game, from its start until its record is stored. Nothing here knows why two clients play each other.
+//!
+//! A way of pairing calls [`Games::start`] with a [`GameSpec`], and announces the [`FinishedGame`] that
+//! comes out of [`Games::poll_finished`].
+
+mod clock;
+mod game;
+mod referee;
+mod spec;
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap, VecDeque},
+    time::{Duration, Instant, SystemTime},
+};
+
+use game::Ending;
+pub use game::RunningGame;
+use protocol::{ErrorCode, Refusal, ServerMessage};
+use referee::Verdict;
+use rustc_hash::FxHashMap;
+pub use spec::{CpuUse, FinishedGame, GamePolicy, GameSpec, Participant, Refused};
+use uttt_core::{Cell, Reason, Seats};
+
+use super::{
+    clients::{ClientKind, Clients},
+    output::Output,
+    time::{Now, TimerTable},
+};
+use crate::ids::{ClientId, GameId, IdGenerator, RoomId};
+
+/// How long a result waits for the store.
+const STORE_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// Running totals for `/metrics`.
+#[derive(Clone, Debug, Default)]
+pub struct GameTotals {
+    pub moves: u64,
+    pub not_stored: u64,
+    pub by_reason: BTreeMap<&'static str, u64>,
+}
+
+#[derive(Debug)]
+pub struct Games {
+    running: FxHashMap<GameId, Box<RunningGame>>,
+    by_client: FxHashMap<ClientId, GameId>,
+    /// Games that have ended and are not yet handed on.
+    ended: FxHashMap<GameId, Box<FinishedGame>>,
+    /// Those of `ended` that wait for the store, by the id of their record.
+    storing: HashMap<String, GameId>,
+    /// Those of `ended` that wait no more.
+    finished: VecDeque<GameId>,
+    timers: TimerTable<GameId>,
+    outputs: VecDeque<Output>,
+    has_store: bool,
+    ids: IdGenerator,
+    last_id: u64,
+    totals: GameTotals,
+}
+
+impl Games {
+    pub fn new(ids: IdGenerator, has_store: bool) -> Self {
+        Self {
+            running: FxHashMap::default(),
+            by_client: FxHashMap::default(),
+            ended: FxHashMap::default(),
+            storing: HashMap::new(),
+            finished: VecDeque::new(),
+            timers: TimerTable::default(),
+            outputs: VecDeque::new(),
+            has_store,
+            ids,
+            last_id: 0,
+            totals: GameTotals::default(),
+        }
+    }
+
+    pub fn poll_output(&mut self) -> Option<Output> {
+        self.outputs.pop_front()
+    }
+
+    pub fn poll_finished(&mut self) -> Option<Box<FinishedGame>> {
+        self.ended.remove(&self.finished.pop_front()?)
+    }
+
+    pub fn totals(&self) -> &GameTotals {
+        &self.totals
+    }
+
+    pub fn running(&self, id: GameId) -> Option<&RunningGame> {
+        self.running.get(&id).map(Box::as_ref)
+    }
+
+    /// A game that has ended, but whose players have not been told.
+    pub fn ended(&self, id: GameId) -> Option<&FinishedGame> {
+        self.ended.get(&id).map(Box::as_ref)
+    }
+
+    /// The game that `client` is playing.
+    pub fn of(&self, client: ClientId) -> Option<&RunningGame> {
+        self.running(*self.by_client.get(&client)?)
+    }
+
+    fn of_mut(&mut self, client: ClientId) -> Option<(GameId, &mut RunningGame)> {
+        let id = *self.by_client.get(&client)?;
+        Some((id, self.running.get_mut(&id)?))
+    }
+
+    pub fn new_record_id(&mut self, now: SystemTime) -> String {
+        self.ids.record_id(now)
+    }
+
+    /// Starts a game, to be shown in `room`, between clients that are ready and have been told their seats.
+    pub fn start(
+        &mut self,
+        spec: GameSpec,
+        room: RoomId,
+        players: Seats<Participant>,
+        policy: GamePolicy,
+        clients: &mut Clients,
+        now: Now,
+    ) -> GameId {
+        self.last_id += 1;
+        let id = GameId(self.last_id);
+        self.by_client.extend(players.iter().map(|(_, player)| (player.client, id)));
+        let game = RunningGame::new(spec, room, players, policy, clients, now);
+        game.prompt(clients, now.at);
+        self.timers.set(id, game.deadline());
+        self.running.insert(id, Box::new(game));
+        id
+    }
+
+    /// Takes a move from `client`, or the reason why its message was none. Returns the room that has changed.
+    /// A refusal is for the caller to send, and then to pass to [`ask_again`](Self::ask_again).
+    pub fn answer(
+        &mut self,
+        client: ClientId,
+        answer: Result<Cell, Refusal>,
+        clients: &mut Clients,
+        now: Instant,
+    ) -> Result<RoomId, Refusal> {
+        let (id, game) = match self.of_mut(client) {
+            Some((id, game)) if game.is_on_turn(client) => (id, game),
+            Some(_) => return Err(out_of_turn(answer, "It is not your turn")),
+            None => return Err(out_of_turn(answer, "No game is running")),
+        };
+        let room = game.room();
+        match game.play(answer?, now)? {
+            Some(verdict) => self.end(id, Ending::answered(verdict), clients, now),
+            None => {
+                game.prompt(clients, now);
+                let deadline = game.deadline();
+                self.timers.set(id, deadline);
+            }
+        }
+        self.totals.moves += 1;
+        Ok(room)
+    }
+
+    /// Prompts a client again whose answer on turn was refused, unless that has lost an agent the game.
+    pub fn ask_again(&mut self, client: ClientId, refusal: &Refusal, clients: &mut Clients, now: Instant) {
+        let Some((id, game)) = self.of_mut(client).filter(|(_, game)| game.is_on_turn(client)) else {
+            return;
+        };
+        let is_human = clients.get(client).is_some_and(|client| client.kind() == ClientKind::Human);
+        match if is_human { None } else { game.count_refusal(refusal) } {
+            Some(verdict) => self.end(id, Ending::answered(verdict), clients, now),
+            None => self.resend_state(client, clients, now),
+        }
+    }
+
+    pub fn resend_state(&self, client: ClientId, clients: &mut Clients, now: Instant) {
+        if let Some(game) = self.of(client) {
+            clients.send(client, ServerMessage::State(game.referee().state(now)));
+        }
+    }
+
+    /// Keeps a refused message as evidence, if its sender is in a game.
+    pub fn note_refusal(&mut self, client: ClientId, text: &[u8], refusal: &Refusal, cell: Option<Cell>) {
+        self.of_mut(client).into_iter().for_each(|(_, game)| game.note_refusal(client, text, refusal, cell));
+    }
+
+    pub fn note_cpu_use(&mut self, client: ClientId, cpu: CpuUse) {
+        self.of_mut(client).into_iter().for_each(|(_, game)| game.note_cpu_use(client, cpu));
+    }
+
+    pub fn resign(&mut self, client: ClientId, clients: &mut Clients, now: Instant) -> Result<(), Refusal> {
+        let no_game =
+            || Refusal::new(ErrorCode::NotYourTurn, "No game is running, so there is none to resign.");
+        let (id, game) = self.of_mut(client).ok_or_else(no_game)?;
+        let ending = game.concede(client, Reason::Resign, now, clients);
+        self.end(id, ending, clients, now);
+        Ok(())
+    }
+
+    /// Ends the game of a client that has left. With no time of forfeit, it is aborted.
+    pub fn abandon(
+        &mut self,
+        client: ClientId,
+        forfeits_at: Option<Instant>,
+        clients: &mut Clients,
+        now: Instant,
+    ) {
+        let Some((id, game)) = self.of_mut(client) else { return };
+        let ending = match forfeits_at {
+            Some(at) => game.concede(client, Reason::Disconnect, at, clients),
+            None => Ending::unanswered(Verdict::ABORTED),
+        };
+        self.end(id, ending, clients, now);
+    }
+
+    /// Aborts every game, and waits for the store no longer.
+    pub fn abort_all(&mut self, clients: &mut Clients, now: Instant) {
+        for id in self.running.keys().copied().collect::<BTreeSet<_>>() {
+            self.end(id, Ending::unanswered(Verdict::ABORTED), clients, now);
+        }
+        for id in self.storing.values().copied().collect::<BTreeSet<_>>() {
+            self.stop_storing(id, false);
+        }
+    }
+
+    /// The store's word on a record. It comes to nothing if the game has stopped waiting.
+    pub fn stored(&mut self, record_id: &str, stored: bool) {
+        if let Some(&id) = self.storing.get(record_id) {
+            self.stop_storing(id, stored);
+        }
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.timers.next()
+    }
+
+    /// Acts on one clock or wait for the store that has run out. False if there is none.
+    pub fn expire_one(&mut self, clients: &mut Clients, now: Instant) -> bool {
+        let Some(id) = self.timers.pop_expired(now) else { return false };
+        if let Some(game) = self.running(id) {
+            self.end(id, game.timeout(), clients, now);
+        } else if let Some(game) = self.ended(id) {
+            tracing::error!(room = game.record.room, "the store took over 1 s; playing on without it");
+            self.stop_storing(id, false);
+        }
+        true
+    }
+
+    fn end(&mut self, id: GameId, ending: Ending, clients: &mut Clients, now: Instant) {
+        let Some(game) = self.running.remove(&id) else { return };
+        for (_, player) in game.players().iter() {
+            self.by_client.remove(&player.client);
+        }
+        let store = game.is_to_be_stored() && self.has_store;
+        let game = game.finish(id, ending, clients, now);
+        *self.totals.by_reason.entry(game.record.reason.as_str()).or_default() += 1;
+        self.timers.set(id, store.then(|| now + STORE_TIMEOUT));
+        if store {
+            self.storing.insert(game.record.id.clone(), id);
+            self.outputs.push_back(Output::Store(Box::new(game.record.clone())));
+        } else {
+            self.finished.push_back(id);
+        }
+        self.ended.insert(id, Box::new(game));
+    }
+
+    fn stop_storing(&mut self, id: GameId, stored: bool) {
+        let Some(game) = self.ended.get_mut(&id) else { return };
+        game.game_over.stored = stored;
+        self.totals.not_stored += u64::from(!stored);
+        self.storing.remove(&game.record.id);
+        self.timers.set(id, None);
+        self.finished.push_back(id);
+    }
+
+    #[cfg(test)]
+    pub fn is_storing(&self, record_id: &str) -> bool {
+        self.storing.contains_key(record_id)
+    }
+
+    #[cfg(test)]
+    pub fn is_empty(&self) -> bool {
+        self.running.is_empty()
+            && self.by_client.is_empty()
+            && self.ended.is_empty()
+            && self.storing.is_empty()
+    }
+}
+
+/// A message that is no move at all keeps its own refusal.
+fn out_of_turn(answer: Result<Cell, Refusal>, why: &str) -> Refusal {
+    answer.err().filter(|refusal| refusal.code != ErrorCode::IllegalMove).unwrap_or_else(|| {
+        let advice = format!("{why}. Move only on a state whose current_turn is your player_id.");
+        Refusal::new(ErrorCode::NotYourTurn, advice)
+    })
+}

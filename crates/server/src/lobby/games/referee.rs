@@ -1,0 +1,119 @@
+//! The rules and the clock of one game: answers and the time go in, verdicts come out.
+
+use std::time::{Duration, Instant};
+
+use protocol::{ErrorCode, Refusal, State, View};
+use uttt_core::{Cell, Game, Outcome, Player, Position, Reason, Record, Scoresheet, Seats, TimeControl};
+
+use super::clock::Clock;
+use crate::lobby::time::millis;
+
+/// An agent's third refused answer in one turn loses the game.
+const MAX_REFUSED_ANSWERS: u8 = 3;
+
+/// How a game ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub winner: Option<Outcome>,
+    pub reason: Reason,
+    /// What the loser sent or failed to.
+    pub fault: Option<String>,
+}
+
+impl Verdict {
+    pub const ABORTED: Self = Self { winner: None, reason: Reason::Aborted, fault: None };
+
+    pub fn forfeit(loser: Player, reason: Reason, fault: Option<String>) -> Self {
+        Self { winner: Some(Outcome::Win(loser.opponent())), reason, fault }
+    }
+}
+
+#[derive(Debug)]
+pub struct Referee {
+    record_id: String,
+    sheet: Scoresheet,
+    times_ms: Vec<u32>,
+    clock: Clock,
+    turn: u64,
+    refused_answers: u8,
+}
+
+impl Referee {
+    /// Starts the clock on `sheet`, which may hold an opening. Positions are numbered from `turn`.
+    pub fn new(record_id: String, sheet: Scoresheet, control: TimeControl, turn: u64, now: Instant) -> Self {
+        let times_ms = vec![0; sheet.moves().len()];
+        let clock = Clock::new(control, sheet.position().to_move(), now);
+        Self { record_id, sheet, times_ms, clock, turn, refused_answers: 0 }
+    }
+
+    pub fn record_id(&self) -> &str {
+        &self.record_id
+    }
+
+    pub fn sheet(&self) -> &Scoresheet {
+        &self.sheet
+    }
+
+    pub fn position(&self) -> &Position {
+        self.sheet.position()
+    }
+
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    pub fn turn(&self) -> u64 {
+        self.turn
+    }
+
+    pub fn to_move(&self) -> Player {
+        self.position().to_move()
+    }
+
+    /// The position as both players are told it.
+    pub fn state(&self, now: Instant) -> State {
+        let view = View::new(self.position(), self.sheet.moves().last().copied());
+        let mut state =
+            State::new(view, self.turn, self.record_id.clone(), self.clock.time_left(now).map(millis));
+        state.banks_ms = self.clock.banks_ms(now);
+        state.increment_ms = state.banks_ms.map(|_| self.clock.control().increment_ms);
+        state
+    }
+
+    /// How long a built-in player on turn should think.
+    pub fn think_time(&self, now: Instant) -> Option<Duration> {
+        let bank = self.clock.bank(self.to_move(), now);
+        Some(self.clock.control().think_time(self.position(), self.clock.time_left(now)?, bank))
+    }
+
+    /// Plays for the side on turn. Returns the verdict if that ends the game.
+    pub fn play(&mut self, cell: Cell, now: Instant) -> Result<Option<Verdict>, Refusal> {
+        self.sheet.play(cell).map_err(|why| Refusal::new(ErrorCode::IllegalMove, why.to_string()))?;
+        self.times_ms.push(millis(self.clock.press(self.sheet.position().to_move(), now)));
+        self.turn += 1;
+        self.refused_answers = 0;
+        Ok(self.sheet.result().map(|(winner, reason)| Verdict { winner: Some(winner), reason, fault: None }))
+    }
+
+    /// Counts a refused answer against the side on turn. Returns the verdict if that loses the game.
+    pub fn count_refusal(&mut self, refusal: &Refusal) -> Option<Verdict> {
+        self.refused_answers += 1;
+        (self.refused_answers == MAX_REFUSED_ANSWERS)
+            .then(|| Verdict::forfeit(self.to_move(), Reason::IllegalMoves, Some(refusal.message.clone())))
+    }
+
+    /// The verdict once the clock's deadline has passed.
+    pub fn timeout(&self) -> Verdict {
+        Verdict::forfeit(self.to_move(), Reason::Timeout, Some(self.clock.fault()))
+    }
+
+    /// The record of the game so far, ended by `verdict`.
+    pub fn record(&self, players: Seats<String>, verdict: &Verdict) -> Record {
+        let mut record = Record::new(self.record_id.clone(), players, &self.sheet);
+        record.times_ms.clone_from(&self.times_ms);
+        record.winner = verdict.winner;
+        record.reason = verdict.reason;
+        record.set_time_control(self.clock.control());
+        record
+    }
+}

@@ -1,0 +1,104 @@
+//! How a game is asked for, and what comes of it.
+
+use std::{ops::AddAssign, time::Duration};
+
+use protocol::{GameOver, Name, Refusal, RoomName};
+use uttt_core::{Cell, Player, Record, Scoresheet, Seats, TimeControl};
+
+use crate::ids::{ClientId, GameId, RoomId};
+
+/// A game for the server to referee.
+#[derive(Clone, Debug)]
+pub struct GameSpec {
+    /// The id of its record.
+    pub id: String,
+    /// Where viewers find it. No other game may be running there.
+    pub room: RoomName,
+    /// The start position with any opening played. The game must not be over.
+    pub sheet: Scoresheet,
+    /// The time limits.
+    pub time_control: TimeControl,
+}
+
+/// Who plays one side.
+#[derive(Clone, Debug)]
+pub struct Participant {
+    pub client: ClientId,
+    /// The name in the record. It is the client's own, unless that plays both sides.
+    pub name: Name,
+}
+
+/// What a way of pairing wants done with its games.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GamePolicy {
+    /// Whether the record goes to the store.
+    pub store: bool,
+    /// Whether built-in players move no faster than a person can follow.
+    pub paced: bool,
+    /// The players are bound to play: every result is rated, and the record names its opening and any fault.
+    pub scheduled: bool,
+}
+
+/// A game that has ended, and whose record the store has taken if it was to.
+#[derive(Clone, Debug)]
+pub struct FinishedGame {
+    /// Its record, complete but for `schedule`.
+    pub record: Record,
+    /// The last messages that were refused in it, oldest first.
+    pub refusals: Vec<Refused>,
+    /// Whether each side is a built-in player that the machine gave too little time.
+    pub starved: Seats<bool>,
+    /// Whether each side is a built-in player that the clock stopped in a search.
+    pub hit_deadline: Seats<bool>,
+    pub(crate) game: GameId,
+    pub(crate) room: RoomId,
+    pub(crate) players: Seats<ClientId>,
+    pub(crate) sheet: Scoresheet,
+    pub(crate) banks_ms: Option<Seats<u32>>,
+    /// For whoever asked for the game to announce, with the score.
+    pub(crate) game_over: GameOver,
+}
+
+/// A message that the referee refused.
+#[derive(Clone, Debug)]
+pub struct Refused {
+    /// Who sent it.
+    pub player: Player,
+    /// How many moves had been played.
+    pub ply: usize,
+    /// The start of its text.
+    pub sent: String,
+    /// The answer it got.
+    pub refusal: Refusal,
+    /// The cell it named, if it was a well-formed move.
+    pub cell: Option<Cell>,
+}
+
+/// What a built-in player got of the processor, in searches that were limited by time.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CpuUse {
+    /// How long it was meant to search.
+    pub wanted: Duration,
+    /// The CPU time that it had.
+    pub got: Duration,
+    /// Whether the clock ended a search.
+    pub hit_deadline: bool,
+}
+
+impl CpuUse {
+    /// Below this, a shortfall is only the scheduler's jitter.
+    const MIN_SHORTFALL: Duration = Duration::from_millis(50);
+
+    /// Whether it had under half of its time.
+    pub fn is_starved(self) -> bool {
+        self.got < self.wanted / 2 && self.wanted - self.got >= Self::MIN_SHORTFALL
+    }
+}
+
+impl AddAssign for CpuUse {
+    fn add_assign(&mut self, other: Self) {
+        self.wanted += other.wanted;
+        self.got += other.got;
+        self.hit_deadline |= other.hit_deadline;
+    }
+}

@@ -1,0 +1,347 @@
+//! Rooms as a way of pairing: two clients that name the same room, or name none and want the same settings,
+//! play one game after another. Rooms are also where viewers find every game.
+
+mod admission;
+mod directory;
+mod pairing;
+mod room;
+mod seats;
+mod settings;
+mod view;
+
+use std::{collections::BTreeSet, time::Instant};
+
+use admission::Admission;
+use directory::Directory;
+use engine::Spec;
+use pairing::Pairing;
+use protocol::{ErrorCode, Hello, Refusal, RefusedMove, RoomName, RoomOptions, SeatChoice, Update};
+use room::{Purpose, Room};
+use rustc_hash::FxHashSet;
+use seats::SeatPolicy;
+pub use settings::Settings;
+use uttt_core::{Cell, Player};
+pub use view::Summary;
+
+use super::{
+    clients::{Client, ClientKind, Profile},
+    games::FinishedGame,
+    services::Services,
+    time::TimerTable,
+};
+use crate::ids::{ClientId, ConnId, GameId, IdGenerator, RoomId};
+
+#[derive(Debug)]
+pub struct Rooms {
+    directory: Directory,
+    admission: Admission,
+    pairing: Pairing,
+    pauses: TimerTable<RoomId>,
+    /// The rooms that could be shown to viewers who name none.
+    featurable: BTreeSet<RoomId>,
+    /// The rooms in which a person sits, who is sent updates as viewers are.
+    with_people: FxHashSet<RoomId>,
+}
+
+impl Rooms {
+    pub fn new(defaults: Settings, max_bots: usize, ids: IdGenerator) -> Self {
+        Self {
+            directory: Directory::new(defaults),
+            admission: Admission::new(max_bots, ids),
+            pairing: Pairing::default(),
+            pauses: TimerTable::default(),
+            featurable: BTreeSet::new(),
+            with_people: FxHashSet::default(),
+        }
+    }
+
+    /// Seats the client that said `hello`, in the room it names or with an opponent.
+    pub fn join(
+        &mut self,
+        hello: &Hello,
+        profile: Profile,
+        services: &mut Services,
+    ) -> Result<ConnId, Refusal> {
+        if let Some(name) = [&hello.name, &hello.opponent_name]
+            .into_iter()
+            .flatten()
+            .find(|name| Spec::is_reserved(name.as_str()))
+        {
+            let why = format!(
+                "The name {name} is reserved for a built-in player. Choose another, such as my-{name}."
+            );
+            return Err(Refusal::new(ErrorCode::BadHello, why));
+        }
+        let id = match &hello.room {
+            Some(name) => {
+                let id = self.directory.named(name);
+                if let Some(settings) = self.agree_settings(id, &hello.settings)? {
+                    self.directory.edit(id).configure(settings);
+                }
+                id
+            }
+            None => {
+                let settings = self.directory.defaults().with(&hello.settings)?;
+                let found =
+                    self.pairing.room_for(&settings, hello.name.as_ref(), &self.directory, &services.clients);
+                found
+                    .filter(|_| hello.seat != Some(SeatChoice::Both))
+                    .unwrap_or_else(|| self.directory.open_table(settings))
+            }
+        };
+        self.admission.admit(id, hello, profile, &mut self.directory, services)
+    }
+
+    /// Opens a room for a viewer. While it is vacant, it takes the settings that the viewer may give.
+    pub fn watch(&mut self, name: &RoomName, given: Option<&RoomOptions>) -> Result<RoomId, Refusal> {
+        let id = self.directory.named(name);
+        if let Some(given) = given
+            && let Some(preset) = self.agree_settings(id, given)?
+            && preset != *self.directory.room(id).preset()
+        {
+            self.directory.edit(id).set_preset(preset);
+        }
+        Ok(id)
+    }
+
+    /// The settings that a vacant room is to take. A room in use refuses any but its own.
+    fn agree_settings(&self, id: RoomId, given: &RoomOptions) -> Result<Option<Settings>, Refusal> {
+        let room = self.directory.room(id);
+        if room.is_vacant() {
+            room.preset().with(given).map(Some)
+        } else {
+            room.settings().confirm(given).map(|()| None)
+        }
+    }
+
+    /// Shows the game that `start` starts in the room of this name. False, with no game, if that is in use.
+    pub fn lend(
+        &mut self,
+        name: &RoomName,
+        settings: Settings,
+        start: impl FnOnce(RoomId) -> GameId,
+    ) -> bool {
+        let id = self.directory.named(name);
+        let is_vacant = self.directory.room(id).is_vacant();
+        if is_vacant {
+            self.directory.edit(id).lend(start(id), settings);
+        }
+        is_vacant
+    }
+
+    pub fn room_of(&self, client: ClientId) -> Option<RoomId> {
+        self.directory.room_of(client).map(Room::id)
+    }
+
+    pub fn seat_bot(
+        &mut self,
+        id: RoomId,
+        player: &str,
+        seat: Option<Player>,
+        services: &mut Services,
+    ) -> Result<(), Refusal> {
+        self.admission.seat_bot(id, player, seat, &mut self.directory, services)
+    }
+
+    pub fn unseat_bots(&mut self, id: RoomId, wanted: Option<Player>, services: &mut Services) {
+        let is_wanted = |seat| wanted.is_none_or(|wanted| wanted == seat);
+        self.directory.dismiss_builtins(
+            id,
+            |seat, bot| bot.policy == SeatPolicy::StandIn && is_wanted(seat),
+            services,
+        );
+    }
+
+    pub fn ask_rematch(&mut self, id: RoomId, client: ClientId, services: &Services) -> Result<(), Refusal> {
+        self.directory.edit(id).ask_rematch(client, &services.clients)
+    }
+
+    /// Shows viewers that a player's message was refused.
+    pub fn note_refusal(
+        &mut self,
+        client: ClientId,
+        refusal: Refusal,
+        cell: Option<Cell>,
+        services: &Services,
+    ) {
+        let in_game = services
+            .games
+            .of(client)
+            .and_then(|game| Some((self.directory.get(game.room())?, game.seat_of(client))));
+        let seated = || {
+            self.directory
+                .room_of(client)
+                .and_then(|room| Some((room, room.seats().find(|it| it.client == client)?)))
+        };
+        let Some((room, seat)) = in_game.or_else(seated) else { return };
+        let mut refused = RefusedMove::new(seat, refusal);
+        refused.cell = cell;
+        if let Some(game) = view::shown_game(room, services) {
+            refused.game_id = Some(game.id.to_owned());
+            refused.ply = game.sheet.moves().len();
+        }
+        self.directory.edit(room.id()).note_refusal(refused);
+    }
+
+    pub fn builtin_failed(&mut self, now: Instant) {
+        self.admission.builtin_failed(now);
+    }
+
+    pub fn client_changed(&mut self, client: ClientId) {
+        self.room_of(client).into_iter().for_each(|id| self.directory.touch(id));
+    }
+
+    pub fn client_left(&mut self, client: ClientId) {
+        self.directory.unseat(client);
+    }
+
+    pub fn viewers_changed(&mut self, id: RoomId) {
+        self.directory.touch(id);
+    }
+
+    pub fn game_finished(&mut self, game: &FinishedGame, services: &mut Services) {
+        if self.directory.get(game.room).is_some() {
+            self.directory.edit(game.room).finish_game(game, services);
+        }
+    }
+
+    /// Has a room's update sent, if anyone would get it.
+    pub fn publish(&self, id: RoomId, services: &mut Services) {
+        if services.viewers.is_watched(id) || self.with_people.contains(&id) {
+            services.viewers.mark_stale(id);
+        }
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.pauses.next()
+    }
+
+    /// Ends one pause that is over. False if there is none.
+    pub fn expire_one(&mut self, now: Instant) -> bool {
+        self.pauses.pop_expired(now).map(|id| self.directory.touch(id)).is_some()
+    }
+
+    /// Takes one step that follows from earlier changes. False if there is none to take. The events of clients
+    /// and games must be handled between steps.
+    pub fn step(&mut self, services: &mut Services) -> bool {
+        // Featuring and pairing read the indexes, so they wait until those are true again.
+        self.advance_one(services)
+            || self.refeature(services)
+            || self.pairing.step(&mut self.directory, services)
+    }
+
+    /// Does what is due in one room that has changed, and brings the indexes up to date.
+    fn advance_one(&mut self, services: &mut Services) -> bool {
+        let Some(room) = self.directory.next_changed() else { return false };
+        let id = room.id();
+        let is_watched = services.viewers.is_watched(id);
+        let is_in_use = room
+            .seats()
+            .find(|it| !it.is_builtin() || is_watched && it.policy == SeatPolicy::StandIn)
+            .is_some();
+        if is_in_use {
+            room.start_game_if_due(services);
+        } else if self.directory.dismiss_builtins(id, |_, _| true, services) {
+            return true;
+        }
+
+        let room = self.directory.room(id);
+        if let Some(stranded) = stranded(room) {
+            services.clients.turn_away(stranded, admission::builtin_failure(), services.now.at);
+            return true;
+        }
+        self.pauses.set(id, room.deadline().filter(|_| is_in_use));
+        self.pairing.index(room, &services.clients);
+        if is_featurable(room, services) {
+            self.featurable.insert(id);
+        } else {
+            self.featurable.remove(&id);
+        }
+        if room.find_client(&services.clients, |client| client.kind() == ClientKind::Human).is_some() {
+            self.with_people.insert(id);
+        } else {
+            self.with_people.remove(&id);
+        }
+        self.publish(id, services);
+        if !is_listed(room, services) {
+            self.directory.forget(id);
+        }
+        true
+    }
+
+    /// Features `main`, or while that is empty the oldest table. Says whether that was a change.
+    fn refeature(&mut self, services: &mut Services) -> bool {
+        let featured = self.featurable.first().copied().unwrap_or(RoomId::MAIN);
+        let Some(before) = services.viewers.feature(featured) else { return false };
+        self.directory.touch(before);
+        self.directory.touch(featured);
+        true
+    }
+
+    /// How many rooms have a player or a viewer.
+    pub fn count(&self, services: &Services) -> usize {
+        self.directory.len() - usize::from(!is_listed(self.directory.room(RoomId::MAIN), services))
+    }
+
+    /// A room's update, unless the room is gone.
+    pub fn update(&self, id: RoomId, services: &Services) -> Option<Update> {
+        Some(view::update(self.directory.get(id)?, services))
+    }
+
+    /// The people who play in a room, then its viewers.
+    pub fn audience(&self, id: RoomId, services: &Services) -> Vec<ConnId> {
+        let seated = self.directory.get(id).into_iter().flat_map(|room| room.seats().iter());
+        let people = seated
+            .filter_map(|(_, it)| services.clients.get(it.client))
+            .filter(|it| it.kind() == ClientKind::Human);
+        let viewers = services.viewers.of(id).filter_map(|viewer| services.clients.get(viewer));
+        let mut audience: Vec<_> = people.chain(viewers).filter_map(Client::conn).collect();
+        audience.dedup();
+        audience
+    }
+
+    /// The rooms whose names come after `after`, in order.
+    pub fn summaries(&self, after: Option<&RoomName>, services: &Services) -> impl Iterator<Item = Summary> {
+        self.directory
+            .after(after)
+            .filter(|room| is_listed(room, services))
+            .map(|room| view::summary(room, services))
+    }
+
+    #[cfg(test)]
+    pub fn is_empty(&self) -> bool {
+        self.directory.is_empty()
+            && self.pairing.is_empty()
+            && self.featurable.is_empty()
+            && self.with_people.is_empty()
+    }
+
+    /// The settings of each player who named no room, is ready, and sits alone.
+    #[cfg(test)]
+    pub fn waiting_alone(&self, services: &Services) -> Vec<&Settings> {
+        let waits = |room: &&Room| {
+            let is_alone = room.seats().len() == 1 && room.game().is_none();
+            let roams = room.seats().find(|it| it.policy == SeatPolicy::Roaming).is_some();
+            is_alone && roams && room.find_client(&services.clients, Client::is_ready).is_some()
+        };
+        self.directory.after(None).filter(waits).map(Room::settings).collect()
+    }
+}
+
+fn is_listed(room: &Room, services: &Services) -> bool {
+    !room.is_vacant() || services.viewers.is_named(room.id())
+}
+
+/// People who open a table to play at are not put on the lecture hall's screen.
+fn is_featurable(room: &Room, services: &Services) -> bool {
+    let has_bot = room.find_client(&services.clients, Client::is_agent).is_some()
+        || room.seats().find(|it| it.policy == SeatPolicy::StandIn).is_some();
+    room.purpose() == Purpose::Pairing && (has_bot || room.id() == RoomId::MAIN && !room.is_vacant())
+}
+
+/// A player who has heard its last result and would wait for ever, since the room's `opponent` has failed.
+fn stranded(room: &Room) -> Option<ClientId> {
+    let lacks_opponent =
+        room.settings().opponent.is_some() && room.seats().len() == 1 && room.game().is_none();
+    room.seats().iter().next().filter(|_| lacks_opponent).map(|(_, occupant)| occupant.client)
+}

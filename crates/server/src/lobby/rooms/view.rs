@@ -1,0 +1,164 @@
+//! A room as viewers see it. No secret may appear here.
+
+use protocol::{Awaiting, Name, PlayerInfo, PlayerKind, RoomName, Snapshot, Status, Update};
+use serde::Serialize;
+use uttt_core::{Outcome, Player, Scoresheet, Seats, Variant};
+
+use super::room::{Room, Stage};
+use crate::{
+    ids::ClientId,
+    lobby::{clients::ClientKind, games::RunningGame, services::Services, time::millis},
+};
+
+/// A room in the list of rooms.
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    pub room: RoomName,
+    variant: Variant,
+    status: Status,
+    players: Seats<Option<PlayerInfo>>,
+    match_scores: Seats<u32>,
+    draws: u32,
+    moves: usize,
+    viewers: usize,
+}
+
+/// The running game, or between games the last one.
+pub struct ShownGame<'a> {
+    pub id: &'a str,
+    pub sheet: &'a Scoresheet,
+    winner: Option<Outcome>,
+    banks_ms: Option<Seats<u32>>,
+}
+
+fn running<'a>(room: &Room, services: &'a Services) -> Option<&'a RunningGame> {
+    services.games.running(room.game()?)
+}
+
+pub fn shown_game<'a>(room: &'a Room, services: &'a Services) -> Option<ShownGame<'a>> {
+    if let Some(referee) = running(room, services).map(RunningGame::referee) {
+        let banks_ms = referee.clock().banks_ms(services.now.at);
+        Some(ShownGame { id: referee.record_id(), sheet: referee.sheet(), winner: None, banks_ms })
+    } else if let Some(game) = room.game().and_then(|game| services.games.ended(game)) {
+        Some(ShownGame {
+            id: &game.record.id,
+            sheet: &game.sheet,
+            winner: game.record.winner,
+            banks_ms: game.banks_ms,
+        })
+    } else {
+        let (game, result) = room.last_game().zip(room.last_result())?;
+        Some(ShownGame {
+            id: &result.game_id,
+            sheet: &game.sheet,
+            winner: result.winner,
+            banks_ms: game.banks_ms,
+        })
+    }
+}
+
+fn player<'a>(room: &'a Room, seat: Player, services: &'a Services) -> Option<(ClientId, &'a Name)> {
+    match room.stage() {
+        Stage::Lent(_) => {
+            running(room, services).map(|game| &game.players()[seat]).map(|it| (it.client, &it.name))
+        }
+        _ => room.seats().get(seat).map(|it| (it.client, &it.name)),
+    }
+}
+
+fn players(room: &Room, services: &Services) -> Seats<Option<PlayerInfo>> {
+    let mut symbols = room.seats().symbols();
+    Seats::from_fn(|seat| {
+        let (client, name) = player(room, seat, services)?;
+        let client = services.clients.get(client)?;
+        let kind = match client.kind() {
+            ClientKind::Agent(_) => PlayerKind::Agent,
+            ClientKind::Human | ClientKind::Viewer => PlayerKind::Human,
+            ClientKind::Builtin => PlayerKind::Builtin,
+        };
+        let mut info = PlayerInfo::new(name.clone(), symbols[seat].take()?, kind);
+        info.connected = client.conn().is_some();
+        info.rematch = matches!(room.stage(), Stage::SeriesOver { rematch, .. } if rematch[seat]);
+        Some(info)
+    })
+}
+
+fn status(room: &Room, services: &Services) -> Status {
+    match room.stage() {
+        _ if running(room, services).is_some() => Status::Playing,
+        Stage::SeriesOver { .. } => Status::SeriesOver,
+        _ if room.seats().len() == 2 => Status::Paused,
+        _ => Status::Waiting,
+    }
+}
+
+fn awaiting(room: &Room, services: &Services) -> Option<Awaiting> {
+    let now = services.now.at;
+    if let Some(referee) = running(room, services).map(RunningGame::referee) {
+        let clock = referee.clock();
+        return Some(Awaiting::new(
+            referee.to_move(),
+            millis(now - clock.started_at()),
+            clock.time_left(now).map(millis),
+        ));
+    }
+    room.seats().iter().find_map(|(seat, occupant)| {
+        let asked_at = services.clients.get(occupant.client)?.late_since()?;
+        let mut awaiting = Awaiting::new(seat, millis(now - asked_at), None);
+        awaiting.late = true;
+        Some(awaiting)
+    })
+}
+
+pub fn update(room: &Room, services: &Services) -> Update {
+    let settings = room.settings();
+    let game = shown_game(room, services);
+    let moves = game.as_ref().map_or(&[][..], |game| game.sheet.moves());
+    let position =
+        game.as_ref().map_or_else(|| settings.start(room.next_starter()), |game| *game.sheet.position());
+    let mut update = Update::new(room.name().clone(), Snapshot::new(&position, moves.last().copied()));
+    update.status = status(room, services);
+    if update.status != Status::Playing {
+        update.snapshot.freeze();
+        update.snapshot.winner = game.as_ref().and_then(|game| game.winner);
+    }
+    update.moves = moves.to_vec();
+    update.game_id = game.as_ref().map(|game| game.id.to_owned());
+    update.banks_ms = match &game {
+        Some(game) => game.banks_ms,
+        None => settings.time_control.bank().map(|bank| Seats::from_fn(|_| millis(bank))),
+    };
+    update.players = players(room, services);
+    [update.p1_connected, update.p2_connected] =
+        Player::BOTH.map(|seat| update.players[seat].as_ref().is_some_and(|player| player.connected));
+    update.settings = settings.for_viewers();
+    update.awaiting = awaiting(room, services);
+    update.refused = room.last_refusal().cloned();
+    update.last_result = room.last_result().cloned();
+
+    let mut score = room.score();
+    // The room counts a game once the store has answered, but viewers need not wait for that.
+    if let Some(ended) = room.game().and_then(|game| services.games.ended(game)) {
+        update.last_result = Some((&ended.record).into());
+        ended.record.winner.into_iter().for_each(|outcome| score.add(outcome));
+    }
+    update.match_scores = score.wins;
+    update.draws = score.draws;
+    if let Stage::SeriesOver { winner, .. } = room.stage() {
+        update.series_winner = Some(winner);
+    }
+    update
+}
+
+pub fn summary(room: &Room, services: &Services) -> Summary {
+    Summary {
+        room: room.name().clone(),
+        variant: room.settings().variant,
+        status: status(room, services),
+        players: players(room, services),
+        match_scores: room.score().wins,
+        draws: room.score().draws,
+        moves: shown_game(room, services).map_or(0, |game| game.sheet.moves().len()),
+        viewers: services.viewers.count(room.id()),
+    }
+}

@@ -1,0 +1,47 @@
+//! The parts that every way of pairing builds on.
+
+use uttt_core::Seats;
+
+use super::{
+    clients::Clients,
+    games::{GamePolicy, GameSpec, Games, Participant},
+    output::Close,
+    time::Now,
+    viewers::Viewers,
+};
+use crate::ids::{ClientId, GameId, IdGenerator, RoomId};
+
+/// The lobby lends these to one way of pairing at a time. Each keeps its own state private.
+#[derive(Debug)]
+pub struct Services {
+    /// The lobby's time.
+    pub now: Now,
+    pub clients: Clients,
+    pub games: Games,
+    pub viewers: Viewers,
+}
+
+impl Services {
+    pub fn new(ids: &mut IdGenerator, has_store: bool, now: Now) -> Self {
+        Self {
+            now,
+            clients: Clients::new(ids.fork()),
+            games: Games::new(ids.fork(), has_store),
+            viewers: Viewers::new(),
+        }
+    }
+
+    pub fn start_game(
+        &mut self,
+        spec: GameSpec,
+        room: RoomId,
+        players: Seats<Participant>,
+        policy: GamePolicy,
+    ) -> GameId {
+        self.games.start(spec, room, players, policy, &mut self.clients, self.now)
+    }
+
+    pub fn close(&mut self, client: ClientId, why: Close) {
+        self.clients.close(client, why, self.now.at);
+    }
+}

@@ -1,0 +1,39 @@
+//! The routes and the runtime, put together.
+
+use axum::Router;
+use tokio::net::TcpListener;
+
+use crate::{config::Config, http, runtime::Runtime, store::StoreError};
+
+/// A running lobby, ready to be served. Clones share it.
+#[derive(Clone)]
+pub struct Server(pub(crate) Runtime);
+
+impl Server {
+    /// Opens the store and starts the lobby. It must be called inside a tokio runtime.
+    pub fn start(config: Config) -> Result<Self, StoreError> {
+        Runtime::start(config).map(Self)
+    }
+
+    /// The page, the API and the WebSocket, for [`serve`](Self::serve). More routes may be merged in.
+    pub fn router(&self) -> Router {
+        http::router(self.0.clone())
+    }
+
+    /// Serves `router` until `shutdown`, then aborts the running games and closes every client. It fails if
+    /// the store has lost games.
+    pub async fn serve(
+        &self,
+        listeners: Vec<TcpListener>,
+        router: Router,
+        shutdown: impl Future<Output = ()>,
+    ) -> Result<(), StoreError> {
+        let is_local =
+            |listener: &TcpListener| listener.local_addr().is_ok_and(|address| address.ip().is_loopback());
+        let router = http::guarded(router, self.0.clone(), listeners.iter().all(is_local));
+        listeners.into_iter().for_each(|listener| self.0.accept(listener, router.clone()));
+        shutdown.await;
+        tracing::info!("stopping");
+        self.0.stop().await
+    }
+}
