@@ -64,7 +64,8 @@ impl EmbeddedServer {
         let task = tokio::spawn({
             let server = server.clone();
             let closed = shutdown.clone().cancelled_owned();
-            async move { server.serve(listeners, server.router().merge(routes), closed).await }
+            // Only a store can make serving fail, and this server has none.
+            async move { drop(server.serve(listeners, server.router().merge(routes), closed).await) }
         });
         Ok(Self {
             server,

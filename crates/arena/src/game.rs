@@ -113,6 +113,13 @@ impl PendingGame<'_> {
         bots: &mut [BotInstance; 2],
     ) -> Result<PlayedGame, GameError> {
         let finished = self.host(server, bots.each_ref()).await?;
+        for (seat, pool) in self.pools.iter() {
+            if finished.starved[seat] {
+                pool.notice_once("had too little CPU time to play its best; a lower --concurrency may help");
+            } else if finished.hit_deadline[seat] && self.time_control.bank_ms == 0 {
+                pool.notice_once("was stopped by the clock; a longer --move-ms may let it play better");
+            }
+        }
         let game = self.add_evidence(finished, bots.each_ref()).await?;
         if let Some(seat) = game.seat_at_fault().filter(|_| game.record.reason == Reason::Disconnect) {
             // A bot that plays one game and exits can be handed a second on its way out.
@@ -141,6 +148,10 @@ impl PendingGame<'_> {
         match server.host(spec, Seats::new(x.ticket(), o.ticket())).await {
             Ok(finished) if finished.record.winner.is_some() => Ok(finished),
             Ok(_) => Err(Error::Failed("the referee stopped in the middle of a game".into()).into()),
+            Err(HostError::NotReady(seat)) if [x, o][seat.index()].is_built_in() => {
+                Err(Error::Failed(format!("no thread could be started for {}", self.pools[seat].name()))
+                    .into())
+            }
             Err(HostError::NotReady(seat)) => Err(GameError::left_early(seat)),
             Err(error) => Err(Error::Failed(error.to_string()).into()),
         }
@@ -148,7 +159,7 @@ impl PendingGame<'_> {
 
     /// The record, with the evidence of any fault.
     pub async fn add_evidence(&self, finished: FinishedGame, bots: [&BotInstance; 2]) -> Result<PlayedGame> {
-        let FinishedGame { record, refusals } = finished;
+        let FinishedGame { record, refusals, .. } = finished;
         let sheet = record.replay().map_err(|error| Error::Failed(format!("game {}: {error}", record.id)))?;
         let count = |seat| refusals.iter().filter(|refused| refused.player == seat).count() as u32;
         let refused = (!refusals.is_empty()).then(|| Seats::from_fn(count));

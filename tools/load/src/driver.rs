@@ -107,7 +107,8 @@ impl Crowd {
                 let query = format!("room=game-{game}&name=bot-{}", (2 * game + seat as usize) % 200);
                 let mut socket = connect(server.address, "agent", &query).await?;
                 socket.next().await.context("no setup")??;
-                let (crowd, table) = (crowd.clone(), table.clone());
+                let crowd = crowd.clone();
+                let table = table.clone();
                 tokio::task::spawn_local(async move {
                     crowd.failure.replace(crowd.play(socket, seat, &table).await.err());
                 });

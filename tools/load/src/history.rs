@@ -6,8 +6,8 @@ use uttt_core::{Record, Seats, Variant};
 
 use crate::{
     driver::random_game,
-    medians,
     process::{Process, folder_on_disk},
+    stats::medians,
 };
 
 const SIZES: [usize; 2] = [100_000, 1_000_000];
@@ -33,14 +33,16 @@ fn records(count: usize) -> impl Iterator<Item = Record> {
         let players =
             Seats::new(format!("bot-{first}"), format!("bot-{}", (first + rng.random_range(1..200)) % 200));
         let mut record = Record::new(format!("{number:012}"), players, &random_game(variant, &mut rng));
-        (record.room, record.rated) = (format!("room-{}", rng.random_range(0..10)), true);
+        record.room = format!("room-{}", rng.random_range(0..10));
+        record.rated = true;
         record
     })
 }
 
 /// Repeats the request until it has cost the server a third of a second.
 fn milliseconds(server: &Process, path: &str) -> Result<f64> {
-    let (before, mut requests) = (server.cpu_seconds()?, 0.0);
+    let before = server.cpu_seconds()?;
+    let mut requests = 0.0;
     while server.cpu_seconds()? - before < 0.3 {
         server.get(path)?;
         requests += 1.0;
@@ -49,7 +51,8 @@ fn milliseconds(server: &Process, path: &str) -> Result<f64> {
 }
 
 pub fn run() -> Result<()> {
-    let (folder, mut servers) = (folder_on_disk()?, Vec::new());
+    let folder = folder_on_disk()?;
+    let mut servers = Vec::new();
     for size in SIZES {
         let db = folder.path().join(format!("{size}.db"));
         eprintln!("storing {size} games");

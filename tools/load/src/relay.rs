@@ -17,7 +17,8 @@ use crate::driver;
 
 /// The state of 1,000 random games whose length is nearest their mean.
 pub fn mean_state() -> String {
-    let (mut rng, mut texts) = (StdRng::seed_from_u64(1), Vec::new());
+    let mut rng = StdRng::seed_from_u64(1);
+    let mut texts = Vec::new();
     for _ in 0..1000 {
         let sheet = driver::random_game(Variant::Ultimate, &mut rng);
         for (position, &last) in sheet.positions().zip(sheet.moves()) {
@@ -34,7 +35,8 @@ type Waiting = Arc<Mutex<Option<(mpsc::Sender<()>, mpsc::Receiver<()>)>>>;
 
 #[tokio::main]
 pub async fn run() -> anyhow::Result<()> {
-    let (text, waiting) = (Utf8Bytes::from(mean_state()), Waiting::default());
+    let text = Utf8Bytes::from(mean_state());
+    let waiting = Waiting::default();
     let listener = server::bind(&["127.0.0.1:0".parse()?])?.remove(0);
     println!("listening on http://{}", listener.local_addr()?);
     loop {

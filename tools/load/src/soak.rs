@@ -37,12 +37,14 @@ async fn visit(address: SocketAddr, resume: &mut Option<String>) -> Result<()> {
     let query = query.replace("ROOM", &format!("room-{}", random_range(0..30)));
     let query =
         resume.take().filter(|_| rand::random_ratio(1, 4)).map_or(query, |token| format!("resume={token}"));
-    let (mut socket, mut seat) = (driver::connect(address, client, &query).await?, None);
+    let mut socket = driver::connect(address, client, &query).await?;
+    let mut seat = None;
     let play = async {
         while let Some(Message::Text(text)) = socket.next().await.transpose()? {
             let heard: Heard<'_> = serde_json::from_str(&text)?;
             if heard.kind == "setup" {
-                (seat, *resume) = (heard.player_id, heard.resume.map(String::from));
+                seat = heard.player_id;
+                *resume = heard.resume.map(String::from);
             } else if heard.kind == "state" && heard.current_turn == seat {
                 sleep(Duration::from_millis(random_range(0..40))).await;
                 socket
@@ -73,7 +75,8 @@ pub fn run(seconds: u64) -> Result<()> {
     let process = Process::server()?;
     let before = holdings(&process)?;
     let memory = driver::run(async {
-        let (mut clients, address) = (JoinSet::new(), process.address);
+        let mut clients = JoinSet::new();
+        let address = process.address;
         for _ in 0..CLIENTS {
             clients.spawn_local(async move {
                 let mut resume = None;
@@ -95,8 +98,8 @@ pub fn run(seconds: u64) -> Result<()> {
     std::thread::sleep(Duration::from_secs(3));
     let after = holdings(&process)?;
     let late = &memory[memory.len() / 2 - 1..];
-    let (low, high) =
-        (late.iter().copied().fold(f64::MAX, f64::min), late.iter().copied().fold(0.0, f64::max));
+    let low = late.iter().copied().fold(f64::MAX, f64::min);
+    let high = late.iter().copied().fold(0.0, f64::max);
     println!(
         "{} moves in {seconds} s; tasks, descriptors and rooms: {before:?} before, {after:?} after",
         process.metric("moves_total")?

@@ -8,9 +8,9 @@ use tokio::sync::oneshot;
 
 use crate::{
     driver::{self, Crowd, GAME_MOVES},
-    medians,
     process::Process,
-    quantile, relay,
+    relay,
+    stats::{medians, quantile},
 };
 
 fn server_or_relay(which: usize) -> Result<Process> {
@@ -124,7 +124,8 @@ pub fn viewers() -> Result<()> {
         });
         let _ = connected.blocking_recv();
         let [median, p99] = paced(&process, 1, Duration::from_millis(20))?;
-        let (updates, moves) = (process.metric("updates_total")?, process.metric("moves_total")?);
+        let updates = process.metric("updates_total")?;
+        let moves = process.metric("moves_total")?;
         drop(stop);
         audience.join().map_err(|_| anyhow::anyhow!("the viewers panicked"))??;
         println!(

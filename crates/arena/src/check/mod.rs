@@ -197,8 +197,6 @@ impl Checker<'_> {
         let script = self.sheet.positions().zip(self.sheet.moves().iter().copied()).collect();
         let ticket = self.server.issue_ticket(self.opponent.name());
         let bot = Box::new(ScriptedBot { script, fallback });
-        let opponent = BotInstance::built_in(ticket, bot, self.settings.time_control);
-        opponent.wait_until_ready().await;
-        Ok(opponent)
+        Ok(BotInstance::built_in(ticket, bot, false))
     }
 }

@@ -6,7 +6,6 @@ use engine::Bot;
 use server::{Presence, Ticket};
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
-use uttt_core::TimeControl;
 
 use super::local::{self, Remark};
 use crate::process::Process;
@@ -21,6 +20,7 @@ pub(crate) struct BotInstance {
     games_finished: u64,
     remark: Remark,
     driver: Option<AbortOnDropHandle<()>>,
+    is_built_in: bool,
 }
 
 impl BotInstance {
@@ -33,20 +33,17 @@ impl BotInstance {
             Some(tokio::spawn(local::stdio(ticket.connect_local(), pipes, output, remark.clone())))
         };
         let driver = process.as_ref().and_then(drive).map(AbortOnDropHandle::new);
-        Self { ticket, process, games_finished: 0, remark, driver }
+        Self { ticket, process, games_finished: 0, remark, driver, is_built_in: false }
     }
 
-    pub fn built_in(ticket: Ticket, bot: Box<dyn Bot>, control: TimeControl) -> Self {
-        let remark = Remark::default();
-        let driver =
-            tokio::spawn(local::built_in(ticket.connect_local(), bot, control.margin_ms, remark.clone()));
-        Self {
-            ticket,
-            process: None,
-            games_finished: 0,
-            remark,
-            driver: Some(AbortOnDropHandle::new(driver)),
-        }
+    /// A player that the server drives. It is ready at once.
+    pub fn built_in(ticket: Ticket, bot: Box<dyn Bot>, uses_clock: bool) -> Self {
+        ticket.connect_builtin(bot, uses_clock);
+        Self { is_built_in: true, ..Self::new(ticket, None) }
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.is_built_in
     }
 
     pub fn ticket(&self) -> &Ticket {
@@ -65,12 +62,12 @@ impl BotInstance {
         self.games_finished += 1;
     }
 
-    /// Whether it plays through an in-process client. Such an instance plays one game only.
+    /// Whether it plays from inside this process, with no socket. Such an instance plays one game only.
     pub fn is_local(&self) -> bool {
-        self.driver.is_some()
+        self.driver.is_some() || self.is_built_in
     }
 
-    /// What was wrong with a CodinGame bot's answer, or that a built-in player was cut short.
+    /// What was wrong with a CodinGame bot's answer.
     pub fn remark(&self) -> Option<&str> {
         self.remark.get().map(String::as_str)
     }

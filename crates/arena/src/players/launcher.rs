@@ -91,7 +91,7 @@ impl<'a> Launcher<'a> {
         let mut _plain_start = None;
         let bot = match &self.entrant.kind {
             PlayerKind::BuiltIn(spec) => {
-                BotInstance::built_in(ticket, self.build(spec, seed)?, self.settings.time_control)
+                return Ok(BotInstance::built_in(ticket, self.build(spec, seed)?, spec.uses_clock()));
             }
             PlayerKind::Run(command) => {
                 let process = self.spawn(command, Transport::Url(&self.server.local_url(&ticket)))?;

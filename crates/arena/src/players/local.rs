@@ -1,11 +1,7 @@
-//! Players that connect through an in-process client: built-in ones, and CodinGame bots behind their pipes.
+//! CodinGame bots, which play through an in-process client behind their pipes.
 
-use std::{
-    sync::{Arc, OnceLock},
-    time::{Duration, Instant},
-};
+use std::sync::{Arc, OnceLock};
 
-use engine::{Bot, StopOnDrop};
 use protocol::{Action, ServerMessage, State};
 use server::LocalClient;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt};
@@ -16,10 +12,7 @@ use crate::{
     process::{Output, Pipes},
 };
 
-/// What a built-in player leaves of its time and margin, for its answer to reach the referee.
-const RESERVE_MS: u32 = 25;
-
-/// Something that a player's driver has to say about its game.
+/// What was wrong with a bot's answer.
 pub(super) type Remark = Arc<OnceLock<String>>;
 
 /// The next state in which the client is to move.
@@ -30,25 +23,6 @@ async fn prompt(client: &mut LocalClient, seat: &mut Option<Player>) -> Option<S
             ServerMessage::State(state) if Some(state.view.current_turn) == *seat => return Some(state),
             _ => {}
         }
-    }
-}
-
-pub(super) async fn built_in(mut client: LocalClient, mut bot: Box<dyn Bot>, margin_ms: u32, remark: Remark) {
-    let (stop, mut seat) = (StopOnDrop::default(), None);
-    while let Some(state) = prompt(&mut client, &mut seat).await {
-        let Ok(position) = state.view.to_position() else { return };
-        let allowed =
-            state.time_left_ms.map(|left| left - RESERVE_MS.saturating_sub(margin_ms).min(left / 2));
-        let deadline = allowed.map(|ms| Instant::now() + Duration::from_millis(ms.into()));
-        let budget = stop.budget(deadline);
-        let search = tokio::task::spawn_blocking(move || (bot.choose(&position, &budget), bot));
-        let Ok((Some(cell), returned)) = search.await else { return };
-        if deadline.is_some_and(|deadline| deadline <= Instant::now()) {
-            remark
-                .get_or_init(|| "was stopped by the clock; a longer --move-ms may let it play better".into());
-        }
-        bot = returned;
-        client.send(&Action::play(cell, state.turn));
     }
 }
 

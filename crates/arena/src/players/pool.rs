@@ -41,7 +41,7 @@ pub(crate) struct BotPool<'a> {
     idle: RefCell<Vec<BotInstance>>,
     late_move_timeout: Cell<Duration>,
     remote_lock: Mutex<()>,
-    has_shown_remark: Cell<bool>,
+    has_given_notice: Cell<bool>,
 }
 
 impl<'a> BotPool<'a> {
@@ -53,7 +53,7 @@ impl<'a> BotPool<'a> {
             idle: RefCell::new(remote.into_iter().collect()),
             late_move_timeout: Cell::new(LATE_MOVE_TIMEOUT),
             remote_lock: Mutex::new(()),
-            has_shown_remark: Cell::new(false),
+            has_given_notice: Cell::new(false),
         }
     }
 
@@ -143,13 +143,15 @@ impl<'a> BotPool<'a> {
         ready.map(|index| idle.remove(index)).or_else(|| idle.pop())
     }
 
+    /// Tells the user something about this player, unless a notice has been given already.
+    pub fn notice_once(&self, what: &str) {
+        if !self.has_given_notice.replace(true) {
+            (self.on_event)(Event::Notice(&format!("{} {what}.", self.name())));
+        }
+    }
+
     /// Keeps an instance for another game, if it can play one.
     pub fn release(&self, bot: BotInstance) {
-        if let (PlayerKind::BuiltIn(_), Some(remark)) = (&self.entrant().kind, bot.remark())
-            && !self.has_shown_remark.replace(true)
-        {
-            (self.on_event)(Event::Notice(&format!("{} {remark}.", self.name())));
-        }
         if !bot.is_local() {
             self.idle.borrow_mut().push(bot);
         }

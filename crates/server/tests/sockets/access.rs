@@ -34,6 +34,95 @@ fn the_token_is_needed_to_sit_seat_or_analyse_and_is_never_logged() {
 }
 
 #[test]
+fn no_slip_in_a_url_puts_the_token_in_the_log() {
+    let token = format!("Zq7+Kx/{}=", "w9".repeat(40));
+    let server = Server::start(&format!("--token {token}"));
+    server.agent(&format!("token={token}&name=ada"));
+    server.agent(&format!("token={}&name=bob", token.replace('+', "%2B")));
+    for slip in [
+        "move_ms=500?token=",
+        "name=eve?token=",
+        "room=lab;TOKEN=",
+        "token%3D",
+        "",
+        "token:",
+        "move_ms=",
+        "opponent=best:",
+        "name=eve&",
+    ] {
+        let mut client = server.connect("agent", &format!("{slip}{token}"));
+        let message = client.expect("error")["message"].as_str().unwrap().to_owned();
+        assert_eq!(
+            message.contains("misplaced"),
+            slip.to_lowercase().contains("token=") || slip == "token%3D",
+            "{slip}"
+        );
+    }
+    server.connect("agent", &format!("token={token}&opponent={token}")).turned_away("bad_hello");
+    server.connect("agent", "name=last").turned_away("unauthorized");
+    let log = server.log_with("last").to_lowercase();
+    assert!(!log.contains("zq7") && !log.contains("w9w9"), "{log}");
+}
+
+#[test]
+fn the_log_names_each_client_and_its_address_and_says_whether_a_token_is_needed() {
+    let server = Server::start("--token sesame");
+    server.agent("token=sesame&name=ada").send("nonsense");
+    let proxied = server.open("name=bob", &[("x-forwarded-for", "10.0.0.1, 192.0.2.7")]).unwrap();
+    proxied.hello("agent").turned_away("unauthorized");
+    for (event, name, address) in [
+        ("joined", "ada", "127.0.0.1"),
+        ("refused", "ada", "127.0.0.1"),
+        ("left", "ada", "127.0.0.1"),
+        ("turned a client away", "bob", "192.0.2.7"),
+    ] {
+        let log = server.log_with(event);
+        let line = log.lines().find(|line| line.contains(event)).unwrap();
+        assert!(
+            line.contains(&format!("name={name:?}")) && line.contains(&format!("address={address}")),
+            "{line}"
+        );
+    }
+    server.log_with("the token is needed");
+    Server::start("").log_with("no token is needed");
+}
+
+#[test]
+fn an_empty_variable_is_not_given_and_a_wrong_log_level_hides_nothing() {
+    let empty = [
+        "TOKEN",
+        "MOVE_MS",
+        "MIN_PAUSE_MS",
+        "MAX_BOTS",
+        "MAX_CONNECTIONS",
+        "MAX_DB_MB",
+        "LOG_FORMAT",
+        "ALLOW_HOST",
+    ];
+    for level in ["", "verbose", "other_program=debug", "=/["] {
+        let server =
+            Server::start_after(&format!("export RUST_LOG='{level}' UTTT_{}=", empty.join("= UTTT_")), "");
+        server.connect("agent", "move_ms=soon").turned_away("bad_hello");
+        assert_eq!(server.log_with("turned a client away").contains("not a level"), level == "verbose");
+    }
+    let server = Server::start_after("export RUST_LOG=warn", "");
+    server.agent("");
+    server.connect("agent", "move_ms=soon").turned_away("bad_hello");
+    assert!(!server.log_with("turned a client away").contains("joined"));
+}
+
+#[test]
+fn two_spellings_of_a_name_are_one_player_and_a_room_may_have_combining_marks() {
+    let server = Server::start("");
+    let room = "room=%E0%A4%95%E0%A4%95%E0%A5%8D%E0%A4%B7%E0%A4%BE&games=1";
+    let mut pair = ["Zo%C3%AB", "Zoe%CC%88"].map(|name| server.agent(&format!("{room}&name={name}")));
+    let id = crate::support::play_out(&mut pair).unwrap()["game_id"].as_str().unwrap().to_owned();
+    let (_, record) = server.get(&format!("/api/games/{id}"));
+    assert_eq!(record["players"], json!({ "1": "Zo\u{eb}", "2": "Zo\u{eb}" }));
+    assert_eq!((&record["room"], &record["rated"]), (&json!("कक्षा"), &json!(false)));
+}
+
+#[test]
 fn a_page_must_come_from_this_host_or_an_allowed_origin() {
     let server = Server::start("--allow-origin https://friend.example/");
     for (origin, allowed) in [

@@ -22,8 +22,8 @@ fn stored_games_are_listed_replayed_and_rated() {
         format!("/api/games?limit=2&before={}", server.get("/api/games?limit=2").1["next"].as_str().unwrap());
     assert_eq!((ids(&next), &server.get(&next).1["next"]), (vec![json!(a)], &json!(null)));
 
-    let (record, replay) =
-        (server.get(&format!("/api/games/{a}")).1, server.get(&format!("/api/games/{a}/states")).1);
+    let record = server.get(&format!("/api/games/{a}")).1;
+    let replay = server.get(&format!("/api/games/{a}/states")).1;
     let states = replay["states"].as_array().unwrap();
     assert_eq!(states.len(), record["moves"].as_array().unwrap().len());
     for field in ["board", "macro_board", "winner", "reason", "line", "last_move"] {

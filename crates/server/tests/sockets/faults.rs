@@ -3,8 +3,10 @@
 use std::{
     io::{Read, Write},
     thread,
+    time::Duration,
 };
 
+use rustix::process::Signal;
 use serde_json::json;
 
 use crate::support::{Server, eventually, play_out};
@@ -78,12 +80,15 @@ fn past_the_cap_or_the_descriptor_limit_the_answer_is_server_full() {
         let mut viewers: Vec<_> = (2..cap).map(|_| server.connect("frontend", "room=idle")).collect();
         viewers.iter_mut().for_each(|viewer| drop(viewer.expect("update")));
         for _ in 0..20 {
-            server.connect("agent", "").turned_away("server_full");
+            server.connect("frontend", "").turned_away("server_full");
         }
         assert_eq!(play_out(&mut pair).unwrap()["stored"], true);
         assert_eq!(server.get("/api/games").0, 200);
 
-        viewers.pop();
+        let mut players: Vec<_> = (2..cap).map(|room| server.agent(&format!("room=r{room}"))).collect();
+        viewers.into_iter().for_each(|viewer| drop(viewer.turned_away("server_full")));
+        server.connect("agent", "").turned_away("server_full");
+        players.pop();
         eventually("a place", || (server.metric("uttt_connections") < cap).then_some(()));
         server.agent("room=lab");
         assert_eq!(
@@ -91,6 +96,69 @@ fn past_the_cap_or_the_descriptor_limit_the_answer_is_server_full() {
             cap == 28
         );
     }
+}
+
+#[test]
+fn a_stopped_server_charges_nobody_and_says_that_it_stalled() {
+    let server = Server::start("");
+    let [mut x, _o] = server.pair("move_ms=2000");
+    server.signal(Signal::STOP);
+    thread::sleep(Duration::from_millis(2500));
+    server.signal(Signal::CONT);
+    server.log_with("the server stalled");
+    x.play(4, 4);
+    assert_eq!(x.expect("state")["last_move"], json!([4, 4]));
+}
+
+#[test]
+fn a_hangup_stops_the_server_cleanly_unless_it_was_started_to_ignore_one() {
+    let mut server = Server::start_after("set -- env --default-signal=HUP", "");
+    let [mut x, _o] = server.pair("protocol=2");
+    server.signal(Signal::HUP);
+    assert_eq!(x.expect("game_over")["reason"], "aborted");
+    assert!(server.process.wait().unwrap().success());
+    assert!(!server.db().with_extension("db-wal").exists());
+
+    let server = Server::start_after("trap '' HUP", "");
+    server.signal(Signal::HUP);
+    assert_eq!(server.play_one("")["stored"], true);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_thread_for_a_built_in_player_its_game_is_aborted_and_health_fails() {
+    use rustix::process::{Resource::As, Rlimit, prlimit};
+
+    // Each new thread asks for a gigabyte of address space, and the limit leaves it a half.
+    let server = Server::start_after("export RUST_MIN_STACK=1073741824", "");
+    assert_eq!(server.play_one("")["stored"], true);
+    let pages = std::fs::read_to_string(format!("/proc/{}/statm", server.pid().as_raw_nonzero())).unwrap();
+    let bytes = pages.split(' ').next().unwrap().parse::<u64>().unwrap() * 4096;
+    prlimit(Some(server.pid()), As, Rlimit { current: Some(bytes + (1 << 29)), maximum: None }).unwrap();
+
+    let mut agent = server.agent("protocol=2&opponent=mcts&starter=2");
+    assert_eq!(agent.skip_to("game_over")["reason"], "aborted");
+    agent.turned_away("busy");
+    let (status, failure) = server.get("/healthz");
+    assert_eq!(status, 503);
+    assert!(failure["message"].as_str().unwrap().contains("a thread cannot be started"), "{failure}");
+}
+
+#[test]
+fn a_last_result_is_held_for_a_client_that_never_got_it_and_not_for_one_that_did() {
+    let server = Server::start("");
+    let query = "protocol=2&max_games=1&move_ms=300&hold_ms=120000";
+    let mut absent = server.connect("agent", query);
+    let resume = absent.expect("setup")["resume"].as_str().unwrap().to_owned();
+    let mut present = server.agent(query);
+    present.skip_to("close");
+    assert_eq!(present.try_next(), None);
+    drop(present);
+    eventually("one held result", || (server.metric("uttt_held") == 1).then_some(()));
+
+    let mut back = server.agent(&format!("protocol=2&resume={resume}"));
+    assert_eq!(back.expect("game_over")["reason"], "timeout");
+    assert_eq!(back.expect("close")["reason"], "max_games");
 }
 
 #[test]

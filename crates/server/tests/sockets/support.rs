@@ -15,7 +15,7 @@ use tokio_tungstenite::tungstenite::{
 };
 
 /// Only so that a broken test ends.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Server {
     pub process: Child,
@@ -28,7 +28,7 @@ impl Server {
         Self::start_after("true", flags)
     }
 
-    /// Runs a shell command first, such as `ulimit`.
+    /// Runs a shell command first, such as `ulimit`. With `set --` it names a program to start the server through.
     pub fn start_after(preparation: &str, flags: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let (process, address) = launch(&folder, preparation, flags);
@@ -61,7 +61,7 @@ impl Server {
 
     pub fn tcp(&self) -> TcpStream {
         let stream = TcpStream::connect(&self.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         stream.set_nodelay(true).unwrap();
         stream
     }
@@ -134,7 +134,9 @@ fn launch(folder: &TempDir, preparation: &str, flags: &str) -> (Child, String) {
     let mut process = Command::new("sh")
         .args([
             "-c",
-            &format!("{preparation} && exec \"$0\" --listen 127.0.0.1:0 --db games.db --pause-ms 0 {flags}"),
+            &format!(
+                "{preparation} && exec \"$@\" \"$0\" --listen 127.0.0.1:0 --db games.db --pause-ms 0 {flags}"
+            ),
         ])
         .arg(env!("CARGO_BIN_EXE_server"))
         .current_dir(folder)
@@ -218,7 +220,8 @@ pub fn play_out(pair: &mut [Client; 2]) -> Option<Value> {
         if message["type"] != "state" {
             return Some(message);
         }
-        let (cell, mover) = (&message["valid_actions"][0], usize::from(message["current_turn"] == 2));
+        let cell = &message["valid_actions"][0];
+        let mover = usize::from(message["current_turn"] == 2);
         pair[mover]
             .0
             .send(Message::text(json!({ "action": "move", "x": cell[0], "y": cell[1] }).to_string()))
@@ -228,7 +231,7 @@ pub fn play_out(pair: &mut [Client; 2]) -> Option<Value> {
 
 #[track_caller]
 pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     loop {
         if let Some(found) = attempt() {
             return found;

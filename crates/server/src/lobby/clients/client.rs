@@ -210,8 +210,8 @@ impl Client {
             tracing::info!(
                 room = seat.room.as_str(),
                 name = self.name.as_str(),
-                address,
                 seat = seat_number,
+                address,
                 "{what}"
             );
         }

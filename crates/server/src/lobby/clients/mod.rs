@@ -164,7 +164,7 @@ impl Clients {
         if let Some(room) = client.room() {
             let address = client.address().map(tracing::field::display);
             let name = client.name().as_str();
-            tracing::warn!(room = room.as_str(), name, address, code = %refusal.code, why = refusal.message, "refused");
+            tracing::warn!(room = room.as_str(), name, code = %refusal.code, why = refusal.message, address, "refused");
         }
         self.refusals += 1;
         self.send(id, ServerMessage::Error(refusal));

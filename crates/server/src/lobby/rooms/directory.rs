@@ -88,7 +88,7 @@ impl Directory {
         self.rooms.get_mut(&id).map(Box::as_mut)
     }
 
-    /// The room of this name, which is opened if need be.
+    /// The room of this name, which is opened if need be. One that stays empty must be [touched](Self::touch).
     pub fn named(&mut self, name: &RoomName) -> RoomId {
         match self.by_name.get(name) {
             Some(id) => *id,
@@ -108,7 +108,6 @@ impl Directory {
         self.next_id += 1;
         self.by_name.insert(name.clone(), id);
         self.rooms.insert(id, Box::new(Room::new(id, name, purpose, settings)));
-        self.touch(id);
         id
     }
 

@@ -89,6 +89,7 @@ impl Rooms {
                     .unwrap_or_else(|| self.directory.open_table(settings))
             }
         };
+        self.directory.touch(id);
         self.admission.admit(id, hello, profile, &mut self.directory, services)
     }
 
@@ -105,13 +106,15 @@ impl Rooms {
     }
 
     /// The settings that a vacant room is to take. A room in use refuses any but its own.
-    fn agree_settings(&self, id: RoomId, given: &RoomOptions) -> Result<Option<Settings>, Refusal> {
+    fn agree_settings(&mut self, id: RoomId, given: &RoomOptions) -> Result<Option<Settings>, Refusal> {
         let room = self.directory.room(id);
-        if room.is_vacant() {
+        let agreed = if room.is_vacant() {
             room.preset().with(given).map(Some)
         } else {
             room.settings().confirm(given).map(|()| None)
-        }
+        };
+        // A room that was opened for this client alone is forgotten again.
+        agreed.inspect_err(|_| self.directory.touch(id))
     }
 
     /// Shows the game that `start` starts in the room of this name. False, with no game, if that is in use.

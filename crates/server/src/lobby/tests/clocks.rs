@@ -7,7 +7,8 @@ use crate::lobby::Close;
 #[test]
 fn there_is_no_clock_unless_one_is_asked_for() {
     let mut world = World::new();
-    let (x, _) = (world.agent(""), world.agent(""));
+    let x = world.agent("");
+    world.agent("");
     assert_eq!(world.last(x, "state")["time_left_ms"], json!(null));
     assert_eq!(world.lobby.deadline(), None);
 }
@@ -15,7 +16,8 @@ fn there_is_no_clock_unless_one_is_asked_for() {
 #[test]
 fn a_move_counts_until_the_last_millisecond() {
     let mut world = World::new();
-    let (x, o) = (world.agent("move_ms=100"), world.agent("move_ms=100"));
+    let x = world.agent("move_ms=100");
+    let o = world.agent("move_ms=100");
     world.wait(99);
     world.play(x, 4, 4);
     assert_eq!(world.last(o, "state")["time_left_ms"], 100);
@@ -33,7 +35,8 @@ fn a_move_counts_until_the_last_millisecond() {
 #[test]
 fn the_clock_runs_on_through_a_refused_move() {
     let mut world = World::new();
-    let (x, _) = (world.agent("move_ms=100"), world.agent("move_ms=100"));
+    let x = world.agent("move_ms=100");
+    world.agent("move_ms=100");
     world.wait(60);
     world.play(x, 9, 9);
     assert_eq!(world.last(x, "state")["time_left_ms"], 40);
@@ -45,7 +48,9 @@ fn the_clock_runs_on_through_a_refused_move() {
 fn a_plain_agents_late_move_never_lands_in_the_next_game() {
     let mut world = World::new();
     let query = "room=lab&move_ms=100&next_starter=same";
-    let (x, o, viewer) = (world.agent(query), world.agent(query), world.viewer("room=lab"));
+    let x = world.agent(query);
+    let o = world.agent(query);
+    let viewer = world.viewer("room=lab");
     world.wait(5000);
     assert_eq!(world.heard(x), ["setup", "state", "game_over"]);
     let awaiting = json!({ "player": 1, "waited_ms": 5000, "time_left_ms": null, "late": true });
@@ -59,8 +64,10 @@ fn a_plain_agents_late_move_never_lands_in_the_next_game() {
 #[test]
 fn a_plain_agent_is_closed_after_owing_for_30_s_but_only_under_a_clock() {
     let mut world = World::new();
-    let (timed, _) = (world.agent("move_ms=100"), world.agent("move_ms=100"));
-    let (untimed, quitter) = (world.agent(""), world.agent(""));
+    let timed = world.agent("move_ms=100");
+    world.agent("move_ms=100");
+    let untimed = world.agent("");
+    let quitter = world.agent("");
     world.leave(quitter);
     world.wait(30_099);
     assert_eq!(world.closed.get(&timed), None);
@@ -74,7 +81,8 @@ fn a_plain_agent_is_closed_after_owing_for_30_s_but_only_under_a_clock() {
 fn a_protocol_2_agents_late_move_is_told_by_its_turn() {
     let mut world = World::new();
     let query = "protocol=2&move_ms=100&next_starter=same";
-    let (x, _) = (world.agent(query), world.agent(query));
+    let x = world.agent(query);
+    world.agent(query);
     let old = world.last(x, "state")["turn"].clone();
     world.wait(100);
     let new = world.last(x, "state")["turn"].clone();
@@ -90,7 +98,8 @@ fn a_protocol_2_agents_late_move_is_told_by_its_turn() {
 fn the_pause_comes_between_games_and_not_before_the_first() {
     let mut world = World::new();
     let query = "variant=classic&pause_ms=3000";
-    let (x, o) = (world.agent(query), world.agent(query));
+    let x = world.agent(query);
+    let o = world.agent(query);
     world.win(x, o);
     world.forget_messages();
     world.wait(2999);
@@ -103,8 +112,10 @@ fn the_pause_comes_between_games_and_not_before_the_first() {
 #[test]
 fn a_held_seat_resumes_with_its_clock_running() {
     let mut world = World::new();
-    let (x, _) = (world.agent("protocol=2&move_ms=5000"), world.agent("move_ms=5000"));
-    let (setup, state) = (world.last(x, "setup"), world.last(x, "state"));
+    let x = world.agent("protocol=2&move_ms=5000");
+    world.agent("move_ms=5000");
+    let setup = world.last(x, "setup");
+    let state = world.last(x, "state");
     world.drop_link(x);
     world.wait(2000);
     let back = world.agent(&format!("protocol=2&resume={}", setup["resume"].as_str().unwrap()));
@@ -117,7 +128,8 @@ fn a_held_seat_resumes_with_its_clock_running() {
 fn a_seat_is_held_for_hold_ms_and_no_longer() {
     for (query, hold) in [("protocol=2", 10_000), ("protocol=2&hold_ms=250", 250)] {
         let mut world = World::new();
-        let (x, _) = (world.agent(query), world.agent(""));
+        let x = world.agent(query);
+        world.agent("");
         let resume = world.resume_query(x);
         world.drop_link(x);
         world.wait(hold - 1);
@@ -131,7 +143,8 @@ fn a_seat_is_held_for_hold_ms_and_no_longer() {
 #[test]
 fn a_result_missed_while_away_is_told_on_resuming() {
     let mut world = World::new();
-    let (x, _) = (world.agent("protocol=2&move_ms=100"), world.agent("move_ms=100"));
+    let x = world.agent("protocol=2&move_ms=100");
+    world.agent("move_ms=100");
     let resume = world.resume_query(x);
     world.drop_link(x);
     world.wait(5000);
@@ -144,7 +157,8 @@ fn a_result_missed_while_away_is_told_on_resuming() {
 fn game_over_waits_for_the_store_for_a_second_at_most() {
     let mut world = World::new();
     world.slow_store = true;
-    let (x, o) = (world.agent("variant=classic"), world.agent("variant=classic"));
+    let x = world.agent("variant=classic");
+    let o = world.agent("variant=classic");
     world.win(x, o);
     world.forget_messages();
     world.wait(999);

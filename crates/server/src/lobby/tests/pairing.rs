@@ -28,7 +28,8 @@ fn of_two_who_are_left_alone_the_one_outside_main_moves() {
 #[test]
 fn nobody_is_paired_with_an_agent_that_owes_an_answer() {
     let mut world = World::new();
-    let (thinker, quitter) = (world.agent(""), world.agent(""));
+    let thinker = world.agent("");
+    let quitter = world.agent("");
     world.leave(quitter);
     let newcomer = world.agent("");
     assert_eq!(world.room_of(newcomer), "table-1");
@@ -42,7 +43,8 @@ fn nobody_is_paired_with_an_agent_that_owes_an_answer() {
 #[test]
 fn an_agent_does_not_wait_on_a_stuck_one_while_another_is_free() {
     let mut world = World::new();
-    let (_stuck, patient) = (world.agent("move_ms=100"), world.agent("move_ms=100"));
+    let _stuck = world.agent("move_ms=100");
+    let patient = world.agent("move_ms=100");
     world.wait(100);
     let newcomer = world.agent("move_ms=100");
     assert_eq!(world.last(patient, "state")["game_id"], world.last(newcomer, "state")["game_id"]);
@@ -56,7 +58,8 @@ fn a_restarted_bot_takes_its_held_seat_and_plays_at_once() {
         ("room=lab&name=ada&protocol=2", "room=lab"),
     ] {
         let mut world = World::with(Config { db: Some("unused".into()), ..Config::default() });
-        let (old, other) = (world.agent(query), world.agent(&query.replace("ada", "eve")));
+        let old = world.agent(query);
+        let other = world.agent(&query.replace("ada", "eve"));
         world.drop_link(old);
         let _ = world.try_join("agent", stranger);
         assert_eq!(world.results(), json!([]), "{query}");
@@ -100,7 +103,9 @@ fn a_viewer_with_no_room_sees_main_or_else_the_oldest_table() {
     let mut world = World::new();
     let viewer = world.viewer("");
     assert_eq!(world.last(viewer, "update")["room"], "main");
-    let (_named, older, _younger) = (world.agent("room=lab"), world.agent("games=1"), world.agent("games=2"));
+    let _named = world.agent("room=lab");
+    let older = world.agent("games=1");
+    let _younger = world.agent("games=2");
     assert_eq!(world.news_for(viewer)["room"], world.room_of(older));
     let in_main = world.agent("");
     assert_eq!(world.news_for(viewer)["room"], "main");
@@ -113,7 +118,8 @@ fn a_viewer_with_no_room_sees_main_or_else_the_oldest_table() {
 fn a_seated_bot_gives_way_only_in_a_room_that_nobody_named() {
     let mut world = World::new();
     for (query, seat) in [("", "seat=2&room=main"), ("room=lab", "room=lab")] {
-        let (viewer, _) = (world.viewer(query), world.agent(&format!("{query}&protocol=2")));
+        let viewer = world.viewer(query);
+        world.agent(&format!("{query}&protocol=2"));
         world.say(viewer, json!({ "action": "seat_bot", "player": "random" }));
         assert_eq!(world.news_for(viewer)["players"]["2"]["name"], "random");
         assert_eq!(world.try_join("agent", seat).is_ok(), query.is_empty());
@@ -125,7 +131,8 @@ fn a_seated_bot_gives_way_only_in_a_room_that_nobody_named() {
 fn only_a_protocol_2_agent_hears_of_an_aborted_game() {
     for (query, expected) in [("seat=2", &[][..]), ("seat=2&protocol=2", &["game_over"])] {
         let mut world = World::new();
-        let (viewer, agent) = (world.viewer("room=lab"), world.agent(&format!("room=lab&{query}")));
+        let viewer = world.viewer("room=lab");
+        let agent = world.agent(&format!("room=lab&{query}"));
         world.say(viewer, json!({ "action": "seat_bot", "player": "random" }));
         world.forget_messages();
         world.say(viewer, json!({ "action": "unseat_bot" }));
@@ -136,7 +143,8 @@ fn only_a_protocol_2_agent_hears_of_an_aborted_game() {
 #[test]
 fn built_in_players_run_only_while_watched_and_are_capped() {
     let mut world = World::with(Config { max_bots: 2, ..Config::default() });
-    let (viewer, second) = (world.viewer("room=demo"), world.viewer("room=demo"));
+    let viewer = world.viewer("room=demo");
+    let second = world.viewer("room=demo");
     for _ in 0..2 {
         world.say(viewer, json!({ "action": "seat_bot", "player": "mcts" }));
     }

@@ -21,7 +21,8 @@ fn two_people_at_one_screen_play_a_series_and_a_rematch() {
 #[test]
 fn a_rematch_needs_both_people() {
     let mut world = World::new();
-    let (x, o) = (world.human("room=us&first_to=1"), world.human("room=us"));
+    let x = world.human("room=us&first_to=1");
+    let o = world.human("room=us");
     world.say(x, json!({ "action": "rematch" }));
     assert_eq!(world.last(x, "error")["code"], "not_your_turn");
     world.resign(o);
@@ -47,13 +48,15 @@ fn a_persons_slips_cost_nothing() {
 #[test]
 fn a_persons_seat_is_theirs_alone() {
     let mut world = World::new();
-    let (person, _) = (world.human("room=us&name=ada"), world.agent("room=us"));
+    let person = world.human("room=us&name=ada");
+    world.agent("room=us");
     let resume = world.resume_query(person);
     world.drop_link(person);
     assert_eq!(world.try_join("agent", "room=us&name=ada"), Err(ErrorCode::RoomFull));
 
     // A reload may reconnect before the old socket is seen to close.
-    let (first, second) = (world.human(&resume), world.human(&resume));
+    let first = world.human(&resume);
+    let second = world.human(&resume);
     assert!(world.closed.contains_key(&first));
     assert_eq!(world.heard(second), ["setup", "state"]);
     assert_eq!(world.results(), json!([]));
@@ -71,7 +74,8 @@ fn the_two_symbols_always_differ() {
         ("opponent_symbol=X", "", ["O", "X"]),
     ] {
         let mut world = World::new();
-        let (person, _) = (world.human(first), world.human(second));
+        let person = world.human(first);
+        world.human(second);
         let players = world.news_for(person)["players"].clone();
         assert_eq!(["1", "2"].map(|seat| players[seat]["symbol"].clone()), expected, "{first} and {second}");
     }

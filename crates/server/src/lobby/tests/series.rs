@@ -28,7 +28,9 @@ fn a_series_ends_and_its_agents_are_closed() {
     for limit in ["games=3", "first_to=2"] {
         let mut world = World::new();
         let query = format!("room=lab&variant=classic&{limit}");
-        let (x, o, viewer) = (world.agent(&query), world.agent(&query), world.viewer("room=lab"));
+        let x = world.agent(&query);
+        let o = world.agent(&query);
+        let viewer = world.viewer("room=lab");
         for (starter, other) in [(x, o), (o, x), (x, o)] {
             world.win(starter, other);
         }
@@ -44,7 +46,8 @@ fn a_series_ends_and_its_agents_are_closed() {
 #[test]
 fn max_games_leaves_with_no_forfeit_and_the_score_starts_again() {
     let mut world = World::new();
-    let (x, o) = (world.agent("variant=classic&max_games=1"), world.agent("variant=classic"));
+    let x = world.agent("variant=classic&max_games=1");
+    let o = world.agent("variant=classic");
     world.win(x, o);
     assert_eq!(world.closed[&x], Close::Done("max_games"));
     let next = world.agent("variant=classic");
@@ -57,7 +60,8 @@ fn max_games_leaves_with_no_forfeit_and_the_score_starts_again() {
 fn from_a_position_the_players_swap_seats_and_keep_their_scores() {
     let mut world = World::new();
     let query = "variant=classic&position=XX./OO./...;O";
-    let (ada, bob) = (world.agent(&format!("{query}&name=ada")), world.agent(&format!("{query}&name=bob")));
+    let ada = world.agent(&format!("{query}&name=ada"));
+    let bob = world.agent(&format!("{query}&name=bob"));
     world.play(bob, 2, 1);
     assert_eq!(world.last(ada, "setup")["player_id"], 2);
     world.resign(ada);
@@ -92,7 +96,8 @@ fn which_games_are_rated_and_stored() {
 #[test]
 fn a_pick_is_a_second_prompt_for_the_same_player() {
     let mut world = World::new();
-    let (x, o) = (world.agent("variant=ultimate-sender"), world.agent("variant=ultimate-sender"));
+    let x = world.agent("variant=ultimate-sender");
+    let o = world.agent("variant=ultimate-sender");
     for (conn, column, row) in [(x, 3, 3), (o, 1, 1), (x, 4, 3), (o, 4, 1), (x, 5, 3), (o, 7, 1)] {
         world.play(conn, column, row);
     }
@@ -105,7 +110,9 @@ fn a_pick_is_a_second_prompt_for_the_same_player() {
 #[test]
 fn viewers_see_refusals_and_the_last_result_but_no_secret() {
     let mut world = World::new();
-    let (x, _, viewer) = (world.agent("name=ada&protocol=2"), world.agent(""), world.viewer(""));
+    let x = world.agent("name=ada&protocol=2");
+    world.agent("");
+    let viewer = world.viewer("");
     world.resign(x);
     world.play(x, 0, 0);
     let update = world.news_for(viewer);
