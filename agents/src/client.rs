@@ -21,7 +21,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use crate::{
     Agent, Error, Results, Turn,
     address::Address,
-    session::{PlayerKind, Session, Wait},
+    session::{Controller, Session, Wait},
 };
 
 /// How often the connection is polled while the agent thinks.
@@ -53,7 +53,7 @@ pub struct Client {
     seed: Option<u64>,
     delay: Duration,
     stop: Arc<AtomicBool>,
-    pub(crate) player: PlayerKind,
+    pub(crate) controller: Controller,
 }
 
 impl Client {
@@ -67,7 +67,7 @@ impl Client {
             seed: None,
             delay: Duration::ZERO,
             stop: Arc::default(),
-            player: PlayerKind::Program,
+            controller: Controller::Program,
         }
     }
 
@@ -109,7 +109,7 @@ impl Client {
     ///
     /// The agent runs on a thread of its own. If it is thinking when play ends, this returns without it.
     pub fn play(self, agent: impl Agent + Send + 'static) -> Result<Results, Error> {
-        let session = Session::new(Address::parse(&self.url)?, self.hello.clone(), self.player);
+        let session = Session::new(Address::parse(&self.url)?, self.hello.clone(), self.controller);
         let session = Arc::new(Mutex::new(session));
         let shared = Arc::clone(&session);
         let stop = Arc::clone(&self.stop);

@@ -24,7 +24,7 @@ pub(crate) enum Wait {
 
 /// Whether a program or a person picks the moves, which decides what is printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PlayerKind {
+pub(crate) enum Controller {
     Program,
     Person,
 }
@@ -41,7 +41,7 @@ pub(crate) struct Session {
     setup: Option<Setup>,
     seated: bool,
     prompts: Prompts,
-    player: PlayerKind,
+    controller: Controller,
     latest: Option<State>,
     results: Results,
     /// Set once, when there is nothing more to do.
@@ -49,7 +49,7 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(address: Address, hello: Hello, player: PlayerKind) -> Self {
+    pub(crate) fn new(address: Address, hello: Hello, controller: Controller) -> Self {
         Self {
             address,
             hello,
@@ -60,7 +60,7 @@ impl Session {
             setup: None,
             seated: false,
             prompts: Prompts::default(),
-            player,
+            controller,
             latest: None,
             results: Results::default(),
             end: None,
@@ -182,7 +182,7 @@ impl Session {
             }
             (ServerMessage::GameOver(over), Some(seat)) => {
                 self.prompts.expire();
-                if self.player == PlayerKind::Person {
+                if self.controller == Controller::Person {
                     report::ending(self.latest.take(), &over);
                 }
                 self.results.add(&over, seat);
@@ -212,7 +212,7 @@ impl Session {
     fn on_refusal(&mut self, refusal: Refusal) -> Result<(), Error> {
         match refusal.code {
             // The person did not make that move: the manual agent sends a placeholder when its game ends.
-            ErrorCode::LateMove if self.player == PlayerKind::Person => {}
+            ErrorCode::LateMove if self.controller == Controller::Person => {}
             _ if self.seated => note(format_args!("The server says: {refusal}")),
             ErrorCode::BadResume if self.setup.take().is_some() => {
                 self.prompts.expire();

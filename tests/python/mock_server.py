@@ -4,7 +4,7 @@ import json
 import queue
 import threading
 
-from support import PATIENCE
+from support import TIMEOUT
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
@@ -23,7 +23,7 @@ class Peer:
         self.socket.send(json.dumps(message))
 
     def receive(self):
-        return json.loads(self.socket.recv(PATIENCE))
+        return json.loads(self.socket.recv(TIMEOUT))
 
     def prompt(self, **extra):
         """Seats it as O, and asks for the reply to X in the very centre."""
@@ -35,7 +35,7 @@ class Peer:
     def close_code(self):
         """The code that it leaves with, having sent nothing more."""
         try:
-            unexpected = self.socket.recv(PATIENCE)
+            unexpected = self.socket.recv(TIMEOUT)
         except ConnectionClosed as closed:
             return closed.rcvd and closed.rcvd.code
         raise AssertionError(f"it sent {unexpected}")
@@ -54,7 +54,7 @@ class MockServer:
         self._over.wait()
 
     def accept(self):
-        return Peer(self._arrivals.get(timeout=PATIENCE))
+        return Peer(self._arrivals.get(timeout=TIMEOUT))
 
     def close(self):
         self._over.set()

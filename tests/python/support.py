@@ -18,7 +18,7 @@ VARIANTS = ["ultimate", "ultimate-count", "ultimate-sender", "classic", "grid:7x
 ON_THE_BOARD = r"Game \d+: \w+ as [XO] \((?:line|full|count|move_limit)\)"
 
 # Only a failing test waits this long.
-PATIENCE = 60
+TIMEOUT = 60
 
 
 def binary(name):
@@ -29,7 +29,7 @@ def binary(name):
 
 def until(condition, what=lambda: ""):
     """The first true value of `condition`."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not (value := condition()):
         assert time.monotonic() < deadline, f"gave up waiting: {what()}"
         time.sleep(0.01)
@@ -76,7 +76,7 @@ class Program:
     def wait(self):
         """The exit status."""
         until(lambda: self.process.poll() is not None, lambda: f"an exit after\n{self.output}")
-        self._reader.join(PATIENCE)
+        self._reader.join(TIMEOUT)
         return self.process.returncode
 
     def stop(self, how=signal.SIGKILL):
@@ -98,7 +98,7 @@ class Server(Program):
 
     def get(self, path):
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with opener.open(f"http://127.0.0.1:{self.port}{path}", timeout=PATIENCE) as response:
+        with opener.open(f"http://127.0.0.1:{self.port}{path}", timeout=TIMEOUT) as response:
             return json.load(response)
 
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 from mock_server import CENTRE
-from support import ON_THE_BOARD, PATIENCE, ROOT, VARIANTS, binary
+from support import ON_THE_BOARD, ROOT, TIMEOUT, VARIANTS, binary
 
 BOT = """
 import asyncio, random, time
@@ -69,7 +69,7 @@ def test_numpy_integers_are_accepted(mock, bot):
     bot(mock.url, "import numpy; return numpy.array(valid_actions)[1]")
     peer = mock.accept()
     peer.prompt()
-    assert peer.socket.recv(PATIENCE) == '{"action": "move", "x": 4, "y": 3}'
+    assert peer.socket.recv(TIMEOUT) == '{"action": "move", "x": 4, "y": 3}'
 
 
 def test_loopback_bypasses_a_proxy(mock, relay, bot):

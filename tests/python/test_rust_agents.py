@@ -5,7 +5,7 @@ import signal
 
 import pytest
 from mock_server import CENTRE
-from support import ON_THE_BOARD, PATIENCE, VARIANTS, binary
+from support import ON_THE_BOARD, TIMEOUT, VARIANTS, binary
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_a_signal_closes_cleanly_even_in_mid_search(mock, bot, how):
     minimax = bot("minimax", mock.url, "--ms", 3_600_000)
     peer = mock.accept()
     peer.prompt(turn=1)
-    assert peer.socket.ping().wait(PATIENCE)
+    assert peer.socket.ping().wait(TIMEOUT)
     assert minimax.stop(how) == 0
     assert peer.close_code() == 1000
 

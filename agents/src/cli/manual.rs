@@ -17,7 +17,7 @@ use terminal::{Diagram, MoveInput, Style, how_to_type, is_quit, read_line};
 use uttt_core::{Cell, Game, Position};
 
 use super::flags::{Flags, exit_code};
-use crate::{Agent, Turn, connection::READ_TIMEOUT, session::PlayerKind};
+use crate::{Agent, Turn, connection::READ_TIMEOUT, session::Controller};
 
 struct Manual {
     /// Read on another thread, so that a game can end while nothing is typed.
@@ -35,7 +35,7 @@ pub fn play_by_hand(flags: Flags) -> ExitCode {
     });
     let quit = Arc::default();
     let mut client = flags.client(Arc::clone(&quit));
-    client.player = PlayerKind::Person;
+    client.controller = Controller::Person;
     exit_code(client, Manual { lines, quit, has_seen_help: false })
 }
 

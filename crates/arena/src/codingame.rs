@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read, Write};
 
 use engine::{Bot, Budget, Limits, Spec};
 use protocol::View;
-use uttt_core::{Cell, Game, Player, Position, Variant};
+use uttt_core::{Cell, Game, Player, Position, Variant, exhaustive::VariantKind};
 
 use crate::{error::Error, text::truncate};
 
@@ -13,10 +13,16 @@ pub(crate) const MAX_LINE_BYTES: u64 = 16 * 1024;
 
 /// Refuses a variant that the protocol cannot carry.
 pub(crate) fn check_variant(variant: Variant) -> Result<(), String> {
-    if variant == Variant::UltimateSender {
-        return Err(format!("the CodinGame protocol tells of one action a turn, and {variant} can have two"));
+    match variant.kind() {
+        VariantKind::UltimateSender => {
+            Err(format!("the CodinGame protocol tells of one action a turn, and {variant} can have two"))
+        }
+        VariantKind::Ultimate
+        | VariantKind::UltimateCount
+        | VariantKind::Classic
+        | VariantKind::Grid(_)
+        | VariantKind::OddsEvens => Ok(()),
     }
-    Ok(())
 }
 
 fn format_cell(cell: Cell) -> String {

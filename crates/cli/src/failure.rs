@@ -6,21 +6,21 @@ use std::{
     process::ExitCode,
 };
 
-/// A wrong call, which exits with 2 where any other failure exits with 1.
+/// Wrong arguments. It exits with 2 where any other failure exits with 1.
 #[derive(Debug)]
-struct WrongCall(String);
+struct UsageError(String);
 
-impl Display for WrongCall {
+impl Display for UsageError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
 }
 
-impl std::error::Error for WrongCall {}
+impl std::error::Error for UsageError {}
 
 /// The error for arguments that make no sense.
-pub fn wrong_call(message: impl Display) -> anyhow::Error {
-    WrongCall(message.to_string()).into()
+pub fn usage_error(message: impl Display) -> anyhow::Error {
+    UsageError(message.to_string()).into()
 }
 
 pub fn exit_code(result: anyhow::Result<()>) -> ExitCode {
@@ -30,5 +30,5 @@ pub fn exit_code(result: anyhow::Result<()>) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let _ = writeln!(io::stderr(), "error: {error:#}");
-    ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+    ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
 }

@@ -2,7 +2,7 @@
 
 use uttt_core::{Cell, Player, Position, Scoresheet, Variant};
 
-use crate::failure::wrong_call;
+use crate::failure::usage_error;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Position")]
@@ -30,11 +30,11 @@ impl PositionArgs {
     pub fn scoresheet(&self) -> anyhow::Result<Scoresheet> {
         let variant = self.variant.unwrap_or_default();
         let start = Position::start(variant, self.position.as_deref(), self.starter)
-            .map_err(|error| wrong_call(format!("--position: {error}")))?;
+            .map_err(|error| usage_error(format!("--position: {error}")))?;
         let mut sheet = Scoresheet::new(start);
         let moves = Cell::parse_list(self.moves.as_deref().unwrap_or_default());
-        for (number, cell) in (1..).zip(moves.map_err(|error| wrong_call(format!("--moves: {error}")))?) {
-            sheet.play(cell).map_err(|error| wrong_call(format!("--moves, move {number}: {error}")))?;
+        for (number, cell) in (1..).zip(moves.map_err(|error| usage_error(format!("--moves: {error}")))?) {
+            sheet.play(cell).map_err(|error| usage_error(format!("--moves, move {number}: {error}")))?;
         }
         Ok(sheet)
     }

@@ -2,7 +2,7 @@
 
 use std::{fmt, hash::Hash};
 
-use crate::{Cell, IllegalMove, Outcome, Player, Variant, illegal::Cause};
+use crate::{Cell, IllegalMove, Outcome, Player, Variant, illegal::IllegalMoveKind};
 
 pub(crate) mod sealed {
     pub trait Sealed {}
@@ -76,20 +76,19 @@ pub trait Game:
 pub(crate) fn check_move<G: Game>(
     game: &G,
     cell: Cell,
-    variant_check: impl Fn(Cell) -> Option<Cause>,
+    variant_check: impl Fn(Cell) -> Option<IllegalMoveKind>,
 ) -> Result<(), IllegalMove> {
     let width = game.variant().width();
     let height = game.variant().height();
-    let cause = |cell: Cell| {
+    let kind = |cell: Cell| {
         if game.outcome().is_some() {
-            Some(Cause::GameOver)
+            Some(IllegalMoveKind::GameOver)
         } else if cell.x >= width || cell.y >= height {
-            Some(Cause::OffBoard { width, height })
+            Some(IllegalMoveKind::OffBoard { width, height })
         } else {
             variant_check(cell)
         }
     };
-    cause(cell).map_or(Ok(()), |found| {
-        Err(IllegalMove::new(cell, found, cause(Cell::new(cell.y, cell.x)).is_none()))
-    })
+    kind(cell)
+        .map_or(Ok(()), |found| Err(IllegalMove::new(cell, found, kind(Cell::new(cell.y, cell.x)).is_none())))
 }

@@ -6,7 +6,7 @@ use crate::{
     Cell, Game, GridSize, IllegalMove, NotationError, Outcome, Player, Variant,
     cell_set::CellSet,
     game::{check_move, sealed::Sealed},
-    illegal::Cause,
+    illegal::IllegalMoveKind,
     notation::{self, Fields, bail},
 };
 
@@ -148,7 +148,7 @@ impl Game for Grid {
     }
 
     fn check(&self, cell: Cell) -> Result<(), IllegalMove> {
-        check_move(self, cell, |cell| self.mark(cell).map(|_| Cause::Taken))
+        check_move(self, cell, |cell| self.mark(cell).map(|_| IllegalMoveKind::Taken))
     }
 
     #[inline]

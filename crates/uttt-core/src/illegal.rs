@@ -8,12 +8,12 @@ use crate::{Board, Cell};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct IllegalMove {
     cell: Cell,
-    cause: Cause,
+    kind: IllegalMoveKind,
     legal_if_swapped: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cause {
+pub(crate) enum IllegalMoveKind {
     GameOver,
     OffBoard { width: u8, height: u8 },
     Taken,
@@ -24,8 +24,8 @@ pub(crate) enum Cause {
 }
 
 impl IllegalMove {
-    pub(crate) fn new(cell: Cell, cause: Cause, legal_if_swapped: bool) -> Self {
-        Self { cell, cause, legal_if_swapped }
+    pub(crate) fn new(cell: Cell, kind: IllegalMoveKind, legal_if_swapped: bool) -> Self {
+        Self { cell, kind, legal_if_swapped }
     }
 
     /// The cell that was tried.
@@ -42,22 +42,24 @@ impl IllegalMove {
 impl fmt::Display for IllegalMove {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "({}, {}) ", self.cell.x, self.cell.y)?;
-        match self.cause {
-            Cause::GameOver => write!(f, "cannot be played: the game is over."),
-            Cause::OffBoard { width, height } => {
+        match self.kind {
+            IllegalMoveKind::GameOver => write!(f, "cannot be played: the game is over."),
+            IllegalMoveKind::OffBoard { width, height } => {
                 write!(f, "is off the board (x 0-{}, y 0-{}).", width - 1, height - 1)
             }
-            Cause::Taken => write!(f, "is already taken."),
-            Cause::WrongBoard(board) => {
+            IllegalMoveKind::Taken => write!(f, "is already taken."),
+            IllegalMoveKind::WrongBoard(board) => {
                 let from = board.cell(0);
                 let to = board.cell(8);
                 write!(f, "is outside the active board (x {}-{}, y {}-{}).", from.x, to.x, from.y, to.y)
             }
-            Cause::ClosedBoard => write!(f, "is in a board that is already won or full."),
-            Cause::NotAPick => {
+            IllegalMoveKind::ClosedBoard => write!(f, "is in a board that is already won or full."),
+            IllegalMoveKind::NotAPick => {
                 write!(f, "does not pick a board: send the opponent to an open board by its centre cell.")
             }
-            Cause::AboutToVanish => write!(f, "is still taken: its number vanishes only after this move."),
+            IllegalMoveKind::AboutToVanish => {
+                write!(f, "is still taken: its number vanishes only after this move.")
+            }
         }?;
         if self.legal_if_swapped {
             write!(f, " Did you swap x and y?")?;

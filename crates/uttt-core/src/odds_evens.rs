@@ -6,7 +6,7 @@ use crate::{
     Cell, Game, IllegalMove, NotationError, Outcome, Player, Variant, bitboard,
     cell_set::CellSet,
     game::{check_move, sealed::Sealed},
-    illegal::Cause,
+    illegal::IllegalMoveKind,
     notation::{self, Fields, bail},
 };
 
@@ -141,8 +141,13 @@ impl Game for OddsEvens {
 
     fn check(&self, cell: Cell) -> Result<(), IllegalMove> {
         check_move(self, cell, |cell| {
-            self.mark(cell)
-                .map(|_| if self.vanishing() == Some(cell) { Cause::AboutToVanish } else { Cause::Taken })
+            self.mark(cell).map(|_| {
+                if self.vanishing() == Some(cell) {
+                    IllegalMoveKind::AboutToVanish
+                } else {
+                    IllegalMoveKind::Taken
+                }
+            })
         })
     }
 

@@ -1,6 +1,6 @@
 //! A game in progress: where it began and what has been played.
 
-use crate::{Cell, Game, IllegalMove, Outcome, Position, Reason, illegal::Cause};
+use crate::{Cell, Game, IllegalMove, Outcome, Position, Reason, illegal::IllegalMoveKind};
 
 /// A start position and the moves since. Unlike a bare [`Position`], it can take moves back, and it
 /// applies the variant's move limit.
@@ -57,7 +57,7 @@ impl Scoresheet {
     /// Plays `cell` if it is legal, and otherwise changes nothing.
     pub fn play(&mut self, cell: Cell) -> Result<(), IllegalMove> {
         if self.at_move_limit() {
-            return Err(IllegalMove::new(cell, Cause::GameOver, false));
+            return Err(IllegalMove::new(cell, IllegalMoveKind::GameOver, false));
         }
         self.position.play(cell)?;
         self.moves.push(cell);

@@ -18,7 +18,7 @@ use ratings::Sprt;
 use tables::Layout;
 use uttt_core::Variant;
 
-use crate::{failure::wrong_call, position::PositionArgs};
+use crate::{failure::usage_error, position::PositionArgs};
 
 const PLAYERS_HELP: &str = "\
 A player is [NAME=]KIND[:ARGS]:
@@ -140,7 +140,7 @@ impl Command {
 }
 
 fn failure(error: arena::Error) -> anyhow::Error {
-    if matches!(error, arena::Error::Usage(_)) { wrong_call(error) } else { error.into() }
+    if matches!(error, arena::Error::Usage(_)) { usage_error(error) } else { error.into() }
 }
 
 fn point_to_report(out: &Path) {

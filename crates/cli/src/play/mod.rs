@@ -13,7 +13,7 @@ use clap::Args as _;
 use terminal::{Console, Log, LogFile, PlayError, PlayOptions, PlayerSpec, Style, first_mark};
 use uttt_core::{Player, Seats, Variant};
 
-use crate::{failure::wrong_call, position::PositionArgs};
+use crate::{failure::usage_error, position::PositionArgs};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -99,7 +99,7 @@ impl Args {
         let replay = replays.then(|| read_replay(&replay_path, asked.variant)).transpose()?;
         let variant = replay.as_ref().map(|log| log.variant).or(asked.variant).unwrap_or_default();
         for (flag, spec) in [("-p1", &self.p1), ("-p2", &self.p2)] {
-            spec.check(variant).map_err(|error| wrong_call(format!("{flag}: {error}")))?;
+            spec.check(variant).map_err(|error| usage_error(format!("{flag}: {error}")))?;
         }
 
         let mut players = Seats::new(self.p1, self.p2);
@@ -112,7 +112,7 @@ impl Args {
         let opening =
             PositionArgs { variant: Some(variant), starter: Some(starter), ..asked }.scoresheet()?;
 
-        // The log is opened last, so that a wrong call leaves no file behind.
+        // The log is opened last, so that a usage error leaves no file behind.
         let log_path = self.log.clone().unwrap_or_else(default_log);
         let cannot = |error| format!("write the log {}: {error}", log_path.display());
         let (log, notice) = match (!self.no_log).then(|| LogFile::open(&log_path, variant)).transpose() {
@@ -140,7 +140,7 @@ fn read_replay(path: &Path, asked: Option<Variant>) -> anyhow::Result<Log> {
     let log = Log::open(path, asked).with_context(|| format!("cannot replay {}", path.display()))?;
     match asked.filter(|asked| *asked != log.variant) {
         None => Ok(log),
-        Some(asked) => Err(wrong_call(format!(
+        Some(asked) => Err(usage_error(format!(
             "{} is a game of {}, not {asked}: leave --variant out to replay it",
             path.display(),
             log.variant

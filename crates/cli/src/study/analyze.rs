@@ -11,7 +11,7 @@ use terminal::{Diagram, Style};
 use uttt_core::{Cell, Game, Player, Position};
 
 use super::text;
-use crate::{failure::wrong_call, position::PositionArgs};
+use crate::{failure::usage_error, position::PositionArgs};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -82,7 +82,7 @@ impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let position = *self.position.scoresheet()?.position();
         let analysis = engine::analyze(&position, &self.player, Limits::default(), &Budget::default())
-            .map_err(|error| wrong_call(format!("--player: {error}")))?;
+            .map_err(|error| usage_error(format!("--player: {error}")))?;
         let ways = if self.player == "ways".parse()? { engine::ways(&position) } else { Vec::new() };
         let mut out = io::stdout().lock();
         if self.json {

@@ -52,11 +52,8 @@ impl Node {
     pub(super) fn visit(&mut self, outcome: Outcome) {
         self.visits += 1;
         self.points += points(outcome, self.mover);
-        (self.exploitation, self.uncertainty) = match self.proof {
-            None => (self.mean(), 1.0 / (self.visits as f32).sqrt()),
-            Some(Outcome::Draw) => (0.5, 0.0),
-            Some(Outcome::Win(_)) => (f32::MIN, 0.0),
-        };
+        self.exploitation = if matches!(self.proof, Some(Outcome::Win(_))) { f32::MIN } else { self.mean() };
+        self.uncertainty = if self.proof.is_some() { 0.0 } else { 1.0 / (self.visits as f32).sqrt() };
     }
 
     /// Highest for a node not yet visited, and lowest for one that is proven won or lost.

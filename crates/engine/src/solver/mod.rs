@@ -162,8 +162,9 @@ fn search_in_slices<S: State>(tasks: &mut [ProofTask], prover: &mut Prover<'_, S
     while tasks.iter().any(|task| task.outcome().is_none()) && !budget.is_spent() {
         prover.table.reserve(2 * (prover.counter.nodes + slice.min(1 << 16)), budget);
         // On a large board most nodes go to finding short wins; elsewhere, to searching to the end.
-        let (for_short_wins, for_the_end) =
-            if prover.state.is_large() { (slice, slice / 8) } else { (slice / 16, slice) };
+        let is_large = prover.state.is_large();
+        let for_short_wins = if is_large { slice } else { slice / 16 };
+        let for_the_end = if is_large { slice / 8 } else { slice };
         for task in tasks.iter_mut().filter(is_open) {
             prover.counter.node_limit = prover.counter.nodes + for_short_wins;
             let _ = task.deepen(prover);

@@ -16,11 +16,11 @@ pub fn first_mark(variant: Variant) -> Player {
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlayerSpec {
     name: Option<String>,
-    pub(super) kind: PlayerKind,
+    pub(super) kind: PlayerSpecKind,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum PlayerKind {
+pub(super) enum PlayerSpecKind {
     Person,
     Replay,
     BuiltIn(Spec),
@@ -29,14 +29,14 @@ pub(super) enum PlayerKind {
 impl PlayerSpec {
     /// Whether it takes its moves from a log.
     pub fn is_replay(&self) -> bool {
-        self.kind == PlayerKind::Replay
+        self.kind == PlayerSpecKind::Replay
     }
 
     /// Refuses a built-in player that cannot play `variant`.
     pub fn check(&self, variant: Variant) -> Result<(), SpecError> {
         match &self.kind {
-            PlayerKind::BuiltIn(spec) => spec.check(variant),
-            PlayerKind::Person | PlayerKind::Replay => Ok(()),
+            PlayerSpecKind::BuiltIn(spec) => spec.check(variant),
+            PlayerSpecKind::Person | PlayerSpecKind::Replay => Ok(()),
         }
     }
 }
@@ -49,12 +49,12 @@ impl FromStr for PlayerSpec {
         let (name, spec) = named.map_or(("", text), |(name, spec)| (name.trim(), spec));
         let lower = spec.trim().to_lowercase();
         let kind = match (lower.as_str(), lower.split(':').next()) {
-            ("player", _) => PlayerKind::Person,
-            ("replay", _) => PlayerKind::Replay,
+            ("player", _) => PlayerSpecKind::Person,
+            ("replay", _) => PlayerSpecKind::Replay,
             (_, Some(kind @ ("run" | "plain" | "stdio" | "remote"))) => {
                 return Err(format!("{kind} players are for uttt match and uttt tournament"));
             }
-            _ => PlayerKind::BuiltIn(
+            _ => PlayerSpecKind::BuiltIn(
                 spec.parse().map_err(|error| format!("{error}. A person is player, and a log replay"))?,
             ),
         };
@@ -66,9 +66,9 @@ impl fmt::Display for PlayerSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.name, &self.kind) {
             (Some(name), _) => f.write_str(name),
-            (_, PlayerKind::Person) => f.write_str("player"),
-            (_, PlayerKind::Replay) => f.write_str("replay"),
-            (_, PlayerKind::BuiltIn(spec)) => spec.fmt(f),
+            (_, PlayerSpecKind::Person) => f.write_str("player"),
+            (_, PlayerSpecKind::Replay) => f.write_str("replay"),
+            (_, PlayerSpecKind::BuiltIn(spec)) => spec.fmt(f),
         }
     }
 }

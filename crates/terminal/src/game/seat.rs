@@ -3,7 +3,7 @@
 use engine::{Bot, Limits, SpecError};
 use uttt_core::{Game, Player};
 
-use super::{options::PlayOptions, player_spec::PlayerKind};
+use super::{options::PlayOptions, player_spec::PlayerSpecKind};
 
 pub(super) enum Seat {
     Person,
@@ -17,9 +17,9 @@ pub(super) enum Seat {
 impl Seat {
     pub(super) fn new(options: &PlayOptions, mark: Player) -> Result<Self, SpecError> {
         Ok(match &options.players[mark].kind {
-            PlayerKind::Person => Self::Person,
-            PlayerKind::Replay => Self::Replay { ended: false },
-            PlayerKind::BuiltIn(spec) => {
+            PlayerSpecKind::Person => Self::Person,
+            PlayerSpecKind::Replay => Self::Replay { ended: false },
+            PlayerSpecKind::BuiltIn(spec) => {
                 // `-delay 0` asks for no waiting, not for a bot that cannot think.
                 let spec = if options.delay_ms > 0 {
                     spec.clone().with_default_ms(options.delay_ms)

@@ -5,7 +5,7 @@ use crate::{
     bitboard::{self, FULL},
     cell_set::CellSet81,
     game::{check_move, sealed::Sealed},
-    illegal::Cause,
+    illegal::IllegalMoveKind,
 };
 
 /// A position of `ultimate`, `ultimate-count` or `ultimate-sender`.
@@ -228,10 +228,10 @@ impl Game for Ultimate {
         check_move(self, cell, |cell| {
             let board = Board::containing(cell);
             match self.forced {
-                Some(forced) if forced != board => Some(Cause::WrongBoard(forced)),
-                _ if self.is_closed(board) => Some(Cause::ClosedBoard),
-                _ if self.is_picking() => (cell != board.centre()).then_some(Cause::NotAPick),
-                _ => self.mark(cell).map(|_| Cause::Taken),
+                Some(forced) if forced != board => Some(IllegalMoveKind::WrongBoard(forced)),
+                _ if self.is_closed(board) => Some(IllegalMoveKind::ClosedBoard),
+                _ if self.is_picking() => (cell != board.centre()).then_some(IllegalMoveKind::NotAPick),
+                _ => self.mark(cell).map(|_| IllegalMoveKind::Taken),
             }
         })
     }
