@@ -2,9 +2,9 @@
 
 Usage: python tests/python/import_graph.py [CHECKOUT]
 
-A Rust file imports its child modules, and the file that defines each item that it names, whatever re-exports lie
-between. Cycles are looked for between files, and between sibling modules taken with their descendants. Code under
-`#[cfg(test)]` does not count.
+A Rust file imports its child modules, and the file that defines each item that it names, whatever re-exports
+lie between. Cycles are looked for between files, and between sibling modules taken with their descendants.
+Code under `#[cfg(test)]` does not count.
 """
 
 import os
@@ -80,7 +80,9 @@ class Module:
         self.globs = []
         self.paths = []
         if tokens is None:
-            tokens = [match["code"] for match in RUST_TOKEN.finditer(file.read_text("utf-8")) if match["code"]]
+            tokens = [
+                match["code"] for match in RUST_TOKEN.finditer(file.read_text("utf-8")) if match["code"]
+            ]
         self.tokens = tokens
         self.definitions = set(definitions(tokens))
         index = 0
@@ -99,7 +101,9 @@ class Module:
                 self.children[name] = Module(self.file, folder / name, self, tokens[index + 3 : end - 1])
             else:
                 flat = folder / f"{name}.rs"
-                self.children[name] = Module(flat if flat.exists() else folder / name / "mod.rs", folder / name, self)
+                self.children[name] = Module(
+                    flat if flat.exists() else folder / name / "mod.rs", folder / name, self
+                )
             return end
         if tokens[index] == "use" and tokens[index + 1] != "<":
             end = tokens.index(";", index)
@@ -216,7 +220,9 @@ def graphs(checkout):
         for root in ("lib.rs", "main.rs", "bin/*.rs"):
             for root_file in sorted(checkout.glob(f"{package}/src/{root}")):
                 yield from crate_graphs(root_file, checkout)
-    yield javascript_graph(sorted([*checkout.glob("frontend/**/*.js"), *checkout.glob("crates/**/*.js")]), checkout)
+    yield javascript_graph(
+        sorted([*checkout.glob("frontend/**/*.js"), *checkout.glob("crates/**/*.js")]), checkout
+    )
 
 
 def find_cycles(checkout):
