@@ -9,14 +9,16 @@ services:
       - "${UTTT_PUBLISH:-127.0.0.1}:8080:8080"
       - "${UTTT_PUBLISH:-127.0.0.1}:8765:8765"
     environment:
-      # The server answers to the address that it is published on, and with 0.0.0.0 to any name.
-      UTTT_ALLOW_HOST: "${UTTT_PUBLISH:-127.0.0.1}"
+      # The server answers to the address that it is published on (with 0.0.0.0, to any name), and to the names given.
+      UTTT_ALLOW_HOST: "${UTTT_PUBLISH:-127.0.0.1},${UTTT_ALLOW_HOST:-}"
       # These are passed on if they are set.
       UTTT_TOKEN:
       UTTT_MOVE_MS:
       UTTT_PAUSE_MS:
+      UTTT_MIN_PAUSE_MS:
       UTTT_ALLOW_ORIGIN:
       UTTT_MAX_CONNECTIONS:
+      UTTT_MAX_BOTS:
       UTTT_MAX_DB_MB:
     volumes:
       - data:/data
