@@ -1,11 +1,11 @@
 //! The `uttt` command: argument parsing and terminal output.
 
 mod compete;
-mod export;
 mod failure;
 mod play;
 mod position;
 mod serve;
+mod store;
 mod study;
 
 use std::process::ExitCode;
@@ -25,6 +25,8 @@ enum Command {
     #[command(flatten)]
     Serve(serve::Command),
     #[command(flatten)]
+    Store(store::Command),
+    #[command(flatten)]
     Play(play::Command),
     #[command(flatten)]
     Compete(compete::Command),
@@ -38,6 +40,7 @@ fn main() -> ExitCode {
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     failure::exit_code(match cli.command {
         Command::Serve(command) => command.run(),
+        Command::Store(command) => command.run(),
         Command::Play(command) => command.run(),
         Command::Compete(command) => command.run(),
         Command::Study(command) => command.run(),

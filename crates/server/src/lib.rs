@@ -26,4 +26,7 @@ pub use lobby::{FinishedGame, GameSpec, HostError, Presence, Refused};
 pub use run::{health, run};
 pub use runtime::{BindError, bind, loopback, raise_descriptor_limit};
 pub use server::Server;
-pub use store::{StoreError, import, stored_games};
+pub use store::{
+    Filter, GameRow, Imported, Importer, Prune, Restored, StoreError, backup, import, matching_games,
+    restore, stored_games,
+};

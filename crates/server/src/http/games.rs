@@ -3,10 +3,9 @@
 use axum::{
     Json,
     extract::{Path, State, rejection::PathRejection},
-    http::header,
+    http::{StatusCode, header},
     response::IntoResponse,
 };
-use protocol::RoomName;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use uttt_core::Variant;
@@ -25,10 +24,15 @@ type Id = Result<Path<String>, PathRejection>;
 
 /// A server with no store answers as one with no games.
 async fn read<T: Default>(query: Option<impl Future<Output = Result<T, StoreError>>>) -> Result<T, Failure> {
-    match query {
-        Some(query) => Ok(query.await?),
-        None => Ok(T::default()),
-    }
+    let Some(query) = query else { return Ok(T::default()) };
+    query.await.map_err(|error| match error {
+        StoreError::Displaced | StoreError::Damaged(_) => Failure::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "store_failing",
+            format!("Games cannot be read: {error}."),
+        ),
+        error => error.into(),
+    })
 }
 
 fn store(runtime: &Runtime) -> Option<&Store> {
@@ -43,15 +47,9 @@ pub struct Page {
 
 pub async fn list(State(runtime): State<Runtime>, params: Params) -> Result<Json<Page>, Failure> {
     let bad_before = |_| Failure::bad_request("before must be the next of an earlier answer.");
-    let filter = Filter {
-        player: params.text("player").map(|name| name.trim().to_owned()),
-        // A room that could not exist has no games, which is an answer and not a fault.
-        room: params
-            .text("room")
-            .map(|room| room.parse().map_or_else(|_| room.into(), |room: RoomName| room.to_string())),
-        variant: params.get::<Variant>("variant")?.map(String::from),
-        before: params.get("before").map_err(bad_before)?,
-    };
+    let variant = params.get("variant")?;
+    let before = params.get("before").map_err(bad_before)?;
+    let filter = Filter::new(params.text("player"), params.text("room"), variant, before);
     let limit = params.amount("limit", 50, 500)?;
     let mut rows = read(store(&runtime).map(|store| store.games(filter, limit + 1))).await?;
     let more = rows.len() > limit as usize;

@@ -1,0 +1,79 @@
+//! `uttt export`: the stored games as records or as a table.
+
+use std::io::{self, BufWriter, Write};
+
+use anyhow::ensure;
+use server::{DbArgs, Filter, StoreError};
+use uttt_core::Variant;
+
+use super::table;
+
+#[derive(clap::Args)]
+pub struct Export {
+    #[command(flatten)]
+    db: DbArgs,
+    /// A record to a line, or a table for a spreadsheet
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Only this player's games
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Only this room's games
+    #[arg(long, value_name = "NAME")]
+    room: Option<String>,
+    /// Only games of this variant
+    #[arg(long)]
+    variant: Option<Variant>,
+    /// Only games stored before the one of this number, which /api/games gives as `next`
+    #[arg(long, value_name = "NUMBER", value_parser = game_number)]
+    before: Option<i64>,
+    /// Only the newest N of the games that match
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    limit: Option<u64>,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Jsonl,
+    Csv,
+}
+
+fn game_number(text: &str) -> Result<i64, &'static str> {
+    text.parse()
+        .map_err(|_| "it takes the `next` of an answer of /api/games, which is a number and not a date")
+}
+
+impl Export {
+    pub fn run(self) -> anyhow::Result<()> {
+        // As in a URL, an empty name counts as not given.
+        let [player, room] =
+            [&self.player, &self.room].map(|name| name.as_deref().filter(|name| !name.is_empty()));
+        let filter = Filter::new(player, room, self.variant, self.before);
+        let games = server::matching_games(&self.db.path()?, filter, self.limit)?;
+        let mut out = BufWriter::new(io::stdout().lock());
+        if let Format::Csv = self.format {
+            table::write_header(&mut out)?;
+        }
+        let mut exported = 0;
+        let mut is_complete = true;
+        for game in games {
+            match (game, self.format) {
+                (Err(missing @ StoreError::Unreadable(_)), _) => {
+                    is_complete = false;
+                    let _ = writeln!(io::stderr(), "{missing}");
+                    continue;
+                }
+                (json, Format::Jsonl) => writeln!(out, "{}", json?)?,
+                (json, Format::Csv) => table::write_row(&mut out, &serde_json::from_str(&json?)?)?,
+            }
+            exported += 1;
+        }
+        out.flush()?;
+        ensure!(
+            is_complete,
+            "the database is damaged: the games named above are missing. The other {exported} are exported"
+        );
+        Ok(())
+    }
+}

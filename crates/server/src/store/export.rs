@@ -1,0 +1,59 @@
+//! Reading games out of a file, which may be in use, old or damaged.
+
+use std::{iter, path::Path};
+
+use rusqlite::Connection;
+
+use super::{
+    database,
+    error::Result,
+    files,
+    filter::Filter,
+    salvage::salvage,
+    scan::{Order, Scan, StoredGame},
+};
+
+/// Every stored game's JSON, oldest first. See [`matching_games`].
+pub fn stored_games(path: &Path) -> Result<impl Iterator<Item = Result<String>> + use<>> {
+    matching_games(path, Filter::default(), None)
+}
+
+/// The JSON of the newest `limit` games that match, oldest first. A running server does not hinder it.
+///
+/// Damage does not end it. Games recovered from damaged pages come last, and then a
+/// `StoreError::Unreadable` for each that is missing.
+pub fn matching_games(
+    path: &Path,
+    mut filter: Filter,
+    limit: Option<u64>,
+) -> Result<impl Iterator<Item = Result<String>> + use<>> {
+    let connection = database::open_to_read(path)?;
+    let first = limit.map_or(Ok(0), |limit| narrow(&connection, &mut filter, limit))?;
+    let mut scan = Some(Scan::new(&connection, Order::OldestFirst, first)?);
+    let path = files::resolved(path);
+    let games = iter::from_fn(move || {
+        let found = match scan.as_mut()?.next(&connection) {
+            Ok(Some(game)) => vec![Ok(game)],
+            Ok(None) => salvage(&connection, &path, scan.take()?.gaps()),
+            Err(error) => scan.take().map(|_| vec![Err(error)])?,
+        };
+        let is_wanted = |game: &Result<StoredGame>| {
+            game.as_ref().map_or(true, |game| filter.matches(game.seq, &game.record))
+        };
+        Some(found.into_iter().filter(is_wanted).map(|game| Ok(game?.json)).collect::<Vec<_>>())
+    });
+    Ok(games.flatten())
+}
+
+/// The number from which `limit` games match. The filter is made to leave out those that are stored from now on.
+fn narrow(connection: &Connection, filter: &mut Filter, mut limit: u64) -> Result<i64> {
+    let mut scan = Scan::new(connection, Order::NewestFirst, 0)?;
+    while let Some(game) = scan.next(connection)? {
+        filter.before.get_or_insert(game.seq.saturating_add(1));
+        limit = limit.saturating_sub(filter.matches(game.seq, &game.record).into());
+        if limit == 0 {
+            return Ok(game.seq);
+        }
+    }
+    Ok(0)
+}

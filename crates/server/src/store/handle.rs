@@ -1,0 +1,174 @@
+//! What the rest of the server holds of the store.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    thread,
+    time::{Duration, Instant},
+};
+
+use rusqlite::Connection;
+use tokio::{
+    sync::{Mutex, Semaphore, oneshot},
+    task::spawn_blocking,
+    time::timeout,
+};
+use tokio_util::sync::CancellationToken;
+use uttt_core::{Record, Variant};
+
+use super::{
+    error::{Result, StoreError},
+    filter::Filter,
+    health::Health,
+    leaderboard::{Leaderboards, Standing, Tallies},
+    queries,
+    queue::{Batch, Queue},
+    readers::Readers,
+    rescue,
+    writer::{Receipt, Writer},
+};
+
+const MAX_HISTORY_QUERIES: usize = 2;
+/// These two together leave the process time to be gone within 2 s of a signal.
+const WRITER_TIMEOUT: Duration = Duration::from_millis(1100);
+const RESCUE_TIMEOUT: Duration = Duration::from_millis(500);
+
+/// The database of a running server.
+pub struct Store {
+    path: PathBuf,
+    queue: Arc<Queue>,
+    health: Arc<Health>,
+    readers: Arc<Readers>,
+    history_permits: Arc<Semaphore>,
+    leaderboards: Arc<Mutex<Leaderboards>>,
+    writer_ended: CancellationToken,
+}
+
+impl Store {
+    /// Opens the database and starts the writer, which calls `on_receipts` after each group.
+    pub fn open(
+        path: &Path,
+        max_mb: u64,
+        on_receipts: impl Fn(Vec<Receipt>) + Send + 'static,
+    ) -> Result<Self> {
+        let path = std::path::absolute(path).map_err(StoreError::opening(path))?;
+        let store = Self {
+            readers: Arc::new(Readers::new(path.clone())),
+            path,
+            queue: Arc::default(),
+            health: Arc::default(),
+            history_permits: Arc::new(Semaphore::new(MAX_HISTORY_QUERIES)),
+            leaderboards: Arc::default(),
+            writer_ended: CancellationToken::new(),
+        };
+        let writer = Writer::open(store.path.clone(), max_mb, store.health.clone(), store.readers.clone())?;
+        let queue = store.queue.clone();
+        let ended = store.writer_ended.clone().drop_guard();
+        let write = move || {
+            let _ended = ended;
+            writer.run(&queue, on_receipts);
+        };
+        thread::Builder::new().name("store".into()).spawn(write).map_err(StoreError::opening(&store.path))?;
+        tracing::info!(path = %store.path.display(), "keeping games");
+        Ok(store)
+    }
+
+    /// Queues a record without waiting. If the answer is false, no receipt comes.
+    pub fn submit(&self, record: Box<Record>, batch: Batch) -> bool {
+        // With no writer the game is still kept, for the rescue file at the stop.
+        self.queue.push((*record).into(), batch) && !self.writer_ended.is_cancelled()
+    }
+
+    /// What is wrong, if games are not being stored as they should, or lately were not.
+    pub fn trouble(&self) -> Option<String> {
+        if self.writer_ended.is_cancelled() {
+            return Some("the thread that writes them has stopped. Restart the server".into());
+        }
+        let displaced = self.readers.displacement().map(|displacement| displacement.describe().into());
+        self.health.trouble(Instant::now()).or(displaced)
+    }
+
+    /// What the operator should see to, though games are being stored.
+    pub fn warning(&self) -> Option<String> {
+        self.health.warning()
+    }
+
+    /// Up to `limit` records with their numbers, newest first.
+    pub async fn games(&self, filter: Filter, limit: u32) -> Result<Vec<(i64, String)>> {
+        self.read_history(move |connection| Ok(queries::games(connection, &filter, limit)?)).await
+    }
+
+    /// The record of one game.
+    pub async fn game(&self, id: String) -> Result<Option<String>> {
+        self.read_history(move |connection| Ok(queries::game(connection, &id)?)).await
+    }
+
+    /// Everyone with a rated game of `variant`, best first.
+    pub async fn leaderboard(&self, variant: Variant) -> Result<Vec<Standing>> {
+        let asked_at = Instant::now();
+        // The task owns the lock, so a request that hangs up does not let a second fit begin.
+        let mut leaderboards = self.leaderboards.clone().lock_owned().await;
+        let readers = self.readers.clone();
+        let health = self.health.clone();
+        let read = move || readers.run(&health, |connection| Ok(Tallies::read(connection, variant)?));
+        let task = spawn_blocking(move || leaderboards.standings(variant, asked_at, read).map(<[_]>::to_vec));
+        task.await.map_err(StoreError::Task)?
+    }
+
+    async fn read_history<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let permit = self.history_permits.clone().acquire_owned().await;
+        let readers = self.readers.clone();
+        let health = self.health.clone();
+        let task = spawn_blocking(move || {
+            let _permit = permit;
+            readers.run(&health, query)
+        });
+        task.await.map_err(StoreError::Task)?
+    }
+
+    /// Writes all that was submitted, to the database or else to a rescue file, and closes the database.
+    /// It takes 1.6 s at most, and is [`StoreError::Lost`] if any game is in neither.
+    pub async fn close(&self) -> Result<()> {
+        self.queue.close();
+        let _ = timeout(WRITER_TIMEOUT, self.writer_ended.cancelled()).await;
+        let mut losses = Vec::from_iter(self.rescue_waiting_games().await.err());
+        if let count @ 1.. = self.queue.dropped() {
+            losses.push(format!("{count} ended while the store had no room to keep them waiting"));
+        }
+        if self.health.has_unsaved_file() {
+            losses
+                .push("the database file was taken away, and the server stopped before it had a copy".into());
+        }
+        if losses.is_empty() { Ok(()) } else { Err(StoreError::Lost(losses.join("; "))) }
+    }
+
+    async fn rescue_waiting_games(&self) -> Result<(), String> {
+        let games = self.queue.snapshot();
+        let count = games.len();
+        if count == 0 {
+            return Ok(());
+        }
+        let path = self.path.clone();
+        let (done, outcome) = oneshot::channel();
+        // If the thread cannot start, the channel closes.
+        let _ = thread::Builder::new().spawn(move || {
+            let records: Vec<_> = games.iter().map(|game| game.to_json()).collect();
+            done.send(rescue::write(&path, &records)).is_ok()
+        });
+        let cause = match timeout(RESCUE_TIMEOUT, outcome).await {
+            Ok(Ok(Ok(_))) => return Ok(()),
+            Ok(Ok(Err(error))) => error.to_string(),
+            _ => "it was not written in time".into(),
+        };
+        Err(format!("{count} could be put neither in the database nor in a rescue file ({cause})"))
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.queue.close();
+    }
+}

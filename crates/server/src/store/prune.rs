@@ -1,0 +1,84 @@
+//! Deleting old games.
+
+use std::{path::Path, thread};
+
+use jiff::Timestamp;
+use rusqlite::{Connection, TransactionBehavior};
+use uttt_core::Record;
+
+use super::{
+    database,
+    error::Result,
+    import::{Importer, PAUSE},
+    rows,
+    scan::{Order, Scan},
+};
+
+/// The games that began before some time: counted first, and deleted only when asked.
+pub struct Prune {
+    connection: Connection,
+    before: Timestamp,
+    /// The number of the last game counted. No game that is stored later is deleted.
+    last: i64,
+    /// How many games are stored.
+    pub total: u64,
+    /// How many would be deleted.
+    pub old: u64,
+    /// How many have no date, and so are kept.
+    pub undated: u64,
+}
+
+impl Prune {
+    /// Counts the games in the database at `path`.
+    pub fn plan(path: &Path, before: Timestamp) -> Result<Self> {
+        database::must_exist(path)?;
+        let mut plan =
+            Self { connection: database::open(path)?, before, last: 0, total: 0, old: 0, undated: 0 };
+        let mut scan = Scan::new(&plan.connection, Order::OldestFirst, 0)?;
+        while let Some(game) = scan.next(&plan.connection)? {
+            plan.last = game.seq;
+            plan.total += 1;
+            match started_at(&game.record) {
+                Some(time) => plan.old += u64::from(time < before),
+                None => plan.undated += 1,
+            }
+        }
+        scan.ensure_complete()?;
+        Ok(plan)
+    }
+
+    /// Deletes the old games and takes them out of the ratings. Returns how many there were.
+    pub fn delete(&mut self) -> Result<u64> {
+        let mut scan = Scan::new(&self.connection, Order::OldestFirst, 0)?;
+        let mut deleted = 0;
+        loop {
+            let mut batch = Vec::new();
+            while batch.len() < Importer::BATCH
+                && let Some(game) = scan.next(&self.connection)?
+            {
+                if game.seq <= self.last && started_at(&game.record).is_some_and(|time| time < self.before) {
+                    batch.push(game.record);
+                }
+            }
+            if batch.is_empty() {
+                return Ok(deleted);
+            }
+            let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            for record in &batch {
+                deleted += u64::from(rows::delete(&transaction, record)?);
+            }
+            transaction.commit()?;
+            thread::sleep(PAUSE);
+        }
+    }
+
+    /// Gives the freed room back to the file system. This rewrites the file, and writers wait meanwhile.
+    pub fn shrink(self) -> Result<()> {
+        self.connection.execute_batch("VACUUM")?;
+        database::checkpoint(&self.connection)
+    }
+}
+
+fn started_at(record: &Record) -> Option<Timestamp> {
+    record.started_at.parse().ok()
+}
