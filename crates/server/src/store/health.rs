@@ -109,6 +109,16 @@ impl Health {
         self.0.lock().incident = Some((what, Instant::now()));
     }
 
+    /// The games of a displaced file are safe.
+    pub fn note_saved(&self) {
+        let mut state = self.0.lock();
+        state.has_unsaved_file = false;
+        if let Some((what, at)) = &mut state.incident {
+            what.push_str(", which saved its games");
+            *at = Instant::now();
+        }
+    }
+
     pub fn set_size_warning(&self, warning: Option<String>) {
         let mut state = self.0.lock();
         if let (None, Some(warning)) = (&state.size_warning, &warning) {

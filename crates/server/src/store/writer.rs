@@ -160,7 +160,7 @@ impl Writer {
             self.save_failed_at = saved.is_err().then(Instant::now);
             saved?;
             self.database = None;
-            self.health.set_unsaved_file(false);
+            self.health.note_saved();
             tracing::warn!(path = %self.path.display(), "the games are saved, and the database is opened again");
         }
         let reopened = LiveDatabase::open(&self.path, self.health.clone(), self.readers.clone())?;
