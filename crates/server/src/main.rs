@@ -1,6 +1,9 @@
 //! The game server alone: the same as `uttt serve`.
 
-use std::process::ExitCode;
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
@@ -18,7 +21,8 @@ fn main() -> ExitCode {
     match server::run(&cli.args) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            // The log may be on the disk that is full.
+            let _ = writeln!(io::stderr(), "error: {error:#}");
             ExitCode::FAILURE
         }
     }

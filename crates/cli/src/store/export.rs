@@ -72,7 +72,7 @@ impl Export {
         out.flush()?;
         ensure!(
             is_complete,
-            "the database is damaged: the games named above are missing. The other {exported} are exported"
+            "the database is damaged: what is named above cannot be read. Games exported: {exported}"
         );
         Ok(())
     }

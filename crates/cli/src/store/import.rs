@@ -214,8 +214,12 @@ fn checked(record: Value) -> anyhow::Result<GameRow> {
     let game = GameRow::from_json(fields).context("this is not a game record")?;
     let record = game.record();
     ensure!(!record.id.trim().is_empty(), "the game's id is empty");
+    // A filter would never find these.
     for (_, name) in record.players.iter() {
-        names::player(name)?;
+        ensure!(names::player(name)? == *name, "the name {name:?} has spaces around it");
+    }
+    if let Ok(room) = names::room(&record.room) {
+        ensure!(room == record.room, "the room {:?} must be written {room:?}", record.room);
     }
     record.replay()?;
     Ok(game)

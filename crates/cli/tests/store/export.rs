@@ -1,6 +1,7 @@
 //! `uttt export`.
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::Path,
     process::{Command, Output, Stdio},
@@ -107,6 +108,22 @@ fn whichever_page_is_damaged_every_game_is_exported_or_named() {
         }
     }
     assert!(losses > 100, "{losses}");
+}
+
+#[test]
+fn with_the_first_page_damaged_the_games_are_still_found() {
+    let folder = Folder::with(many().take(150));
+    let sound = fs::read(folder.path("games.db")).unwrap();
+    let all = folder.ok("export");
+    for range in [0..4096, 100..4096, 2000..4096] {
+        let mut damaged = sound.clone();
+        damaged[range.clone()].fill(0);
+        fs::write(folder.path("games.db"), &damaged).unwrap();
+        let export = folder.run("export", b"");
+        assert!(export.code == 1 && export.stderr.contains("the first page"), "{range:?}: {}", export.stderr);
+        assert_eq!(BTreeSet::from_iter(export.stdout.lines()), BTreeSet::from_iter(all.lines()));
+        assert!(folder.fails("serve --listen 127.0.0.1:0").contains("damaged"), "{range:?}");
+    }
 }
 
 #[test]

@@ -62,6 +62,9 @@ fn each_bad_line_is_named_and_the_rest_are_stored() {
         (first.replace("timeout", "line"), "the recorded winner"),
         (first.replace("\"format\":1", "\"format\":2"), "format 2"),
         (first.replace("ada", "\\u001b[2J"), "control characters"),
+        (first.replace("ada", "ada "), "spaces around it"),
+        (first.replace("main", "Main"), "must be written \"main\""),
+        (first.replace("true", "\"yes\""), "rated: invalid type"),
         (first.replace("k3x9q2m7", ""), "id is empty"),
         (first.replace("ada", "eve"), "a different game with this id"),
     ];
@@ -72,7 +75,7 @@ fn each_bad_line_is_named_and_the_rest_are_stored() {
     for ((number, (_, cause)), line) in (1..).zip(&faults).zip(error.lines()) {
         assert!(line.starts_with(&format!("in.jsonl, line {number}: ")) && line.contains(cause), "{line}");
     }
-    assert!(error.ends_with("9 records could not be imported\n"), "{error}");
+    assert!(error.ends_with("12 records could not be imported\n"), "{error}");
     assert_eq!(folder.ok("export"), RECORDS);
 }
 

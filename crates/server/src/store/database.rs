@@ -1,6 +1,11 @@
 //! Opening the file, and what is done to it as a whole. Nothing is written before it is known to be ours.
 
-use std::{fs, path::Path, time::Duration};
+use std::{
+    fs::{self, File},
+    io::Read,
+    path::Path,
+    time::Duration,
+};
 
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, config::DbConfig};
 
@@ -11,7 +16,7 @@ use super::{
 };
 
 /// How long to wait for another process's write.
-const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
+pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Opens the file for writing at the current schema, making it and its folder if need be.
 pub(super) fn open(path: &Path) -> Result<Connection> {
@@ -57,7 +62,8 @@ pub(super) fn open_to_read(path: &Path) -> Result<Connection> {
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_WRITABLE_SCHEMA, true)?;
         match schema_version(&connection, path)? {
             0 => Err(StoreError::NotOurs(path.into())),
-            _ => Ok(connection),
+            _ if connection.table_exists(None::<&str>, "games")? => Ok(connection),
+            _ => Err(StoreError::Damaged("it has no table of games".into())),
         }
     };
     let opened = if log.exists() {
@@ -124,8 +130,18 @@ fn schema_version(connection: &Connection, path: &Path) -> Result<i32> {
         }
         Ok((APPLICATION_ID, found @ 1.., _)) => Ok(found),
         Err(error) if error.sqlite_error_code() != Some(ErrorCode::NotADatabase) => Err(error.into()),
+        Err(_) if has_root_pages(path) => Err(StoreError::Damaged("its header is garbled".into())),
         _ => Err(StoreError::NotOurs(path.into())),
     }
+}
+
+/// Whether the pages after the first each begin as a B-tree's does, as the roots of our tables and indexes do.
+fn has_root_pages(path: &Path) -> bool {
+    const PAGE_BYTES: usize = 4096;
+    const PAGE_TYPES: [u8; 4] = [2, 5, 10, 13];
+    let mut pages = vec![0; 12 * PAGE_BYTES];
+    File::open(path).and_then(|mut file| file.read_exact(&mut pages)).is_ok()
+        && pages.chunks(PAGE_BYTES).skip(1).all(|page| PAGE_TYPES.contains(&page[0]))
 }
 
 fn prepare_for_writing(connection: &Connection) -> Result<()> {

@@ -1,15 +1,18 @@
 //! Reading games out of a file, which may be in use, old or damaged.
 
-use std::{iter, path::Path};
+use std::{
+    iter,
+    path::{Path, PathBuf},
+};
 
 use rusqlite::Connection;
 
 use super::{
     database,
-    error::Result,
+    error::{Result, StoreError},
     files,
     filter::Filter,
-    salvage::salvage,
+    salvage::{salvage, salvage_all},
     scan::{Order, Scan, StoredGame},
 };
 
@@ -21,26 +24,39 @@ pub fn stored_games(path: &Path) -> Result<impl Iterator<Item = Result<String>> 
 /// The JSON of the newest `limit` games that match, oldest first. A running server does not hinder it.
 ///
 /// Damage does not end it. Games recovered from damaged pages come last, and then a
-/// `StoreError::Unreadable` for each that is missing.
+/// [`StoreError::Unreadable`] for each that is missing.
 pub fn matching_games(
     path: &Path,
     mut filter: Filter,
     limit: Option<u64>,
 ) -> Result<impl Iterator<Item = Result<String>> + use<>> {
-    let connection = database::open_to_read(path)?;
-    let first = limit.map_or(Ok(0), |limit| narrow(&connection, &mut filter, limit))?;
+    let games: Box<dyn Iterator<Item = _>> = match database::open_to_read(path) {
+        // The games' order is not known, so only a search that does not depend on it can go on.
+        Err(StoreError::Damaged(_)) if limit.is_none() && filter.before.is_none() => {
+            Box::new(salvage_all(&files::resolved(path)))
+        }
+        connection => {
+            let connection = connection?;
+            let first = limit.map_or(Ok(0), |limit| narrow(&connection, &mut filter, limit))?;
+            Box::new(games_from(connection, files::resolved(path), first)?)
+        }
+    };
+    let is_wanted = move |game: &Result<StoredGame>| {
+        game.as_ref().map_or(true, |game| filter.matches(game.seq, &game.record))
+    };
+    Ok(games.filter(is_wanted).map(|game| Ok(game?.json)))
+}
+
+fn games_from(
+    connection: Connection,
+    path: PathBuf,
+    first: i64,
+) -> Result<impl Iterator<Item = Result<StoredGame>>> {
     let mut scan = Some(Scan::new(&connection, Order::OldestFirst, first)?);
-    let path = files::resolved(path);
-    let games = iter::from_fn(move || {
-        let found = match scan.as_mut()?.next(&connection) {
-            Ok(Some(game)) => vec![Ok(game)],
-            Ok(None) => salvage(&connection, &path, scan.take()?.gaps()),
-            Err(error) => scan.take().map(|_| vec![Err(error)])?,
-        };
-        let is_wanted = |game: &Result<StoredGame>| {
-            game.as_ref().map_or(true, |game| filter.matches(game.seq, &game.record))
-        };
-        Some(found.into_iter().filter(is_wanted).map(|game| Ok(game?.json)).collect::<Vec<_>>())
+    let games = iter::from_fn(move || match scan.as_mut()?.next(&connection) {
+        Ok(Some(game)) => Some(vec![Ok(game)]),
+        Ok(None) => Some(salvage(&connection, &path, scan.take()?.gaps())),
+        Err(error) => scan.take().map(|_| vec![Err(error)]),
     });
     Ok(games.flatten())
 }

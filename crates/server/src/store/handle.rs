@@ -133,7 +133,9 @@ impl Store {
     /// It takes 1.6 s at most, and is [`StoreError::Lost`] if any game is in neither.
     pub async fn close(&self) -> Result<()> {
         self.queue.close();
-        let _ = timeout(WRITER_TIMEOUT, self.writer_ended.cancelled()).await;
+        if timeout(WRITER_TIMEOUT, self.writer_ended.cancelled()).await.is_err() {
+            tracing::warn!(cause = self.trouble(), "stopping before the store has closed the database");
+        }
         let mut losses = Vec::from_iter(self.rescue_waiting_games().await.err());
         if let count @ 1.. = self.queue.dropped() {
             losses.push(format!("{count} ended while the store had no room to keep them waiting"));

@@ -114,7 +114,7 @@ impl Health {
         let mut state = self.0.lock();
         state.has_unsaved_file = false;
         if let Some((what, at)) = &mut state.incident {
-            what.push_str(", which saved its games");
+            what.push_str(", which has saved the games that it held");
             *at = Instant::now();
         }
     }

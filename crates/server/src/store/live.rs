@@ -152,6 +152,9 @@ impl LiveDatabase {
         if self.displacement != Some(Displacement::Overwritten) {
             // This makes a file that was moved, or that lost its log, whole by itself.
             let checkpoint = database::checkpoint(&self.connection);
+            if let Err(error) = &checkpoint {
+                tracing::warn!(%error, "the former file lacks its newest games");
+            }
             self.health.set_unsaved_file(checkpoint.is_err() || !self.watch.has_name());
             if self.watch.location().displacement().is_none_or(|now| now == Displacement::LogGone) {
                 return checkpoint.and_then(|()| self.remove_logs());
@@ -192,9 +195,9 @@ impl LiveDatabase {
         // The log is all that is left of an overwritten file, and the pages that led to its games may be gone.
         let mut logged = BTreeMap::new();
         if self.displacement == Some(Displacement::Overwritten) {
-            let _ = salvage::find_records(self.watch.location().log(), |json, record| {
-                logged.insert(record.id, json.to_owned());
-            });
+            logged.extend(
+                salvage::records_in(self.watch.location().log()).map(|(json, record)| (record.id, json)),
+            );
             tracing::error!(
                 "games that were neither in the log nor in what was copied over the file are lost"
             );

@@ -1,13 +1,13 @@
 //! Deleting old games.
 
-use std::{path::Path, thread};
+use std::{path::Path, thread, time::Instant};
 
 use jiff::Timestamp;
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use uttt_core::Record;
 
 use super::{
-    database,
+    database::{self, BUSY_TIMEOUT},
     error::Result,
     import::{Importer, PAUSE},
     rows,
@@ -75,7 +75,16 @@ impl Prune {
     /// Gives the freed room back to the file system. This rewrites the file, and writers wait meanwhile.
     pub fn shrink(self) -> Result<()> {
         self.connection.execute_batch("VACUUM")?;
-        database::checkpoint(&self.connection)
+        // A running server may be at a checkpoint of its own, for which SQLite does not wait.
+        let deadline = Instant::now() + BUSY_TIMEOUT;
+        loop {
+            match database::checkpoint(&self.connection) {
+                Err(error) if error.is(ErrorCode::DatabaseBusy) && Instant::now() < deadline => {
+                    thread::sleep(PAUSE)
+                }
+                result => return result,
+            }
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use rusqlite::{Connection, Result, TransactionBehavior, params};
-use serde::Deserialize;
+use serde::de::Error as _;
 use serde_json::{Map, Value};
 use uttt_core::{Outcome, Player, Record};
 
@@ -25,7 +25,7 @@ pub struct GameRow {
 impl GameRow {
     /// Reads a record. It does not check that the game could have been played.
     pub fn from_json(mut fields: Map<String, Value>) -> serde_json::Result<Self> {
-        let record = Record::deserialize(&fields)?;
+        let record = serde_path_to_error::deserialize(&fields).map_err(serde_json::Error::custom)?;
         let known = serde_json::to_value(&record)?;
         fields.retain(|key, _| known.get(key).is_none());
         Ok(Self { record, unknown_fields: fields })

@@ -1,9 +1,10 @@
 //! Recovering games from the bytes of a damaged file.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     fs::File,
-    io::{self, Read},
+    io::Read,
+    iter,
     ops::RangeInclusive,
     path::Path,
 };
@@ -30,13 +31,10 @@ pub(super) fn salvage(
     let mut missing = HashMap::new();
     let has_all_ids = find_ids(connection, gaps, &mut missing).is_ok();
     let mut found = BTreeMap::new();
-    for file in [path.into(), files::with_suffix(path, WAL)] {
-        // What cannot be read stays missing, and is reported as that.
-        let _ = find_records(&file, |json, record| {
-            if let Some(seq) = missing.remove(&record.id) {
-                found.insert(seq, StoredGame { seq, json: json.into(), record });
-            }
-        });
+    for (json, record) in records_in_database(path) {
+        if let Some(seq) = missing.remove(&record.id) {
+            found.insert(seq, StoredGame { seq, json, record });
+        }
     }
     let mut unreadable: Vec<_> = missing.keys().map(|id| format!("game {}", id.escape_debug())).collect();
     unreadable.sort();
@@ -69,24 +67,38 @@ fn find_ids(
     Ok(())
 }
 
-/// Calls `found` at least once for each whole record of a playable game among the file's bytes.
-pub(super) fn find_records(path: &Path, mut found: impl FnMut(&str, Record)) -> io::Result<()> {
+/// Each game that is whole in a file that SQLite cannot open, in the order in which they lie there.
+pub(super) fn salvage_all(path: &Path) -> impl Iterator<Item = Result<StoredGame>> + use<> {
+    let mut seen = HashSet::new();
+    let records = records_in_database(path).filter(move |(_, record)| seen.insert(record.id.clone()));
+    let games = records.zip(1..).map(|((json, record), seq)| Ok(StoredGame { seq, json, record }));
+    games.chain([Err(StoreError::Unreadable("the first page, so any missing games cannot be named".into()))])
+}
+
+fn records_in_database(path: &Path) -> impl Iterator<Item = (String, Record)> + use<> {
+    records_in(path).chain(records_in(&files::with_suffix(path, WAL)))
+}
+
+/// Each whole record of a playable game among a file's bytes, at least once. A failure to read ends it.
+pub(super) fn records_in(path: &Path) -> impl Iterator<Item = (String, Record)> + use<> {
     const CHUNK: u64 = 1 << 20;
     /// A record that is in one piece is no longer than a page.
     const OVERLAP: usize = 1 << 16;
-    let mut file = File::open(path)?;
+    let file = File::open(path).ok();
     let mut bytes = Vec::new();
-    while file.by_ref().take(CHUNK).read_to_end(&mut bytes)? > 0 {
-        for start in (0..bytes.len()).filter(|&start| bytes[start..].starts_with(br#"{"format":"#)) {
-            let json = serde_json::Deserializer::from_slice(&bytes[start..]).into_iter::<&RawValue>().next();
-            if let Some(Ok(json)) = json
-                && let Ok(record) = serde_json::from_str::<Record>(json.get())
-                && record.replay().is_ok()
-            {
-                found(json.get(), record);
-            }
-        }
+    let chunks = iter::from_fn(move || {
         bytes.drain(..bytes.len().saturating_sub(OVERLAP));
+        file.as_ref()?.take(CHUNK).read_to_end(&mut bytes).ok().filter(|&length| length > 0)?;
+        Some((0..bytes.len()).filter_map(|start| record_at(&bytes[start..])).collect::<Vec<_>>())
+    });
+    chunks.flatten()
+}
+
+fn record_at(bytes: &[u8]) -> Option<(String, Record)> {
+    if !bytes.starts_with(br#"{"format":"#) {
+        return None;
     }
-    Ok(())
+    let json = serde_json::Deserializer::from_slice(bytes).into_iter::<&RawValue>().next()?.ok()?.get();
+    let record: Record = serde_json::from_str(json).ok()?;
+    record.replay().is_ok().then(|| (json.into(), record))
 }

@@ -149,6 +149,18 @@ fn games_that_wait_at_the_stop_are_rescued_and_stored_by_the_next_start() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_exit_status_says_when_games_are_lost() {
+    use rustix::process::{Resource::Fsize, Rlimit, getrlimit, prlimit};
+
+    let mut server = Server::start("");
+    prlimit(Some(server.pid()), Fsize, Rlimit { current: Some(0), ..getrlimit(Fsize) }).unwrap();
+    play(&server, "a", false);
+    assert_eq!(stop(&mut server), Some(1));
+    assert!(files_named(&server, "rescue").is_empty() && files_named(&server, "partial").is_empty());
+}
+
 #[test]
 fn a_damaged_page_fails_health_at_the_start_or_under_the_running_server() {
     for is_running in [false, true] {
