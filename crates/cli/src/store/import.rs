@@ -124,13 +124,16 @@ impl Session {
                 start @ (b"{" | b"[") if is_first => {
                     return self.read_indented(start.chain(&b"\n"[..]).chain(input));
                 }
-                text => {
+                text @ [b'{' | b'[', ..] => {
                     for value in serde_json::Deserializer::from_slice(text).into_iter() {
                         match value {
                             Ok(value) => self.add_all(&place, value)?,
-                            Err(error) => self.fault(&place, syntax_fault(text, &error)),
+                            Err(error) => self.fault(&place, line_fault(text, error)),
                         }
                     }
+                }
+                text => {
+                    self.fault(&place, line_fault(text, "the file must hold one JSON object on each line"))
                 }
             }
             is_first = false;
@@ -193,17 +196,11 @@ impl Session {
     }
 }
 
-fn syntax_fault(line: &[u8], error: &serde_json::Error) -> String {
+fn line_fault(line: &[u8], cause: impl Display) -> String {
     if str::from_utf8(line).is_err() || line.contains(&0) {
-        "this is not UTF-8 text. Save the file as UTF-8".into()
-    } else if !line.starts_with(b"{") {
-        "this is not a game record: the file must hold one JSON object on each line".into()
-    } else {
-        format!(
-            "this is not a whole record: {}",
-            error.to_string().replace(" at line 1 column", " at column")
-        )
+        return "this is not UTF-8 text. Save the file as UTF-8".into();
     }
+    format!("this is not a whole record: {cause}").replace(" at line 1 column", " at column")
 }
 
 /// The game, if it could have been played.

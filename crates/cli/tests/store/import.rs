@@ -56,7 +56,7 @@ fn each_bad_line_is_named_and_the_rest_are_stored() {
     let first = RECORDS.lines().next().unwrap();
     let faults = [
         (first[..50].into(), "not a whole record"),
-        ("id,started_at".into(), "one JSON object on each line"),
+        ("38nh,2026-12-25".into(), "one JSON object on each line"),
         ("{}".into(), "missing field"),
         (first.replace("[3,3]", "[4,4]"), "move 2"),
         (first.replace("timeout", "line"), "the recorded winner"),

@@ -100,6 +100,9 @@ fn is_write_protected(path: &Path) -> bool {
 
 /// Opens `path`, which must be absolute, and reads nothing yet.
 pub(super) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
+    if path.is_dir() {
+        return Err(StoreError::opening(path)("it is a folder"));
+    }
     let had_log = files::with_suffix(&files::resolved(path), WAL).exists();
     let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)
         .map_err(StoreError::opening(path))?;

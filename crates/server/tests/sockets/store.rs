@@ -168,6 +168,8 @@ fn a_damaged_page_fails_health_at_the_start_or_under_the_running_server() {
         play(&server, "a", true);
         stop(&mut server);
         let file = fs::File::options().write(true).open(server.db()).unwrap();
+        // A file's time is coarse, and the damage must change it.
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
         // The root of an index that no query of this test reads.
         let damage = || file.write_all_at(&[0x55; 4096], 4 * 4096).unwrap();
         if !is_running {
