@@ -20,7 +20,9 @@ pub fn parse(text: &str) -> Result<Timestamp, String> {
     }
     let parts: Vec<_> = text.split([' ', '-', '/', '.', ',']).filter(|part| !part.is_empty()).collect();
     let spaced = parts.join(" ");
-    let dates = ORDERS.iter().filter_map(|order| Date::strptime(order, &spaced).ok().map(DateTime::from));
+    // Digits that run together could be split in several ways.
+    let orders = ORDERS.iter().filter(|_| parts.len() == 3);
+    let dates = orders.filter_map(|order| Date::strptime(order, &spaced).ok().map(DateTime::from));
     // A year of two digits could be any of the parts.
     let has_whole_year = |reading: &DateTime| reading.year() >= 1900;
     let readings: BTreeSet<_> = dates.chain(text.parse().ok()).filter(has_whole_year).collect();
