@@ -123,7 +123,8 @@ export const test = base.extend({
   /** A test that provokes errors lists here what they look like. */
   expectedErrors: [
     async ({ window: context, server }, use) => {
-      const [errors, expected] = [[], []];
+      const errors = [];
+      const expected = [];
       context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
       context.on("weberror", (error) => errors.push(error.error().stack));
       context.on("dialog", (dialog) => errors.push(`A script opened a dialog: ${dialog.message()}`));

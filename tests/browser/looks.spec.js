@@ -35,7 +35,8 @@ test("marks, the last move and where a move sends all show without colour", asyn
   // The playable board, on the left, has an outline that the one on the right lacks.
   expect(difference(await ink([0, 4]), await ink([6, 4]))).toBeGreaterThan(5);
 
-  const [target, elsewhere] = [await ink([8, 8]), await ink([8, 0])];
+  const target = await ink([8, 8]);
+  const elsewhere = await ink([8, 0]);
   await page.mouse.move(...(await pointOf(page, ULTIMATE, [2, 5])));
   expect(difference(target, await ink([8, 8]))).toBeGreaterThan(5);
   expect(difference(elsewhere, await ink([8, 0]))).toBe(0);

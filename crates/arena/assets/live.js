@@ -5,7 +5,7 @@ import { Board } from "../../../frontend/js/board/board.js";
 const REFRESH_MS = 1000;
 
 /** Further tables get a link but no board, so that watching takes little from the games. */
-const MOST_BOARDS = 8;
+const MAX_BOARDS = 8;
 
 const part = (/** @type {Document} */ page, /** @type {string} */ id) =>
   /** @type {HTMLElement} */ (page.getElementById(id));
@@ -24,7 +24,7 @@ function addTable(room) {
   card.setAttribute("href", `/?${query}`);
   const caption = add(card, "p", "");
   caption.textContent = `Watch ${room}`;
-  if (tables.size > MOST_BOARDS) return;
+  if (tables.size > MAX_BOARDS) return;
 
   const board = new Board(card);
   const socket = new WebSocket(`${location.origin.replace("http", "ws")}/?${query}`);

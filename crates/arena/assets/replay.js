@@ -67,7 +67,8 @@ function showGame() {
   byId("viewer").hidden = !game;
   if (!game) return;
   const [[x, o, , reason, stem], rest, winner, opening, , fault] = game;
-  [frames, openingPlies] = [unpack(game, words), opening];
+  frames = unpack(game, words);
+  openingPlies = opening;
   byId("x").textContent = `${words[x]} (X)`;
   byId("o").textContent = `${words[o]} (O)`;
   const result = winner ? `${words[winner === 1 ? x : o]} won` : "Drawn";

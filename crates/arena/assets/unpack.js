@@ -50,7 +50,8 @@ const litCentres = (boards, forced) =>
  */
 export function unpack([[, , shape, , stem], rest, winner, , line, , packed], words) {
   const [variant, columns, rows, hasBoards, hasNumbers] = words[shape].split(" ");
-  const [width, height] = [Number(columns), Number(rows)];
+  const width = Number(columns);
+  const height = Number(rows);
   const cells = width * height;
   const slots = Array(cells + 19).fill(0);
   const numbers = numbersIn(packed).reverse();
@@ -63,7 +64,9 @@ export function unpack([[, , shape, , stem], rest, winner, , line, , packed], wo
     if (before?.phase === "move") slots[cell] = before.current_turn;
     for (let changes = status & 1 ? next() : 0; changes > 0; changes--) slots[next()] = next();
 
-    const [isLast, forced, vanishing] = [numbers.length === 0, status >> 3, slots[cells + 18]];
+    const isLast = numbers.length === 0;
+    const forced = status >> 3;
+    const vanishing = slots[cells + 18];
     const boards = hasBoards === "true" ? rowsAt(slots, cells, 3, 3) : null;
     /** @type {Snapshot} */
     const snapshot = {

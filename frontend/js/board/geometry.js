@@ -25,7 +25,8 @@ export class Geometry {
   /** @type {(cell: Cell, columns?: number, rows?: number) => Box} */
   box([x, y], columns = 1, rows = 1) {
     const offset = (/** @type {number} */ index) => index * this.cell + Math.floor(index / 3) * this.gap;
-    const [width, height] = [columns * this.cell, rows * this.cell];
+    const width = columns * this.cell;
+    const height = rows * this.cell;
     return { x: this.left + offset(x), y: this.top + offset(y), width, height };
   }
 
@@ -48,7 +49,8 @@ export class Geometry {
       const within = Math.floor((offset - group * (3 * this.cell + this.gap)) / this.cell);
       return offset >= 0 && within < 3 && group * 3 + within < count ? group * 3 + within : -1;
     };
-    const [x, y] = [index(left - this.left, this.columns), index(top - this.top, this.rows)];
+    const x = index(left - this.left, this.columns);
+    const y = index(top - this.top, this.rows);
     return x < 0 || y < 0 ? null : [x, y];
   }
 }

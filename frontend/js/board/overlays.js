@@ -56,7 +56,8 @@ const moodOf = ({ value }) => (Math.abs(value) < 0.005 ? "muted" : value > 0 ? "
  * @type {(frame: Frame, worth: Value & {move: Cell}, isBest: boolean) => void}
  */
 function drawValue({ pen, geometry, snapshot }, worth, isBest) {
-  const [centre, box] = [geometry.centre(worth.move), geometry.box(worth.move)];
+  const centre = geometry.centre(worth.move);
+  const box = geometry.box(worth.move);
   const side = Math.min(geometry.cell * 0.8, geometry.size * 0.17);
   const square = { inset: (geometry.cell - side) / 2, radius: side * 0.18 };
   const ink = moodOf(worth);
@@ -95,10 +96,13 @@ function drawPlan({ pen, geometry, snapshot: { variant, current_turn: turn } }, 
 /** @type {(frame: Frame, cell: Cell) => void} */
 function drawTarget({ pen, geometry, snapshot }, cell) {
   const [x, y] = geometry.centre(cell);
-  const [radius, ink] = [geometry.cell * 0.22, inkOf(snapshot.current_turn)];
+  const radius = geometry.cell * 0.22;
+  const ink = inkOf(snapshot.current_turn);
   // On the corner of the centre cell, where it hides no mark.
-  const [left, top] = [x + geometry.cell / 2, y - geometry.cell / 2];
-  const [arm, width] = [radius * 0.5, Math.max(1.5, radius * 0.2)];
+  const left = x + geometry.cell / 2;
+  const top = y - geometry.cell / 2;
+  const arm = radius * 0.5;
+  const width = Math.max(1.5, radius * 0.2);
   pen.circle([left, top], radius, ink);
   const arrow = [
     [-1, 0],
@@ -111,8 +115,10 @@ function drawTarget({ pen, geometry, snapshot }, cell) {
 /** @type {(frame: Frame, cell: Cell) => void} */
 function drawRefused({ pen, geometry }, cell) {
   if (cell[0] >= geometry.columns || cell[1] >= geometry.rows) return;
-  const [[x, y], radius] = [geometry.centre(cell), geometry.cell * 0.38];
-  const [style, arm] = [{ width: Math.max(2, geometry.cell * 0.06) }, radius * Math.SQRT1_2];
+  const [x, y] = geometry.centre(cell);
+  const radius = geometry.cell * 0.38;
+  const style = { width: Math.max(2, geometry.cell * 0.06) };
+  const arm = radius * Math.SQRT1_2;
   pen.circle([x, y], radius, "tile", { alpha: 0.6 });
   pen.circle([x, y], radius, "bad", style);
   pen.lines([[x - arm, y - arm, x + arm, y + arm]], "bad", style);

@@ -96,7 +96,8 @@ export class Pen {
     const style = { alpha, width: Math.max(1.75, size * 0.115) };
     const arm = size * 0.225;
     if (symbol === "X") {
-      const [first, second] = [Math.min(1, progress * 2), progress * 2 - 1];
+      const first = Math.min(1, progress * 2);
+      const second = progress * 2 - 1;
       const strokes = [[x - arm, y - arm, x - arm + 2 * arm * first, y - arm + 2 * arm * first]];
       if (second > 0)
         strokes.push([x + arm, y - arm, x + arm - 2 * arm * second, y - arm + 2 * arm * second]);

@@ -60,7 +60,8 @@ function drawTile({ pen, geometry: { cell, radius, size } }, box, ink) {
 /** @type {(frame: Frame, board: SmallBoard) => void} */
 function drawSmallBoard(frame, board) {
   const { pen, geometry, snapshot } = frame;
-  const [box, radius] = [geometry.boardBox(board), geometry.radius];
+  const box = geometry.boardBox(board);
+  const radius = geometry.radius;
   const owner = snapshot.macro_board?.[board[0]][board[1]];
   const playable = snapshot.valid_actions.some((cell) => samePair(boardOf(cell), board));
   if (owner) {
@@ -84,9 +85,12 @@ function drawMarks(frame) {
       if (!owner) return;
       const cell = /** @type {Cell} */ ([x, y]);
       const [row, column] = boardOf(cell);
-      const [isLast, vanishing] = [samePair(cell, last), samePair(cell, snapshot.vanishing)];
-      const [box, radius] = [geometry.box(cell), Math.min(geometry.radius, geometry.cell * 0.16)];
-      const [inset, width] = [geometry.cell * 0.07, Math.min(3, Math.max(1.25, geometry.cell * 0.03))];
+      const isLast = samePair(cell, last);
+      const vanishing = samePair(cell, snapshot.vanishing);
+      const box = geometry.box(cell);
+      const radius = Math.min(geometry.radius, geometry.cell * 0.16);
+      const inset = geometry.cell * 0.07;
+      const width = Math.min(3, Math.max(1.25, geometry.cell * 0.03));
       const covered = !frame.seeThrough && Boolean(snapshot.macro_board?.[row][column]);
       if (isLast) {
         pen.box(box, inkOf(owner), { radius, inset, alpha: covered ? 0.08 : 0.15 });
@@ -102,7 +106,9 @@ function drawMarks(frame) {
 
 /** @type {(frame: Frame, cell: Cell, owner: Player, alpha: number, progress?: number) => void} */
 export function drawMark({ pen, geometry, snapshot, symbols }, cell, owner, alpha, progress = 1) {
-  const [[x, y], size, ink] = [geometry.centre(cell), geometry.cell, inkOf(owner)];
+  const [x, y] = geometry.centre(cell);
+  const size = geometry.cell;
+  const ink = inkOf(owner);
   const number = snapshot.numbers?.[cell[1]][cell[0]];
   if (!number) return pen.symbol(symbols[owner], [x, y], size, ink, alpha, progress);
   pen.text(String(number), [x, y], size * (0.36 + 0.14 * progress), ink, { alpha, fit: size * 0.7 });

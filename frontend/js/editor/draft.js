@@ -21,7 +21,8 @@ export class Draft {
 
   clear() {
     this.cells = this.empty.board.map((row) => row.map(() => EMPTY));
-    [this.side, this.forced] = ["", "-"];
+    this.side = "";
+    this.forced = "-";
   }
 
   get notation() {

@@ -1,6 +1,6 @@
 import { h } from "../lib/dom.js";
 import { PLAYERS } from "../lib/protocol.js";
-import { dateText, variantName } from "../lib/words.js";
+import { dateText, variantName } from "../lib/format.js";
 import { badge } from "../ui/icons.js";
 
 /** @import { Attributes } from "../lib/dom.js" */

@@ -3,7 +3,7 @@
 import { api, latestOnly, server } from "../lib/api.js";
 import { fill, h, setTitle, svg } from "../lib/dom.js";
 import { link, setAddress } from "../lib/links.js";
-import { variantName } from "../lib/words.js";
+import { variantName } from "../lib/format.js";
 import { emptyState, messageOf, retryButton } from "../ui/notices.js";
 import { VariantPicker } from "../ui/variant-picker.js";
 import { noStore } from "./no-store.js";
@@ -27,7 +27,8 @@ export async function show(root, query) {
   const begin = latestOnly();
   const load = async () => {
     if (!picker.check()) return;
-    const [variant, isLatest] = [picker.value, begin()];
+    const variant = picker.value;
+    const isLatest = begin();
     setAddress({ view: "leaderboard", variant });
     const found = await api("leaderboard", { variant }).then(
       ({ players }) => standings(players, variant),

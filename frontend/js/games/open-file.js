@@ -2,7 +2,7 @@
 
 import { fill, h, setTitle } from "../lib/dom.js";
 import { link } from "../lib/links.js";
-import { counted } from "../lib/words.js";
+import { pluralize } from "../lib/format.js";
 import { studyOfRecord } from "../study/replay.js";
 import { icon } from "../ui/icons.js";
 import { messageOf, toast, warning } from "../ui/notices.js";
@@ -12,9 +12,9 @@ import { readRecords } from "./record-files.js";
 /** @import { GameRecord } from "../lib/protocol.js" */
 
 const PAGE = 100;
-const PROBLEMS_SHOWN = 5;
+const MAX_PROBLEMS_SHOWN = 5;
 /** Browsers cannot hold a string of much more than twice this. */
-const LARGEST_MB = 256;
+const MAX_FILE_MB = 256;
 
 /**
  * A button that opens a file in `root`. Dropping a file on the page does the same.
@@ -44,8 +44,8 @@ export function openFileButton(root) {
 
 /** @type {(root: HTMLElement, file: File, button: HTMLElement) => Promise<void>} */
 async function showFile(root, file, button) {
-  if (file.size > LARGEST_MB * 2 ** 20)
-    throw new Error(`${file.name} is over ${LARGEST_MB} MB. Split it by lines.`);
+  if (file.size > MAX_FILE_MB * 2 ** 20)
+    throw new Error(`${file.name} is over ${MAX_FILE_MB} MB. Split it by lines.`);
   const { records, problems } = readRecords(new Uint8Array(await file.arrayBuffer()));
   const table = new GameTable((record) => ({
     href: "#main",
@@ -61,8 +61,8 @@ async function showFile(root, file, button) {
       from + PAGE < records.length ? () => addPage(from + PAGE) : null,
     );
   addPage(0);
-  const unshown = problems.length - PROBLEMS_SHOWN;
-  const complaints = [...problems.slice(0, PROBLEMS_SHOWN), ...(unshown > 0 ? [`And ${unshown} more.`] : [])];
+  const unshown = problems.length - MAX_PROBLEMS_SHOWN;
+  const complaints = [...problems.slice(0, MAX_PROBLEMS_SHOWN), ...(unshown > 0 ? [`And ${unshown} more.`] : [])];
   setTitle(file.name);
   fill(
     root,
@@ -73,7 +73,7 @@ async function showFile(root, file, button) {
       h(
         "p",
         { class: "muted" },
-        `${counted(records.length, "game")} in this file. `,
+        `${pluralize(records.length, "game")} in this file. `,
         h("a", { href: link({ view: "games" }) }, "Back to the server's games"),
       ),
       complaints.length > 0 && warning(...complaints.map((text) => h("p", {}, text))),

@@ -1,7 +1,7 @@
 // What the page remembers. A browser may refuse storage; things are then remembered until the page is left.
 
 /** @param {() => Storage} open */
-function shelf(open) {
+function safeStorage(open) {
   /** @type {Map<string, unknown>} */
   const unsaved = new Map();
   return {
@@ -26,7 +26,7 @@ function shelf(open) {
 }
 
 /** Preferences and the token. */
-export const browserStore = shelf(() => localStorage);
+export const browserStore = safeStorage(() => localStorage);
 
 /** Seats, so that two tabs can play each other. */
-export const tabStore = shelf(() => sessionStorage);
+export const tabStore = safeStorage(() => sessionStorage);

@@ -4,7 +4,7 @@ import { fill, h, refill, setTitle } from "../lib/dom.js";
 import { link } from "../lib/links.js";
 import { Socket } from "../lib/socket.js";
 import { browserStore } from "../lib/storage.js";
-import { isolated, roomTerms, variantRules } from "../lib/words.js";
+import { bidiIsolate, roomSummary, variantRules } from "../lib/format.js";
 import { emptyState, failure } from "../ui/notices.js";
 import { ensureToken } from "../ui/token.js";
 import { Identity } from "./identity.js";
@@ -31,7 +31,7 @@ export function show(root, query) {
     receive(message) {
       if (message.type !== "update") return;
       const names = [message.players[1]?.name, message.players[2]?.name];
-      refill(page, [names, roomTerms(message)], () => offer(message, query.get("symbol"), join));
+      refill(page, [names, roomSummary(message)], () => offer(message, query.get("symbol"), join));
     },
     refused: ({ message }) => fill(root, failure("This game cannot be joined", message, newGameLink())),
   });
@@ -45,7 +45,7 @@ function offer(update, proposed, join) {
   if (!host)
     return emptyState("Nobody is here", "This game is over, or whoever invited you has left.", newGameLink());
   if (players[1] && players[2]) {
-    const who = `${isolated(players[1].name)} and ${isolated(players[2].name)} are playing here.`;
+    const who = `${bidiIsolate(players[1].name)} and ${bidiIsolate(players[2].name)} are playing here.`;
     const watch = h("a", { class: "button", href: link({ room }) }, "Watch them");
     return emptyState("Both seats are taken", who, watch, newGameLink());
   }
@@ -61,7 +61,7 @@ function offer(update, proposed, join) {
     "form",
     { class: "card stack", onsubmit, oninput: () => me.validate(host.symbol) },
     h("h1", {}, "Play ", h("bdi", {}, host.name)),
-    h("p", {}, roomTerms(update)),
+    h("p", {}, roomSummary(update)),
     h("p", { class: "muted small" }, variantRules(variant)),
     me.element,
     h("button", { class: "primary large" }, "Sit down"),

@@ -5,7 +5,7 @@ import { fill, h, setTitle } from "../lib/dom.js";
 import { link, newRoomName } from "../lib/links.js";
 import { other } from "../lib/protocol.js";
 import { browserStore } from "../lib/storage.js";
-import { counted, duration, variantName, variantRules } from "../lib/words.js";
+import { pluralize, duration, variantName, variantRules } from "../lib/format.js";
 import { Board } from "../board/board.js";
 import { BUILT_IN_PLAYERS, Options, field, select } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
@@ -38,7 +38,7 @@ const LENGTHS = [
   ["five", "Best of five"],
   ...Array.from(
     { length: 10 },
-    (_, i) => /** @type {Choice} */ ([`${i + 1}`, `First to ${counted(i + 1, "win")}`]),
+    (_, i) => /** @type {Choice} */ ([`${i + 1}`, `First to ${pluralize(i + 1, "win")}`]),
   ),
 ];
 
@@ -51,7 +51,8 @@ const CLOCKS = [0, 3, 5, 10, 15, 30, 60, 120].map((s) => [
 /** @type {import("../main.js").Screen} */
 export async function show(root, query) {
   setTitle("Play");
-  const [variant, position] = [query.get("variant"), query.get("position")];
+  const variant = query.get("variant");
+  const position = query.get("position");
   const start = position ? await api("position", { variant, position }) : null;
   const form = new NewGameForm(variant, start);
   form.element.onsubmit = async (event) => {
@@ -171,8 +172,11 @@ class NewGameForm {
 
   /** @returns {Seat} */
   submit() {
-    const [opponent, length, start] = [this.#opponent.value, this.#length.value, this.#start];
-    const [me, them] = [this.#me, this.#them];
+    const opponent = this.#opponent.value;
+    const length = this.#length.value;
+    const start = this.#start;
+    const me = this.#me;
+    const them = this.#them;
     const chosen = {
       opponent,
       length,

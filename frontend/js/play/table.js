@@ -5,7 +5,7 @@ import { fill, h, refill } from "../lib/dom.js";
 import { fullLink, link } from "../lib/links.js";
 import { PLAYERS, other } from "../lib/protocol.js";
 import { Socket } from "../lib/socket.js";
-import { variantRules } from "../lib/words.js";
+import { variantRules } from "../lib/format.js";
 import { RoomView } from "../room/room-view.js";
 import { namesOf } from "../room/status.js";
 import { copy } from "../ui/copy.js";
@@ -133,7 +133,8 @@ class Table {
 
   /** Prompts and updates arrive apart, and a move must be for the position that is on the screen. */
   get #canMove() {
-    const [prompt, update] = [this.#prompt, this.#latest?.update];
+    const prompt = this.#prompt;
+    const update = this.#latest?.update;
     if (!prompt || update?.status !== "playing") return false;
     const key = (/** @type {State | Update} */ { game_id, current_turn, phase, board }) =>
       [game_id, current_turn, phase, board].join();
@@ -169,7 +170,8 @@ class Table {
     if (!this.#latest || !this.#mine.length) return;
     const { update, at } = this.#latest;
     const { status, players, variant } = update;
-    const [me, them] = [this.#mine[0], other(this.#mine[0])];
+    const me = this.#mine[0];
+    const them = other(this.#mine[0]);
     this.#view.show(update, at, this.#mine, this.#canMove);
 
     const asked = Boolean(players[me]?.rematch);

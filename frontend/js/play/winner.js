@@ -1,6 +1,6 @@
 import { h, refill } from "../lib/dom.js";
 import { PLAYERS } from "../lib/protocol.js";
-import { counted, resultCause } from "../lib/words.js";
+import { pluralize, resultCause } from "../lib/format.js";
 import { analysisLink, namesOf, seriesHeadline, symbolsOf } from "../room/status.js";
 import { tally } from "../room/tally.js";
 import { badge } from "../ui/icons.js";
@@ -50,7 +50,8 @@ export class WinnerScreen {
   /** @param {Update} update */
   #card(update) {
     const { series_winner: winner, match_scores: wins, draws, last_result: last } = update;
-    const [names, symbols] = [last?.players ?? namesOf(update), symbolsOf(update)];
+    const names = last?.players ?? namesOf(update);
+    const symbols = symbolsOf(update);
     const scores = PLAYERS.map((player) =>
       h(
         "div",
@@ -61,7 +62,7 @@ export class WinnerScreen {
       ),
     );
     const single = update.settings.games === 1;
-    const detail = single ? last && resultCause(last) : draws > 0 && counted(draws, "draw");
+    const detail = single ? last && resultCause(last) : draws > 0 && pluralize(draws, "draw");
     return h(
       "section",
       { class: `winner card stack p${winner}`, "aria-label": "Result" },

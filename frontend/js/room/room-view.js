@@ -1,6 +1,6 @@
 import { h, refill, setTitle } from "../lib/dom.js";
 import { link } from "../lib/links.js";
-import { counted, resultSentence, roomTerms } from "../lib/words.js";
+import { pluralize, resultSentence, roomSummary } from "../lib/format.js";
 import { LiveBoard } from "../ui/live-board.js";
 import { announce, warning } from "../ui/notices.js";
 import { describeLastMove } from "../ui/speech.js";
@@ -48,7 +48,7 @@ export class RoomView {
   show(update, receivedAt, mine = [], canMove = false) {
     const { room, refused, draws } = update;
     const { headline, detail } = statusOf(update, mine);
-    const terms = roomTerms(update) + (draws ? ` · ${counted(draws, "draw")}` : "");
+    const terms = roomSummary(update) + (draws ? ` · ${pluralize(draws, "draw")}` : "");
     const inThisGame = refused?.game_id === update.game_id;
     const cell = inThisGame && refused.ply === update.moves.length ? refused.cell : null;
     this.board.show(update, canMove ? "move" : "look", { symbols: symbolsOf(update), refused: cell });

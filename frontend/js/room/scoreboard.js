@@ -41,11 +41,9 @@ class SeatCard {
   /** @type {(update: Update, isMine: boolean) => void} */
   show(update, isMine) {
     const { player } = this;
-    const [info, wins, needed] = [
-      update.players[player],
-      update.match_scores[player],
-      update.settings.first_to,
-    ];
+    const info = update.players[player];
+    const wins = update.match_scores[player];
+    const needed = update.settings.first_to;
     const toMove = update.status === "playing" && update.current_turn === player;
     const kind = info && (isMine ? "you" : KINDS[info.kind]);
     const role = !info ? "free" : !info.connected ? "away" : toMove ? "▸ to move" : kind;

@@ -2,7 +2,7 @@
 
 import { link, movesText } from "../lib/links.js";
 import { other } from "../lib/protocol.js";
-import { counted, isolated, resultCause, resultHeadline } from "../lib/words.js";
+import { pluralize, bidiIsolate, resultCause, resultHeadline } from "../lib/format.js";
 import { whereToPlay } from "../ui/speech.js";
 
 /** @import { Player, Symbols } from "../board/snapshot.js" */
@@ -16,8 +16,8 @@ export function symbolsOf({ players }) {
 
 /** @type {(update: Update) => Symbols} */
 export const namesOf = ({ players }) => ({
-  1: isolated(players[1]?.name ?? "Player 1"),
-  2: isolated(players[2]?.name ?? "Player 2"),
+  1: bidiIsolate(players[1]?.name ?? "Player 1"),
+  2: bidiIsolate(players[2]?.name ?? "Player 2"),
 });
 
 /**
@@ -32,14 +32,15 @@ export function seriesHeadline(update) {
   const { series_winner: winner, settings } = update;
   const single = settings.games === 1;
   if (!winner) return single ? "Draw" : "The series is drawn";
-  const name = update.last_result ? isolated(update.last_result.players[winner]) : namesOf(update)[winner];
+  const name = update.last_result ? bidiIsolate(update.last_result.players[winner]) : namesOf(update)[winner];
   return `${name} wins${single ? "" : " the series"}`;
 }
 
 /** @type {(update: Update, mine: readonly Player[]) => {headline: string, detail: string}} */
 export function statusOf(update, mine) {
   const { status, current_turn: turn, awaiting, players, moves } = update;
-  const [names, result] = [namesOf(update), shownResult(update)];
+  const names = namesOf(update);
+  const result = shownResult(update);
   if (status === "playing") {
     const count = `Move ${moves.length + 1}`;
     const task = update.phase === "send" ? "picks a board" : "to move";
@@ -53,7 +54,7 @@ export function statusOf(update, mine) {
   }
   if (result) {
     const late = awaiting?.late ? ` The next game waits for ${names[awaiting.player]}'s late answer.` : "";
-    const detail = `${resultCause(result)}, after ${counted(moves.length, "move")}.${late}`;
+    const detail = `${resultCause(result)}, after ${pluralize(moves.length, "move")}.${late}`;
     return { headline: resultHeadline(result), detail };
   }
   if (status === "paused") return { headline: moves.length ? "Game over" : "About to start", detail: "" };
@@ -62,7 +63,7 @@ export function statusOf(update, mine) {
     return { headline: "Waiting for players", detail: "The game starts when both seats are taken." };
   return {
     headline: "Waiting for an opponent",
-    detail: mine.length ? "The game starts when they sit down." : `${isolated(seated.name)} is ready.`,
+    detail: mine.length ? "The game starts when they sit down." : `${bidiIsolate(seated.name)} is ready.`,
   };
 }
 

@@ -1,5 +1,5 @@
 import { svg } from "../lib/dom.js";
-import { counted } from "../lib/words.js";
+import { pluralize } from "../lib/format.js";
 
 /** More marks than this do not fit beside a name. The score is there as a number too. */
 const MOST = 20;
@@ -13,7 +13,8 @@ export function tally(wins, needed) {
   const marks = Math.max(wins, needed && needed <= MOST ? needed : 0);
   if (marks === 0 || marks > MOST) return null;
   const strokes = Array.from({ length: marks }, (_, index) => {
-    const [left, place] = [Math.floor(index / 5) * GATE, index % 5];
+    const left = Math.floor(index / 5) * GATE;
+    const place = index % 5;
     const lean = [0.8, -0.5, 0.4, -0.7][place];
     const d = place === 4 ? `M${left + 1.5} 14L${left + 28} 5` : `M${left + 5 + place * 6.5} 2l${lean} 15`;
     return svg("path", {
@@ -25,7 +26,7 @@ export function tally(wins, needed) {
   const width = Math.floor((marks - 1) / 5) * GATE + (marks % 5 ? 3 + (marks % 5) * 6.5 : 30);
   return svg(
     "svg",
-    { class: "tally", viewBox: `0 0 ${width} 19`, role: "img", "aria-label": counted(wins, "win") },
+    { class: "tally", viewBox: `0 0 ${width} 19`, role: "img", "aria-label": pluralize(wins, "win") },
     strokes.reverse(),
   );
 }

@@ -5,7 +5,7 @@ import { fill, h, setTitle } from "../lib/dom.js";
 import { link, splitMoves } from "../lib/links.js";
 import { VariantPicker } from "../ui/variant-picker.js";
 import { GameTree } from "./game-tree.js";
-import { goToPlace, spelledOut } from "./place.js";
+import { goToCursor, analysisAddress } from "./cursor.js";
 import { Study } from "./study.js";
 
 /** @type {import("../main.js").Screen} */
@@ -22,13 +22,13 @@ export async function show(root, query) {
   // The whole game first, so that a bad link costs one request.
   const end = await after(moves.length);
   const tree = new GameTree([...(await Promise.all(moves.map((_, count) => after(count)))), end], true);
-  await goToPlace(tree, query);
+  await goToCursor(tree, query);
 
   const picker = new VariantPicker(end.variant);
   picker.element.onchange = () =>
     picker.check() && location.assign(link({ view: "analysis", variant: picker.value }));
   const heading = [h("div", { class: "titled" }, h("h1", {}, "Analysis"), picker.element)];
-  const study = new Study({ tree, heading, address: () => spelledOut(tree) });
+  const study = new Study({ tree, heading, address: () => analysisAddress(tree) });
   fill(root, study.element);
   study.start();
 }

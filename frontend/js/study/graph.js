@@ -1,5 +1,5 @@
 import { h, refill, svg } from "../lib/dom.js";
-import { counted } from "../lib/words.js";
+import { pluralize } from "../lib/format.js";
 import { badge } from "../ui/icons.js";
 
 /** @import { Point } from "./review.js" */
@@ -33,7 +33,7 @@ export class Graph {
     this.#last = Math.max(1, points.length - 1);
     for (const end of ["x1", "x2"]) this.#marker.setAttribute(end, `${(100 * ply) / this.#last}%`);
     const blunders = points.filter((point) => point?.blunder).length;
-    this.#plot.ariaLabel = `The value over the game, with ${counted(blunders, "blunder")}`;
+    this.#plot.ariaLabel = `The value over the game, with ${pluralize(blunders, "blunder")}`;
     refill(this.#curve, points, () => this.#draw(points));
   }
 
@@ -63,7 +63,8 @@ export class Graph {
       );
     const blunders = placed.flatMap((point) => {
       if (!point?.blunder) return [];
-      const [x, y] = [`${point.x}%`, `${point.y}%`];
+      const x = `${point.x}%`;
+      const y = `${point.y}%`;
       return svg(
         "g",
         { class: "blunder" },

@@ -1,5 +1,5 @@
 import { h, refill } from "../lib/dom.js";
-import { duration } from "../lib/words.js";
+import { duration } from "../lib/format.js";
 import { badge } from "../ui/icons.js";
 
 /** @import { Snapshot } from "../board/snapshot.js" */
@@ -36,7 +36,8 @@ export class MoveList {
     );
     const was = element.querySelector("[aria-current]");
     for (const button of element.querySelectorAll("button")) {
-      const [at, tried] = [Number(button.dataset.ply), "tried" in button.dataset];
+      const at = Number(button.dataset.ply);
+      const tried = "tried" in button.dataset;
       const current = at === ply && tried === Boolean(variation);
       const note = !tried && points[at]?.blunder ? "??" : "";
       refill(

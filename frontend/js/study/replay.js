@@ -5,11 +5,11 @@ import { ApiError, api } from "../lib/api.js";
 import { fill, h, setTitle } from "../lib/dom.js";
 import { link } from "../lib/links.js";
 import { PLAYERS } from "../lib/protocol.js";
-import { dateText, resultSentence, variantName } from "../lib/words.js";
+import { dateText, resultSentence, variantName } from "../lib/format.js";
 import { badge, icon } from "../ui/icons.js";
 import { failure, warning } from "../ui/notices.js";
 import { GameTree } from "./game-tree.js";
-import { goToPlace, placeOf, spelledOut } from "./place.js";
+import { goToCursor, cursorOptions, analysisAddress } from "./cursor.js";
 import { Study } from "./study.js";
 
 /** @import { Child } from "../lib/dom.js" */
@@ -22,11 +22,11 @@ export async function show(root, query) {
     const record = await api(path);
     const { start, states } = await api(`${path}/states`);
     const tree = new GameTree([start, ...states], false);
-    await goToPlace(tree, query);
+    await goToCursor(tree, query);
     const study = new Study({
       ...about(record),
       tree,
-      address: () => ({ game: record.id, ...placeOf(tree) }),
+      address: () => ({ game: record.id, ...cursorOptions(tree) }),
     });
     fill(root, study.element);
     study.start();
@@ -50,7 +50,7 @@ export async function studyOfRecord(record) {
   const { start, states } = await api("states", {}, request);
   const tree = new GameTree([start, ...states], false);
   tree.go(Infinity);
-  return new Study({ ...about(record), tree, address: () => spelledOut(tree), borrowed: true });
+  return new Study({ ...about(record), tree, address: () => analysisAddress(tree), borrowed: true });
 }
 
 /** @param {GameRecord} record */

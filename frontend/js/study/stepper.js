@@ -31,7 +31,8 @@ export class Stepper {
       iconButton("next", "Next move (→)", next),
       iconButton("last", "End (End)", last),
     ];
-    const [back, forward] = [this.#buttons.slice(0, 2), this.#buttons.slice(2)];
+    const back = this.#buttons.slice(0, 2);
+    const forward = this.#buttons.slice(2);
     this.element = h(
       "div",
       { class: "stepper" },

@@ -12,7 +12,7 @@ import { announce, messageOf, toast } from "../ui/notices.js";
 import { describeLastMove } from "../ui/speech.js";
 import { stage } from "../ui/stage.js";
 import { ensureToken, token } from "../ui/token.js";
-import { Analyst, EFFORT_MS } from "./analyst.js";
+import { AnalysisQueue, EFFORT_MS } from "./analysis-queue.js";
 import { Graph } from "./graph.js";
 import { MoveList } from "./move-list.js";
 import { review } from "./review.js";
@@ -40,7 +40,7 @@ export class Study {
   #stepper;
   #moves;
   #board = new LiveBoard((cell) => this.#play([cell]), { focusOnClick: false });
-  #analyst = new Analyst(
+  #analyses = new AnalysisQueue(
     () => this.#draw(),
     () => this.#switchEngine(false),
   );
@@ -128,7 +128,7 @@ export class Study {
 
   close() {
     this.#closed.abort();
-    this.#analyst.want([]);
+    this.#analyses.want([]);
   }
 
   /** @param {number} ply */
@@ -174,7 +174,7 @@ export class Study {
   }
 
   #points() {
-    return this.#engine.checked ? review(this.#tree.main, (state) => this.#analyst.of(state)) : [];
+    return this.#engine.checked ? review(this.#tree.main, (state) => this.#analyses.of(state)) : [];
   }
 
   /** Goes to the position before it, where the better moves show. */
@@ -190,30 +190,31 @@ export class Study {
     const rest = main
       .toReversed()
       .map((state) => /** @type {[Snapshot, number]} */ ([state, EFFORT_MS.graph]));
-    this.#analyst.want(this.#engine.checked ? [[current, effort], ...rest] : []);
+    this.#analyses.want(this.#engine.checked ? [[current, effort], ...rest] : []);
   }
 
   #drawBoard() {
     const { current } = this.#tree;
-    const analysis = this.#engine.checked ? this.#analyst.of(current) : undefined;
+    const analysis = this.#engine.checked ? this.#analyses.of(current) : undefined;
     const extras = { values: analysis?.moves, best: analysis?.move, plan: this.#plan };
     this.#board.show(current, current.valid_actions.length ? "move" : "look", extras);
   }
 
   #draw() {
     const { current, main, mainPly, variation } = this.#tree;
-    const [on, points] = [this.#engine.checked, this.#points()];
+    const on = this.#engine.checked;
+    const points = this.#points();
     this.#drawBoard();
     this.#back.hidden = !variation;
     this.#verdict.element.hidden = this.#deeper.hidden = this.#legend.hidden = !on;
     this.#graph.element.hidden = !on || main.length < 2;
     this.#blunder.hidden = !points.some((point) => point?.blunder);
-    this.#verdict.show(current, this.#analyst.of(current), this.#analyst.trouble);
+    this.#verdict.show(current, this.#analyses.of(current), this.#analyses.error);
     this.#graph.show(points, mainPly);
     this.#stepper.show();
     this.#moves.show(points);
 
-    const shallow = this.#analyst.lacks(current, EFFORT_MS.deep);
+    const shallow = this.#analyses.lacks(current, EFFORT_MS.deep);
     const thinking = shallow && this.#deep === current;
     this.#deeper.ariaDisabled = String(!shallow || thinking);
     refill(this.#deeper, thinking, () => (thinking ? "Thinking…" : "Think longer"));

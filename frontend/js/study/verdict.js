@@ -1,7 +1,7 @@
 import { DEFAULT_SYMBOLS, shortValue } from "../board/snapshot.js";
 import { h, refill } from "../lib/dom.js";
 import { other } from "../lib/protocol.js";
-import { counted } from "../lib/words.js";
+import { pluralize } from "../lib/format.js";
 
 /** @import { Cell, Player, Snapshot } from "../board/snapshot.js" */
 /** @import { Analysis } from "../lib/protocol.js" */
@@ -14,7 +14,7 @@ function inWords({ value, exact, outcome, plies }, turn) {
   if (exact)
     return outcome === "draw"
       ? "It is a draw"
-      : `${leader} wins${plies ? ` in ${counted(plies, "move")}` : ""}`;
+      : `${leader} wins${plies ? ` in ${pluralize(plies, "move")}` : ""}`;
   const lead = Math.abs(value);
   return lead < 0.1
     ? "About level"
@@ -42,19 +42,20 @@ export class Verdict {
   /** @type {(state: Snapshot, analysis: Analysis | undefined, trouble: string) => void} */
   show({ winner, current_turn: turn }, analysis, trouble) {
     const side = `${DEFAULT_SYMBOLS[turn]} to move`;
-    let [look, figure, title, basis] = [
-      "pending",
-      "…",
-      trouble ? "No analysis" : "Thinking",
-      trouble || side,
-    ];
+    let look = "pending";
+    let figure = "…";
+    let title = trouble ? "No analysis" : "Thinking";
+    let basis = trouble || side;
     if (winner !== null) {
-      [look, figure, basis] = ["proven even", ["½", "1–0", "0–1"][winner], "The game is over"];
+      look = "proven even";
+      figure = ["½", "1–0", "0–1"][winner];
+      basis = "The game is over";
       title = winner ? `${DEFAULT_SYMBOLS[winner]} has won` : "Drawn";
     } else if (analysis) {
       const mood = Math.abs(analysis.value) < 0.005 ? "even" : analysis.value > 0 ? "good" : "bad";
       look = `${analysis.exact ? "proven" : "estimated"} ${mood}`;
-      [figure, title] = [shortValue(analysis), inWords(analysis, turn)];
+      figure = shortValue(analysis);
+      title = inWords(analysis, turn);
       basis = trouble || `${analysis.exact ? "Proven" : "Estimate"} · ${side}`;
     }
     refill(this.#summary, [look, figure, title, basis], () => [

@@ -1,7 +1,7 @@
 import { Board } from "../board/board.js";
 import { DEFAULT_SYMBOLS, actionAt, samePair, shortValue } from "../board/snapshot.js";
 import { h } from "../lib/dom.js";
-import { longValue } from "../lib/words.js";
+import { longValue } from "../lib/format.js";
 import { announce, toast } from "./notices.js";
 import { describeBoard, describeCell, whyNot } from "./speech.js";
 
@@ -16,7 +16,7 @@ import { describeBoard, describeCell, whyNot } from "./speech.js";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** A finger can miss a cell smaller than this, so there the first tap only selects. */
-const FINGER = 26;
+const MIN_TAP_PX = 26;
 
 const HELP = "Arrow keys move, Enter plays, N goes to the next legal cell, and B reads the board.";
 
@@ -119,7 +119,7 @@ export class LiveBoard {
   /** @param {Cell | null} cell */
   #click(cell) {
     if (!cell) return;
-    const cramped = this.#byTouch && this.#mode === "move" && (this.#board.geometry?.cell ?? 0) < FINGER;
+    const cramped = this.#byTouch && this.#mode === "move" && (this.#board.geometry?.cell ?? 0) < MIN_TAP_PX;
     if (cramped && !samePair(cell, this.#cursor)) {
       this.#point(null, cell);
       const worth = this.#extras.values?.find(({ move }) => samePair(move, cell));
@@ -147,9 +147,12 @@ export class LiveBoard {
     const { snapshot } = this.#board;
     if (!snapshot || event.altKey || event.ctrlKey || event.metaKey) return;
     const { board, valid_actions: actions } = snapshot;
-    const [cursor, step, letter] = [this.#cursor, ARROWS[event.key], event.key.toLowerCase()];
+    const cursor = this.#cursor;
+    const step = ARROWS[event.key];
+    const letter = event.key.toLowerCase();
     if (step && cursor) {
-      const [x, y] = [cursor[0] + step[0], cursor[1] + step[1]];
+      const x = cursor[0] + step[0];
+      const y = cursor[1] + step[1];
       if (board[y]?.[x] !== undefined) this.#moveCursor([x, y]);
     } else if (step || letter === "enter" || letter === " ") {
       if (!cursor) this.#moveCursor(this.#home());

@@ -1,5 +1,5 @@
 import { h } from "../lib/dom.js";
-import { gridOf, variantName } from "../lib/words.js";
+import { gridOf, variantName } from "../lib/format.js";
 import { field, select } from "./fields.js";
 
 /** @import { Choice } from "./fields.js" */

@@ -44,23 +44,23 @@ export function variantRules(variant) {
 }
 
 /** @type {(count: number, noun: string) => string} */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const pluralize = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /**
  * Keeps a right-to-left name from reordering the sentence round it.
  * @type {(name: string) => string}
  */
-export const isolated = (name) =>
+export const bidiIsolate = (name) =>
   /[\u0590-\u08ff\u200f\ufb1d-\ufefc]/.test(name) ? `\u2068${name}\u2069` : name;
 
 /** @param {Result} result */
 export function resultHeadline({ winner, players }) {
-  return winner ? `${isolated(players[winner])} wins` : winner === 0 ? "Draw" : "Game stopped";
+  return winner ? `${bidiIsolate(players[winner])} wins` : winner === 0 ? "Draw" : "Game stopped";
 }
 
 /** @param {Result} result */
 export function resultCause({ winner, players, reason }) {
-  const loser = winner ? isolated(players[other(winner)]) : "";
+  const loser = winner ? bidiIsolate(players[other(winner)]) : "";
   const causes = new Map([
     ["line", "With a line"],
     ["full", "No moves are left"],
@@ -77,7 +77,8 @@ export function resultCause({ winner, players, reason }) {
 
 /** @param {Result} result */
 export function resultSentence(result) {
-  const [headline, cause] = [resultHeadline(result), resultCause(result)];
+  const headline = resultHeadline(result);
+  const cause = resultCause(result);
   const isManner = result.winner && ["line", "count"].includes(result.reason);
   return isManner ? `${headline} ${cause.toLowerCase()}.` : `${headline}. ${cause}.`;
 }
@@ -93,7 +94,7 @@ export function duration(ms) {
  * A room's terms, such as `Ultimate · first to 3 · 10 s a move`.
  * @param {Update} update
  */
-export function roomTerms({ variant, settings: { games, first_to: wins, move_ms: clock } }) {
+export function roomSummary({ variant, settings: { games, first_to: wins, move_ms: clock } }) {
   const bestOf = games && wins && games === 2 * wins - 1;
   const length = bestOf
     ? [`best of ${games}`]

@@ -1,4 +1,4 @@
-// A place in a game tree, as links spell it: `move=12&try=4,4 3,3`.
+// The cursor of a game tree, as it is written in links: `move=12&try=4,4 3,3`.
 
 import { movesText, splitMoves } from "../lib/links.js";
 import { messageOf, toast } from "../ui/notices.js";
@@ -8,7 +8,7 @@ import { movesOf } from "./game-tree.js";
 /** @import { GameTree } from "./game-tree.js" */
 
 /** @type {(tree: GameTree) => Options} */
-export const placeOf = ({ mainPly, tried, main, variation }) => ({
+export const cursorOptions = ({ mainPly, tried, main, variation }) => ({
   move: variation || mainPly < main.length - 1 ? mainPly : null,
   try: movesText(tried),
 });
@@ -18,20 +18,20 @@ export const placeOf = ({ mainPly, tried, main, variation }) => ({
  * @param {GameTree} tree
  * @returns {Options}
  */
-export function spelledOut(tree) {
+export function analysisAddress(tree) {
   const [{ variant, position, board, current_turn: turn }] = tree.main;
   const start =
     board.flat().some(Boolean) || tree.main[0].active_macro
       ? { position }
       : { starter: turn === 1 ? null : turn };
-  return { view: "analysis", variant, ...start, moves: movesText(movesOf(tree.main)), ...placeOf(tree) };
+  return { view: "analysis", variant, ...start, moves: movesText(movesOf(tree.main)), ...cursorOptions(tree) };
 }
 
 /**
- * Goes to the place that `query` names, or to the end.
+ * Goes to the move that `query` names, or to the end.
  * @type {(tree: GameTree, query: URLSearchParams) => Promise<void>}
  */
-export async function goToPlace(tree, query) {
+export async function goToCursor(tree, query) {
   const ply = Number.parseInt(query.get("move") ?? "");
   tree.go(Number.isNaN(ply) ? Infinity : ply);
   try {

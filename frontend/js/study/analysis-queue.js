@@ -10,9 +10,9 @@ export const EFFORT_MS = { graph: 100, shown: 400, deep: 3000 };
 const RETRY_MS = 1500;
 
 /** Asks the server for analyses, one at a time so as to leave room for others, and keeps them. */
-export class Analyst {
+export class AnalysisQueue {
   /** Why no answers are coming, if they are not. */
-  trouble = "";
+  error = "";
   /** @type {Map<string, {analysis: Analysis, ms: number}>} */
   #known = new Map();
   /** @type {[Snapshot, number][]} */
@@ -65,7 +65,7 @@ export class Analyst {
     try {
       const analysis = await api("analysis", { variant, position, ms }, { headers: authorization() });
       this.#known.set(position, { analysis, ms });
-      this.trouble = "";
+      this.error = "";
       this.#onChange();
       return true;
     } catch (error) {
@@ -76,7 +76,7 @@ export class Analyst {
       }
       const passing = code === "busy" || code === "offline";
       const cause = code === "busy" ? "The server is busy." : messageOf(error);
-      this.trouble = passing ? `${cause} Trying again…` : cause;
+      this.error = passing ? `${cause} Trying again…` : cause;
       this.#onChange();
       if (passing) await sleep(RETRY_MS);
       return passing;
