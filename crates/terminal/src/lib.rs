@@ -21,7 +21,7 @@ mod style;
 mod text;
 
 pub use board::Diagram;
-pub use encoding::{decode, decode_stream};
+pub use encoding::{decode, decode_stream, excerpt_encoding};
 pub use game::{Console, PlayError, PlayOptions, PlayerSpec, first_mark, play};
 pub use input::{InputError, MoveInput, how_to_type, is_quit, move_name};
 pub use log::{Log, LogError, LogFile, LoggedGame};

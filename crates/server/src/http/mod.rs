@@ -1,5 +1,6 @@
 //! The routes. None of them changes anything.
 
+mod encoding;
 mod failure;
 mod games;
 mod guard;
@@ -8,6 +9,7 @@ mod params;
 mod positions;
 mod status;
 mod upgrade;
+mod variants;
 
 use axum::{
     Router,
@@ -29,6 +31,8 @@ pub fn router(runtime: Runtime) -> Router {
         .route("/metrics", get(status::metrics))
         .route("/api/server", get(status::about))
         .route("/api/schema", get(status::schema))
+        .route("/api/variants", get(variants::list))
+        .route("/api/encoding", post(encoding::detect))
         .route("/api/rooms", get(status::rooms))
         .route("/api/games", get(games::list))
         .route("/api/games/{id}", get(games::record))
