@@ -4,6 +4,7 @@ import { loadServerInfo, server } from "./lib/api.js";
 import { byId, fill } from "./lib/dom.js";
 import { failure } from "./ui/notices.js";
 import { themeButton } from "./ui/theme-button.js";
+import { takeTokenFromAddress } from "./ui/token.js";
 
 /** @typedef {(root: HTMLElement, query: URLSearchParams) => void | Promise<void>} Screen */
 
@@ -27,6 +28,7 @@ function route(query) {
   }
 }
 
+takeTokenFromAddress();
 const root = byId("main");
 const query = new URLSearchParams(location.search);
 const [tab, module] = route(query);

@@ -160,6 +160,26 @@ test("files of records open however they were saved, and bad lines are named", a
   await expect(page.locator(".toast")).toContainText(/move 2/i);
 });
 
+test("names read the same in every encoding of a file", async ({ page }) => {
+  const [line] = (await readFile(repository("testdata/record-format-1.jsonl"), "utf8")).split("\n");
+  const accented = JSON.stringify({ ...JSON.parse(line), players: { 1: "João", 2: "Hélène" } });
+  // The first accent comes long after the start.
+  const text = `${" ".repeat(100_001)}\n${line}\n${accented}\n`;
+  const forms = {
+    "UTF-8": Buffer.from(text),
+    "UTF-8, cut in a letter": Buffer.from(`${text}{"id":"é`).subarray(0, -1),
+    "Windows-1252": Buffer.from(text, "latin1"),
+    "UTF-16LE": Buffer.from(text, "utf16le"),
+    "UTF-16BE": Buffer.from(text, "utf16le").swap16(),
+    "UTF-16BE with a mark": Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
+  };
+  for (const [encoding, form] of Object.entries(forms)) {
+    await page.goto("/?view=games");
+    await upload(page, form);
+    await expect(rows(page).nth(1), encoding).toContainText(/João.*Hélène/);
+  }
+});
+
 test("the leaderboard shows each player's record and interval @phone", async ({ page, server }) => {
   await server.playSeries(["ada", "grace"], { room: "lab", games: 20, variant: "classic" });
   const [top] = (await server.get("leaderboard?variant=classic")).players;

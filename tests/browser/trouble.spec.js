@@ -55,6 +55,57 @@ test.describe(() => {
   });
 });
 
+test.describe(() => {
+  const token = "+a+b/c=";
+  test.use({ serverFlags: ["--token", token] });
+
+  test("a token with + in it works as pasted into the address", async ({ page }) => {
+    await page.goto(`/?view=play&token=${token}`);
+    await expect(page).toHaveURL(/\?view=play$/);
+    await startGame(page, {}, null);
+    await expect(seat(page, 2)).toContainText("level:3");
+  });
+
+  test("a token with + in it works as pasted into the dialog", async ({ page }) => {
+    await startGame(page, {});
+    await page.getByRole("dialog").getByLabel("Token").fill(token);
+    await button(page, "Continue").click();
+    await expect(seat(page, 2)).toContainText("level:3");
+    await page.goto("/?view=analysis&variant=classic");
+    await expect(page.getByText("It is a draw")).toBeVisible();
+  });
+});
+
+test("names with combining marks are taken whole", async ({ page, server }) => {
+  const name = "कि".repeat(40);
+  await server.playSeries(["ada", "grace"], { room: name, games: 1, variant: "classic" });
+  await page.goto("/?view=games&room=elsewhere");
+  await expect(page.getByText("No game matches")).toBeVisible();
+  await page.getByLabel("Room").fill(name);
+  await expect(page.locator("tbody tr")).toHaveCount(1);
+
+  server.dummy({ name: "ada", room: "कक्षा" });
+  await page.goto("/?play=कक्षा");
+  await page.getByLabel("Your name").fill("a".repeat(41));
+  await expect(page.getByLabel("Your name")).toHaveJSProperty("validationMessage", "Use up to 40 characters.");
+  await startGame(page, { "Your name": name }, null);
+  await expect(seat(page, 2)).toContainText(name);
+});
+
+test("the variants on offer are the server's", async ({ page, server }) => {
+  const { variants } = await server.get("variants");
+  const titles = variants.map(({ variant, title }) => title ?? variant).join("; ");
+  expect(titles).toBe(
+    "Ultimate; Ultimate, count; Ultimate, sender; 3×3; grid:4; grid:5; grid:5:4; grid:15:5; Odds and evens",
+  );
+  const later = { variant: "later", title: "A later game", rules: "Nobody knows yet." };
+  await page.route(/api\/variants/, (route) => route.fulfill({ json: { variants: [later, variants[6]] } }));
+  await page.goto("/?view=play");
+  const options = page.getByLabel("Variant").locator("option");
+  await expect(options).toHaveText([later.title, "5×5, 4 in a row", "Another grid…"]);
+  await expect(page.getByText(later.rules)).toBeVisible();
+});
+
 test("analysis waits out a busy server", async ({ page, expectedErrors }) => {
   expectedErrors.push(/status of 503/);
   await page.route(/api\/analysis/, (route) =>

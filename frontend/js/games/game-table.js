@@ -1,6 +1,7 @@
 import { h } from "../lib/dom.js";
 import { PLAYERS } from "../lib/protocol.js";
-import { dateText, variantName } from "../lib/format.js";
+import { dateText } from "../lib/format.js";
+import { variantName } from "../lib/variants.js";
 import { badge } from "../ui/icons.js";
 
 /** @import { Attributes } from "../lib/dom.js" */

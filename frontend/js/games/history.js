@@ -21,7 +21,6 @@ export async function show(root, query) {
     h("input", {
       type: "search",
       value: query.get(name),
-      maxlength: 40,
       placeholder: "Any",
       autocomplete: "off",
     }),

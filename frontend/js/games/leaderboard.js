@@ -3,7 +3,7 @@
 import { api, latestOnly, server } from "../lib/api.js";
 import { fill, h, setTitle, svg } from "../lib/dom.js";
 import { link, setAddress } from "../lib/links.js";
-import { variantName } from "../lib/format.js";
+import { variantName } from "../lib/variants.js";
 import { emptyState, messageOf, retryButton } from "../ui/notices.js";
 import { VariantPicker } from "../ui/variant-picker.js";
 import { noStore } from "./no-store.js";

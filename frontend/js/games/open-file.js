@@ -1,4 +1,4 @@
-// Opening a file of records. The file stays in the browser; only a game that is opened goes to the server.
+// Opening a file of records. The server gets only an excerpt, to name its encoding, and any game that is opened.
 
 import { fill, h, setTitle } from "../lib/dom.js";
 import { link } from "../lib/links.js";
@@ -46,7 +46,7 @@ export function openFileButton(root) {
 async function showFile(root, file, button) {
   if (file.size > MAX_FILE_MB * 2 ** 20)
     throw new Error(`${file.name} is over ${MAX_FILE_MB} MB. Split it by lines.`);
-  const { records, problems } = readRecords(new Uint8Array(await file.arrayBuffer()));
+  const { records, problems } = await readRecords(new Uint8Array(await file.arrayBuffer()));
   const table = new GameTable((record) => ({
     href: "#main",
     onclick(event) {

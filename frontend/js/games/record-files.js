@@ -1,6 +1,13 @@
 // Files of records, in and out. Whether a record is a possible game is for the server to say.
 
+import { api } from "../lib/api.js";
+
 /** @import { GameRecord } from "../lib/protocol.js" */
+
+const EXCERPT_BYTES = 16 * 1024;
+
+/** The detector judges a letter by those before it too. */
+const EXCERPT_LEAD_BYTES = 64;
 
 /** @type {(records: GameRecord[], name: string) => void} */
 export function downloadRecords(records, name) {
@@ -13,21 +20,17 @@ export function downloadRecords(records, name) {
 }
 
 /**
- * PowerShell's `>` writes UTF-16, and older Windows editors their own code page.
- * @param {Uint8Array} bytes
+ * The text of a file. The server's detector names the encoding, from an excerpt where the file stops being
+ * plain ASCII.
+ * @param {Uint8Array<ArrayBuffer>} bytes
  */
-function decode(bytes) {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0))
-    return new TextDecoder("utf-16le").decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second))
-    return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    // Streaming lets a last character be cut short, as it is in a file still being written.
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes, { stream: true });
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
+async function decode(bytes) {
+  const firstUnusual = bytes.findIndex((byte) => byte === 0 || byte > 127);
+  // An even offset keeps UTF-16 aligned.
+  const start = Math.max(0, firstUnusual - EXCERPT_LEAD_BYTES) & ~1;
+  const body = bytes.subarray(start, start + EXCERPT_BYTES);
+  const { encoding } = await api("encoding", {}, { method: "POST", body });
+  return new TextDecoder(encoding).decode(bytes);
 }
 
 /**
@@ -56,10 +59,10 @@ function parsed(text) {
 
 /**
  * Reads JSON Lines, or one JSON document: a record, a list of them, or a page of `/api/games`.
- * @param {Uint8Array} bytes
+ * @param {Uint8Array<ArrayBuffer>} bytes
  */
-export function readRecords(bytes) {
-  const text = decode(bytes);
+export async function readRecords(bytes) {
+  const text = await decode(bytes);
   /** @type {any} */
   const whole = parsed(text);
   /** @type {[place: string, value: any][]} */

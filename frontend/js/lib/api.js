@@ -3,7 +3,7 @@
 import { byId, refill } from "./dom.js";
 import { queryOf } from "./links.js";
 
-/** @import { Options } from "./protocol.js" */
+/** @import { ListedVariant, Options } from "./protocol.js" */
 
 /** A request that failed. `code` is the server's, or `offline`. */
 export class ApiError extends Error {
@@ -18,7 +18,13 @@ export class ApiError extends Error {
 }
 
 /** What the server is like. It is filled in before any screen is shown. */
-export const server = { token_required: false, store: true, arena: false };
+export const server = {
+  token_required: false,
+  store: true,
+  arena: false,
+  /** @type {ListedVariant[]} */
+  variants: [],
+};
 
 /** @type {(path: string, options?: Options, init?: RequestInit) => Promise<any>} */
 export async function api(path, options = {}, init = {}) {
@@ -43,9 +49,9 @@ export function showOffline(offline, why = "The server is not answering.") {
 /** Waits for as long as the server is down. */
 export async function loadServerInfo() {
   for (;;) {
-    const info = await api("server").catch(() => null);
-    showOffline(!info);
-    if (info) return void Object.assign(server, info);
+    const answers = await Promise.all([api("server"), api("variants")]).catch(() => null);
+    showOffline(!answers);
+    if (answers) return void Object.assign(server, ...answers);
     await sleep(1000);
   }
 }

@@ -1,47 +1,9 @@
-// How the page words variants, results and values.
+// How the page words results, times and values.
 
 import { other } from "./protocol.js";
 
 /** @import { Value } from "../board/snapshot.js" */
-/** @import { Result, Update } from "./protocol.js" */
-
-/** @type {Map<string, [name: string, rules: string]>} */
-const VARIANTS = new Map([
-  [
-    "ultimate",
-    ["Ultimate", "The cell you play names your opponent's next board. Win three boards in a line."],
-  ],
-  ["ultimate-count", ["Ultimate, count", "As Ultimate, but with no line the player with more boards wins."]],
-  [
-    "ultimate-sender",
-    ["Ultimate, sender", "As Ultimate, but whoever plays towards a closed board picks the opponent's board."],
-  ],
-  ["classic", ["3×3", "Three in a row wins."]],
-  ["odds-evens", ["Odds and evens", "Only the last six numbers stay. Three of yours in a line win."]],
-]);
-
-/**
- * The sides of a grid and the length of its line, or null for any other variant.
- * @param {string} variant
- */
-export function gridOf(variant) {
-  const [, width, height = width, k] = /^grid:(\d+)(?:x(\d+))?(?::(\d+))?$/.exec(variant) ?? [];
-  return width ? { width: +width, height: +height, k: k ? +k : Math.min(+width, +height) } : null;
-}
-
-/** @param {string} variant */
-export function variantName(variant) {
-  const grid = gridOf(variant);
-  if (!grid) return VARIANTS.get(variant)?.[0] ?? variant;
-  const { width, height, k } = grid;
-  return `${width}×${height}${width === height && k === width ? "" : `, ${k} in a row`}`;
-}
-
-/** @param {string} variant */
-export function variantRules(variant) {
-  const grid = gridOf(variant);
-  return grid ? `${grid.k} in a row wins: across, down or diagonally.` : (VARIANTS.get(variant)?.[1] ?? "");
-}
+/** @import { Result, TimeControl } from "./protocol.js" */
 
 /** @type {(count: number, noun: string) => string} */
 export const pluralize = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -91,15 +53,12 @@ export function duration(ms) {
 }
 
 /**
- * A room's terms, such as `Ultimate · first to 3 · 10 s a move`.
- * @param {Update} update
+ * A time control, such as `3 min each + 2 s · 10 s a move`. It is empty for a game with no clock.
+ * @param {TimeControl} control
  */
-export function roomSummary({ variant, settings: { games, first_to: wins, move_ms: clock } }) {
-  const bestOf = games && wins && games === 2 * wins - 1;
-  const length = bestOf
-    ? [`best of ${games}`]
-    : [wins && `first to ${wins}`, games && (games === 1 ? "one game" : `${games} games`)];
-  return [variantName(variant), ...length, clock && `${duration(clock)} a move`].filter(Boolean).join(" · ");
+export function timeControlText({ move_ms: move, bank_ms: bank, increment_ms: increment }) {
+  const perGame = bank && `${duration(bank)} each${increment ? ` + ${duration(increment)}` : ""}`;
+  return [perGame, move && `${duration(move)} a move`].filter(Boolean).join(" · ");
 }
 
 /**

@@ -5,6 +5,8 @@
 /** @typedef {{name: string, symbol: string, kind: "agent" | "human" | "builtin", connected: boolean, rematch: boolean}} PlayerInfo */
 /** @typedef {{code: string, message: string}} Refusal */
 /** @typedef {{winner: Player | 0 | null, reason: string, players: Record<Player, string>}} Result */
+/** @typedef {{move_ms?: number, bank_ms?: number, increment_ms?: number}} TimeControl */
+/** @typedef {{variant: string, title: string | null, rules: string | null}} ListedVariant */
 /** @typedef {"waiting" | "playing" | "paused" | "series_over"} Status */
 
 /**
@@ -19,11 +21,12 @@
 
 /**
  * @typedef {object} RoomDetails
- * @property {{position: string | null, move_ms: number, games: number | null, first_to: number | null,
+ * @property {TimeControl & {position: string | null, games: number | null, first_to: number | null,
  *   opponent: string | null}} settings
  * @property {string | null} game_id
  * @property {Cell[]} moves
  * @property {{player: Player, waited_ms: number, time_left_ms: number | null, late: boolean} | null} awaiting
+ * @property {Record<Player, number> | null} [banks_ms]
  * @property {(Refusal & {player: Player, cell: Cell | null, game_id: string | null, ply: number, count: number}) | null} refused
  * @property {(Result & {game_id: string, stored: boolean}) | null} last_result
  * @property {Player | 0 | null} series_winner
@@ -41,8 +44,8 @@
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Options */
 
 /**
- * @typedef {Result & {id: string, variant: string, position?: string | null, starter: Player, moves: Cell[],
- *   times_ms?: number[], started_at?: string, room?: string, fault?: string}} GameRecord
+ * @typedef {Result & TimeControl & {id: string, variant: string, position?: string | null, starter: Player,
+ *   moves: Cell[], times_ms?: number[], started_at?: string, room?: string, fault?: string}} GameRecord
  */
 
 /** @typedef {Value & {move: Cell | null, line: Cell[], moves: (Value & {move: Cell})[]}} Analysis */

@@ -3,6 +3,7 @@ import { field } from "../ui/fields.js";
 
 /** @import { Player } from "../board/snapshot.js" */
 
+const MAX_NAME_CHARACTERS = 40;
 const SUGGESTIONS = ["X", "O", "🦊", "🐙", "🌵", "🚀"];
 
 /** @type {(text: string) => string[]} */
@@ -22,7 +23,6 @@ export class Identity {
   constructor(player, owner, { name, symbol }) {
     this.#name = h("input", {
       value: name,
-      maxlength: 40,
       placeholder: "Optional",
       autocomplete: "off",
       dir: "auto",
@@ -63,6 +63,9 @@ export class Identity {
 
   /** @param {string} [taken] The other player's symbol. */
   validate(taken) {
+    // Not `maxlength`, which would count each combining mark and count an emoji twice.
+    const isLong = !this.#nameField.hidden && characters(this.name).length > MAX_NAME_CHARACTERS;
+    this.#name.setCustomValidity(isLong ? `Use up to ${MAX_NAME_CHARACTERS} characters.` : "");
     const single = characters(this.symbol).length === 1;
     const clash = this.symbol.toUpperCase() === taken?.toUpperCase();
     this.#symbol.setCustomValidity(

@@ -5,7 +5,8 @@ import { fill, h, setTitle } from "../lib/dom.js";
 import { link, newRoomName } from "../lib/links.js";
 import { other } from "../lib/protocol.js";
 import { browserStore } from "../lib/storage.js";
-import { pluralize, duration, variantName, variantRules } from "../lib/format.js";
+import { pluralize } from "../lib/format.js";
+import { variantName, variantRules } from "../lib/variants.js";
 import { Board } from "../board/board.js";
 import { BUILT_IN_PLAYERS, Options, field, select } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
@@ -14,6 +15,7 @@ import { VariantPicker } from "../ui/variant-picker.js";
 import { Identity } from "./identity.js";
 import { latestSeat } from "./seat.js";
 import { sitDown } from "./table.js";
+import { TimeControlPicker } from "./time-control-picker.js";
 import { waitingAgents } from "./waiting-agents.js";
 
 /** @import { Snapshot } from "../board/snapshot.js" */
@@ -41,12 +43,6 @@ const LENGTHS = [
     (_, i) => /** @type {Choice} */ ([`${i + 1}`, `First to ${pluralize(i + 1, "win")}`]),
   ),
 ];
-
-/** @type {Choice[]} */
-const CLOCKS = [0, 3, 5, 10, 15, 30, 60, 120].map((s) => [
-  `${s * 1000}`,
-  s ? `${duration(s * 1000)} a move` : "None",
-]);
 
 /** @type {import("../main.js").Screen} */
 export async function show(root, query) {
@@ -108,7 +104,7 @@ class NewGameForm {
     this.#last.next,
   );
   #length = select(LENGTHS, this.#last.length);
-  #clock = select(CLOCKS, this.#last.clock);
+  #time = new TimeControlPicker(this.#last);
   #rules = h("p", { class: "muted small" });
   #submit = h("button", { class: "primary large start" });
   #variant;
@@ -140,7 +136,8 @@ class NewGameForm {
           { class: "card stack" },
           game,
           this.#rules,
-          h("div", { class: "halves" }, field("Series", this.#length), field("Countdown", this.#clock)),
+          h("div", { class: "halves" }, field("Series", this.#length), this.#time.moveField),
+          this.#time.bankFields,
           h("div", { class: "pair" }, this.#starter.element, this.#next.element),
         ),
         h("div", { class: "card stack players" }, this.#me.element, this.#them.element),
@@ -187,7 +184,7 @@ class NewGameForm {
       theirSymbol: them.symbol,
       starter: this.#starter.value,
       next: this.#next.value,
-      clock: this.#clock.value,
+      ...this.#time.value,
     };
     browserStore.set("new-game", chosen);
     browserStore.set("name", me.name);
@@ -211,7 +208,7 @@ class NewGameForm {
         : length === "five"
           ? { games: 5, first_to: 3 }
           : { first_to: +length }),
-      move_ms: +chosen.clock,
+      ...this.#time.options,
       pause_ms: PAUSE_MS,
     };
     const invites = opponent === "friend" || opponent === "agent" ? opponent : undefined;

@@ -12,19 +12,22 @@ import { tabStore } from "../lib/storage.js";
  * @property {string} [resume]
  */
 
+/** @param {string} room */
+const keyOf = (room) => `seat:${room.toLowerCase().normalize()}`;
+
 /** @type {(room: string) => Seat | null} */
-export const savedSeat = (room) => tabStore.get(`seat:${room.toLowerCase()}`);
+export const savedSeat = (room) => tabStore.get(keyOf(room));
 
 /** The seat last taken and not given up. */
 export const latestSeat = () => savedSeat(tabStore.get("room") ?? "");
 
 /** @param {Seat} seat */
 export function saveSeat(seat) {
-  tabStore.set(`seat:${seat.room.toLowerCase()}`, seat);
+  tabStore.set(keyOf(seat.room), seat);
   tabStore.set("room", seat.room);
 }
 
 /** @param {Seat} seat */
 export function forgetSeat({ room }) {
-  tabStore.set(`seat:${room.toLowerCase()}`, null);
+  tabStore.set(keyOf(room), null);
 }

@@ -5,7 +5,7 @@ import { fill, h, refill } from "../lib/dom.js";
 import { fullLink, link } from "../lib/links.js";
 import { PLAYERS, other } from "../lib/protocol.js";
 import { Socket } from "../lib/socket.js";
-import { variantRules } from "../lib/format.js";
+import { variantRules } from "../lib/variants.js";
 import { RoomView } from "../room/room-view.js";
 import { namesOf } from "../room/status.js";
 import { copy } from "../ui/copy.js";

@@ -1,12 +1,12 @@
 import { h, refill, setTitle } from "../lib/dom.js";
 import { link } from "../lib/links.js";
-import { pluralize, resultSentence, roomSummary } from "../lib/format.js";
+import { pluralize, resultSentence } from "../lib/format.js";
 import { LiveBoard } from "../ui/live-board.js";
 import { announce, warning } from "../ui/notices.js";
 import { describeLastMove } from "../ui/speech.js";
 import { stage } from "../ui/stage.js";
 import { Scoreboard } from "./scoreboard.js";
-import { namesOf, shownResult, statusOf, symbolsOf } from "./status.js";
+import { namesOf, roomSummary, shownResult, statusOf, symbolsOf } from "./status.js";
 
 /** @import { Cell, Player } from "../board/snapshot.js" */
 /** @import { Child } from "../lib/dom.js" */
@@ -48,16 +48,16 @@ export class RoomView {
   show(update, receivedAt, mine = [], canMove = false) {
     const { room, refused, draws } = update;
     const { headline, detail } = statusOf(update, mine);
-    const terms = roomSummary(update) + (draws ? ` · ${pluralize(draws, "draw")}` : "");
+    const summary = roomSummary(update) + (draws ? ` · ${pluralize(draws, "draw")}` : "");
     const inThisGame = refused?.game_id === update.game_id;
     const cell = inThisGame && refused.ply === update.moves.length ? refused.cell : null;
     this.board.show(update, canMove ? "move" : "look", { symbols: symbolsOf(update), refused: cell });
     this.#scoreboard.show(update, mine, receivedAt);
     // A player's room has a made-up name, of no interest to them.
-    const title = mine.length ? terms : room;
-    refill(this.#heading, [title, terms], () => [
+    const title = mine.length ? summary : room;
+    refill(this.#heading, [title, summary], () => [
       h("h1", {}, title),
-      !mine.length && h("p", { class: "muted" }, terms),
+      !mine.length && h("p", { class: "muted" }, summary),
     ]);
     refill(this.#status, [headline, detail], () => [
       h("h2", {}, headline),

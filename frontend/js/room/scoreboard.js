@@ -1,6 +1,7 @@
 import { h, refill } from "../lib/dom.js";
 import { PLAYERS } from "../lib/protocol.js";
 import { badge } from "../ui/icons.js";
+import { SeatClocks } from "./clocks.js";
 import { symbolsOf } from "./status.js";
 import { tally } from "./tally.js";
 
@@ -9,28 +10,22 @@ import { tally } from "./tally.js";
 
 const KINDS = { agent: "agent", human: "person", builtin: "built-in" };
 
-/** @type {(ms: number, round: (seconds: number) => number) => string} */
-function clockText(ms, round) {
-  if (ms < 9950) return (ms / 1000).toFixed(1);
-  const seconds = round(ms / 1000);
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-}
-
-/** One seat: its symbol, name, score and clock. */
+/** One seat: its symbol, name, score and clocks. */
 class SeatCard {
   #symbol = h("div", { class: "seat-symbol" });
   #name = h("div", { class: "seat-name" });
   #role = h("span");
-  #clock = h("span", { class: "clock", role: "timer" });
   #tally = h("div", { class: "seat-tally" });
   #score = h("div", { class: "seat-score" });
-  #bar = h("div", { class: "seat-bar" });
+  #clocks;
 
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
-    const detail = h("div", { class: "seat-detail" }, this.#role, this.#clock);
-    const parts = [this.#symbol, this.#name, detail, this.#tally, this.#score, this.#bar];
+    this.#clocks = new SeatClocks(player);
+    const { move, bank, bar } = this.#clocks;
+    const detail = h("div", { class: "seat-detail" }, this.#role, move);
+    const parts = [this.#symbol, this.#name, detail, this.#tally, bank, this.#score, bar];
     this.element = h(
       "div",
       { class: `seat card p${player}`, role: "group", "aria-label": `Player ${player}` },
@@ -58,18 +53,8 @@ class SeatCard {
   }
 
   /** @type {(update: Update, sinceUpdate: number) => void} */
-  tick({ awaiting, settings, players }, sinceUpdate) {
-    const mine = awaiting?.player === this.player ? awaiting : null;
-    const left = typeof mine?.time_left_ms === "number" ? Math.max(0, mine.time_left_ms - sinceUpdate) : null;
-    // A bot that is silent may be stuck. A person with no countdown is left in peace.
-    const waited = mine && players[this.player]?.kind !== "human" ? mine.waited_ms + sinceUpdate : 0;
-    const text =
-      left !== null ? clockText(left, Math.ceil) : waited >= 1000 ? clockText(waited, Math.floor) : "";
-    const share = left === null ? 0 : Math.min(1, left / (settings.move_ms || 1));
-    refill(this.#clock, text, () => text);
-    this.#clock.classList.toggle("countdown", left !== null);
-    this.#clock.classList.toggle("short", left !== null && share < 0.25);
-    this.#bar.style.scale = `${share} 1`;
+  tick(update, sinceUpdate) {
+    this.#clocks.show(update, sinceUpdate);
   }
 }
 

@@ -2,7 +2,8 @@
 
 import { link, movesText } from "../lib/links.js";
 import { other } from "../lib/protocol.js";
-import { pluralize, bidiIsolate, resultCause, resultHeadline } from "../lib/format.js";
+import { bidiIsolate, pluralize, resultCause, resultHeadline, timeControlText } from "../lib/format.js";
+import { variantName } from "../lib/variants.js";
 import { whereToPlay } from "../ui/speech.js";
 
 /** @import { Player, Symbols } from "../board/snapshot.js" */
@@ -19,6 +20,19 @@ export const namesOf = ({ players }) => ({
   1: bidiIsolate(players[1]?.name ?? "Player 1"),
   2: bidiIsolate(players[2]?.name ?? "Player 2"),
 });
+
+/**
+ * A room's settings, such as `Ultimate · first to 3 · 10 s a move`.
+ * @param {Update} update
+ */
+export function roomSummary({ variant, settings }) {
+  const { games, first_to: wins } = settings;
+  const bestOf = games && wins && games === 2 * wins - 1;
+  const length = bestOf
+    ? [`best of ${games}`]
+    : [wins && `first to ${wins}`, games && (games === 1 ? "one game" : `${games} games`)];
+  return [variantName(variant), ...length, timeControlText(settings)].filter(Boolean).join(" · ");
+}
 
 /**
  * The result of the game on the board, once it has one.

@@ -5,7 +5,8 @@ import { ApiError, api } from "../lib/api.js";
 import { fill, h, setTitle } from "../lib/dom.js";
 import { link } from "../lib/links.js";
 import { PLAYERS } from "../lib/protocol.js";
-import { dateText, resultSentence, variantName } from "../lib/format.js";
+import { dateText, resultSentence, timeControlText } from "../lib/format.js";
+import { variantName } from "../lib/variants.js";
 import { badge, icon } from "../ui/icons.js";
 import { failure, warning } from "../ui/notices.js";
 import { GameTree } from "./game-tree.js";
@@ -70,7 +71,7 @@ function about(record) {
       h("span", { class: "points" }, winner === null ? "–" : winner === 0 ? "½" : Number(winner === player)),
     ),
   );
-  const facts = [variantName(variant), record.room, dateText(record.started_at)].filter(Boolean).join(" · ");
+  const facts = [variantName(variant), timeControlText(record), record.room, dateText(record.started_at)];
   /** @type {Child[]} */
   const heading = [
     h(
@@ -78,7 +79,7 @@ function about(record) {
       { class: "card matchup" },
       h("h1", {}, sides),
       h("p", { class: "small" }, resultSentence(record)),
-      h("p", { class: "muted small" }, facts),
+      h("p", { class: "muted small" }, facts.filter(Boolean).join(" · ")),
     ),
     fault && warning(fault),
   ];

@@ -9,6 +9,17 @@ import { warning } from "./notices.js";
 /** @type {() => string | undefined} */
 export const token = () => (server.token_required && browserStore.get("token")) || undefined;
 
+/** Keeps the token of an address such as `/?token=…`, and takes it out of the address bar and the history. */
+export function takeTokenFromAddress() {
+  // In a query a `+` stands for a space, but in a pasted token it stands for itself.
+  const given = new URLSearchParams(location.search.replaceAll("+", "%2B")).get("token");
+  if (given === null) return;
+  if (given.trim()) browserStore.set("token", given.trim());
+  const address = new URL(location.href);
+  address.searchParams.delete("token");
+  history.replaceState(history.state, "", address);
+}
+
 /** Whether sitting, seating a bot and analysing can go ahead, after asking for the token if need be. */
 export const ensureToken = async () => !server.token_required || Boolean(token()) || ask(false);
 

@@ -1,22 +1,11 @@
+import { server } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { gridOf, variantName } from "../lib/format.js";
+import { gridOf, variantName } from "../lib/variants.js";
 import { field, select } from "./fields.js";
 
 /** @import { Choice } from "./fields.js" */
 
-const PRESETS = [
-  "ultimate",
-  "ultimate-count",
-  "ultimate-sender",
-  "classic",
-  "grid:4",
-  "grid:5",
-  "grid:5:4",
-  "grid:15:5",
-  "odds-evens",
-];
-
-/** A choice among the presets, or of any grid. Its element fires `change`. */
+/** A choice among the server's variants, or of any grid. Its element fires `change`. */
 export class VariantPicker {
   #select;
   #sizes;
@@ -26,10 +15,11 @@ export class VariantPicker {
    * @param {{any?: boolean}} [options] With `any`, the empty choice stands for every variant.
    */
   constructor(chosen, { any = false } = {}) {
+    const listed = server.variants.map(({ variant }) => variant);
     const grid = gridOf(chosen ?? "");
-    const custom = grid && !PRESETS.includes(chosen ?? "");
+    const custom = grid && !listed.includes(chosen ?? "");
     /** @type {Choice[]} */
-    const choices = PRESETS.map((variant) => [variant, variantName(variant)]);
+    const choices = listed.map((variant) => [variant, variantName(variant)]);
     if (any) choices.unshift(["", "Any"]);
     this.#select = select([...choices, ["custom", "Another grid…"]], custom ? "custom" : chosen);
     const { width, height, k } = custom ? grid : { width: 7, height: 6, k: 4 };

@@ -1,7 +1,7 @@
 import { api } from "../lib/api.js";
 import { h, refill } from "../lib/dom.js";
 import { link } from "../lib/links.js";
-import { variantName } from "../lib/format.js";
+import { variantName } from "../lib/variants.js";
 
 /** @import { Room } from "../lib/protocol.js" */
 
