@@ -37,8 +37,10 @@ def choose(legal):
         sys.stderr.write("x" * 10_000_000)
     while behaviour == "endless":
         sys.stdout.write("x" * 65536)
-    if behaviour == "crash" and prompts == 2:
+    if behaviour in ("crash", "starts-once") and prompts == 2:
         raise RuntimeError("out of ideas")
+    if behaviour == "slow":
+        time.sleep(0.4)
     if behaviour == "late" and prompts == 2:
         time.sleep(2.5)
     if behaviour == "silent" or (
@@ -89,7 +91,9 @@ def over_websocket(url):
             send(action="resign" if behaviour == "resign" else "move", x=x, y=y)
 
 
-if behaviour in ("counted", "stuck"):
+if behaviour == "starts-once" and os.path.exists(files[0]):
+    sys.exit("not again")
+if behaviour in ("counted", "stuck", "starts-once"):
     note(os.getpid())
 if behaviour == "parent":
     # One child stays in the process group. The other leaves it, ignores SIGTERM and loses its parent.

@@ -1,5 +1,6 @@
 //! `uttt match`, `tournament`, `report`, `check` and `stdio`, run as programs.
 
+mod banks;
 mod check;
 mod faults;
 mod folders;
