@@ -16,8 +16,11 @@ export const repository = (path) => fileURLToPath(new URL(`../../${path}`, impor
 class Server {
   #children = [];
   #process;
+  /** Where else a test's tabs may go. */
+  otherUrls = [];
 
   constructor(folder, flags) {
+    this.folder = folder;
     this.flags = ["--db", join(folder, "games.db"), ...flags];
   }
 
@@ -48,13 +51,22 @@ class Server {
 
   /** Starts a random bot. `options` are those of the protocol's URL. */
   dummy(options = {}, delayMs = 0) {
-    const url = `${this.url.replace("http", "ws")}/?${new URLSearchParams(options)}`;
+    return this.agent(`${this.url.replace("http", "ws")}/?${new URLSearchParams(options)}`, delayMs);
+  }
+
+  /** Starts a random bot that connects to `url`. */
+  agent(url, delayMs) {
     return this.#run("dummy", ["--server", url, "--delay-ms", `${delayMs}`]);
   }
 
   /** Has two random bots play a series to its end. */
   async playSeries(names, options) {
     await Promise.all(names.map((name) => this.dummy({ name, pause_ms: 0, ...options }).ended));
+  }
+
+  /** Starts `uttt` with other arguments. */
+  uttt(...args) {
+    return this.#run("uttt", args);
   }
 
   async get(path) {
@@ -128,10 +140,8 @@ export const test = base.extend({
       context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
       context.on("weberror", (error) => errors.push(error.error().stack));
       context.on("dialog", (dialog) => errors.push(`A script opened a dialog: ${dialog.message()}`));
-      context.on(
-        "request",
-        (request) => request.url().includes(server.url) || errors.push(`Left the host: ${request.url()}`),
-      );
+      const isOurs = (url) => [server.url, ...server.otherUrls].some((own) => url.includes(own));
+      context.on("request", (request) => isOurs(request.url()) || errors.push(`Left the host: ${request.url()}`));
       await use(expected);
       for (const event of ["console", "weberror", "dialog", "request"]) context.removeAllListeners(event);
       expect(errors.filter((text) => !expected.some((pattern) => pattern.test(text)))).toEqual([]);

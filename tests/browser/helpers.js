@@ -1,5 +1,7 @@
 // Using the page as a person would, and reading the canvas back.
 
+import axe from "axe-core";
+
 import { Geometry } from "../../frontend/js/board/geometry.js";
 import { expect } from "./fixtures.js";
 
@@ -59,6 +61,18 @@ export async function startGame(page, choices, address = "/?view=play") {
     else await control.fill(value);
   }
   await page.locator("form button.primary").click();
+}
+
+/** Expects the page to fit its width and to pass axe's checks. */
+export async function expectAccessible(page, message) {
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  expect(width, message).toBe(page.viewportSize().width);
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() =>
+    window.axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21aa"], resultTypes: ["violations"], preload: false }),
+  );
+  const problems = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  expect(problems, message).toEqual([]);
 }
 
 /** What a cell looks like with no colour: 12 by 12 brightnesses, from 0 to 255. */

@@ -2,13 +2,12 @@
 
 import { readFile } from "node:fs/promises";
 
-import axe from "axe-core";
-
 import { expect, repository, test } from "./fixtures.js";
 import {
   ULTIMATE,
   button,
   difference,
+  expectAccessible,
   greysIn,
   grid,
   inkIn,
@@ -101,21 +100,7 @@ test("every screen fits its width and passes axe's checks @phone", async ({ page
   for (const [query, ready] of Object.entries(screens)) {
     await page.goto(`/?${query}`);
     await page.locator(ready).first().waitFor();
-    expect(await page.evaluate(() => document.documentElement.scrollWidth), query).toBe(
-      page.viewportSize().width,
-    );
-    await page.evaluate(axe.source);
-    const { violations } = await page.evaluate(() =>
-      window.axe.run({
-        runOnly: ["wcag2a", "wcag2aa", "wcag21aa"],
-        resultTypes: ["violations"],
-        preload: false,
-      }),
-    );
-    expect(
-      violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-      query,
-    ).toEqual([]);
+    await expectAccessible(page, query);
   }
 });
 

@@ -32,7 +32,7 @@ def test_the_python_and_rust_agents_play_without_a_fault():
 
 UNPACK = """
 import { readFileSync } from "node:fs";
-import { unpack } from "./crates/arena/assets/unpack.js";
+import { unpack } from "./frontend/js/arena/unpack.js";
 const { words, games } = JSON.parse(readFileSync(0, "utf8"));
 console.log(JSON.stringify(games.map((game) => unpack(game, words))));
 """
@@ -60,6 +60,9 @@ def test_replays_unpack_to_the_positions_that_the_server_gives(variant, server, 
         keys = ["board", "macro_board", "active_macro", "numbers", "vanishing", "last_move", "current_turn"]
         expected = [[state.get(key) for key in keys] for state in [answer["start"], *answer["states"]]]
         assert [[frame["snapshot"].get(key) for key in keys] for frame in frames] == expected
+        if record["variant"].startswith("ultimate"):
+            legal = [sorted(state["valid_actions"]) for state in [answer["start"], *answer["states"]]]
+            assert [sorted(frame["snapshot"]["valid_actions"]) for frame in frames] == legal
         assert [frame["ms"] for frame in frames[1:]] == record["times_ms"]
 
 

@@ -1,42 +1,36 @@
-// Keeps the live standings fresh, and shows the game at each table.
+// Keeps the live standings fresh, shows the game at each table, and replays the latest games.
 
-import { Board } from "../../../frontend/js/board/board.js";
+import { GameBrowser } from "/js/arena/game-browser.js";
+import { Board } from "/js/board/board.js";
+import { byId, fill, h } from "/js/lib/dom.js";
+import { link, socketUrl } from "/js/lib/links.js";
 
 const REFRESH_MS = 1000;
 
 /** Further tables get a link but no board, so that watching takes little from the games. */
 const MAX_BOARDS = 8;
 
-const part = (/** @type {Document} */ page, /** @type {string} */ id) =>
-  /** @type {HTMLElement} */ (page.getElementById(id));
-
 /** @type {Set<string>} */
 const tables = new Set();
-
-/** @type {(parent: HTMLElement, tag: string, className: string) => HTMLElement} */
-const add = (parent, tag, className) => parent.appendChild(Object.assign(document.createElement(tag), { className }));
+const browser = new GameBrowser();
 
 /** @param {string} room */
 function addTable(room) {
   tables.add(room);
-  const query = new URLSearchParams({ room });
-  const card = add(part(document, "tables"), "a", "card stack small");
-  card.setAttribute("href", `/?${query}`);
-  const caption = add(card, "p", "");
-  caption.textContent = `Watch ${room}`;
+  const caption = h("p", {}, `Watch ${room}`);
+  const card = h("a", { class: "card stack small", href: link({ room }) }, caption);
+  byId("tables").append(card);
   if (tables.size > MAX_BOARDS) return;
 
   const board = new Board(card);
-  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/?${query}`);
+  const socket = new WebSocket(socketUrl({ room }));
   socket.addEventListener("open", () => socket.send(JSON.stringify({ client: "frontend" })));
   socket.addEventListener("message", ({ data }) => {
     const update = JSON.parse(data);
     // Between two games the table is empty, and the last position is the better picture.
     if (update.type !== "update" || !update.players[1] || !update.players[2]) return;
-    caption.replaceChildren();
-    add(caption, "bdi", "side p1").textContent = update.players[1].name;
-    caption.append(" against ");
-    add(caption, "bdi", "side p2").textContent = update.players[2].name;
+    const [x, o] = [1, 2].map((seat) => h("bdi", { class: `side p${seat}` }, update.players[seat].name));
+    fill(caption, x, " against ", o);
     board.show(update);
   });
 }
@@ -45,10 +39,11 @@ function addTable(room) {
  * Puts in the sections that the arena has drawn anew, and leaves what the reader has opened or scrolled.
  * @param {Document} page
  */
-function takeStandings(page) {
-  part(document, "progress").replaceWith(part(page, "progress"));
-  const sections = [...part(document, "sections").children];
-  [...part(page, "sections").children].forEach((fresh, index) => {
+function updateStandings(page) {
+  const fetched = (/** @type {string} */ id) => /** @type {HTMLElement} */ (page.getElementById(id));
+  byId("progress").replaceWith(fetched("progress"));
+  const sections = [...byId("sections").children];
+  [...fetched("sections").children].forEach((fresh, index) => {
     const old = sections[index];
     const opened = [...old.querySelectorAll("details")].filter(({ open }) => open).map(({ dataset }) => dataset.player);
     for (const details of fresh.querySelectorAll("details")) details.open = opened.includes(details.dataset.player);
@@ -60,16 +55,28 @@ function takeStandings(page) {
   });
 }
 
-async function refresh() {
-  try {
-    const [page, list] = await Promise.all([fetch("/arena"), fetch("/api/rooms")]);
-    takeStandings(new DOMParser().parseFromString(await page.text(), "text/html"));
-    for (const { room } of (await list.json()).rooms) if (/^table-/.test(room) && !tables.has(room)) addTable(room);
-    setTimeout(refresh, REFRESH_MS);
-  } catch {
-    part(document, "ended").hidden = false;
-    part(document, "tables").replaceChildren();
-  }
+/** After the first games, the list changes only when the reader asks, so that a replay is not cut off. */
+async function loadLatestGames() {
+  const latest = await (await fetch("/arena/games")).json();
+  if (!latest.games.length) return;
+  byId("replays").hidden = false;
+  browser.show(latest);
 }
 
-refresh();
+function showEnded() {
+  byId("ended").hidden = false;
+  byId("reload").hidden = true;
+  fill(byId("tables"));
+}
+
+async function refresh() {
+  const [page, list] = await Promise.all([fetch("/arena"), fetch("/api/rooms")]);
+  updateStandings(new DOMParser().parseFromString(await page.text(), "text/html"));
+  for (const { room } of (await list.json()).rooms) if (/^table-/.test(room) && !tables.has(room)) addTable(room);
+  if (byId("replays").hidden) await loadLatestGames();
+  setTimeout(() => refresh().catch(showEnded), REFRESH_MS);
+}
+
+byId("replays").append(browser.element);
+byId("reload").onclick = () => loadLatestGames().catch(showEnded);
+refresh().catch(showEnded);

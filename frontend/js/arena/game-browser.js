@@ -1,130 +1,163 @@
-// The report's list of games, and the board that replays one.
+// An arena's games: a list that can be filtered, and the replay of the one chosen.
 
-import { Board } from "../../../frontend/js/board/board.js";
+import { fill, h } from "../lib/dom.js";
+import { resultSentence } from "../lib/format.js";
+import { GameTree } from "../replay/game-tree.js";
+import { ReplayViewer } from "../replay/viewer.js";
 import { unpack } from "./unpack.js";
 
-/** @import { Game } from "./unpack.js" */
+/** @import { PackedGame, PackedGames } from "./unpack.js" */
 
 const PAGE_SIZE = 200;
-const PACE_MS = 450;
 
-/** @type {Record<string, string>} */
-const ENDINGS = {
-  line: "with a line",
-  count: "on small boards",
-  full: "with no move left",
-  move_limit: "at the move limit",
-  timeout: "on time",
-  illegal_moves: "by the other's illegal moves",
-  disconnect: "by the other leaving",
-  resign: "by resignation",
-};
+const RESULT_FILTERS = [
+  ["", "Every result"],
+  ["won", "Won"],
+  ["drawn", "Drawn"],
+  ["lost", "Lost"],
+  ["fault", "Lost by a fault"],
+];
 
-const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const menu = (/** @type {string} */ id) => /** @type {HTMLSelectElement} */ (byId(id));
+export class GameBrowser {
+  /** @type {PackedGames} */
+  #all = { words: [], games: [] };
+  /** @type {PackedGame[]} */
+  #matching = [];
+  #pageStart = 0;
+  /** @type {{tree: GameTree, times: number[], openingPlies: number}} */
+  #shown = { tree: new GameTree([]), times: [], openingPlies: 0 };
 
-/** @type {{words: string[], games: Game[]}} */
-const { words, games } = JSON.parse(byId("games").textContent ?? "");
-const replayBoard = new Board(byId("board"));
-const slider = /** @type {HTMLInputElement} */ (byId("ply"));
+  #player = h("select", { "aria-label": "Player" });
+  #opponent = h("select", { "aria-label": "Opponent" });
+  #result = h(
+    "select",
+    { "aria-label": "Result" },
+    RESULT_FILTERS.map(([value, label]) => new Option(label, value)),
+  );
+  #list = h("select", { size: 12, "aria-label": "Game", onchange: () => this.#showGame() });
+  #count = h("span", { class: "muted small" });
+  #earlier = h("button", { onclick: () => this.#showPage(this.#pageStart - PAGE_SIZE) }, "Previous");
+  #later = h("button", { onclick: () => this.#showPage(this.#pageStart + PAGE_SIZE) }, "Next");
+  #sides = h("p");
+  #caption = h("p", { class: "small" });
+  #outcome = h("p", { class: "outcome muted small" });
+  #viewer = new ReplayViewer({ onSeek: () => this.#showPosition() });
+  #game = h(
+    "div",
+    { class: "stack" },
+    this.#sides,
+    h("div", {}, this.#viewer.board),
+    this.#viewer.controls,
+    this.#caption,
+    this.#outcome,
+  );
+  element = h(
+    "div",
+    { class: "stack" },
+    h("div", { class: "row", onchange: () => this.#filter() }, this.#player, this.#opponent, this.#result),
+    h(
+      "div",
+      { class: "replay" },
+      h(
+        "div",
+        { class: "stack" },
+        this.#list,
+        h("div", { class: "row spread" }, this.#earlier, this.#count, this.#later),
+      ),
+      this.#game,
+    ),
+  );
 
-let matching = games;
-let pageStart = 0;
-let openingPlies = 0;
-let timer = 0;
-/** @type {ReturnType<typeof unpack>} */
-let frames = [];
+  constructor() {
+    this.#viewer.listenForKeys(this.#game);
+    // In the list, up and down choose a game, which leaves left and right to step through it.
+    this.#list.onkeydown = (event) => {
+      const plies = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+      if (!plies || this.#game.hidden) return;
+      event.preventDefault();
+      this.#viewer.step(plies);
+    };
+  }
 
-/** @param {Game} game */
-function matches([[x, o], , winner, , , fault]) {
-  const [player, opponent, result] = ["player", "opponent", "result"].map((id) => menu(id).value);
-  const fits = (/** @type {string} */ wanted, /** @type {number} */ word) => !wanted || Number(wanted) === word;
-  return [1, 2].some((seat) => {
-    const outcome = winner === 0 ? "drawn" : winner === seat ? "won" : "lost";
-    const [own, other] = seat === 1 ? [x, o] : [o, x];
-    const resultFits = result === "fault" ? outcome === "lost" && fault : !result || result === outcome;
-    return fits(player, own) && fits(opponent, other) && resultFits;
-  });
+  /**
+   * Lists `all`, under the filters that are chosen. Call this once the element is in the document.
+   * @param {PackedGames} all
+   */
+  show(all) {
+    this.#all = all;
+    const names = new Set(all.games.flatMap(([[x, o]]) => [all.words[x], all.words[o]]));
+    const sorted = [...names].sort((a, b) => a.localeCompare(b));
+    for (const menu of [this.#player, this.#opponent]) {
+      const options = sorted.map((name) => new Option(name, name, false, name === menu.value));
+      fill(menu, new Option(menu === this.#player ? "Every player" : "Every opponent", ""), options);
+    }
+    this.#filter();
+  }
+
+  #filter() {
+    const { words, games } = this.#all;
+    const player = this.#player.value;
+    const opponent = this.#opponent.value;
+    const result = this.#result.value;
+    const fits = (/** @type {string} */ wanted, /** @type {number} */ word) => !wanted || wanted === words[word];
+    this.#matching = games.filter(([[x, o], , winner, , , fault]) =>
+      [1, 2].some((seat) => {
+        const outcome = winner === 0 ? "drawn" : winner === seat ? "won" : "lost";
+        const [own, other] = seat === 1 ? [x, o] : [o, x];
+        const resultFits = result === "fault" ? outcome === "lost" && fault : !result || result === outcome;
+        return fits(player, own) && fits(opponent, other) && resultFits;
+      }),
+    );
+    this.#showPage(0);
+  }
+
+  /** @param {number} start */
+  #showPage(start) {
+    const { words } = this.#all;
+    const total = this.#matching.length;
+    const page = this.#matching.slice(start, start + PAGE_SIZE);
+    const label = (/** @type {PackedGame} */ [[x, o, , reason], , winner, , , fault]) =>
+      `${words[x]} ${["½–½", "1–0", "0–1"][winner]} ${words[o]}${fault ? ` (${words[reason]})` : ""}`;
+    this.#pageStart = start;
+    this.#list.replaceChildren(...page.map((game) => new Option(label(game))));
+    this.#list.selectedIndex = 0;
+    fill(this.#count, page.length ? `${start + 1}–${start + page.length} of ${total}` : "No games");
+    this.#earlier.disabled = start === 0;
+    this.#later.disabled = start + PAGE_SIZE >= total;
+    this.#showGame();
+  }
+
+  #showGame() {
+    const { words } = this.#all;
+    const game = this.#matching[this.#pageStart + this.#list.selectedIndex];
+    this.#viewer.pause();
+    this.#game.hidden = !game;
+    if (!game) return;
+    const [[x, o, , reason, stem], rest, winner, openingPlies, , fault] = game;
+    const players = { 1: words[x], 2: words[o] };
+    const side = (/** @type {1 | 2} */ seat) =>
+      h("bdi", { class: `side p${seat}` }, `${players[seat]} (${seat === 1 ? "X" : "O"})`);
+    fill(this.#sides, side(1), " against ", side(2));
+    const result = resultSentence({ winner, players, reason: words[reason] });
+    const blame = fault && ` ${players[winner === 1 ? 2 : 1]}: ${fault}`;
+    fill(this.#outcome, `Game ${words[stem]}${rest}. ${result}${blame}`);
+
+    const frames = unpack(game, words);
+    const tree = new GameTree(frames.map(({ snapshot }) => snapshot));
+    const times = frames.slice(1).map(({ ms }) => ms);
+    tree.go(Infinity);
+    this.#shown = { tree, times, openingPlies };
+    this.#viewer.load(tree, times);
+    this.#showPosition();
+  }
+
+  #showPosition() {
+    const { tree, times, openingPlies } = this.#shown;
+    const { ply, main, current } = tree;
+    this.#viewer.show();
+    const how = ply <= openingPlies ? "from the opening" : `in ${times[ply - 1]} ms`;
+    const mover = main[ply - 1]?.current_turn === 1 ? "X" : "O";
+    const move = `Move ${ply} of ${times.length}: ${mover} at ${current.last_move}, ${how}`;
+    fill(this.#caption, ply ? move : "The start");
+  }
 }
-
-/** @param {number} start */
-function showPage(start) {
-  pageStart = start;
-  const page = matching.slice(start, start + PAGE_SIZE);
-  const label = (/** @type {Game} */ [[x, o, , reason], , winner, , , fault]) =>
-    `${words[x]} ${["½–½", "1–0", "0–1"][winner]} ${words[o]}${fault ? ` (${words[reason]})` : ""}`;
-  menu("game").replaceChildren(...page.map((game) => new Option(label(game))));
-  menu("game").selectedIndex = 0;
-  byId("count").textContent = page.length ? `${start + 1}–${start + page.length} of ${matching.length}` : "No games";
-  byId("earlier").toggleAttribute("disabled", start === 0);
-  byId("later").toggleAttribute("disabled", start + PAGE_SIZE >= matching.length);
-  showGame();
-}
-
-function showGame() {
-  const game = matching[pageStart + menu("game").selectedIndex];
-  setPlaying(false);
-  byId("viewer").hidden = !game;
-  if (!game) return;
-  const [[x, o, , reason, stem], rest, winner, opening, , fault] = game;
-  frames = unpack(game, words);
-  openingPlies = opening;
-  byId("x").textContent = `${words[x]} (X)`;
-  byId("o").textContent = `${words[o]} (O)`;
-  const result = winner ? `${words[winner === 1 ? x : o]} won` : "Drawn";
-  const blame = fault && ` ${words[winner === 1 ? o : x]}: ${fault}`;
-  const ending = ENDINGS[words[reason]] ?? words[reason];
-  byId("outcome").textContent = `Game ${words[stem]}${rest}. ${result} ${ending}.${blame}`;
-  slider.max = String(frames.length - 1);
-  showPly(frames.length - 1);
-}
-
-/** @param {number} wanted */
-function showPly(wanted) {
-  const last = frames.length - 1;
-  const ply = Math.max(0, Math.min(last, wanted));
-  const { snapshot, ms } = frames[ply];
-  slider.valueAsNumber = ply;
-  replayBoard.show(snapshot);
-  const how = ply <= openingPlies ? "from the opening" : `in ${ms} ms`;
-  const mover = frames[ply - 1]?.snapshot.current_turn === 1 ? "X" : "O";
-  byId("step").textContent = ply ? `Move ${ply} of ${last}: ${mover} at ${snapshot.last_move}, ${how}` : "The start";
-  if (ply === last) setPlaying(false);
-}
-
-/** @param {boolean} playing */
-function setPlaying(playing) {
-  clearInterval(timer);
-  if (playing && slider.value === slider.max) showPly(0);
-  timer = playing ? setInterval(() => showPly(slider.valueAsNumber + 1), PACE_MS) : 0;
-  byId("play").textContent = playing ? "Pause" : "Play";
-}
-
-/** @param {number} plies */
-function stepBy(plies) {
-  setPlaying(false);
-  if (!byId("viewer").hidden) showPly(slider.valueAsNumber + plies);
-}
-
-const players = [...new Set(games.flatMap(([[x, o]]) => [x, o]))].sort((a, b) => words[a].localeCompare(words[b]));
-for (const id of ["player", "opponent"]) menu(id).append(...players.map((word) => new Option(words[word], `${word}`)));
-for (const id of ["player", "opponent", "result"]) {
-  menu(id).addEventListener("change", () => {
-    matching = games.filter(matches);
-    showPage(0);
-  });
-}
-menu("game").addEventListener("change", showGame);
-menu("game").addEventListener("keydown", (event) => {
-  const plies = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (!plies) return;
-  event.preventDefault();
-  stepBy(plies);
-});
-slider.addEventListener("input", () => stepBy(0));
-byId("back").addEventListener("click", () => stepBy(-1));
-byId("forward").addEventListener("click", () => stepBy(1));
-byId("play").addEventListener("click", () => setPlaying(!timer));
-byId("earlier").addEventListener("click", () => showPage(pageStart - PAGE_SIZE));
-byId("later").addEventListener("click", () => showPage(pageStart + PAGE_SIZE));
-showPage(0);

@@ -1,14 +1,16 @@
-// Turns a packed game back into positions. src/report/replays.rs describes the format.
+// Turns a packed game back into positions. crates/arena/src/report/replays.rs describes the format.
 
-/** @import { Cell, Player, SmallBoard, Snapshot } from "../../../frontend/js/board/snapshot.js" */
+/** @import { Cell, Player, SmallBoard, Snapshot } from "../board/snapshot.js" */
 
 /**
  * The first five numbers are places in the report's list of words. The id is the stem and the rest.
  * @typedef {[
  *   words: [x: number, o: number, shape: number, reason: number, stem: number],
  *   rest: string, winner: Player | 0, openingPlies: number, line: Cell[], fault: string, packed: string,
- * ]} Game
+ * ]} PackedGame
  */
+
+/** @typedef {{words: string[], games: PackedGame[]}} PackedGames */
 
 const DIGITS = "!#$%&()*+,-./0123456789:;=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_`abcdefghijklmnopqrstuvwxyz{|}~";
 const FINAL_DIGITS = 82;
@@ -33,18 +35,21 @@ const rowsAt = (slots, start, width, height) =>
 const rowAndColumn = (index) => [Math.floor(index / 3), index % 3];
 
 /**
- * The centre of each small board to light up.
- * @type {(boards: number[], forced: number) => Cell[]}
+ * The empty cells of the small boards in which play goes on. A pick names the centre of a board.
+ * @type {(board: number[][], owners: number[], forced: number, isPick: boolean) => Cell[]}
  */
-const litCentres = (boards, forced) =>
-  boards.flatMap((owner, index) => {
-    const [row, column] = rowAndColumn(index);
-    return (forced ? index === forced - 1 : owner === 0) ? [[column * 3 + 1, row * 3 + 1]] : [];
-  });
+const playableCells = (board, owners, forced, isPick) =>
+  board.flatMap((marks, y) =>
+    marks.flatMap((mark, x) => {
+      const index = Math.floor(y / 3) * 3 + Math.floor(x / 3);
+      const isInPlay = forced ? index === forced - 1 : owners[index] === 0;
+      return isInPlay && (isPick ? x % 3 === 1 && y % 3 === 1 : !mark) ? [/** @type {Cell} */ ([x, y])] : [];
+    }),
+  );
 
 /**
  * The start position, then each later one with the time that its move took.
- * @param {Game} game
+ * @param {PackedGame} game
  * @param {string[]} words
  * @returns {{snapshot: Snapshot, ms: number}[]}
  */
@@ -67,19 +72,21 @@ export function unpack([[, , shape, , stem], rest, winner, , line, , packed], wo
     const isLast = numbers.length === 0;
     const forced = status >> 3;
     const vanishing = slots[cells + 18];
+    const isPick = Boolean(status & 4);
+    const board = rowsAt(slots, 0, width, height);
     const boards = hasBoards === "true" ? rowsAt(slots, cells, 3, 3) : null;
     /** @type {Snapshot} */
     const snapshot = {
       variant,
       position: `${words[stem]}${rest} ${frames.length}`,
       current_turn: status & 2 ? 2 : 1,
-      phase: status & 4 ? "send" : "move",
-      board: rowsAt(slots, 0, width, height),
+      phase: isPick ? "send" : "move",
+      board,
       macro_board: boards,
       active_macro: forced ? rowAndColumn(forced - 1) : null,
       numbers: hasNumbers === "true" ? rowsAt(slots, cells + 9, 3, 3) : undefined,
       vanishing: vanishing ? [(vanishing - 1) % 3, Math.floor((vanishing - 1) / 3)] : null,
-      valid_actions: boards && (forced || !isLast) ? litCentres(boards.flat(), forced) : [],
+      valid_actions: boards && (forced || !isLast) ? playableCells(board, boards.flat(), forced, isPick) : [],
       sends_to: [],
       last_move: before ? [cell % width, Math.floor(cell / width)] : null,
       winner: isLast ? winner : null,

@@ -57,8 +57,9 @@ export function duration(ms) {
  * @param {TimeControl} control
  */
 export function timeControlText({ move_ms: move, bank_ms: bank, increment_ms: increment }) {
-  const perGame = bank && `${duration(bank)} each${increment ? ` + ${duration(increment)}` : ""}`;
-  return [perGame, move && `${duration(move)} a move`].filter(Boolean).join(" · ");
+  const unbroken = (/** @type {number} */ ms) => duration(ms).replace(" ", "\u00a0");
+  const perGame = bank && `${unbroken(bank)} each${increment ? ` + ${unbroken(increment)}` : ""}`;
+  return [perGame, move && `${unbroken(move)} a move`].filter(Boolean).join(" · ");
 }
 
 /**

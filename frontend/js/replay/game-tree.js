@@ -1,26 +1,29 @@
 import { samePair } from "../board/snapshot.js";
-import { api } from "../lib/api.js";
 
 /** @import { Cell, Snapshot } from "../board/snapshot.js" */
 
 /**
- * A game's positions, one variation on them, and the place that is being looked at. The server supplies
- * every position; the move that led to one is its `last_move`.
+ * A game's positions, one variation on them, and a cursor on the one that is being looked at. Every position is
+ * supplied from outside; the move that led to one is its `last_move`.
  */
 export class GameTree {
   /** @type {{from: number, states: Snapshot[]} | null} What was tried in place of the move after `from`. */
   variation = null;
-  /** How many moves lead to the place. */
+  /** How many moves lead to the cursor. */
   ply = 0;
-  #open;
+  #positionAfter;
 
   /**
    * @param {Snapshot[]} main The start, then the position after each move.
-   * @param {boolean} open Whether a move at the end extends the game itself.
+   * @param {object} [options]
+   * @param {boolean} [options.isOpen] Whether a move at the end extends the game itself.
+   * @param {(from: Snapshot, move: Cell | string) => Promise<Snapshot>} [options.positionAfter] Without this, no
+   *   other move can be tried.
    */
-  constructor(main, open) {
+  constructor(main, { isOpen = false, positionAfter } = {}) {
     this.main = main;
-    this.#open = open;
+    this.isOpen = isOpen;
+    this.#positionAfter = positionAfter;
   }
 
   /** The positions from the start to the end of the variation, or of the game if there is none. */
@@ -33,12 +36,12 @@ export class GameTree {
     return this.line[this.ply];
   }
 
-  /** The last ply that the place shares with the game. */
+  /** The last ply that the cursor shares with the game. */
   get mainPly() {
     return this.variation?.from ?? this.ply;
   }
 
-  /** The moves tried, up to the place. */
+  /** The moves tried, up to the cursor. */
   get tried() {
     return movesOf(this.line.slice(this.mainPly, this.ply + 1));
   }
@@ -59,21 +62,17 @@ export class GameTree {
   }
 
   /**
-   * Plays a move from the place. It is dropped, and this gives false, if the place changes meanwhile.
+   * Plays a move from the cursor. It is dropped, and this gives false, if the cursor moves meanwhile.
    * @param {Cell | string} move
    */
   async play(move) {
     const { current, ply } = this;
     const known = this.line[ply + 1];
     if (typeof move === "string" || !samePair(known?.last_move, move)) {
-      const next = await api("position", {
-        variant: current.variant,
-        position: current.position,
-        moves: String(move),
-      });
-      if (this.current !== current) return false;
+      const next = await this.#positionAfter?.(current, move);
+      if (!next || this.current !== current) return false;
       const from = this.mainPly;
-      if (this.#open && !this.variation && !known) this.main.push(next);
+      if (this.isOpen && !this.variation && !known) this.main.push(next);
       else this.variation = { from, states: [...this.line.slice(from + 1, ply + 1), next] };
     }
     this.ply = ply + 1;

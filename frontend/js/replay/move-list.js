@@ -1,45 +1,40 @@
 import { h, refill } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
 import { badge } from "../ui/icons.js";
+import { movesOf } from "./game-tree.js";
 
 /** @import { Snapshot } from "../board/snapshot.js" */
 /** @import { GameTree } from "./game-tree.js" */
-/** @import { Point } from "./review.js" */
 
 /** The moves of a game and of the variation on it, each a button. */
 export class MoveList {
   element = h("div", { class: "moves", role: "group", "aria-label": "Move list" });
-  #tree;
-  #times;
-  #onChange;
+  #onPick;
+
+  /** @param {(ply: number, inVariation: boolean) => void} onPick */
+  constructor(onPick) {
+    this.#onPick = onPick;
+  }
 
   /**
    * @param {GameTree} tree
    * @param {number[]} times How long each of the game's moves took.
-   * @param {() => void} onChange
+   * @param {boolean[]} blunders Whether the move that leads to each ply is one.
    */
-  constructor(tree, times, onChange) {
-    this.#tree = tree;
-    this.#times = times;
-    this.#onChange = onChange;
-    const [{ board }] = tree.main;
-    this.element.classList.toggle("long", Math.max(board.length, board[0].length) > 10);
-  }
-
-  /** @param {(Point | null)[]} points */
-  show(points) {
+  show(tree, times, blunders) {
     const { element } = this;
-    const { main, variation, ply } = this.#tree;
+    const { main, variation, ply } = tree;
+    const [{ board, position }] = main;
+    element.classList.toggle("long", Math.max(board.length, board[0].length) > 10);
     const hadFocus = element.contains(document.activeElement);
-    refill(element, [main.length, variation?.from, variation?.states.map((state) => state.last_move)], () =>
-      this.#build(),
-    );
+    const key = [position, movesOf(main), variation?.from, movesOf(tree.line)];
+    refill(element, key, () => this.#build(tree, times));
     const was = element.querySelector("[aria-current]");
     for (const button of element.querySelectorAll("button")) {
       const at = Number(button.dataset.ply);
-      const tried = "tried" in button.dataset;
-      const current = at === ply && tried === Boolean(variation);
-      const note = !tried && points[at]?.blunder ? "??" : "";
+      const inVariation = "variation" in button.dataset;
+      const current = at === ply && inVariation === Boolean(variation);
+      const note = !inVariation && blunders[at] ? "??" : "";
       refill(
         /** @type {Element} */ (button.lastElementChild),
         note,
@@ -54,33 +49,29 @@ export class MoveList {
     }
   }
 
-  #build() {
-    const { main, variation, line } = this.#tree;
-    const buttons = main.slice(1).map((_, index) => this.#button(main, index + 1, false));
-    if (!variation)
-      return buttons.length ? buttons : h("p", { class: "muted small" }, "Play a move on the board.");
-    const tried = variation.states.map((_, index) => this.#button(line, variation.from + index + 1, true));
+  /** @type {(tree: GameTree, times: number[]) => HTMLElement | HTMLElement[]} */
+  #build({ main, variation, line, isOpen }, times) {
+    const buttons = main.slice(1).map((_, index) => this.#button(main, index + 1, false, times[index]));
+    if (!variation) {
+      const hint = isOpen ? "Play a move on the board." : "No move was played.";
+      return buttons.length ? buttons : h("p", { class: "muted small" }, hint);
+    }
     const cut = variation.from + 1;
+    const tried = variation.states.map((_, index) => this.#button(line, cut + index, true));
     return [...buttons.slice(0, cut), h("div", { class: "variation" }, tried), ...buttons.slice(cut)];
   }
 
-  /** @type {(states: Snapshot[], ply: number, tried: boolean) => HTMLElement} */
-  #button(states, ply, tried) {
+  /** @type {(states: Snapshot[], ply: number, inVariation: boolean, took?: number) => HTMLElement} */
+  #button(states, ply, inVariation, took) {
     const before = states[ply - 1];
-    const took = tried ? undefined : this.#times[ply - 1];
-    const onclick = () => {
-      if (tried) this.#tree.go(ply);
-      else this.#tree.goInGame(ply);
-      this.#onChange();
-    };
     return h(
       "button",
       {
         class: "quiet",
         "data-ply": ply,
-        "data-tried": tried,
+        "data-variation": inVariation,
         title: took !== undefined && `Took ${duration(took)}`,
-        onclick,
+        onclick: () => this.#onPick(ply, inVariation),
       },
       h("span", { class: "ply" }, ply),
       badge(before.current_turn),

@@ -1,67 +1,73 @@
-import { fill, h, isShortcut } from "../lib/dom.js";
-import { iconButton } from "../ui/icons.js";
+import { fill, h, refill } from "../lib/dom.js";
+import { icon, iconButton } from "../ui/icons.js";
 
-/** @import { GameTree } from "./game-tree.js" */
+const AUTOPLAY_INTERVAL_MS = 450;
 
-/** The slider, buttons and keys that step through a game. */
+/** The slider and buttons that step through a game, or play it through. */
 export class Stepper {
-  #tree;
+  #ply = 0;
+  #end = 0;
+  #timer = 0;
+  #onSeek;
   #slider = h("input", { type: "range", min: 0, "aria-label": "Move" });
   #count = h("span", { class: "step-count" });
-  #buttons;
+  #back = [
+    iconButton("first", "Start (Home)", () => this.step(-Infinity)),
+    iconButton("previous", "Previous move (←)", () => this.step(-1)),
+  ];
+  #forward = [
+    iconButton("next", "Next move (→)", () => this.step(1)),
+    iconButton("last", "End (End)", () => this.step(Infinity)),
+  ];
+  #autoplay = iconButton("play", "Autoplay", () => (this.#timer ? this.pause() : this.#play()));
+  element = h(
+    "div",
+    { class: "stepper" },
+    h("div", { class: "steps" }, this.#back, this.#count, this.#forward, this.#autoplay),
+    this.#slider,
+  );
 
-  /**
-   * @param {GameTree} tree
-   * @param {() => void} onChange
-   */
-  constructor(tree, onChange) {
-    this.#tree = tree;
-    const then = (/** @type {() => void} */ step) => () => {
-      step();
-      onChange();
-    };
-    const first = then(() => tree.go(0));
-    const previous = then(() => tree.go(tree.ply - 1));
-    const next = then(() => tree.go(tree.ply + 1));
-    const last = then(() => tree.go(Infinity));
-    this.#slider.oninput = then(() => tree.go(this.#slider.valueAsNumber));
-    this.#buttons = [
-      iconButton("first", "Start (Home)", first),
-      iconButton("previous", "Previous move (←)", previous),
-      iconButton("next", "Next move (→)", next),
-      iconButton("last", "End (End)", last),
-    ];
-    const back = this.#buttons.slice(0, 2);
-    const forward = this.#buttons.slice(2);
-    this.element = h(
-      "div",
-      { class: "stepper" },
-      h("div", { class: "steps" }, back, this.#count, forward),
-      this.#slider,
-    );
-
-    const keys = new Map([
-      ["ArrowLeft", previous],
-      ["ArrowRight", next],
-      ["Home", first],
-      ["End", last],
-    ]);
-    /** @param {KeyboardEvent} event */
-    this.press = (event) => {
-      const step = keys.get(event.key);
-      if (!step || !isShortcut(event)) return;
-      event.preventDefault();
-      step();
-    };
+  /** @param {(ply: number) => void} onSeek The ply may lie beyond either end. */
+  constructor(onSeek) {
+    this.#onSeek = onSeek;
+    this.#slider.oninput = () => this.step(this.#slider.valueAsNumber - this.#ply);
   }
 
-  show() {
-    const { ply, line } = this.#tree;
-    const end = line.length - 1;
+  /** @type {(ply: number, end: number) => void} */
+  show(ply, end) {
+    this.#ply = ply;
+    this.#end = end;
     this.#slider.max = String(end);
     this.#slider.value = String(ply);
     fill(this.#count, `${ply} / ${end}`);
     // Not `disabled`, which would drop the keyboard's focus at either end.
-    this.#buttons.forEach((button, index) => (button.ariaDisabled = String(ply === (index < 2 ? 0 : end))));
+    for (const button of this.#back) button.ariaDisabled = String(ply === 0);
+    for (const button of this.#forward) button.ariaDisabled = String(ply === end);
+    this.#autoplay.ariaDisabled = String(end === 0);
+    if (ply === end) this.pause();
+  }
+
+  /** @param {number} plies */
+  step(plies) {
+    this.pause();
+    this.#onSeek(this.#ply + plies);
+  }
+
+  pause() {
+    clearInterval(this.#timer);
+    this.#setTimer(0);
+  }
+
+  #play() {
+    if (this.#end === 0) return;
+    if (this.#ply === this.#end) this.#onSeek(0);
+    this.#setTimer(setInterval(() => this.#onSeek(this.#ply + 1), AUTOPLAY_INTERVAL_MS));
+  }
+
+  /** @param {number} timer */
+  #setTimer(timer) {
+    this.#timer = timer;
+    this.#autoplay.ariaPressed = String(timer > 0);
+    refill(this.#autoplay, timer > 0, () => icon(timer ? "pause" : "play"));
   }
 }

@@ -4,8 +4,8 @@ import { api } from "../lib/api.js";
 import { fill, h, setTitle } from "../lib/dom.js";
 import { link, splitMoves } from "../lib/links.js";
 import { VariantPicker } from "../ui/variant-picker.js";
-import { GameTree } from "./game-tree.js";
 import { goToCursor, analysisAddress } from "./cursor.js";
+import { serverTree } from "./server-tree.js";
 import { Study } from "./study.js";
 
 /** @type {import("../main.js").Screen} */
@@ -21,7 +21,8 @@ export async function show(root, query) {
     api("position", { ...start, moves: moves.slice(0, count).join(" ") });
   // The whole game first, so that a bad link costs one request.
   const end = await after(moves.length);
-  const tree = new GameTree([...(await Promise.all(moves.map((_, count) => after(count)))), end], true);
+  const earlier = await Promise.all(moves.map((_, count) => after(count)));
+  const tree = serverTree([...earlier, end], { isOpen: true });
   await goToCursor(tree, query);
 
   const picker = new VariantPicker(end.variant);

@@ -2,10 +2,10 @@
 
 import { movesText, splitMoves } from "../lib/links.js";
 import { messageOf, toast } from "../ui/notices.js";
-import { movesOf } from "./game-tree.js";
+import { movesOf } from "../replay/game-tree.js";
 
 /** @import { Options } from "../lib/protocol.js" */
-/** @import { GameTree } from "./game-tree.js" */
+/** @import { GameTree } from "../replay/game-tree.js" */
 
 /** @type {(tree: GameTree) => Options} */
 export const cursorOptions = ({ mainPly, tried, main, variation }) => ({

@@ -9,8 +9,8 @@ import { dateText, resultSentence, timeControlText } from "../lib/format.js";
 import { variantName } from "../lib/variants.js";
 import { badge, icon } from "../ui/icons.js";
 import { failure, warning } from "../ui/notices.js";
-import { GameTree } from "./game-tree.js";
 import { goToCursor, cursorOptions, analysisAddress } from "./cursor.js";
+import { serverTree } from "./server-tree.js";
 import { Study } from "./study.js";
 
 /** @import { Child } from "../lib/dom.js" */
@@ -22,7 +22,7 @@ export async function show(root, query) {
   try {
     const record = await api(path);
     const { start, states } = await api(`${path}/states`);
-    const tree = new GameTree([start, ...states], false);
+    const tree = serverTree([start, ...states]);
     await goToCursor(tree, query);
     const study = new Study({
       ...about(record),
@@ -49,7 +49,7 @@ export async function studyOfRecord(record) {
     body: JSON.stringify(record),
   };
   const { start, states } = await api("states", {}, request);
-  const tree = new GameTree([start, ...states], false);
+  const tree = serverTree([start, ...states]);
   tree.go(Infinity);
   return new Study({ ...about(record), tree, address: () => analysisAddress(tree), borrowed: true });
 }

@@ -1,34 +1,30 @@
 // Replay and analysis are one screen: a game to step through, with the engine beside it.
 
-import { DEFAULT_SYMBOLS } from "../board/snapshot.js";
 import { server } from "../lib/api.js";
 import { h, refill } from "../lib/dom.js";
 import { fullLink, link, setAddress } from "../lib/links.js";
 import { browserStore } from "../lib/storage.js";
+import { ReplayViewer } from "../replay/viewer.js";
 import { copy } from "../ui/copy.js";
 import { icon } from "../ui/icons.js";
-import { LiveBoard } from "../ui/live-board.js";
-import { announce, messageOf, toast } from "../ui/notices.js";
-import { describeLastMove } from "../ui/speech.js";
+import { messageOf, toast } from "../ui/notices.js";
 import { stage } from "../ui/stage.js";
 import { ensureToken, token } from "../ui/token.js";
 import { AnalysisQueue, EFFORT_MS } from "./analysis-queue.js";
 import { Graph } from "./graph.js";
-import { MoveList } from "./move-list.js";
 import { review } from "./review.js";
-import { Stepper } from "./stepper.js";
 import { Verdict } from "./verdict.js";
 
 /** @import { Cell, Snapshot } from "../board/snapshot.js" */
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Options } from "../lib/protocol.js" */
-/** @import { GameTree } from "./game-tree.js" */
+/** @import { GameTree } from "../replay/game-tree.js" */
 
 /**
  * @typedef {object} Subject
  * @property {GameTree} tree
  * @property {Child[]} heading
- * @property {() => Options} address Where the place now shown can be found again.
+ * @property {() => Options} address Where the position now shown can be found again.
  * @property {boolean} [borrowed] The address bar belongs to another screen.
  * @property {number[]} [times]
  * @property {Child} [action]
@@ -37,9 +33,7 @@ import { Verdict } from "./verdict.js";
 export class Study {
   #subject;
   #tree;
-  #stepper;
-  #moves;
-  #board = new LiveBoard((cell) => this.#play([cell]), { focusOnClick: false });
+  #viewer = new ReplayViewer({ onSeek: () => this.#cursorMoved(), onMove: (cell) => this.#play([cell]) });
   #analyses = new AnalysisQueue(
     () => this.#draw(),
     () => this.#switchEngine(false),
@@ -76,8 +70,7 @@ export class Study {
     const { tree, heading, address, times = [], action } = subject;
     this.#subject = subject;
     this.#tree = tree;
-    this.#stepper = new Stepper(tree, () => this.#moved());
-    this.#moves = new MoveList(tree, times, () => this.#moved());
+    this.#viewer.load(tree, times);
     this.#engine.checked =
       browserStore.get("engine") !== false && (!server.token_required || Boolean(token()));
     const share = h(
@@ -96,13 +89,12 @@ export class Study {
     );
     this.element = stage({
       top: heading,
-      board: this.#board.element,
+      board: this.#viewer.board,
       side: [
         h(
           "section",
           { class: "card stack game-card", "aria-label": "Game" },
-          this.#stepper.element,
-          this.#moves.element,
+          this.#viewer.controls,
           this.#back,
         ),
         h(
@@ -117,7 +109,7 @@ export class Study {
       ],
     });
     this.element.classList.add("study");
-    addEventListener("keydown", this.#stepper.press, { signal: this.#closed.signal });
+    this.#viewer.listenForKeys(window, this.#closed.signal);
   }
 
   /** Call this once the element is in the document. */
@@ -128,13 +120,14 @@ export class Study {
 
   close() {
     this.#closed.abort();
+    this.#viewer.pause();
     this.#analyses.want([]);
   }
 
   /** @param {number} ply */
   #seek(ply) {
     this.#tree.goInGame(ply);
-    this.#moved();
+    this.#viewer.moved();
   }
 
   /** @param {Cell[]} moves */
@@ -144,20 +137,18 @@ export class Study {
     } catch (error) {
       toast(messageOf(error));
     }
-    this.#moved();
+    this.#viewer.moved();
   }
 
   /** @param {Cell[]} moves */
   #preview(moves) {
     this.#plan = moves;
-    this.#drawBoard();
+    this.#drawViewer();
   }
 
-  #moved() {
-    const { ply, current } = this.#tree;
+  #cursorMoved() {
     this.#plan = [];
     if (!this.#subject.borrowed) setAddress(this.#subject.address());
-    announce(ply ? `Move ${ply}: ${describeLastMove(current, DEFAULT_SYMBOLS)}` : "The start.");
     this.start();
   }
 
@@ -193,26 +184,24 @@ export class Study {
     this.#analyses.want(this.#engine.checked ? [[current, effort], ...rest] : []);
   }
 
-  #drawBoard() {
+  #drawViewer() {
     const { current } = this.#tree;
     const analysis = this.#engine.checked ? this.#analyses.of(current) : undefined;
     const extras = { values: analysis?.moves, best: analysis?.move, plan: this.#plan };
-    this.#board.show(current, current.valid_actions.length ? "move" : "look", extras);
+    this.#viewer.show({ extras, blunders: this.#points().map((point) => Boolean(point?.blunder)) });
   }
 
   #draw() {
     const { current, main, mainPly, variation } = this.#tree;
     const on = this.#engine.checked;
     const points = this.#points();
-    this.#drawBoard();
+    this.#drawViewer();
     this.#back.hidden = !variation;
     this.#verdict.element.hidden = this.#deeper.hidden = this.#legend.hidden = !on;
     this.#graph.element.hidden = !on || main.length < 2;
     this.#blunder.hidden = !points.some((point) => point?.blunder);
     this.#verdict.show(current, this.#analyses.of(current), this.#analyses.error);
     this.#graph.show(points, mainPly);
-    this.#stepper.show();
-    this.#moves.show(points);
 
     const shallow = this.#analyses.lacks(current, EFFORT_MS.deep);
     const thinking = shallow && this.#deep === current;

@@ -20,6 +20,7 @@ const PATHS = {
   check: "M5 12.5l4.5 4.5L19 7",
   edit: "M4 20l1-4L16 5l3 3L8 19zM14 7l3 3",
   play: "M8 5l11 7-11 7z",
+  pause: "M9 6v12M15 6v12",
   bot: "M5 9h14v10H5zM12 9V5M9.5 13v1.5M14.5 13v1.5M2 13v2M22 13v2",
   agent: "M3 5h18v14H3zM7 10l3 2.5L7 15M13 15h4",
   people:

@@ -13,6 +13,7 @@ use std::{
 
 pub(crate) use page::live_page;
 use replays::Replays;
+pub(crate) use replays::packed_games;
 
 use crate::{
     error::{Error, Result},

@@ -5,19 +5,41 @@ use std::io::{self, Write};
 use super::{html::Escaped, replays::Replays, tables::Tables};
 use crate::{event::Progress, standings::Standings, text::pluralize};
 
-const BASE_STYLE: &str = include_str!("../../../../frontend/css/base.css");
+const STYLES: [&str; 3] = [
+    include_str!("../../../../frontend/css/base.css"),
+    include_str!("../../../../frontend/css/replay.css"),
+    include_str!("../../assets/arena.css"),
+];
 
 /// Modules that are written to be joined: each import takes one line, and no two share a top-level name.
-const SCRIPTS: [&str; 8] = [
+const SCRIPTS: [&str; 20] = [
     include_str!("../../../../frontend/js/board/snapshot.js"),
     include_str!("../../../../frontend/js/board/geometry.js"),
     include_str!("../../../../frontend/js/board/pen.js"),
     include_str!("../../../../frontend/js/board/position.js"),
     include_str!("../../../../frontend/js/board/overlays.js"),
     include_str!("../../../../frontend/js/board/board.js"),
-    include_str!("../../assets/unpack.js"),
-    include_str!("../../assets/replay.js"),
+    include_str!("../../../../frontend/js/lib/dom.js"),
+    include_str!("../../../../frontend/js/lib/protocol.js"),
+    include_str!("../../../../frontend/js/lib/format.js"),
+    include_str!("../../../../frontend/js/ui/icons.js"),
+    include_str!("../../../../frontend/js/ui/notices.js"),
+    include_str!("../../../../frontend/js/ui/speech.js"),
+    include_str!("../../../../frontend/js/ui/live-board.js"),
+    include_str!("../../../../frontend/js/replay/game-tree.js"),
+    include_str!("../../../../frontend/js/replay/move-list.js"),
+    include_str!("../../../../frontend/js/replay/stepper.js"),
+    include_str!("../../../../frontend/js/replay/viewer.js"),
+    include_str!("../../../../frontend/js/arena/unpack.js"),
+    include_str!("../../../../frontend/js/arena/game-browser.js"),
+    include_str!("../../../../frontend/js/arena/report.js"),
 ];
+
+/// Where the replay viewer reads each move out to a screen reader.
+const ANNOUNCER: &str = r#"<div id="announcer" class="visually-hidden" role="log" aria-label="Moves"></div>"#;
+
+const REPLAYS: &str = r#"<section id="replays" class="card stack"><h2>Games</h2>
+<noscript><p class="muted">The replays need JavaScript.</p></noscript></section>"#;
 
 const HEAD: &str = r#"<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">"#;
@@ -36,7 +58,7 @@ pub(super) fn write_report(file: &mut dyn Write, standings: &Standings, replays:
     let title = title(standings);
     let variants = standings.variants.join(", ");
     writeln!(file, r#"{HEAD}<title>{}</title><link rel="icon" href="data:,">"#, Escaped(&title))?;
-    writeln!(file, "<style>\n{BASE_STYLE}{}</style></head>", include_str!("../../assets/arena.css"))?;
+    writeln!(file, "<style>\n{}</style></head>", STYLES.concat())?;
     write!(file, r#"<body><main class="page stack"><header class="stack"><h1>{}</h1>"#, Escaped(&title))?;
     let games = pluralize(standings.games, "game");
     writeln!(
@@ -45,7 +67,7 @@ pub(super) fn write_report(file: &mut dyn Write, standings: &Standings, replays:
         Escaped(&variants),
         standings.distinct_games
     )?;
-    write!(file, "{}{}</main>", Tables(standings), include_str!("../../assets/replay.html"))?;
+    write!(file, "{}{REPLAYS}</main>{ANNOUNCER}", Tables(standings))?;
     write!(file, r#"<script type="application/json" id="games">"#)?;
     replays.write_json(file)?;
     writeln!(file, r#"</script><script type="module">"#)?;
@@ -60,14 +82,17 @@ pub(crate) fn live_page(Progress { played, scheduled, standings, .. }: &Progress
     let title = title(standings);
     format!(
         r#"{HEAD}<title>{title}</title><link rel="icon" href="/favicon.svg">
-<link rel="stylesheet" href="/css/base.css"><link rel="stylesheet" href="/arena/arena.css">
+<link rel="stylesheet" href="/css/base.css"><link rel="stylesheet" href="/css/replay.css">
+<link rel="stylesheet" href="/arena/arena.css">
 <script type="module" src="/arena/live.js"></script></head>
 <body><main class="page stack"><header class="stack"><h1>{title}</h1>
 <label id="progress" class="muted">{played} of {scheduled} games
 <progress value="{played}" max="{scheduled}"></progress></label>
 <p id="ended" role="status" hidden>The arena has stopped.
 These were the last standings seen; the final ones are in its terminal.</p></header>
-<div id="tables" class="tables"></div><div id="sections" class="stack">{}</div></main></body></html>"#,
+<div id="tables" class="tables"></div><div id="sections" class="stack">{}</div>
+<section id="replays" class="card stack" hidden><div class="row spread"><h2>Latest games</h2>
+<button id="reload">Load newer games</button></div></section></main>{ANNOUNCER}</body></html>"#,
         Tables(standings),
         title = Escaped(&title),
     )

@@ -1,5 +1,5 @@
-//! Games packed for the report: about three characters a move, which `assets/unpack.js` turns back into
-//! positions without knowing any rules.
+//! Games packed for the report: about three characters a move, which `unpack.js` turns back into
+//! positions without knowing any rules. That file is in `frontend/js/arena`.
 //!
 //! A position is a list of slots: the cells, the nine small boards, the nine numbers of `odds-evens`, and
 //! the square about to vanish. A move is the numbers
@@ -16,7 +16,7 @@
 use std::{
     collections::HashMap,
     fs::File,
-    io::{self, BufWriter, Seek, Write},
+    io::{self, BufWriter, Cursor, Read, Seek, Write},
     path::Path,
 };
 
@@ -106,9 +106,18 @@ fn pack(game: &PlayedGame) -> String {
     packed
 }
 
+/// The JSON of a few games, packed as a report holds them.
+pub(crate) fn packed_games<'a>(games: impl IntoIterator<Item = &'a PlayedGame>) -> io::Result<Vec<u8>> {
+    let mut replays = Replays::with_spool(Cursor::new(Vec::new()));
+    games.into_iter().try_for_each(|game| replays.add(game))?;
+    let mut json = Vec::new();
+    replays.write_json(&mut json)?;
+    Ok(json)
+}
+
 /// The packed games, which wait in a temporary file until the standings above them are known.
-pub(super) struct Replays {
-    spool: BufWriter<File>,
+pub(super) struct Replays<Spool: Write = File> {
+    spool: BufWriter<Spool>,
     /// Names, variants and reasons, each of which is written once.
     words: HashMap<String, usize>,
 }
@@ -116,10 +125,16 @@ pub(super) struct Replays {
 impl Replays {
     pub fn new(folder: &Path) -> Result<Self> {
         let spool = tempfile::tempfile_in(folder).map_err(Error::at(folder))?;
-        Ok(Self { spool: BufWriter::new(spool), words: HashMap::new() })
+        Ok(Self::with_spool(spool))
+    }
+}
+
+impl<Spool: Read + Write + Seek> Replays<Spool> {
+    fn with_spool(spool: Spool) -> Self {
+        Self { spool: BufWriter::new(spool), words: HashMap::new() }
     }
 
-    /// Writes the `Game` that `assets/unpack.js` describes.
+    /// Writes the `PackedGame` that `unpack.js` describes.
     pub fn add(&mut self, game: &PlayedGame) -> io::Result<()> {
         let record = &game.record;
         let Some(winner) = record.winner else { return Ok(()) };
@@ -154,7 +169,7 @@ impl Replays {
         words.sort_by_key(|&(_, index)| index);
         let words: Vec<String> = words.into_iter().map(|(word, _)| word).collect();
         writeln!(file, r#"{{"words":{},"games":["#, script_json(&words)?)?;
-        let mut spool = self.spool.into_inner()?;
+        let mut spool = self.spool.into_inner().map_err(io::IntoInnerError::into_error)?;
         spool.rewind()?;
         io::copy(&mut spool, file)?;
         write!(file, "]}}")

@@ -5,9 +5,9 @@ mod live;
 use std::{net::SocketAddr, num::NonZero, path::PathBuf, pin::pin, time::Duration};
 
 use futures_util::{StreamExt, future::join_all, stream::FuturesUnordered};
+use live::LiveView;
 use tokio::{
     select,
-    sync::watch,
     time::{Instant, sleep},
 };
 use uttt_core::{Schedule, Seats};
@@ -136,8 +136,8 @@ impl Run<'_> {
     /// Starts the server and the bots, plays the games, and stops them all again.
     async fn host(&mut self) -> Result<()> {
         let Self { plan, options, stop, on_event, .. } = *self;
-        let (live, live_receiver) = watch::channel(self.progress());
-        let server = EmbeddedServer::start(plan.entrants(), &options.listen, live::routes(live_receiver))?;
+        let live = LiveView::new(self.progress());
+        let server = EmbeddedServer::start(plan.entrants(), &options.listen, live.routes())?;
         if let Some(address) = server.public_address() {
             on_event(Event::Notice(&format!("Watch at http://{address}/arena")));
         }
@@ -164,7 +164,7 @@ impl Run<'_> {
         &mut self,
         server: &EmbeddedServer,
         pools: &'p [BotPool<'p>],
-        live: &watch::Sender<Progress>,
+        live: &LiveView,
     ) -> Result<()> {
         let Self { plan, stop, .. } = *self;
         let mut schedule = plan.schedule().games(self.options.shard).fuse().peekable();
@@ -195,26 +195,29 @@ impl Run<'_> {
                 finished = running.next() => {
                     let Some((scheduled, table, game)) = finished else { return Ok(()) };
                     free_tables.push(table);
-                    game?.map_or(Ok(()), |game| self.record(scheduled, game))?;
+                    if let Some(mut game) = game? {
+                        self.record(scheduled, &mut game)?;
+                        live.add_game(game);
+                    }
                 }
                 () = &mut refresh => {
                     if played_at_refresh.replace(self.played) != Some(self.played) {
-                        live.send_replace(self.progress());
+                        live.set_progress(self.progress());
                     }
-                    (self.on_event)(Event::Progress(&live.borrow()));
+                    (self.on_event)(Event::Progress(&live.progress()));
                     refresh.as_mut().reset(Instant::now() + REFRESH_INTERVAL);
                 }
             }
         }
     }
 
-    fn record(&mut self, scheduled: ScheduledGame, mut game: PlayedGame) -> Result<()> {
+    fn record(&mut self, scheduled: ScheduledGame, game: &mut PlayedGame) -> Result<()> {
         game.record.schedule =
             Some(Schedule::new(self.plan.run_name().into(), scheduled.pair, scheduled.leg));
-        self.folder.as_mut().map_or(Ok(()), |folder| folder.append(&game))?;
-        self.tally.add(&game)?;
+        self.folder.as_mut().map_or(Ok(()), |folder| folder.append(game))?;
+        self.tally.add(game)?;
         self.played += 1;
-        if let Some(fault) = Fault::of(&game).filter(|fault| !self.faults_shown.contains(&fault.player)) {
+        if let Some(fault) = Fault::of(game).filter(|fault| !self.faults_shown.contains(&fault.player)) {
             (self.on_event)(Event::Fault(&fault));
             self.faults_shown.push(fault.player);
         }

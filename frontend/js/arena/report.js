@@ -1,0 +1,8 @@
+// The script of report.html, which holds its games.
+
+import { byId } from "../lib/dom.js";
+import { GameBrowser } from "./game-browser.js";
+
+const browser = new GameBrowser();
+byId("replays").append(browser.element);
+browser.show(JSON.parse(byId("games").textContent ?? ""));

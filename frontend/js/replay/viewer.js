@@ -1,0 +1,99 @@
+// The one replay viewer, of the page, the arena's live standings and its reports. It is given its positions,
+// and asks no server for any.
+
+import { DEFAULT_SYMBOLS } from "../board/snapshot.js";
+import { h, isShortcut } from "../lib/dom.js";
+import { LiveBoard } from "../ui/live-board.js";
+import { announce } from "../ui/notices.js";
+import { describeLastMove } from "../ui/speech.js";
+import { GameTree } from "./game-tree.js";
+import { MoveList } from "./move-list.js";
+import { Stepper } from "./stepper.js";
+
+/** @import { Cell, Extras } from "../board/snapshot.js" */
+
+/** @type {Record<string, number | undefined>} How many plies each key steps. */
+const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+
+/** A board, with the controls and the move list that step through a game on it. */
+export class ReplayViewer {
+  #tree = new GameTree([]);
+  /** @type {number[]} */
+  #times = [];
+  #board;
+  #stepper = new Stepper((ply) => {
+    this.#tree.go(ply);
+    this.moved();
+  });
+  #moves = new MoveList((ply, inVariation) => {
+    if (inVariation) this.#tree.go(ply);
+    else this.#tree.goInGame(ply);
+    this.moved();
+  });
+  #onSeek;
+  #takesMoves;
+
+  /**
+   * @param {object} options
+   * @param {() => void} options.onSeek Called when another position is to be shown. It must call `show`.
+   * @param {(cell: Cell) => void} [options.onMove] Without this, the board is only to look at.
+   */
+  constructor({ onSeek, onMove }) {
+    this.#onSeek = onSeek;
+    this.#takesMoves = Boolean(onMove);
+    this.#board = new LiveBoard(onMove ?? (() => {}), { focusOnClick: false });
+    this.board = this.#board.element;
+    this.controls = h("div", { class: "replay-controls stack" }, this.#stepper.element, this.#moves.element);
+  }
+
+  /**
+   * @param {GameTree} tree
+   * @param {number[]} [times] How long each of the game's moves took, in milliseconds.
+   */
+  load(tree, times = []) {
+    this.pause();
+    this.#tree = tree;
+    this.#times = times;
+  }
+
+  /**
+   * Draws the position at the tree's cursor.
+   * @param {{extras?: Extras, blunders?: boolean[]}} [annotations] `blunders` is indexed by ply.
+   */
+  show({ extras, blunders = [] } = {}) {
+    const { current, ply, line } = this.#tree;
+    this.#board.show(current, this.#takesMoves && current.valid_actions.length ? "move" : "look", extras);
+    this.#stepper.show(ply, line.length - 1);
+    this.#moves.show(this.#tree, this.#times, blunders);
+  }
+
+  /** Call this after moving the tree's cursor. */
+  moved() {
+    const { ply, current } = this.#tree;
+    announce(ply ? `Move ${ply}: ${describeLastMove(current, DEFAULT_SYMBOLS)}` : "The start.");
+    this.#onSeek();
+  }
+
+  /** @param {number} plies */
+  step(plies) {
+    this.#stepper.step(plies);
+  }
+
+  pause() {
+    this.#stepper.pause();
+  }
+
+  /**
+   * Lets the arrow keys, Home and End step through the game while the focus is in `scope`.
+   * @type {(scope: EventTarget, signal?: AbortSignal) => void}
+   */
+  listenForKeys(scope, signal) {
+    const press = (/** @type {Event} */ event) => {
+      const plies = event instanceof KeyboardEvent && isShortcut(event) && STEP_KEYS[event.key];
+      if (!plies) return;
+      event.preventDefault();
+      this.step(plies);
+    };
+    scope.addEventListener("keydown", press, { signal });
+  }
+}

@@ -1,0 +1,14 @@
+import { api } from "../lib/api.js";
+import { GameTree } from "../replay/game-tree.js";
+
+/** @import { Snapshot } from "../board/snapshot.js" */
+
+/**
+ * A tree in which the server works out the position after each move that is tried.
+ * @type {(main: Snapshot[], options?: {isOpen?: boolean}) => GameTree}
+ */
+export const serverTree = (main, { isOpen = false } = {}) =>
+  new GameTree(main, {
+    isOpen,
+    positionAfter: ({ variant, position }, move) => api("position", { variant, position, moves: String(move) }),
+  });

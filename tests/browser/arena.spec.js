@@ -1,0 +1,76 @@
+// The arena's report and live standings, which replay games with the page's viewer.
+
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+
+import { expect, test } from "./fixtures.js";
+import { ULTIMATE, button, expectAccessible, inkIn, strongest } from "./helpers.js";
+
+const slider = (page) => page.getByRole("slider", { name: "Move" });
+const games = (page) => page.getByRole("listbox", { name: "Game" });
+const currentMove = (page) => page.locator("[aria-current=step]");
+
+test("a report replays its games from one file @phone", async ({ page, server }) => {
+  const out = join(server.folder, "run");
+  const players = ["<i>ada=random", "bob=first", "eve=next"];
+  await server.uttt("tournament", ...players, "--games", "4", "--move-ms", "60000", "--out", out).ended;
+  const lines = (await readFile(join(out, "games.jsonl"), "utf8")).trim().split("\n");
+  const [first, second] = lines.map((line) => JSON.parse(line).moves);
+  const url = pathToFileURL(join(out, "report.html")).href;
+  server.otherUrls.push(url);
+  await page.goto(url);
+  await expect(games(page).getByRole("option")).toHaveCount(12);
+  await expect(slider(page)).toHaveValue(`${first.length}`);
+  await expectAccessible(page);
+
+  await button(page, "Start (Home)").click();
+  expect(strongest(await inkIn(page, ULTIMATE, first[0]))).toBeLessThan(40);
+  for (const key of ["ArrowRight", "ArrowRight", "ArrowLeft"]) await page.keyboard.press(key);
+  await expect(currentMove(page)).toHaveText(`1${first[0]}`);
+  await expect(page.getByText(`Move 1 of ${first.length}: X at ${first[0]}, from the opening`)).toBeVisible();
+  expect(strongest(await inkIn(page, ULTIMATE, first[0]))).toBeGreaterThan(40);
+
+  await slider(page).fill(`${first.length - 3}`);
+  await button(page, "Autoplay").click();
+  await expect(slider(page)).toHaveValue(`${first.length}`);
+  await expect(button(page, "Autoplay")).toHaveAttribute("aria-pressed", "false");
+
+  await games(page).selectOption({ index: 1 });
+  await games(page).press("ArrowLeft");
+  await expect(currentMove(page)).toHaveText(`${second.length - 1}${second.at(-2)}`);
+  await page.getByLabel("Player", { exact: true }).selectOption("<i>ada");
+  await expect(games(page).getByRole("option")).toHaveCount(8);
+  await page.getByLabel("Result").selectOption("Lost by a fault");
+  await expect(slider(page)).toBeHidden();
+});
+
+test("the live standings replay the latest games @phone", async ({ page, server, expectedErrors }) => {
+  // The run stays open for as long as its remote player is away.
+  const flags = ["--games", "1000", "--move-ms", "60000", "--listen", "127.0.0.1:0"];
+  const arena = server.uttt("match", "far=remote", "first", ...flags);
+  await expect.poll(() => arena.output).toMatch(/ws:\S+ /);
+  const [url] = /http:\S+(?=\/arena)/.exec(arena.output);
+  const [socket] = /ws:\S+/.exec(arena.output);
+  server.otherUrls.push(url);
+  await page.goto(`${url}/arena`);
+  await expect(page.getByText("0 of 1000 games")).toBeVisible();
+  await expect(games(page)).toBeHidden();
+
+  const agent = server.agent(socket, 20);
+  await expect(games(page)).toBeVisible();
+  const listed = await games(page).getByRole("option").count();
+  await page.waitForFunction((count) => document.querySelector("progress").value > count, listed);
+  agent.kill();
+  await button(page, "Load newer games").click();
+  await expect(games(page).getByRole("option").nth(listed)).toBeAttached();
+  await button(page, "Start (Home)").click();
+  await button(page, "Next move (→)").click();
+  await expect(page.getByText(/^Move 1 of \d+: X at/)).toBeVisible();
+  await expectAccessible(page);
+
+  expectedErrors.push(/ERR_CONNECTION|ERR_EMPTY_RESPONSE|WebSocket/);
+  arena.kill();
+  await expect(page.getByText("The arena has stopped")).toBeVisible();
+  await expect(slider(page)).toHaveValue("1");
+});
