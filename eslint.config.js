@@ -18,7 +18,7 @@ export default [
     rules: {
       "no-restricted-imports": [
         "error",
-        { patterns: [{ group: ["../*"], message: "The board stands alone." }] },
+        { patterns: [{ regex: "^(?!#js/board/)", message: "The board imports only from #js/board/." }] },
       ],
     },
   },

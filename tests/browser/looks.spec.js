@@ -104,18 +104,17 @@ test("every screen fits its width and passes axe's checks @phone", async ({ page
   }
 });
 
-test("the board's files, joined into one script, draw with nothing else of the page", async ({
-  page,
-  server,
-}) => {
+test("the board's modules draw with nothing else of the page", async ({ page, server }) => {
   const read = (path) => readFile(repository(`frontend/${path}`), "utf8");
   const files = ["snapshot", "geometry", "pen", "position", "overlays", "board"];
   const sources = await Promise.all(files.map((name) => read(`js/board/${name}.js`)));
-  const script = sources.join("\n").replace(/^import .*$|^export /gm, "");
+  const urls = sources.map((source) => `data:text/javascript,${encodeURIComponent(source)}`);
+  const imports = Object.fromEntries(files.map((name, index) => [`#js/board/${name}.js`, urls[index]]));
   const snapshot = JSON.stringify(await server.get("position?variant=classic&moves=0,0"));
   const style = await read("css/base.css");
   await page.setContent(
-    `<style>${style}</style><script type="module">${script}; new Board(document.body).show(${snapshot})</script>`,
+    `<style>${style}</style><script type="importmap">${JSON.stringify({ imports })}</script>
+    <script type="module">import { Board } from "#js/board/board.js"; new Board(document.body).show(${snapshot})</script>`,
   );
   expect(strongest(await inkIn(page, grid(3), [0, 0]))).toBeGreaterThan(PLAIN);
   expect(strongest(await inkIn(page, grid(3), [1, 1]))).toBe(0);

@@ -20,7 +20,7 @@ RUST_TOKEN = re.compile(
     re.S | re.X,
 )
 JS_COMMENT = re.compile(r"^\s*(//[^\n]*|/\*.*?\*/)", re.M | re.S)
-JS_IMPORT = re.compile(r"""\b(?:from|import)\s*\(?\s*["'](\.{1,2}/[^"']+)["']""")
+JS_IMPORT = re.compile(r"""\b(?:from|import)\s*\(?\s*["']((?:\.{1,2}|#js)/[^"']+)["']""")
 TEST_ONLY = ["#", "[", "cfg", "(", "test", ")", "]"]
 ITEM_KEYWORDS = ("fn", "struct", "enum", "trait", "type", "const", "static")
 NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
@@ -210,7 +210,8 @@ def javascript_graph(files, checkout):
     for file in files:
         name = file.relative_to(checkout)
         targets = JS_IMPORT.findall(JS_COMMENT.sub("", file.read_text("utf-8")))
-        graph[name.as_posix()] = {Path(os.path.normpath(name.parent / to)).as_posix(): to for to in targets}
+        paths = {to: f"frontend/{to[1:]}" if to[0] == "#" else name.parent / to for to in targets}
+        graph[name.as_posix()] = {Path(os.path.normpath(path)).as_posix(): to for to, path in paths.items()}
     return graph
 
 

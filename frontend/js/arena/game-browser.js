@@ -1,12 +1,12 @@
 // An arena's games: a list that can be filtered, and the replay of the one chosen.
 
-import { fill, h } from "../lib/dom.js";
-import { resultSentence } from "../lib/format.js";
-import { GameTree } from "../replay/game-tree.js";
-import { ReplayViewer } from "../replay/viewer.js";
-import { unpack } from "./unpack.js";
+import { fill, h } from "#js/lib/dom.js";
+import { resultSentence } from "#js/lib/format.js";
+import { GameTree } from "#js/replay/game-tree.js";
+import { ReplayViewer } from "#js/replay/viewer.js";
+import { unpack } from "#js/arena/unpack.js";
 
-/** @import { PackedGame, PackedGames } from "./unpack.js" */
+/** @import { PackedGame, PackedGames } from "#js/arena/unpack.js" */
 
 const PAGE_SIZE = 200;
 

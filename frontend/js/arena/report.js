@@ -1,7 +1,7 @@
 // The script of report.html, which holds its games.
 
-import { byId } from "../lib/dom.js";
-import { GameBrowser } from "./game-browser.js";
+import { byId } from "#js/lib/dom.js";
+import { GameBrowser } from "#js/arena/game-browser.js";
 
 const browser = new GameBrowser();
 byId("replays").append(browser.element);

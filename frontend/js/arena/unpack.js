@@ -1,6 +1,6 @@
 // Turns a packed game back into positions. crates/arena/src/report/replays.rs describes the format.
 
-/** @import { Cell, Player, SmallBoard, Snapshot } from "../board/snapshot.js" */
+/** @import { Cell, Player, SmallBoard, Snapshot } from "#js/board/snapshot.js" */
 
 /**
  * The first five numbers are places in the report's list of words. The id is the stem and the rest.

@@ -1,15 +1,12 @@
 // A canvas that draws a snapshot. This file and those it imports depend on nothing else in the page.
-//
-// Stand-alone reports join them into one script, so each import takes one line, each export stands on its
-// declaration, and no two of the files share a top-level name.
 
-import { Geometry } from "./geometry.js";
-import { drawCursor, drawExtras, drawIntent } from "./overlays.js";
-import { INKS, Pen } from "./pen.js";
-import { drawPosition } from "./position.js";
-import { DEFAULT_SYMBOLS } from "./snapshot.js";
+import { Geometry } from "#js/board/geometry.js";
+import { drawCursor, drawExtras, drawIntent } from "#js/board/overlays.js";
+import { INKS, Pen } from "#js/board/pen.js";
+import { drawPosition } from "#js/board/position.js";
+import { DEFAULT_SYMBOLS } from "#js/board/snapshot.js";
 
-/** @import { Cell, Extras, Snapshot } from "./snapshot.js" */
+/** @import { Cell, Extras, Snapshot } from "#js/board/snapshot.js" */
 
 const DRAW_IN_MS = 200;
 

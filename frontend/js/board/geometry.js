@@ -1,4 +1,4 @@
-/** @import { Cell, SmallBoard } from "./snapshot.js" */
+/** @import { Cell, SmallBoard } from "#js/board/snapshot.js" */
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 

@@ -1,10 +1,10 @@
 // Draws what lies over the position: values, a planned line, a refusal, and what a move would do.
 
-import { drawMark, inkOf } from "./position.js";
-import { actionAt, boardOf, samePair, shortValue } from "./snapshot.js";
+import { drawMark, inkOf } from "#js/board/position.js";
+import { actionAt, boardOf, samePair, shortValue } from "#js/board/snapshot.js";
 
-/** @import { Frame } from "./position.js" */
-/** @import { Cell, Extras, SmallBoard, Value } from "./snapshot.js" */
+/** @import { Frame } from "#js/board/position.js" */
+/** @import { Cell, Extras, SmallBoard, Value } from "#js/board/snapshot.js" */
 
 /** Below this many pixels a cell has room for one character of a value. */
 const SMALL_CELL = 24;

@@ -1,4 +1,4 @@
-/** @import { Box } from "./geometry.js" */
+/** @import { Box } from "#js/board/geometry.js" */
 
 /** @typedef {{alpha?: number, width?: number, dash?: number[], inset?: number, radius?: number}} Stroke */
 

@@ -1,10 +1,10 @@
 // Draws the position itself: boards, marks, the last move and the winning line.
 
-import { boardOf, lastMarked, samePair } from "./snapshot.js";
+import { boardOf, lastMarked, samePair } from "#js/board/snapshot.js";
 
-/** @import { Box, Geometry } from "./geometry.js" */
-/** @import { Ink, Pen } from "./pen.js" */
-/** @import { Cell, Player, SmallBoard, Snapshot, Symbols } from "./snapshot.js" */
+/** @import { Box, Geometry } from "#js/board/geometry.js" */
+/** @import { Ink, Pen } from "#js/board/pen.js" */
+/** @import { Cell, Player, SmallBoard, Snapshot, Symbols } from "#js/board/snapshot.js" */
 
 /**
  * One frame. `progress` runs from 0 to 1 while the last move is being drawn in.

@@ -1,9 +1,9 @@
 // How the page words results, times and values.
 
-import { other } from "./protocol.js";
+import { other } from "#js/lib/protocol.js";
 
-/** @import { Value } from "../board/snapshot.js" */
-/** @import { Result, TimeControl } from "./protocol.js" */
+/** @import { Value } from "#js/board/snapshot.js" */
+/** @import { Result, TimeControl } from "#js/lib/protocol.js" */
 
 /** @type {(count: number, noun: string) => string} */
 export const pluralize = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

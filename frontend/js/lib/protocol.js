@@ -1,6 +1,6 @@
 // The shapes of what the server sends. GET /api/schema describes the messages in full.
 
-/** @import { Cell, Player, Snapshot, Value } from "../board/snapshot.js" */
+/** @import { Cell, Player, Snapshot, Value } from "#js/board/snapshot.js" */
 
 /** @typedef {{name: string, symbol: string, kind: "agent" | "human" | "builtin", connected: boolean, rematch: boolean}} PlayerInfo */
 /** @typedef {{code: string, message: string}} Refusal */

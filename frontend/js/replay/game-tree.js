@@ -1,6 +1,6 @@
-import { samePair } from "../board/snapshot.js";
+import { samePair } from "#js/board/snapshot.js";
 
-/** @import { Cell, Snapshot } from "../board/snapshot.js" */
+/** @import { Cell, Snapshot } from "#js/board/snapshot.js" */
 
 /**
  * A game's positions, one variation on them, and a cursor on the one that is being looked at. Every position is

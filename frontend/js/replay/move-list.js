@@ -1,10 +1,10 @@
-import { h, refill } from "../lib/dom.js";
-import { duration } from "../lib/format.js";
-import { badge } from "../ui/icons.js";
-import { movesOf } from "./game-tree.js";
+import { h, refill } from "#js/lib/dom.js";
+import { duration } from "#js/lib/format.js";
+import { badge } from "#js/ui/icons.js";
+import { movesOf } from "#js/replay/game-tree.js";
 
-/** @import { Snapshot } from "../board/snapshot.js" */
-/** @import { GameTree } from "./game-tree.js" */
+/** @import { Snapshot } from "#js/board/snapshot.js" */
+/** @import { GameTree } from "#js/replay/game-tree.js" */
 
 /** The moves of a game and of the variation on it, each a button. */
 export class MoveList {

@@ -1,5 +1,5 @@
-import { fill, h, refill } from "../lib/dom.js";
-import { icon, iconButton } from "../ui/icons.js";
+import { fill, h, refill } from "#js/lib/dom.js";
+import { icon, iconButton } from "#js/ui/icons.js";
 
 const AUTOPLAY_INTERVAL_MS = 450;
 

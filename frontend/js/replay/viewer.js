@@ -1,16 +1,16 @@
 // The one replay viewer, of the page, the arena's live standings and its reports. It is given its positions,
 // and asks no server for any.
 
-import { DEFAULT_SYMBOLS } from "../board/snapshot.js";
-import { h, isShortcut } from "../lib/dom.js";
-import { LiveBoard } from "../ui/live-board.js";
-import { announce } from "../ui/notices.js";
-import { describeLastMove } from "../ui/speech.js";
-import { GameTree } from "./game-tree.js";
-import { MoveList } from "./move-list.js";
-import { Stepper } from "./stepper.js";
+import { DEFAULT_SYMBOLS } from "#js/board/snapshot.js";
+import { h, isShortcut } from "#js/lib/dom.js";
+import { LiveBoard } from "#js/ui/live-board.js";
+import { announce } from "#js/ui/notices.js";
+import { describeLastMove } from "#js/ui/speech.js";
+import { GameTree } from "#js/replay/game-tree.js";
+import { MoveList } from "#js/replay/move-list.js";
+import { Stepper } from "#js/replay/stepper.js";
 
-/** @import { Cell, Extras } from "../board/snapshot.js" */
+/** @import { Cell, Extras } from "#js/board/snapshot.js" */
 
 /** @type {Record<string, number | undefined>} How many plies each key steps. */
 const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };

@@ -1,6 +1,6 @@
-import { h, svg } from "../lib/dom.js";
+import { h, svg } from "#js/lib/dom.js";
 
-/** @import { Player } from "../board/snapshot.js" */
+/** @import { Player } from "#js/board/snapshot.js" */
 
 const PATHS = {
   X: "M6.5 6.5l11 11m0-11l-11 11",

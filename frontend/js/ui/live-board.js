@@ -1,11 +1,11 @@
-import { Board } from "../board/board.js";
-import { DEFAULT_SYMBOLS, actionAt, samePair, shortValue } from "../board/snapshot.js";
-import { h } from "../lib/dom.js";
-import { longValue } from "../lib/format.js";
-import { announce, toast } from "./notices.js";
-import { describeBoard, describeCell, whyNot } from "./speech.js";
+import { Board } from "#js/board/board.js";
+import { DEFAULT_SYMBOLS, actionAt, samePair, shortValue } from "#js/board/snapshot.js";
+import { h } from "#js/lib/dom.js";
+import { longValue } from "#js/lib/format.js";
+import { announce, toast } from "#js/ui/notices.js";
+import { describeBoard, describeCell, whyNot } from "#js/ui/speech.js";
 
-/** @import { Cell, Extras, Snapshot } from "../board/snapshot.js" */
+/** @import { Cell, Extras, Snapshot } from "#js/board/snapshot.js" */
 
 /**
  * What pointing at a cell does: nothing, a legal move, or anything that the screen likes.

@@ -1,9 +1,9 @@
 // Telling the user things: in passing, in place of a screen, and through a screen reader.
 
-import { byId, fill, h } from "../lib/dom.js";
-import { icon } from "./icons.js";
+import { byId, fill, h } from "#js/lib/dom.js";
+import { icon } from "#js/ui/icons.js";
 
-/** @import { Child } from "../lib/dom.js" */
+/** @import { Child } from "#js/lib/dom.js" */
 
 /** @param {unknown} error */
 export function messageOf(error) {

@@ -1,9 +1,9 @@
 // The board in words, for screen readers. Cells are `x,y`, as everywhere else.
 
-import { actionAt, boardOf, lastMarked, samePair } from "../board/snapshot.js";
-import { PLAYERS } from "../lib/protocol.js";
+import { actionAt, boardOf, lastMarked, samePair } from "#js/board/snapshot.js";
+import { PLAYERS } from "#js/lib/protocol.js";
 
-/** @import { Cell, Player, SmallBoard, Snapshot, Symbols } from "../board/snapshot.js" */
+/** @import { Cell, Player, SmallBoard, Snapshot, Symbols } from "#js/board/snapshot.js" */
 
 export const BOARD_NAMES = [
   ["top left", "top", "top right"],

@@ -1,6 +1,7 @@
 //! From files of records to `standings.csv` and `report.html`.
 
 mod html;
+mod modules;
 mod page;
 mod replays;
 mod tables;

@@ -2,7 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::{html::Escaped, replays::Replays, tables::Tables};
+use super::{
+    html::{Escaped, script_json},
+    modules,
+    replays::Replays,
+    tables::Tables,
+};
 use crate::{event::Progress, standings::Standings, text::pluralize};
 
 const STYLES: [&str; 3] = [
@@ -11,29 +16,8 @@ const STYLES: [&str; 3] = [
     include_str!("../../assets/arena.css"),
 ];
 
-/// Modules that are written to be joined: each import takes one line, and no two share a top-level name.
-const SCRIPTS: [&str; 20] = [
-    include_str!("../../../../frontend/js/board/snapshot.js"),
-    include_str!("../../../../frontend/js/board/geometry.js"),
-    include_str!("../../../../frontend/js/board/pen.js"),
-    include_str!("../../../../frontend/js/board/position.js"),
-    include_str!("../../../../frontend/js/board/overlays.js"),
-    include_str!("../../../../frontend/js/board/board.js"),
-    include_str!("../../../../frontend/js/lib/dom.js"),
-    include_str!("../../../../frontend/js/lib/protocol.js"),
-    include_str!("../../../../frontend/js/lib/format.js"),
-    include_str!("../../../../frontend/js/ui/icons.js"),
-    include_str!("../../../../frontend/js/ui/notices.js"),
-    include_str!("../../../../frontend/js/ui/speech.js"),
-    include_str!("../../../../frontend/js/ui/live-board.js"),
-    include_str!("../../../../frontend/js/replay/game-tree.js"),
-    include_str!("../../../../frontend/js/replay/move-list.js"),
-    include_str!("../../../../frontend/js/replay/stepper.js"),
-    include_str!("../../../../frontend/js/replay/viewer.js"),
-    include_str!("../../../../frontend/js/arena/unpack.js"),
-    include_str!("../../../../frontend/js/arena/game-browser.js"),
-    include_str!("../../../../frontend/js/arena/report.js"),
-];
+/// It must equal the map in `frontend/index.html`, which the server's content security policy allows by its hash.
+const LIVE_IMPORT_MAP: &str = r##"{"imports":{"#js/":"/js/"}}"##;
 
 /// Where the replay viewer reads each move out to a screen reader.
 const ANNOUNCER: &str = r#"<div id="announcer" class="visually-hidden" role="log" aria-label="Moves"></div>"#;
@@ -70,11 +54,8 @@ pub(super) fn write_report(file: &mut dyn Write, standings: &Standings, replays:
     write!(file, "{}{REPLAYS}</main>{ANNOUNCER}", Tables(standings))?;
     write!(file, r#"<script type="application/json" id="games">"#)?;
     replays.write_json(file)?;
-    writeln!(file, r#"</script><script type="module">"#)?;
-    for line in SCRIPTS.iter().flat_map(|script| script.lines()).filter(|line| !line.starts_with("import ")) {
-        writeln!(file, "{}", line.strip_prefix("export ").unwrap_or(line))?;
-    }
-    writeln!(file, "</script></body></html>")
+    writeln!(file, r#"</script><script type="importmap">{}</script>"#, script_json(&modules::import_map())?)?;
+    writeln!(file, r#"<script type="module">import "{}";</script></body></html>"#, modules::ENTRY)
 }
 
 /// The page that `assets/live.js` fetches again and again, to take its changing parts.
@@ -84,7 +65,7 @@ pub(crate) fn live_page(Progress { played, scheduled, standings, .. }: &Progress
         r#"{HEAD}<title>{title}</title><link rel="icon" href="/favicon.svg">
 <link rel="stylesheet" href="/css/base.css"><link rel="stylesheet" href="/css/replay.css">
 <link rel="stylesheet" href="/arena/arena.css">
-<script type="module" src="/arena/live.js"></script></head>
+<script type="importmap">{LIVE_IMPORT_MAP}</script><script type="module" src="/arena/live.js"></script></head>
 <body><main class="page stack"><header class="stack"><h1>{title}</h1>
 <label id="progress" class="muted">{played} of {scheduled} games
 <progress value="{played}" max="{scheduled}"></progress></label>

@@ -63,7 +63,7 @@ fn names_stay_text_in_the_terminal_the_csv_and_the_page() {
     assert_eq!([&rows[0][1], &rows[1][1]], [r#"'=HYPERLINK("x"),\u{1b}[2J\u{9b}"#, markup]);
     let page = dir.read("r/report.html");
     assert_contains(&page, "&#60;/script&#62;&#60;img");
-    assert_eq!((page.matches("</script>").count(), page.matches("<img").count()), (2, 0));
+    assert_eq!((page.matches("</script>").count(), page.matches("<img").count()), (3, 0));
 }
 
 #[test]

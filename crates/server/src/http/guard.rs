@@ -16,7 +16,10 @@ use crate::{
     runtime::Runtime,
 };
 
-const POLICY: &str = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; \
+/// The hash is that of the import map in `frontend/index.html`.
+const POLICY: &str = "default-src 'self'; \
+                      script-src 'self' 'sha256-UgGbjvJFpxqdpi4iuMWeQd9yXewKJpXhcowoUy/pT44='; \
+                      img-src 'self' data:; object-src 'none'; base-uri 'none'; \
                       form-action 'self'; frame-ancestors 'self'";
 
 /// Longer than the longest analysis. It also ends a request whose body never comes.
