@@ -11,6 +11,7 @@ mod messages;
 mod output;
 mod rooms;
 mod services;
+mod state;
 #[cfg(test)]
 mod tests;
 mod tickets;

@@ -6,6 +6,7 @@ use engine::Spec;
 use protocol::{ErrorCode, ServerMessage};
 use uttt_core::{Position, Record, Variant};
 
+use super::state::GameState;
 use crate::ids::ConnId;
 
 /// Refused messages in a row after which a client is closed.
@@ -16,6 +17,8 @@ pub const MAX_REFUSALS_IN_A_ROW: u32 = 100;
 pub enum Output {
     /// One message for one or two connections, to be serialised once.
     Send([Option<ConnId>; 2], ServerMessage),
+    /// The same, for a `state`.
+    SendState([Option<ConnId>; 2], GameState),
     /// The lobby has finished with this connection or built-in player.
     Close(ConnId, Close),
     StartBuiltin {

@@ -57,10 +57,20 @@ fn now() -> Now {
     Now { at: Instant::now(), wall: SystemTime::now() }
 }
 
+impl State {
+    fn post(&self, conns: [Option<ConnId>; 2], text: &Utf8Bytes) {
+        for mailbox in conns.iter().flatten().filter_map(|conn| self.mailboxes.get(conn)) {
+            mailbox.post(text.clone());
+        }
+    }
+}
+
 pub(super) fn to_text(message: &ServerMessage) -> Utf8Bytes {
-    let mut json = Vec::with_capacity(768);
-    serde_json::to_writer(&mut json, message).expect("the server's messages are plain data");
-    String::from_utf8(json).expect("JSON is UTF-8").into()
+    into_text(serde_json::to_vec(message))
+}
+
+fn into_text(json: serde_json::Result<Vec<u8>>) -> Utf8Bytes {
+    json.expect("the server's messages are plain data").try_into().expect("JSON is UTF-8")
 }
 
 impl Hub {
@@ -146,12 +156,8 @@ impl Hub {
 
     fn carry_out(&self, output: Output, state: &mut State) {
         match output {
-            Output::Send(conns, message) => {
-                let text = to_text(&message);
-                for mailbox in conns.iter().flatten().filter_map(|conn| state.mailboxes.get(conn)) {
-                    mailbox.post(text.clone());
-                }
-            }
+            Output::Send(conns, message) => state.post(conns, &to_text(&message)),
+            Output::SendState(conns, game) => state.post(conns, &into_text(game.to_json())),
             Output::Close(conn, why) => match state.mailboxes.remove(&conn) {
                 Some(mailbox) => mailbox.close(why),
                 None => drop(state.builtins.remove(&conn)),

@@ -1,9 +1,12 @@
 //! What is waiting to be written to one client. Posting never waits, and the backlog is bounded.
 
-use std::collections::VecDeque;
+use std::{
+    collections::VecDeque,
+    future::poll_fn,
+    task::{Context, Poll, Waker},
+};
 
 use parking_lot::Mutex;
-use tokio::sync::Notify;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use crate::lobby::Close;
@@ -18,10 +21,7 @@ pub enum Mail {
 }
 
 #[derive(Default)]
-pub struct Mailbox {
-    contents: Mutex<Contents>,
-    arrived: Notify,
-}
+pub struct Mailbox(Mutex<Contents>);
 
 #[derive(Default)]
 struct Contents {
@@ -29,16 +29,26 @@ struct Contents {
     /// Only the newest is worth sending.
     update: Option<Utf8Bytes>,
     close: Option<Close>,
+    /// The reader, while it waits.
+    waker: Option<Waker>,
+}
+
+impl Contents {
+    /// A close is reported again and again.
+    fn take(&mut self) -> Option<Mail> {
+        self.queue.pop_front().or_else(|| self.update.take()).map(Mail::Text).or(self.close.map(Mail::Close))
+    }
 }
 
 impl Mailbox {
     fn change(&self, change: impl FnOnce(&mut Contents)) {
-        let mut contents = self.contents.lock();
+        let mut contents = self.0.lock();
+        let waker = contents.waker.take();
         if contents.close.is_none() {
             change(&mut contents);
         }
         drop(contents);
-        self.arrived.notify_one();
+        waker.into_iter().for_each(Waker::wake);
     }
 
     pub fn post(&self, text: Utf8Bytes) {
@@ -57,22 +67,23 @@ impl Mailbox {
         self.change(|contents| contents.close = Some(why));
     }
 
-    /// The next text, if one is waiting.
-    pub fn take_text(&self) -> Option<Utf8Bytes> {
-        let mut contents = self.contents.lock();
-        contents.queue.pop_front().or_else(|| contents.update.take())
+    /// The next mail, if any. The reader is then taken to be awake, so what it posts to itself wakes nobody.
+    pub fn try_next(&self) -> Option<Mail> {
+        let mut contents = self.0.lock();
+        contents.waker = None;
+        contents.take()
     }
 
-    /// Waits for mail. It loses nothing if cancelled, and a close is reported again and again.
+    pub fn poll_next(&self, context: &Context<'_>) -> Poll<Mail> {
+        let mut contents = self.0.lock();
+        let mail = contents.take();
+        contents.waker = mail.is_none().then(|| context.waker().clone());
+        mail.map_or(Poll::Pending, Poll::Ready)
+    }
+
+    /// Waits for mail. It loses nothing if cancelled.
     pub async fn next(&self) -> Mail {
-        loop {
-            // Read first: nothing is posted after a close, so no text can slip in behind it.
-            let close = self.contents.lock().close;
-            if let Some(mail) = self.take_text().map(Mail::Text).or(close.map(Mail::Close)) {
-                return mail;
-            }
-            self.arrived.notified().await;
-        }
+        poll_fn(|context| self.poll_next(context)).await
     }
 }
 

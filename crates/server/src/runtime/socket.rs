@@ -1,8 +1,16 @@
 //! One WebSocket, from the end of its handshake to its close.
 
-use std::{net::IpAddr, panic::AssertUnwindSafe, sync::Arc, time::Duration};
+use std::{
+    future::poll_fn,
+    net::IpAddr,
+    panic::AssertUnwindSafe,
+    pin::pin,
+    sync::Arc,
+    task::{Context, Poll, ready},
+    time::Duration,
+};
 
-use futures_util::{FutureExt, SinkExt, StreamExt};
+use futures_util::{FutureExt, SinkExt, StreamExt, future::poll_immediate};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 use protocol::{ErrorCode, Hello, MAX_MESSAGE_BYTES, Refusal, ServerMessage};
@@ -117,7 +125,10 @@ async fn join(
         tracing::warn!(name, address, code = %refusal.code, why = access.redact(&refusal.message), "turned a client away");
         End::Refuse(refusal)
     };
-    let first = hub.stopping().run_until_cancelled(timeout(HELLO_TIMEOUT, read(socket))).await;
+    let first = hub
+        .stopping()
+        .run_until_cancelled(timeout(HELLO_TIMEOUT, poll_fn(|context| poll_read(socket, context))))
+        .await;
     let first = first.ok_or(End::Close(Close::Shutdown))?.unwrap_or_else(|_| {
         let why = r#"No hello came within 10 s. Send {"client":"agent"} as soon as you connect."#;
         Err(turn_away(None, Refusal::new(ErrorCode::BadHello, why)))
@@ -130,37 +141,53 @@ async fn join(
 }
 
 /// The next message. Reading is also what answers pings.
-async fn read(socket: &mut Socket) -> Result<Bytes, End> {
+fn poll_read(socket: &mut Socket, context: &mut Context<'_>) -> Poll<Result<Bytes, End>> {
     loop {
-        return match socket.next().await {
+        return Poll::Ready(match ready!(socket.poll_next_unpin(context)) {
             Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => Ok(message.into_data()),
             Some(Ok(Message::Close(Some(frame)))) if frame.code == CloseCode::Normal => Err(End::Left),
             Some(Ok(Message::Ping(_) | Message::Pong(_) | Message::Frame(_))) => continue,
             Some(Err(Error::Capacity(_))) => Err(End::Close(Close::TooBig)),
             Some(Err(Error::Utf8(_))) => Err(End::Close(Close::NotUtf8)),
             Some(Ok(Message::Close(_)) | Err(_)) | None => Err(End::Dropped),
-        };
+        });
+    }
+}
+
+/// Hands the peer's messages to the lobby until there is mail for it.
+fn poll_mail(
+    hub: &Hub,
+    conn: ConnId,
+    mailbox: &Mailbox,
+    socket: &mut Socket,
+    context: &mut Context<'_>,
+) -> Poll<Result<Mail, End>> {
+    loop {
+        // Writing first holds a client that sends without reading to the pace at which it reads.
+        if let Some(mail) = mailbox.try_next() {
+            return Poll::Ready(Ok(mail));
+        }
+        match poll_read(socket, context)? {
+            Poll::Ready(message) => hub.receive(conn, &message),
+            Poll::Pending => return mailbox.poll_next(context).map(Ok),
+        }
     }
 }
 
 async fn relay(hub: &Hub, conn: ConnId, mailbox: &Mailbox, socket: &mut Socket) -> End {
     loop {
-        let text = tokio::select! {
-            // Writing first holds a client that sends without reading to the pace at which it reads.
-            biased;
-            mail = mailbox.next() => match mail {
-                Mail::Text(text) => text,
-                Mail::Close(why) => return End::Close(why),
-            },
-            message = read(socket) => match message {
-                Ok(message) => {
-                    hub.receive(conn, &message);
-                    continue;
-                }
-                Err(end) => return end,
-            },
+        let text = match poll_fn(|context| poll_mail(hub, conn, mailbox, socket, context)).await {
+            Ok(Mail::Text(text)) => text,
+            Ok(Mail::Close(why)) => return End::Close(why),
+            Err(end) => return end,
         };
-        if !matches!(timeout(WRITE_TIMEOUT, write(socket, text, mailbox)).await, Ok(Ok(()))) {
+        let mut writing = pin!(write(socket, text, mailbox));
+        // Nearly every write is done at once, and needs no timer.
+        let is_written = match poll_immediate(&mut writing).await {
+            Some(result) => result.is_ok(),
+            None => matches!(Box::pin(timeout(WRITE_TIMEOUT, writing)).await, Ok(Ok(()))),
+        };
+        if !is_written {
             return End::Dropped;
         }
     }
@@ -168,10 +195,10 @@ async fn relay(hub: &Hub, conn: ConnId, mailbox: &Mailbox, socket: &mut Socket) 
 
 /// Writes `first` and whatever else is waiting, in one system call where they fit.
 async fn write(socket: &mut Socket, first: Utf8Bytes, mailbox: &Mailbox) -> Result<(), Error> {
-    let mut next = Some(first);
-    while let Some(text) = next {
+    let mut next = Some(Mail::Text(first));
+    while let Some(Mail::Text(text)) = next {
         socket.feed(Message::Text(text)).await?;
-        next = mailbox.take_text();
+        next = mailbox.try_next();
     }
     socket.flush().await
 }

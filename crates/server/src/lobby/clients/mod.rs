@@ -19,6 +19,7 @@ use uttt_core::{Player, Seats, TimeControl, Variant};
 
 use super::{
     output::{Close, Output, Prompt},
+    state::GameState,
     time::TimerTable,
 };
 use crate::ids::{ClientId, ConnId, IdGenerator};
@@ -122,14 +123,15 @@ impl Clients {
     }
 
     pub fn send(&mut self, id: ClientId, message: ServerMessage) {
-        self.send_to_both([id, id], || message);
+        self.outputs.extend(self.listener(id).map(|conn| Output::Send([Some(conn), None], message)));
     }
 
-    /// Sends one message to two clients in this order, or once if they are the same.
-    pub fn send_to_both(&mut self, ids: [ClientId; 2], message: impl FnOnce() -> ServerMessage) {
-        let [first, second] = ids.map(|id| self.listener(id));
+    /// Sends a state to two clients in this order, or once if they are the same.
+    pub fn send_state(&mut self, ids: [ClientId; 2], state: GameState) {
+        let first = self.listener(ids[0]);
+        let second = self.listener(ids[1]).filter(|conn| Some(*conn) != first);
         if first.or(second).is_some() {
-            self.outputs.push_back(Output::Send([first, second.filter(|_| second != first)], message()));
+            self.outputs.push_back(Output::SendState([first, second], state));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
-use protocol::{GameOver, Refusal, RoomName, ServerMessage};
+use protocol::{GameOver, Refusal, RoomName};
 use uttt_core::{Cell, Outcome, Player, Reason, Record, Seats};
 
 use super::{
@@ -128,7 +128,7 @@ impl RunningGame {
         let to_move = self.referee.to_move();
         // The player on turn first, since only its clock is running.
         let order = [to_move, to_move.opponent()].map(|seat| self.players[seat].client);
-        clients.send_to_both(order, || ServerMessage::State(self.referee.state(now)));
+        clients.send_state(order, self.referee.state(now));
         if self.builtins[to_move].is_some() {
             let prompt = Prompt {
                 position: *self.referee.position(),

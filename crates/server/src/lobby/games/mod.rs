@@ -15,7 +15,7 @@ use std::{
 
 use game::Ending;
 pub use game::RunningGame;
-use protocol::{ErrorCode, Refusal, ServerMessage};
+use protocol::{ErrorCode, Refusal};
 use referee::Verdict;
 use rustc_hash::FxHashMap;
 pub use spec::{CpuUse, FinishedGame, GamePolicy, GameSpec, Participant, Refused};
@@ -170,7 +170,7 @@ impl Games {
 
     pub fn resend_state(&self, client: ClientId, clients: &mut Clients, now: Instant) {
         if let Some(game) = self.of(client) {
-            clients.send(client, ServerMessage::State(game.referee().state(now)));
+            clients.send_state([client; 2], game.referee().state(now));
         }
     }
 

@@ -1,12 +1,15 @@
 //! The rules and the clock of one game: answers and the time go in, verdicts come out.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
-use protocol::{ErrorCode, Refusal, State, View};
+use protocol::{ErrorCode, Refusal};
 use uttt_core::{Cell, Game, Outcome, Player, Position, Reason, Record, Scoresheet, Seats, TimeControl};
 
 use super::clock::Clock;
-use crate::lobby::time::millis;
+use crate::lobby::{state::GameState, time::millis};
 
 /// An agent's third refused answer in one turn loses the game.
 const MAX_REFUSED_ANSWERS: u8 = 3;
@@ -30,7 +33,7 @@ impl Verdict {
 
 #[derive(Debug)]
 pub struct Referee {
-    record_id: String,
+    record_id: Arc<str>,
     sheet: Scoresheet,
     times_ms: Vec<u32>,
     clock: Clock,
@@ -43,7 +46,7 @@ impl Referee {
     pub fn new(record_id: String, sheet: Scoresheet, control: TimeControl, turn: u64, now: Instant) -> Self {
         let times_ms = vec![0; sheet.moves().len()];
         let clock = Clock::new(control, sheet.position().to_move(), now);
-        Self { record_id, sheet, times_ms, clock, turn, refused_answers: 0 }
+        Self { record_id: record_id.into(), sheet, times_ms, clock, turn, refused_answers: 0 }
     }
 
     pub fn record_id(&self) -> &str {
@@ -71,13 +74,15 @@ impl Referee {
     }
 
     /// The position as both players are told it.
-    pub fn state(&self, now: Instant) -> State {
-        let view = View::new(self.position(), self.sheet.moves().last().copied());
-        let mut state =
-            State::new(view, self.turn, self.record_id.clone(), self.clock.time_left(now).map(millis));
-        state.banks_ms = self.clock.banks_ms(now);
-        state.increment_ms = state.banks_ms.map(|_| self.clock.control().increment_ms);
-        state
+    pub fn state(&self, now: Instant) -> GameState {
+        GameState {
+            position: *self.position(),
+            last_move: self.sheet.moves().last().copied(),
+            turn: self.turn,
+            record_id: self.record_id.clone(),
+            time_left_ms: self.clock.time_left(now).map(millis),
+            banks_ms: self.clock.banks_ms(now).map(|banks| (banks, self.clock.control().increment_ms)),
+        }
     }
 
     /// How long a built-in player on turn should think.
@@ -109,7 +114,7 @@ impl Referee {
 
     /// The record of the game so far, ended by `verdict`.
     pub fn record(&self, players: Seats<String>, verdict: &Verdict) -> Record {
-        let mut record = Record::new(self.record_id.clone(), players, &self.sheet);
+        let mut record = Record::new(self.record_id.to_string(), players, &self.sheet);
         record.times_ms.clone_from(&self.times_ms);
         record.winner = verdict.winner;
         record.reason = verdict.reason;

@@ -15,7 +15,7 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use protocol::{Action, ErrorCode, Hello};
+use protocol::{Action, ErrorCode, Hello, ServerMessage};
 use rand::SeedableRng;
 use serde_json::{Value, json};
 use uttt_core::{Game, Record};
@@ -70,12 +70,8 @@ impl World {
         let result = event(&mut self.lobby);
         while let Some(output) = self.lobby.poll_output() {
             match output {
-                Output::Send(conns, message) => {
-                    for conn in conns.into_iter().flatten() {
-                        assert!(!self.closed.contains_key(&conn), "{message:?} after the close");
-                        self.inboxes.entry(conn).or_default().push_back(json!(message));
-                    }
-                }
+                Output::Send(conns, message) => self.deliver(conns, &message),
+                Output::SendState(conns, state) => self.deliver(conns, &state.to_message()),
                 Output::Close(conn, why) => {
                     assert_eq!(self.closed.insert(conn, why), None, "closed twice");
                     self.thinking.remove(&conn);
@@ -92,6 +88,13 @@ impl World {
             self.receipt(true);
         }
         result
+    }
+
+    fn deliver(&mut self, conns: [Option<ConnId>; 2], message: &ServerMessage) {
+        for conn in conns.into_iter().flatten() {
+            assert!(!self.closed.contains_key(&conn), "{message:?} after the close");
+            self.inboxes.entry(conn).or_default().push_back(json!(message));
+        }
     }
 
     fn receipt(&mut self, stored: bool) {

@@ -101,8 +101,8 @@ impl Simulation {
     /// The game and the board that a move from `conn` would now be played on.
     fn facing(&self, conn: ConnId) -> Option<(Value, Value)> {
         let game = self.world.lobby.services.games.of(conn.client)?;
-        let state = game.referee().state(self.world.lobby.services.now.at);
-        Some((json!(state.game_id), json!(state.view.board)))
+        let state = json!(game.referee().state(self.world.lobby.services.now.at).to_message());
+        Some((state["game_id"].clone(), state["board"].clone()))
     }
 
     fn moves(&self) -> u64 {
