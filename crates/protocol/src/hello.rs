@@ -164,7 +164,7 @@ impl Hello {
     }
 
     fn read(message: &[u8], query: &str) -> Result<Self, String> {
-        let mut given = Given {
+        let mut given = UnreadOptions {
             message: json_object(message, r#"{"client":"agent"}"#)?,
             query: form_urlencoded::parse(query.as_bytes())
                 .map(|(key, text)| (key.into(), text.into()))
@@ -219,13 +219,13 @@ impl Hello {
 }
 
 /// The options not yet read.
-struct Given {
+struct UnreadOptions {
     message: Map<String, Value>,
     query: Map<String, Value>,
     known: Vec<&'static str>,
 }
 
-impl Given {
+impl UnreadOptions {
     fn take(&mut self, key: &'static str) -> Option<Value> {
         self.known.push(key);
         let is_given = |value: &Value| !value.is_null() && value != "";

@@ -52,7 +52,7 @@ pub async fn connect(address: SocketAddr, client: &str, query: &str) -> Result<S
 
 /// As much of a message as a random player needs.
 #[derive(Deserialize)]
-pub struct Heard<'a> {
+pub struct Incoming<'a> {
     #[serde(rename = "type")]
     pub kind: &'a str,
     pub player_id: Option<u64>,
@@ -62,7 +62,7 @@ pub struct Heard<'a> {
     valid_actions: Option<&'a RawValue>,
 }
 
-impl Heard<'_> {
+impl Incoming<'_> {
     pub fn random_move(&self) -> Result<Message> {
         let actions: Vec<[u8; 2]> =
             serde_json::from_str(self.valid_actions.context("no valid_actions")?.get())?;
@@ -72,7 +72,7 @@ impl Heard<'_> {
 }
 
 /// Games in progress, and what their players have counted.
-pub struct Crowd {
+pub struct Players {
     pub moves: Cell<u64>,
     /// From each move to the prompt it led to, in microseconds. Kept only when paced.
     pub latencies: RefCell<Vec<f64>>,
@@ -89,10 +89,10 @@ struct Table {
     last_move: Cell<Option<Instant>>,
 }
 
-impl Crowd {
+impl Players {
     /// Starts the games and returns once each is at a random point, so that they end at an even rate.
     pub async fn start(server: &Process, games: usize, pace: Option<Duration>) -> Result<Rc<Self>> {
-        let crowd = Rc::new(Self {
+        let players = Rc::new(Self {
             moves: Cell::new(0),
             latencies: RefCell::default(),
             failure: RefCell::default(),
@@ -107,16 +107,16 @@ impl Crowd {
                 let query = format!("room=game-{game}&name=bot-{}", (2 * game + seat as usize) % 200);
                 let mut socket = connect(server.address, "agent", &query).await?;
                 socket.next().await.context("no setup")??;
-                let crowd = crowd.clone();
+                let players = players.clone();
                 let table = table.clone();
                 tokio::task::spawn_local(async move {
-                    crowd.failure.replace(crowd.play(socket, seat, &table).await.err());
+                    players.failure.replace(players.play(socket, seat, &table).await.err());
                 });
             }
         }
-        crowd.until(|| *crowd.warming.borrow() == 0).await?;
-        crowd.moves.set(0);
-        Ok(crowd)
+        players.until(|| *players.warming.borrow() == 0).await?;
+        players.moves.set(0);
+        Ok(players)
     }
 
     pub async fn until(&self, done: impl Fn() -> bool) -> Result<()> {
@@ -137,14 +137,14 @@ impl Crowd {
     async fn play(&self, mut socket: Socket, seat: u64, table: &Table) -> Result<()> {
         for count in 0_u64.. {
             let message = socket.next().await.context("the server closed a player")??;
-            let heard: Heard<'_> = serde_json::from_str(message.to_text()?)?;
-            match heard.kind {
+            let incoming: Incoming<'_> = serde_json::from_str(message.to_text()?)?;
+            match incoming.kind {
                 "state"
                     if seat
-                        == if self.is_relay { count % 2 + 1 } else { heard.current_turn.unwrap_or(0) } =>
+                        == if self.is_relay { count % 2 + 1 } else { incoming.current_turn.unwrap_or(0) } =>
                 {
                     self.think(table).await?;
-                    socket.send(heard.random_move()?).await?;
+                    socket.send(incoming.random_move()?).await?;
                     self.moves.set(self.moves.get() + 1);
                 }
                 // The next prompt follows a new game, not a move.

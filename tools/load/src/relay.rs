@@ -46,8 +46,8 @@ pub async fn run() -> anyhow::Result<()> {
 
 async fn serve(stream: TcpStream, text: Utf8Bytes, waiting: Waiting) -> anyhow::Result<()> {
     stream.set_nodelay(true)?;
-    let mut socket =
-        Box::pin(tokio_tungstenite::accept_async_with_config(stream, Some(driver::small_buffers()))).await?;
+    let config = driver::small_buffers().read_buffer_size(256);
+    let mut socket = Box::pin(tokio_tungstenite::accept_async_with_config(stream, Some(config))).await?;
     socket.next().await;
     let mut waiting = waiting.lock().await;
     let (seat, (opponent, mut moved)) = waiting.take().map(|ends| (2, ends)).unwrap_or_else(|| {

@@ -12,7 +12,7 @@ use tokio::{
 use tokio_tungstenite::tungstenite::{Message, protocol::CloseFrame};
 
 use crate::{
-    driver::{self, Heard},
+    driver::{self, Incoming},
     process::Process,
 };
 
@@ -41,17 +41,17 @@ async fn visit(address: SocketAddr, resume: &mut Option<String>) -> Result<()> {
     let mut seat = None;
     let play = async {
         while let Some(Message::Text(text)) = socket.next().await.transpose()? {
-            let heard: Heard<'_> = serde_json::from_str(&text)?;
-            if heard.kind == "setup" {
-                seat = heard.player_id;
-                *resume = heard.resume.map(String::from);
-            } else if heard.kind == "state" && heard.current_turn == seat {
+            let incoming: Incoming<'_> = serde_json::from_str(&text)?;
+            if incoming.kind == "setup" {
+                seat = incoming.player_id;
+                *resume = incoming.resume.map(String::from);
+            } else if incoming.kind == "state" && incoming.current_turn == seat {
                 sleep(Duration::from_millis(random_range(0..40))).await;
                 socket
                     .send(if rand::random_ratio(1, 50) {
                         Message::text("junk")
                     } else {
-                        heard.random_move()?
+                        incoming.random_move()?
                     })
                     .await?;
             }

@@ -7,7 +7,7 @@ use futures_util::StreamExt;
 use tokio::sync::oneshot;
 
 use crate::{
-    driver::{self, Crowd, GAME_MOVES},
+    driver::{self, GAME_MOVES, Players},
     process::Process,
     relay,
     stats::{medians, quantile},
@@ -20,11 +20,11 @@ fn server_or_relay(which: usize) -> Result<Process> {
 /// Over at least 3 s, and long enough for every game to end and be stored once.
 fn microseconds_per_move(process: &Process, games: usize) -> Result<f64> {
     driver::run(async {
-        let crowd = Crowd::start(process, games, None).await?;
+        let players = Players::start(process, games, None).await?;
         let before = process.cpu_seconds()?;
-        crowd.play_for(3).await?;
-        crowd.until(|| crowd.moves.get() >= GAME_MOVES * games as u64).await?;
-        Ok((process.cpu_seconds()? - before) * 1e6 / crowd.moves.get() as f64)
+        players.play_for(3).await?;
+        players.until(|| players.moves.get() >= GAME_MOVES * games as u64).await?;
+        Ok((process.cpu_seconds()? - before) * 1e6 / players.moves.get() as f64)
     })
 }
 
@@ -58,9 +58,9 @@ pub fn pace() -> Result<()> {
     let [ours, relay] = medians(5, |which| {
         let process = server_or_relay(which)?;
         driver::run(async {
-            let crowd = Crowd::start(&process, 1, None).await?;
-            crowd.play_for(2).await?;
-            Ok((crowd.moves.get() * 30 / GAME_MOVES) as f64)
+            let players = Players::start(&process, 1, None).await?;
+            players.play_for(2).await?;
+            Ok((players.moves.get() * 30 / GAME_MOVES) as f64)
         })
     })?;
     println!("1 game at a time: {ours} games a minute; relay {relay}; ratio {:.2}", ours / relay);
@@ -72,8 +72,8 @@ pub fn memory() -> Result<()> {
     let [ours, relay] = medians(1, |which| {
         let process = server_or_relay(which)?;
         driver::run(async {
-            let crowd = Crowd::start(&process, GAMES, None).await?;
-            crowd.until(|| crowd.moves.get() >= 2 * GAME_MOVES * GAMES as u64).await?;
+            let players = Players::start(&process, GAMES, None).await?;
+            players.until(|| players.moves.get() >= 2 * GAME_MOVES * GAMES as u64).await?;
             Ok(process.resident_kib()? / (2 * GAMES) as f64)
         })
     })?;
@@ -87,11 +87,11 @@ pub fn memory() -> Result<()> {
 /// The median and the 99th percentile, in microseconds.
 fn paced(process: &Process, games: usize, pace: Duration) -> Result<[f64; 2]> {
     driver::run(async {
-        let crowd = Crowd::start(process, games, Some(pace)).await?;
-        crowd.play_for(3).await?;
-        crowd.latencies.take();
-        crowd.play_for(8).await?;
-        let mut latencies = crowd.latencies.take();
+        let players = Players::start(process, games, Some(pace)).await?;
+        players.play_for(3).await?;
+        players.latencies.take();
+        players.play_for(8).await?;
+        let mut latencies = players.latencies.take();
         Ok([0.5, 0.99].map(|share| quantile(&mut latencies, share)))
     })
 }

@@ -40,7 +40,7 @@ pub fn upgrade(runtime: &Runtime, request: &mut Request) -> Option<Response> {
         address: client_address(request),
         _connection: request.extensions_mut().remove(),
     };
-    runtime.serve_socket(hyper::upgrade::on(request), handshake);
+    runtime.serve_socket(hyper::upgrade::on(request), Box::new(handshake));
     let headers = [
         (header::CONNECTION, "upgrade"),
         (header::UPGRADE, "websocket"),

@@ -84,7 +84,7 @@ impl Runtime {
     }
 
     /// Serves a WebSocket, once the answer to its handshake has been sent.
-    pub fn serve_socket(&self, upgrade: OnUpgrade, handshake: Handshake) {
+    pub fn serve_socket(&self, upgrade: OnUpgrade, handshake: Box<Handshake>) {
         let shared = self.0.clone();
         self.0.websockets.spawn(async move {
             socket::serve(&shared.hub, &shared.config.access, upgrade, handshake).await

@@ -65,10 +65,10 @@ pub struct Handshake {
     pub _connection: Option<Connection>,
 }
 
-pub(super) async fn serve(hub: &Hub, access: &Access, upgrade: OnUpgrade, handshake: Handshake) {
+pub(super) async fn serve(hub: &Hub, access: &Access, upgrade: OnUpgrade, mut handshake: Box<Handshake>) {
     // What happens only once is boxed, so that it takes no room in the task for the rest of the connection.
     let Some(mut socket) = Box::pin(open(upgrade)).await else { return };
-    let (conn, end) = match Box::pin(join(hub, access, &mut socket, &handshake)).await {
+    let (conn, end) = match Box::pin(join(hub, access, &mut socket, &mut handshake)).await {
         Ok((conn, mailbox)) => {
             let relayed = AssertUnwindSafe(relay(hub, conn, &mailbox, &mut socket)).catch_unwind().await;
             let end = relayed.unwrap_or_else(|_| {
@@ -96,7 +96,7 @@ async fn open(upgraded: OnUpgrade) -> Option<Socket> {
     let parts = upgraded.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
     // The defaults cost 130 KiB a connection, and leave the backlog and a message all but unbounded.
     let config = WebSocketConfig::default()
-        .read_buffer_size(1024)
+        .read_buffer_size(256)
         .write_buffer_size(4096)
         .max_write_buffer_size(256 * 1024)
         .max_message_size(Some(MAX_MESSAGE_BYTES))
@@ -116,9 +116,10 @@ async fn join(
     hub: &Hub,
     access: &Access,
     socket: &mut Socket,
-    handshake: &Handshake,
+    handshake: &mut Handshake,
 ) -> Result<(ConnId, Arc<Mailbox>), End> {
-    let Handshake { query, caller, address, .. } = handshake;
+    let query = &std::mem::take(&mut handshake.query);
+    let Handshake { caller, address, .. } = &*handshake;
     let turn_away = |hello: Option<&Hello>, refusal: Refusal| {
         let name = hello.and_then(|hello| hello.name.as_ref()).map(|name| access.redact(name.as_str()));
         let address = address.map(tracing::field::display);

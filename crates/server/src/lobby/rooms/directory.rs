@@ -1,6 +1,6 @@
 //! The open rooms, and who sits in which. Every change to a room goes through here, and is noted.
 
-use std::{collections::BTreeMap, ops::Bound};
+use std::{collections::BTreeMap, ops::Bound, sync::Arc};
 
 use protocol::RoomName;
 use rustc_hash::FxHashMap;
@@ -23,12 +23,13 @@ pub struct Directory {
     by_client: FxHashMap<ClientId, RoomId>,
     /// Rooms that have changed, and whose consequences are yet to follow.
     changed: Vec<RoomId>,
-    defaults: Settings,
+    defaults: Arc<Settings>,
     next_id: u64,
 }
 
 impl Directory {
     pub fn new(defaults: Settings) -> Self {
+        let defaults = Arc::new(defaults);
         let mut directory = Self {
             rooms: FxHashMap::default(),
             by_name: BTreeMap::new(),
@@ -100,14 +101,14 @@ impl Directory {
     pub fn open_table(&mut self, settings: Settings) -> RoomId {
         let mut names = (self.next_id..).filter_map(|number| format!("table-{number}").parse().ok());
         let name = names.find(|name| !self.by_name.contains_key(name)).expect("fewer rooms than numbers");
-        self.open(name, Purpose::Pairing, settings)
+        self.open(name, Purpose::Pairing, Arc::new(settings))
     }
 
-    fn open(&mut self, name: RoomName, purpose: Purpose, settings: Settings) -> RoomId {
+    fn open(&mut self, name: RoomName, purpose: Purpose, preset: Arc<Settings>) -> RoomId {
         let id = RoomId(self.next_id);
         self.next_id += 1;
         self.by_name.insert(name.clone(), id);
-        self.rooms.insert(id, Box::new(Room::new(id, name, purpose, settings)));
+        self.rooms.insert(id, Box::new(Room::new(id, name, purpose, preset)));
         id
     }
 

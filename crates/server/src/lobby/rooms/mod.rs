@@ -100,7 +100,7 @@ impl Rooms {
             && let Some(preset) = self.agree_settings(id, given)?
             && preset != *self.directory.room(id).preset()
         {
-            self.directory.edit(id).set_preset(preset);
+            self.directory.edit(id).set_preset(preset.into());
         }
         Ok(id)
     }

@@ -1,6 +1,9 @@
 //! One room: two seats, and one game after another.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use protocol::{ErrorCode, LastResult, Refusal, RefusedMove, RoomName, SeriesOver};
 use uttt_core::{Game, Outcome, Player, Score, Scoresheet, Seats};
@@ -59,7 +62,7 @@ pub struct Room {
     purpose: Purpose,
     settings: Settings,
     /// What the next player to find the room vacant starts from: the defaults, and what viewers gave.
-    preset: Settings,
+    preset: Arc<Settings>,
     seats: Seating,
     stage: Stage,
     score: Score,
@@ -70,17 +73,17 @@ pub struct Room {
 }
 
 impl Room {
-    pub fn new(id: RoomId, name: RoomName, purpose: Purpose, settings: Settings) -> Self {
+    pub fn new(id: RoomId, name: RoomName, purpose: Purpose, preset: Arc<Settings>) -> Self {
         Self {
             id,
             name,
             purpose,
-            preset: settings.clone(),
             seats: Seating::default(),
             stage: Stage::Idle { pause_until: None },
             score: Score::default(),
-            next_starter: settings.first_starter(),
-            settings,
+            next_starter: preset.first_starter(),
+            settings: Settings::clone(&preset),
+            preset,
             last_game: None,
             last_result: None,
             last_refusal: None,
@@ -189,8 +192,8 @@ impl Room {
     }
 
     /// Changes the settings of a vacant room, and those that its next player starts from.
-    pub fn set_preset(&mut self, preset: Settings) {
-        self.configure(preset.clone());
+    pub fn set_preset(&mut self, preset: Arc<Settings>) {
+        self.configure(Settings::clone(&preset));
         self.preset = preset;
     }
 
