@@ -40,7 +40,7 @@ pub async fn health(State(runtime): State<Runtime>) -> Result<Json<Value>, Failu
         Err(Failure::new(
             StatusCode::SERVICE_UNAVAILABLE,
             "store_failing",
-            format!("Games are not being stored: {cause}."),
+            format!("The store is in trouble: {cause}."),
         ))
     })
 }

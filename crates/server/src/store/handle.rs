@@ -32,6 +32,8 @@ const MAX_HISTORY_QUERIES: usize = 2;
 /// These two together leave the process time to be gone within 2 s of a signal.
 const WRITER_TIMEOUT: Duration = Duration::from_millis(1100);
 const RESCUE_TIMEOUT: Duration = Duration::from_millis(500);
+/// A prompt exit is worth less than a whole database that only this process can still read.
+const SAVE_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// The database of a running server.
 pub struct Store {
@@ -130,10 +132,16 @@ impl Store {
     }
 
     /// Writes all that was submitted, to the database or else to a rescue file, and closes the database.
-    /// It takes 1.6 s at most, and is [`StoreError::Lost`] if any game is in neither.
+    /// It takes 1.6 s at most unless a deleted file is being copied back, and is
+    /// [`StoreError::Lost`] if any game is in neither.
     pub async fn close(&self) -> Result<()> {
         self.queue.close();
-        if timeout(WRITER_TIMEOUT, self.writer_ended.cancelled()).await.is_err() {
+        let _ = timeout(WRITER_TIMEOUT, self.writer_ended.cancelled()).await;
+        if !self.writer_ended.is_cancelled() && self.health.has_unsaved_file() {
+            tracing::warn!("waiting for the games to be copied back before stopping");
+            let _ = timeout(SAVE_TIMEOUT, self.writer_ended.cancelled()).await;
+        }
+        if !self.writer_ended.is_cancelled() {
             tracing::warn!(cause = self.trouble(), "stopping before the store has closed the database");
         }
         let mut losses = Vec::from_iter(self.rescue_waiting_games().await.err());
