@@ -38,7 +38,7 @@ impl Failure {
         Self::new(
             StatusCode::METHOD_NOT_ALLOWED,
             "wrong_method",
-            "Every route is GET, but for POST /api/states.",
+            "Every route is GET, but for POST /api/states and POST /api/encoding.",
         )
     }
 

@@ -136,8 +136,17 @@ fn with_no_thread_for_a_built_in_player_its_game_is_aborted_and_health_fails() {
     let bytes = pages.split(' ').next().unwrap().parse::<u64>().unwrap() * 4096;
     prlimit(Some(server.pid()), As, Rlimit { current: Some(bytes + (1 << 29)), maximum: None }).unwrap();
 
-    let mut agent = server.agent("protocol=2&opponent=mcts&starter=2");
-    assert_eq!(agent.skip_to("game_over")["reason"], "aborted");
+    // The stack of a thread that has ended is used again, so the first few may still start.
+    let mut playing = Vec::new();
+    let (agent, over) = loop {
+        let mut agent = server.agent("protocol=2&opponent=random&starter=2");
+        agent.expect("state");
+        match agent.try_next().unwrap() {
+            state if state["type"] == "state" && playing.len() < 5 => playing.push(agent),
+            over => break (agent, over),
+        }
+    };
+    assert_eq!(over["reason"], "aborted");
     agent.turned_away("busy");
     let (status, failure) = server.get("/healthz");
     assert_eq!(status, 503);
