@@ -6,9 +6,6 @@ use axum::http::Uri;
 use protocol::{ErrorCode, Refusal};
 use subtle::ConstantTimeEq;
 
-/// The start of a token that is this long gives away too much to be logged.
-const MIN_REDACTED: usize = 4;
-
 /// Who is let in.
 #[derive(Clone, Default)]
 pub struct Access {
@@ -135,23 +132,20 @@ impl Access {
         }
     }
 
-    /// `text` from a client, for the log: without the token, or the start of it that a message may quote.
-    pub(crate) fn redact(&self, text: &str) -> String {
-        let token = canonical(self.token.as_deref().unwrap_or_default()).to_ascii_lowercase();
-        let comparable = canonical(text).to_ascii_lowercase();
-        let mut redacted = String::new();
-        let mut skip_to = 0;
-        for (at, character) in text.char_indices() {
-            let shared = comparable[at..].chars().zip(token.chars()).take_while(|(a, b)| a == b);
-            let bytes: usize = shared.map(|(character, _)| character.len_utf8()).sum();
-            if at >= skip_to && bytes >= MIN_REDACTED {
-                redacted.push_str("[token]");
-                skip_to = at + bytes;
-            } else if at >= skip_to {
-                redacted.push(character);
+    /// Whether `text` has the token in it.
+    pub(crate) fn is_exposed_by(&self, text: &str) -> bool {
+        self.token.as_deref().is_some_and(|token| canonical(text).contains(&canonical(token)))
+    }
+
+    /// A refusal's message for the log. Where there is a token, what it quotes of the client's text is left
+    /// out: after a slip of typing, any part of that may be a part of the token.
+    pub(crate) fn redact(&self, message: &str) -> String {
+        match message.split_once('"').filter(|_| self.token.is_some()) {
+            Some((before, rest)) => {
+                format!("{before}\"…\"{}", rest.rsplit_once('"').map_or("", |(_, after)| after))
             }
+            None => message.to_owned(),
         }
-        redacted
     }
 
     /// What a caller that gave `token` may do. A wrong token is refused even where none is needed to watch.

@@ -6,7 +6,7 @@ import { pluralize } from "../lib/format.js";
 /** @import { Cell, Player, Snapshot } from "../board/snapshot.js" */
 /** @import { Analysis } from "../lib/protocol.js" */
 
-const LONGEST_LINE = 10;
+const MAX_LINE_PLIES = 10;
 
 /** @type {(analysis: Analysis, turn: Player) => string} */
 function inWords({ value, exact, outcome, plies }, turn) {
@@ -63,7 +63,7 @@ export class Verdict {
       h("strong", {}, title),
       h("span", { class: "muted small" }, basis),
     ]);
-    const line = analysis?.line.slice(0, LONGEST_LINE) ?? [];
+    const line = analysis?.line.slice(0, MAX_LINE_PLIES) ?? [];
     refill(
       this.#line,
       line,

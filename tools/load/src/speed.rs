@@ -78,7 +78,7 @@ pub fn memory() -> Result<()> {
         })
     })?;
     println!(
-        "{} connections, the whole process divided among them: {ours:.1} KiB each; relay {relay:.1} KiB",
+        "{} connections, the whole process divided among them: {ours:.2} KiB each; relay {relay:.2} KiB",
         2 * GAMES
     );
     Ok(())

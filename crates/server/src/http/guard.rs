@@ -57,11 +57,7 @@ async fn guard(
         Ok(caller) => caller,
         Err(failure) => {
             let address = client_address(&request).map(tracing::field::display);
-            tracing::warn!(
-                address,
-                why = runtime.config().access.redact(&failure.message),
-                "refused a request"
-            );
+            tracing::warn!(address, why = failure.message, "refused a request");
             return failure.into_response();
         }
     };

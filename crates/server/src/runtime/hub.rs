@@ -23,6 +23,7 @@ use super::{
     mailbox::Mailbox,
 };
 use crate::{
+    access::Access,
     config::Config,
     ids::{ConnId, IdGenerator},
     lobby::{Close, Lobby, Now, Output},
@@ -37,6 +38,7 @@ const MANY_ROOMS: usize = 16;
 
 pub struct Hub {
     state: Mutex<State>,
+    access: Access,
     store: Option<Store>,
     health: Health,
     reports: mpsc::UnboundedSender<Report>,
@@ -92,6 +94,7 @@ impl Hub {
         let (reports, inbox) = mpsc::unbounded_channel();
         let hub = Arc::new(Self {
             state: Mutex::new(state),
+            access: config.access.clone(),
             store,
             health: Health::default(),
             reports,
@@ -104,6 +107,10 @@ impl Hub {
         hub.supervise("publisher", hub.clone().publish());
         hub.supervise("built-in players'", hub.clone().relay_reports(inbox));
         Ok(hub)
+    }
+
+    pub fn access(&self) -> &Access {
+        &self.access
     }
 
     pub fn store(&self) -> Option<&Store> {
@@ -205,7 +212,13 @@ impl Hub {
     }
 
     pub fn receive(&self, conn: ConnId, text: &[u8]) {
-        let message = Action::parse(text);
+        let mut message = Action::parse(text);
+        // A refusal quotes the message, and goes to the log and to viewers.
+        if let Err(bad) = &mut message
+            && self.access.is_exposed_by(&String::from_utf8_lossy(text))
+        {
+            bad.refusal.message = self.access.redact(&bad.refusal.message);
+        }
         self.with(|lobby| lobby.receive(conn, message, text));
     }
 

@@ -85,10 +85,8 @@ impl Runtime {
 
     /// Serves a WebSocket, once the answer to its handshake has been sent.
     pub fn serve_socket(&self, upgrade: OnUpgrade, handshake: Box<Handshake>) {
-        let shared = self.0.clone();
-        self.0.websockets.spawn(async move {
-            socket::serve(&shared.hub, &shared.config.access, upgrade, handshake).await
-        });
+        let hub = self.0.hub.clone();
+        self.0.websockets.spawn(async move { socket::serve(&hub, upgrade, handshake).await });
     }
 
     /// Aborts the running games, closes every client, and closes the store.

@@ -13,7 +13,7 @@ use std::{
 use futures_util::{FutureExt, SinkExt, StreamExt, future::poll_immediate};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
-use protocol::{ErrorCode, Hello, MAX_MESSAGE_BYTES, Refusal, ServerMessage};
+use protocol::{ErrorCode, Hello, MAX_MESSAGE_BYTES, Name, Refusal, ServerMessage};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpStream,
@@ -33,7 +33,7 @@ use super::{
     mailbox::{Mail, Mailbox},
 };
 use crate::{
-    access::{self, Access, Caller},
+    access::{self, Caller},
     ids::ConnId,
     lobby::Close,
 };
@@ -65,10 +65,10 @@ pub struct Handshake {
     pub _connection: Option<Connection>,
 }
 
-pub(super) async fn serve(hub: &Hub, access: &Access, upgrade: OnUpgrade, mut handshake: Box<Handshake>) {
+pub(super) async fn serve(hub: &Hub, upgrade: OnUpgrade, mut handshake: Box<Handshake>) {
     // What happens only once is boxed, so that it takes no room in the task for the rest of the connection.
     let Some(mut socket) = Box::pin(open(upgrade)).await else { return };
-    let (conn, end) = match Box::pin(join(hub, access, &mut socket, &mut handshake)).await {
+    let (conn, end) = match Box::pin(join(hub, &mut socket, &mut handshake)).await {
         Ok((conn, mailbox)) => {
             let relayed = AssertUnwindSafe(relay(hub, conn, &mailbox, &mut socket)).catch_unwind().await;
             let end = relayed.unwrap_or_else(|_| {
@@ -114,14 +114,15 @@ async fn open(upgraded: OnUpgrade) -> Option<Socket> {
 
 async fn join(
     hub: &Hub,
-    access: &Access,
     socket: &mut Socket,
     handshake: &mut Handshake,
 ) -> Result<(ConnId, Arc<Mailbox>), End> {
     let query = &std::mem::take(&mut handshake.query);
+    let access = hub.access();
     let Handshake { caller, address, .. } = &*handshake;
     let turn_away = |hello: Option<&Hello>, refusal: Refusal| {
-        let name = hello.and_then(|hello| hello.name.as_ref()).map(|name| access.redact(name.as_str()));
+        let name = hello.and_then(|hello| hello.name.as_ref()).map(Name::as_str);
+        let name = name.filter(|name| access.token.as_deref() != Some(name));
         let address = address.map(tracing::field::display);
         tracing::warn!(name, address, code = %refusal.code, why = access.redact(&refusal.message), "turned a client away");
         End::Refuse(refusal)

@@ -49,6 +49,10 @@ fn no_slip_in_a_url_puts_the_token_in_the_log() {
         "move_ms=",
         "opponent=best:",
         "name=eve&",
+        "variant=",
+        "variant=grid:",
+        "position=",
+        "record=",
     ] {
         let mut client = server.connect("agent", &format!("{slip}{token}"));
         let message = client.expect("error")["message"].as_str().unwrap().to_owned();
@@ -59,6 +63,9 @@ fn no_slip_in_a_url_puts_the_token_in_the_log() {
         );
     }
     server.connect("agent", &format!("token={token}&opponent={token}")).turned_away("bad_hello");
+    let mut agent = server.agent(&format!("token={token}&room=lab"));
+    agent.send(format!("{{'token': '{token}'}}"));
+    assert!(!agent.error("bad_json").contains("Zq7"));
     server.connect("agent", "name=last").turned_away("unauthorized");
     let log = server.log_with("last").to_lowercase();
     assert!(!log.contains("zq7") && !log.contains("w9w9"), "{log}");
