@@ -1,7 +1,5 @@
 //! Whether reading the store slows down as it fills.
 
-use std::time::Duration;
-
 use anyhow::Result;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use uttt_core::{Record, Seats, Variant};
@@ -52,15 +50,6 @@ fn milliseconds(server: &Process, path: &str) -> Result<f64> {
     Ok((server.cpu_seconds()? - before) * 1000.0 / requests)
 }
 
-/// A server begins by checking its whole database.
-fn wait_until_idle(server: &Process) -> Result<()> {
-    let mut before = None;
-    while before.replace(server.cpu_seconds()?) != before {
-        std::thread::sleep(Duration::from_secs(1));
-    }
-    Ok(())
-}
-
 pub fn run() -> Result<()> {
     let folder = folder_on_disk()?;
     let mut servers = Vec::new();
@@ -71,7 +60,7 @@ pub fn run() -> Result<()> {
         println!("{size} games take {} MB", db.metadata()?.len() >> 20);
         servers.push(Process::server_on(&db)?);
     }
-    servers.iter().try_for_each(wait_until_idle)?;
+    servers.iter().try_for_each(Process::wait_until_idle)?;
     for path in REQUESTS {
         let [small, large] = medians(5, |which| milliseconds(&servers[which], path))?;
         println!("{path}: {small:.2} ms of CPU, then {large:.2} ms; ratio {:.2}", large / small);

@@ -76,6 +76,15 @@ impl Process {
         Ok(times.map(str::parse::<f64>).sum::<Result<f64, _>>()? / 100.0)
     }
 
+    /// A server begins by checking its whole database, which takes CPU time and descriptors.
+    pub fn wait_until_idle(&self) -> Result<()> {
+        let mut before = None;
+        while before.replace(self.cpu_seconds()?) != before {
+            std::thread::sleep(Duration::from_secs(1));
+        }
+        Ok(())
+    }
+
     pub fn resident_kib(&self) -> Result<f64> {
         number_after(&self.proc("status")?, "VmRSS:")
     }

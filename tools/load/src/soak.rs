@@ -73,6 +73,7 @@ fn holdings(process: &Process) -> Result<[f64; 3]> {
 
 pub fn run(seconds: u64) -> Result<()> {
     let process = Process::server()?;
+    process.wait_until_idle()?;
     let before = holdings(&process)?;
     let memory = driver::run(async {
         let mut clients = JoinSet::new();
