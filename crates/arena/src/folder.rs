@@ -18,26 +18,46 @@ use crate::{
 
 pub(crate) const GAMES_FILE: &str = "games.jsonl";
 
-/// A folder's `games.jsonl`, which no other process of ours writes while this is held.
-pub(crate) struct RunFolder {
-    path: PathBuf,
-    file: File,
-    /// Whether the file stays even if it is empty. A shard may have no games.
-    is_kept: bool,
+/// An empty file. Windows and SMB shares keep readers out of a locked file, so the games cannot be the lock.
+const LOCK_FILE: &str = ".lock";
+
+/// While this is held, no other process of ours writes to the folder's games.
+pub(crate) struct FolderLock {
+    _file: File,
 }
 
-impl RunFolder {
-    pub fn lock(folder: &Path) -> Result<Self> {
+impl FolderLock {
+    /// Makes the folder if there is none.
+    pub fn acquire(folder: &Path) -> Result<Self> {
         fs::create_dir_all(folder).map_err(Error::at(folder))?;
-        let path = folder.join(GAMES_FILE);
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
-        let file = file.map_err(Error::at(&path))?;
+        let file = open(&folder.join(LOCK_FILE))?;
         // Some network file systems have no locks, which is no reason not to play.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             let advice = "wait for it, or give each run or shard its own --out";
             return Err(Error::Failed(format!("another uttt is writing to {}: {advice}", folder.display())));
         }
-        Ok(Self { path, file, is_kept: false })
+        Ok(Self { _file: file })
+    }
+}
+
+fn open(path: &Path) -> Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(Error::at(path))
+}
+
+/// A folder's `games.jsonl`, open for a run to add to.
+pub(crate) struct RunFolder {
+    path: PathBuf,
+    file: File,
+    /// Whether the file stays even if it is empty. A shard may have no games.
+    is_kept: bool,
+    _lock: FolderLock,
+}
+
+impl RunFolder {
+    pub fn lock(folder: &Path) -> Result<Self> {
+        let lock = FolderLock::acquire(folder)?;
+        let path = folder.join(GAMES_FILE);
+        Ok(Self { file: open(&path)?, path, is_kept: false, _lock: lock })
     }
 
     /// Reads the games so far into `tally`, and drops a last line that was cut off. A file that belongs

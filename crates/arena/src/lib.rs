@@ -42,7 +42,8 @@ pub use report::{REPORT_FILE, report};
 pub use roster::{parse_roster, read_roster};
 pub use run::{Options, run};
 pub use standings::{
-    HeadToHead, MoveTimes, Results, SprtStatus, Standing, Standings, match_json, tournament_json, verdict,
+    HeadToHead, MoveTimes, Results, Section, SprtStatus, Standing, Standings, TotalUsage, match_json,
+    tournament_json, verdict,
 };
 pub use stop::Stop;
 pub use text::{csv_text, pluralize, printable, signed};

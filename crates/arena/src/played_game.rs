@@ -1,4 +1,4 @@
-//! A line of `games.jsonl`: a record, and the evidence of any fault in it.
+//! A line of `games.jsonl`: a record, and what the arena observed in that game.
 
 use serde::{Deserialize, Serialize};
 use uttt_core::{Game, Player, Reason, Record, Scoresheet, Seats};
@@ -15,6 +15,26 @@ pub(crate) struct Evidence {
     /// How many of each side's answers were refused.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refused: Option<Seats<u32>>,
+    /// How many lines each side wrote before it was asked for a move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dropped_lines: Option<Seats<u32>>,
+    /// What each side's program used, where that could be measured.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Seats<Option<Usage>>>,
+    /// The hypotheses of the sequential test that this game belongs to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<String>,
+}
+
+/// What a program and all that it started used for one game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Usage {
+    /// CPU time since its last game, or since it was started.
+    pub cpu_us: u64,
+    /// The part of that which it used while its opponent was to move, or between games.
+    pub cpu_off_turn_us: u64,
+    /// The most memory that it has held so far.
+    pub peak_kb: u64,
 }
 
 /// A game whose moves have been checked.

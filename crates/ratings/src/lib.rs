@@ -6,16 +6,20 @@
 //! use ratings::{Estimate, Pairs};
 //!
 //! let estimate = Estimate::of_pairs(Pairs([34, 54, 63, 64, 75]));
-//! assert_eq!(format!("{:.2} ± {:.2}", estimate.elo, estimate.error()), "55.58 ± 27.65");
+//! assert_eq!(format!("{:.0} ± {:.0}", estimate.elo, estimate.error()), "56 ± 28");
 //! ```
 
 mod bradley_terry;
 mod elo;
 mod estimate;
+mod groups;
+mod lead;
 mod sample;
 mod sprt;
 
-pub use bradley_terry::{PairTally, Rating, Tally, Trial, bradley_terry, bradley_terry_with_repeats};
+pub use bradley_terry::{PairTally, Rating, Tally, bradley_terry, bradley_terry_with_repeats};
 pub use estimate::Estimate;
-pub use sample::Pairs;
+pub use groups::groups;
+pub use lead::Lead;
+pub use sample::{Pairs, Trial};
 pub use sprt::{Decision, Sprt, SprtError};

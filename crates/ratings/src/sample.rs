@@ -20,6 +20,21 @@ impl Pairs {
     }
 }
 
+/// What one count in a [`Pairs`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trial {
+    /// A single game, counted as a pair that went the same way twice.
+    Game = 1,
+    /// One opening, played from both sides.
+    Pair = 2,
+}
+
+impl Trial {
+    pub(crate) fn games(self) -> f64 {
+        f64::from(self as u8)
+    }
+}
+
 /// The score of each slot of a [`Sample`].
 pub(crate) const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
@@ -47,6 +62,19 @@ impl Sample {
         self.average(|score| (score - mean).powi(2))
     }
 
+    /// From 0 to 1: how far the variance of so few trials can be trusted. It is one over the variance of Student's t.
+    pub fn reliability(&self) -> f64 {
+        (1.0 - 3.0 / self.size()).max(0.0)
+    }
+
+    /// `variance` over that of coin flips with this mean, one for each game. Draws and paired openings lower it.
+    pub fn dispersion(&self, variance: f64, trial: Trial) -> f64 {
+        // One trial of fair coin flips is added to both, so that a few alike results do not claim certainty.
+        let fair = 0.25 / trial.games();
+        let mean = self.mean();
+        (self.size() * variance + fair) / (self.size() * mean * (1.0 - mean) / trial.games() + fair)
+    }
+
     fn average(&self, value: impl Fn(f64) -> f64) -> f64 {
         self.0.iter().zip(SCORES).map(|(weight, score)| weight * value(score)).sum::<f64>() / self.size()
     }
@@ -57,7 +85,7 @@ impl Sample {
         Self(self.0.map(|weight| if weight > 0.0 { weight * scale } else { 0.0 }))
     }
 
-    /// Adds half a won and half a lost trial if all are alike: a variance of zero would claim certainty.
+    /// Adds half a won and half a lost trial if all are alike, so that a clean sweep is a finite lead.
     pub fn regularized(mut self) -> Self {
         if self.0.iter().filter(|&&weight| weight > 0.0).count() < 2 {
             self.0[0] += 0.5;

@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use crate::{
     Pairs,
     elo::score_of_elo,
-    estimate::MIN_TRIALS,
+    estimate::{Estimate, MIN_TRIALS},
     sample::{SCORES, Sample},
 };
 
@@ -52,20 +52,30 @@ impl Sprt {
         ((1.0 - ERROR_RATE) / ERROR_RATE).ln()
     }
 
-    /// The log-likelihood ratio of `elo1` to `elo0`.
+    /// The log-likelihood ratio of `elo1` to `elo0`, discounted while the pairs are few.
     pub fn llr(&self, pairs: Pairs) -> f64 {
         if pairs.count() == 0 {
             return 0.0;
         }
         let sample = Sample(Sample::from(pairs).regularized().0.map(|weight| weight.max(MIN_WEIGHT)));
-        log_likelihood(&sample, score_of_elo(self.elo1)) - log_likelihood(&sample, score_of_elo(self.elo0))
+        let [under_h0, under_h1] =
+            [self.elo0, self.elo1].map(|elo| log_likelihood(&sample, score_of_elo(elo)));
+        (under_h1 - under_h0) * Sample::from(pairs).reliability()
     }
 
     /// The hypothesis that `pairs` are enough to accept, if any.
     pub fn decide(&self, pairs: Pairs) -> Option<Decision> {
         let llr = self.llr(pairs);
-        let is_enough = pairs.count() as f64 >= MIN_TRIALS && llr.abs() >= Self::bound();
-        is_enough.then_some(if llr > 0.0 { Decision::H1 } else { Decision::H0 })
+        if (pairs.count() as f64) < MIN_TRIALS || llr.abs() < Self::bound() {
+            return None;
+        }
+        // A verdict gives the interval too, so that must agree.
+        let estimate = Estimate::of_pairs(pairs);
+        if llr > 0.0 {
+            (estimate.low > self.elo0).then_some(Decision::H1)
+        } else {
+            (estimate.high < self.elo1).then_some(Decision::H0)
+        }
     }
 }
 

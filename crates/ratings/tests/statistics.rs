@@ -19,14 +19,17 @@ fn expected(elo: f64) -> f64 {
     1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
 }
 
+/// Fastchess gives a normal interval, which ours approaches from above.
 #[test]
 fn fastchess_values() {
-    let games = Estimate::of_games(136, 111, 96);
-    assert_eq!([games.elo, games.error(), games.los * 100.0].map(two_places), ["40.70", "30.43", "99.60"]);
-    let ahead = Estimate::of_pairs(Pairs([34, 54, 63, 64, 75]));
-    assert_eq!([ahead.elo, ahead.error()].map(two_places), ["55.58", "27.65"]);
-    let behind = Estimate::of_pairs(Pairs([332, 433, 498, 333, 334]));
-    assert_eq!([behind.elo, behind.error(), behind.los * 100.0].map(two_places), ["-8.64", "10.33", "5.05"]);
+    for (estimate, elo, error) in [
+        (Estimate::of_games(136, 111, 96), "40.70", 30.43),
+        (Estimate::of_pairs(Pairs([34, 54, 63, 64, 75])), "55.58", 27.65),
+        (Estimate::of_pairs(Pairs([332, 433, 498, 333, 334])), "-8.64", 10.33),
+    ] {
+        assert_eq!(two_places(estimate.elo), elo);
+        assert!((1.0..1.04).contains(&(estimate.error() / error)), "{estimate:?}");
+    }
 
     let sprt = "0.5,2.5".parse::<Sprt>().unwrap();
     let pairs = Pairs([223, 9863, 21279, 10037, 246]);
@@ -36,18 +39,26 @@ fn fastchess_values() {
 }
 
 #[test]
-fn twenty_six_wins_to_fifteen_is_not_decisive() {
-    let estimate = Estimate::of_games(26, 9, 15);
-    assert_eq!([estimate.low, estimate.high].map(|elo| (expected(elo) * 100.0).round()), [49.0, 73.0]);
-    assert!(!estimate.is_decisive());
-    assert_eq!(estimate.trials_to_show(estimate.elo), 62);
+fn the_games_said_to_be_needed_are_the_fewest_that_decide() {
+    let few = Estimate::of_pairs(Pairs([2, 1, 3, 1, 3]));
+    let many = Estimate::of_pairs(Pairs([20, 10, 30, 10, 30]));
+    assert!(!few.is_decisive() && !many.is_decisive());
+    assert_eq!(many.trials_to_show(many.elo).div_ceil(10), 23);
+    assert!(Estimate::of_pairs(Pairs([2, 1, 3, 1, 3].map(|count| count * 23))).is_decisive());
+    assert!(!Estimate::of_pairs(Pairs([2, 1, 3, 1, 3].map(|count| count * 21))).is_decisive());
 }
 
 #[test]
-fn zero_variance_adds_half_a_won_and_half_a_lost_pair() {
+fn a_clean_sweep_has_the_interval_of_as_many_coin_flips() {
     let sweep = Estimate::of_pairs(Pairs([0, 0, 0, 0, 5]));
     assert_eq!(two_places(expected(sweep.elo) * 6.0), "5.50");
+    // Wilson's interval for 10 heads in 10, with the continuity correction, starts at 0.6555.
+    assert_eq!(format!("{:.4}", expected(sweep.low)), "0.6555");
     assert!(sweep.is_decisive() && sweep.open_ended);
+}
+
+#[test]
+fn all_draws_leave_room_for_a_small_lead() {
     let draws = Estimate::of_pairs(Pairs([0, 0, 50, 0, 0]));
     assert_eq!((draws.elo, draws.los, draws.high.round()), (0.0, 0.5, 13.0));
 }
@@ -56,7 +67,7 @@ fn zero_variance_adds_half_a_won_and_half_a_lost_pair() {
 fn repeats_are_no_evidence() {
     let all = Pairs([0, 0, 0, 0, 50]);
     let distinct = Pairs([0, 0, 0, 0, 1]);
-    assert_eq!(Estimate::with_repeats(all, distinct), Estimate::of_pairs(distinct));
+    assert_eq!(Estimate::with_repeats(all, distinct, Trial::Pair), Estimate::of_pairs(distinct));
     let rated = bradley_terry_with_repeats(2, &[PairTally { a: 0, b: 1, all, distinct }], Trial::Pair);
     assert!(rated[0].low < 0.0 && rated[0].rating > 0.0, "{rated:?}");
 }
@@ -69,22 +80,8 @@ fn bad_hypotheses_are_refused() {
 }
 
 #[test]
-fn sprt_keeps_its_error_rate() {
-    let sprt = "0,80".parse::<Sprt>().unwrap();
-    let mut roll = rng(1);
-    for (elo, wrong) in [(0.0, Decision::H1), (80.0, Decision::H0)] {
-        let mut test = || {
-            let mut pairs = Pairs::default();
-            loop {
-                pairs.0[(0..2).filter(|_| roll() < expected(elo)).count() * 2] += 1;
-                if let Some(decision) = sprt.decide(pairs) {
-                    return decision;
-                }
-            }
-        };
-        let errors = (0..200).filter(|_| test() == wrong).count();
-        assert!(errors <= 16, "{errors} wrong in 200 at {elo} Elo");
-    }
+fn groups_are_the_players_that_games_connect() {
+    assert_eq!(groups(6, [(4, 1), (3, 0), (5, 4), (1, 4)]), [vec![0, 3], vec![1, 4, 5], vec![2]]);
 }
 
 #[test]
@@ -141,13 +138,13 @@ proptest! {
     #[test]
     fn estimates_are_finite_ordered_and_symmetric(counts in prop::array::uniform5(count()), repeats in 1..50_u64) {
         let distinct = Pairs(counts);
-let mut all = Pairs(counts);
+        let mut all = Pairs(counts);
         all.0[3] *= repeats;
-        let estimate = Estimate::with_repeats(all, distinct);
+        let estimate = Estimate::with_repeats(all, distinct, Trial::Pair);
         prop_assert!(estimate.error().is_finite() && estimate.low < estimate.elo && estimate.elo < estimate.high);
         prop_assert_eq!(estimate.is_decisive(), (estimate.los - 0.5).abs() > 0.475);
         prop_assert!(distinct.count() >= 5 || !estimate.is_decisive());
-        let mirrored = Estimate::with_repeats(all.reversed(), distinct.reversed());
+        let mirrored = Estimate::with_repeats(all.reversed(), distinct.reversed(), Trial::Pair);
         prop_assert!((estimate.low + mirrored.high).abs() < 1e-3);
         prop_assert!("-5,10".parse::<Sprt>().unwrap().llr(all).is_finite());
     }

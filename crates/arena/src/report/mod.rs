@@ -1,5 +1,6 @@
 //! From files of records to `standings.csv` and `report.html`.
 
+mod csv;
 mod html;
 mod modules;
 mod page;
@@ -18,11 +19,11 @@ pub(crate) use replays::packed_games;
 
 use crate::{
     error::{Error, Result},
-    folder::{GAMES_FILE, RunFolder},
+    folder::{FolderLock, GAMES_FILE},
     played_game::PlayedGame,
     record_reader::RecordReader,
-    standings::{Standing, Standings, Tally},
-    text::{csv_text, pluralize},
+    standings::{Standings, Tally},
+    text::pluralize,
 };
 
 /// The name of the report in a folder.
@@ -128,7 +129,7 @@ struct Merger<'a> {
     out: &'a Path,
     replays: Replays,
     /// `None` when the folder's own games are all that is read, which is safe while a run adds to them.
-    games: Option<(AtomicFile, RunFolder)>,
+    games: Option<(AtomicFile, FolderLock)>,
 }
 
 impl<'a> Merger<'a> {
@@ -137,14 +138,15 @@ impl<'a> Merger<'a> {
         let games = if own.is_some() && files.iter().all(|file| file.canonicalize().ok() == own) {
             None
         } else {
-            let folder = RunFolder::lock(out)?;
-            Some((AtomicFile::new(out, GAMES_FILE)?, folder))
+            let lock = FolderLock::acquire(out)?;
+            Some((AtomicFile::new(out, GAMES_FILE)?, lock))
         };
         Ok(Self { out, replays: Replays::new(out)?, games })
     }
 
     fn add(&mut self, game: &PlayedGame, text: &[u8]) -> Result<()> {
-        let copy = |(merged, _): &mut (AtomicFile, RunFolder)| merged.file.write_all(&[text, b"\n"].concat());
+        let copy =
+            |(merged, _): &mut (AtomicFile, FolderLock)| merged.file.write_all(&[text, b"\n"].concat());
         self.games
             .as_mut()
             .map_or(Ok(()), copy)
@@ -154,14 +156,17 @@ impl<'a> Merger<'a> {
 
     fn finish(self, tally: &Tally, standings: &Standings) -> Result<()> {
         if let Some((merged, _lock)) = self.games {
-            read(&merged.path, |game, _| {
+            let keep = |game: PlayedGame, _: &[u8]| {
                 tally.contains_record(&game)?.then_some(()).ok_or_else(|| {
                     let path = merged.path.display();
                     Error::Usage(format!(
                         "{path} holds other games, which would be lost: choose another --out"
                     ))
                 })
-            })?;
+            };
+            if merged.path.exists() {
+                read(&merged.path, keep)?;
+            }
             merged.finish(|_| Ok(()))?;
         }
         write_files(self.out, standings, self.replays)
@@ -169,37 +174,6 @@ impl<'a> Merger<'a> {
 }
 
 fn write_files(out: &Path, standings: &Standings, replays: Replays) -> Result<()> {
-    AtomicFile::new(out, "standings.csv")?.finish(|file| write_csv(file, standings))?;
+    AtomicFile::new(out, "standings.csv")?.finish(|file| csv::write_csv(file, standings))?;
     AtomicFile::new(out, REPORT_FILE)?.finish(|file| page::write_report(file, standings, replays))
-}
-
-fn write_csv(file: &mut dyn Write, standings: &Standings) -> io::Result<()> {
-    // Without the mark, Excel reads accented names in the wrong encoding.
-    if standings.players.iter().any(|player| !player.name.is_ascii()) {
-        file.write_all("\u{feff}".as_bytes())?;
-    }
-    let mut csv = csv::Writer::from_writer(file);
-    let titles = [
-        "rank",
-        "name",
-        "games",
-        "wins",
-        "draws",
-        "losses",
-        "faults",
-        "score_percent",
-        "rating",
-        "rating_low",
-        "rating_high",
-    ];
-    csv.write_record(titles)?;
-    for (rank, player) in (1_u64..).zip(&standings.players) {
-        let Standing { results, rating, .. } = player;
-        let counts = [results.games(), results.wins, results.draws, results.losses, player.faults]
-            .map(|count| count.to_string());
-        let figures = [results.percent(), rating.rating, rating.low, rating.high]
-            .map(|figure| format!("{:.1}", (figure * 10.0).round() / 10.0 + 0.0));
-        csv.write_record([rank.to_string(), csv_text(&player.name)].iter().chain(&counts).chain(&figures))?;
-    }
-    csv.flush()
 }

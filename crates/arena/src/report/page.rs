@@ -29,7 +29,7 @@ const HEAD: &str = r#"<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">"#;
 
 const CONTENTS: &str = r##"<nav class="row small"><a href="#cross-table">Cross-table</a><a href="#faults">Faults</a>
-<a href="#move-times">Move times</a><a href="#replays">Games</a></nav>"##;
+<a href="#move-times">Move times</a><a href="#cpu-and-memory">CPU and memory</a><a href="#replays">Games</a></nav>"##;
 
 fn title(standings: &Standings) -> String {
     match standings.entered[..] {

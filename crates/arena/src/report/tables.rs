@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::html::Escaped;
 use crate::{
-    standings::{Standing, Standings, verdict},
+    standings::{Section, Standing, Standings, verdict},
     text::{pluralize, signed},
 };
 
@@ -25,7 +25,8 @@ impl Display for Tables<'_> {
         self.standings(f)?;
         self.cross_table(f)?;
         self.faults(f)?;
-        self.times(f)
+        self.times(f)?;
+        self.usage(f)
     }
 }
 
@@ -50,35 +51,55 @@ fn numbers<T: Display>(f: &mut Formatter<'_>, tag: &str, cells: impl IntoIterato
     cells.into_iter().try_for_each(|cell| write!(f, r#"<{tag} class="number">{cell}</{tag}>"#))
 }
 
-fn name(f: &mut Formatter<'_>, rank: usize, player: &Standing) -> fmt::Result {
+/// Starts a player's row.
+fn name(f: &mut Formatter<'_>, player: &Standing) -> fmt::Result {
+    let mark = if player.is_broken() { r#" <span class="bad small">broken</span>"# } else { "" };
     write!(
         f,
-        r#"<tr><th scope="row"><span class="rank muted">{rank}</span><bdi>{}</bdi></th>"#,
+        r#"<tr><th scope="row"><span class="rank muted">{}</span><bdi>{}</bdi>{mark}</th>"#,
+        player.rank,
         Escaped(&player.name)
     )
 }
 
 impl Tables<'_> {
-    fn ranked(&self) -> impl Iterator<Item = (usize, &Standing)> {
-        (1..).zip(&self.0.players)
+    /// A row for each of the first `limit` players, with a heading above each group. `cells` is given its place.
+    fn rows(
+        &self,
+        f: &mut Formatter<'_>,
+        limit: usize,
+        cells: impl Fn(&mut Formatter<'_>, usize, &Standing) -> fmt::Result,
+    ) -> fmt::Result {
+        for Section { title, places } in
+            self.0.sections().into_iter().filter(|section| section.places.start < limit)
+        {
+            if let Some(title) = title {
+                writeln!(f, r#"</tbody><tbody><tr class="group"><th scope="rowgroup">{title}</th></tr>"#)?;
+            }
+            for place in places.take_while(|&place| place < limit) {
+                name(f, &self.0.players[place])?;
+                cells(f, place, &self.0.players[place])?;
+                writeln!(f, "</tr>")?;
+            }
+        }
+        Ok(())
     }
 
     fn standings(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let ends = self.0.players.iter().map(|player| player.rating);
         let (min, max) = ends.fold((-1.0_f64, 1.0_f64), |(min, max), r| (min.min(r.low), max.max(r.high)));
         let at = |elo: f64| format!("{:.1}%", 3.0 + 94.0 * (elo - min) / (max - min));
-        let caption = "Elo above the average player, with its 95% interval. \
-                       Where two bars overlap, the order is not certain.";
+        let caption = "Elo above the average of the players that games connect, with its 95% interval. Where two bars \
+                       overlap, the order is not certain unless the cross-table has their games in bold.";
         table(f, "Standings", caption, |f| {
             write!(
                 f,
                 r#"<thead><tr><th>Player</th><th class="number">Elo</th><th class="bar">Interval</th>"#
             )?;
-            numbers(f, "th", ["±", "Score", "Won", "Drawn", "Lost", "Faults"])?;
+            numbers(f, "th", ["From", "To", "Score", "Won", "Drawn", "Lost", "Faults"])?;
             writeln!(f, "</tr></thead><tbody>")?;
-            for (rank, player) in self.ranked() {
+            self.rows(f, usize::MAX, |f, _, player| {
                 let Standing { rating, results, .. } = player;
-                name(f, rank, player)?;
                 numbers(f, "td", [signed(rating.rating)])?;
                 let [zero, low, middle, high] = [0.0, rating.low, rating.rating, rating.high].map(at);
                 write!(
@@ -96,24 +117,23 @@ impl Tables<'_> {
                     f,
                     "td",
                     [
-                        format!("{:.0}", (rating.high - rating.rating).ceil()),
+                        signed(rating.low), signed(rating.high),
                         format!("{:.1}%", results.percent()),
                     ],
                 )?;
                 numbers(f, "td", [results.wins, results.draws, results.losses])?;
-                writeln!(
+                write!(
                     f,
-                    r#"<td class="number {}">{}</td></tr>"#,
+                    r#"<td class="number {}">{}</td>"#,
                     if player.faults > 0 { "bad" } else { "muted" },
                     player.faults
-                )?;
-            }
-            Ok(())
+                )
+            })
         })
     }
 
     fn cross_table(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let crossed = || self.ranked().take(MAX_CROSS_TABLE_PLAYERS);
+        let crossed = || self.0.players.iter().take(MAX_CROSS_TABLE_PLAYERS);
         let mut caption = "Each row's share of the points against each column, in percent. \
                            Bold where the difference is clear."
             .to_owned();
@@ -122,14 +142,13 @@ impl Tables<'_> {
         }
         table(f, "Cross-table", &caption, |f| {
             write!(f, "<thead><tr><th>Player</th>")?;
-            crossed().try_for_each(|(rank, player)| {
-                write!(f, r#"<th class="cross" title="{}">{rank}</th>"#, Escaped(&player.name))
+            crossed().try_for_each(|player| {
+                write!(f, r#"<th class="cross" title="{}">{}</th>"#, Escaped(&player.name), player.rank)
             })?;
             writeln!(f, "</tr></thead><tbody>")?;
-            for (rank, player) in crossed() {
-                name(f, rank, player)?;
-                for (other_rank, other) in crossed() {
-                    let head_to_head = self.0.head_to_head(rank - 1, other_rank - 1);
+            self.rows(f, MAX_CROSS_TABLE_PLAYERS, |f, place, player| {
+                for (other_place, other) in crossed().enumerate() {
+                    let head_to_head = self.0.head_to_head(place, other_place);
                     let results = head_to_head.results;
                     let percent = results.percent();
                     if results.games() == 0 {
@@ -150,9 +169,8 @@ impl Tables<'_> {
                         results.wins, results.draws, results.losses
                     )?;
                 }
-                writeln!(f, "</tr>")?;
-            }
-            Ok(())
+                Ok(())
+            })
         })
     }
 
@@ -197,16 +215,27 @@ impl Tables<'_> {
                 write!(f, "<thead><tr><th>Player</th>")?;
                 numbers(f, "th", ["Mean", "Median", "95%", "Longest", "Moves"])?;
                 writeln!(f, "</tr></thead><tbody>")?;
-                for (rank, player) in self.ranked() {
+                self.rows(f, usize::MAX, |f, _, player| {
                     let times = &player.times;
-                    name(f, rank, player)?;
                     numbers(f, "td", [format!("{:.1}", times.mean())])?;
                     numbers(f, "td", [times.percentile(50), times.percentile(95), times.longest()])?;
-                    numbers(f, "td", [times.count()])?;
-                    writeln!(f, "</tr>")?;
-                }
-                Ok(())
+                    numbers(f, "td", [times.count()])
+                })
             },
         )
+    }
+
+    fn usage(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let caption = "Of each bot's program and all that it started, over all its games. \
+                       Built-in and remote players are not measured.";
+        table(f, "CPU and memory", caption, |f| {
+            write!(f, "<thead><tr><th>Player</th>")?;
+            numbers(f, "th", ["CPU, s", "Off its turn, s", "Peak, MB"])?;
+            writeln!(f, "</tr></thead><tbody>")?;
+            self.rows(f, usize::MAX, |f, _, player| match player.usage {
+                Some(usage) => numbers(f, "td", usage.cells()),
+                None => numbers(f, "td", ["·"; 3]),
+            })
+        })
     }
 }

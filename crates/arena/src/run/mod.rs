@@ -79,10 +79,18 @@ pub async fn run(
 
     let mut run =
         Run { plan, options, stop, on_event, openings, tally, folder, played, faults_shown: Vec::new() };
+    if let Some(out) = options.out.as_ref().filter(|_| played > 0) {
+        let games = pluralize(played, "game");
+        let start = if run.is_complete() {
+            format!("Nothing new was played: {} already holds all {games} of this run", out.display())
+        } else {
+            format!("Resuming after {games}")
+        };
+        on_event(Event::Notice(&format!(
+            "{start}. Those are the games of the bots as they were then; to try a changed bot, choose another --out."
+        )));
+    }
     if !run.is_complete() {
-        if played > 0 {
-            on_event(Event::Notice(&format!("Resuming after {}.", pluralize(played, "game"))));
-        }
         run.host().await?;
     }
     let progress = run.progress();
@@ -214,6 +222,7 @@ impl Run<'_> {
     fn record(&mut self, scheduled: ScheduledGame, game: &mut PlayedGame) -> Result<()> {
         game.record.schedule =
             Some(Schedule::new(self.plan.run_name().into(), scheduled.pair, scheduled.leg));
+        game.evidence.sprt = self.plan.settings().sprt.map(|sprt| sprt.to_string());
         self.folder.as_mut().map_or(Ok(()), |folder| folder.append(game))?;
         self.tally.add(game)?;
         self.played += 1;

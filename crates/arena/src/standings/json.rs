@@ -1,5 +1,7 @@
 //! What `--json` prints.
 
+use std::ops::Range;
+
 use ratings::{Decision, Sprt};
 use serde::Serialize;
 
@@ -21,7 +23,7 @@ struct SummaryJson<'a, R, L> {
     distinct_games: u64,
     players: Vec<PlayerJson<'a, R>>,
     #[serde(flatten)]
-    lead: L,
+    comparison: L,
     verdict: String,
 }
 
@@ -31,6 +33,10 @@ struct PlayerJson<'a, R> {
     #[serde(flatten)]
     results: Results,
     faults: u64,
+    broken: bool,
+    cpu_s: Option<f64>,
+    cpu_off_turn_s: Option<f64>,
+    peak_mb: Option<f64>,
     #[serde(flatten)]
     rating: R,
 }
@@ -40,6 +46,11 @@ struct RatingJson {
     rating: f64,
     rating_low: f64,
     rating_high: f64,
+}
+
+#[derive(Serialize)]
+struct GroupsJson<'a> {
+    groups: Vec<Vec<&'a str>>,
 }
 
 #[derive(Serialize)]
@@ -63,7 +74,16 @@ struct SprtJson {
 }
 
 fn player<R>(standing: &Standing, rating: R) -> PlayerJson<'_, R> {
-    PlayerJson { name: &standing.name, results: standing.results, faults: standing.faults, rating }
+    PlayerJson {
+        name: &standing.name,
+        results: standing.results,
+        faults: standing.faults,
+        broken: standing.is_broken(),
+        cpu_s: standing.usage.map(|usage| rounded(usage.cpu_s(), 3)),
+        cpu_off_turn_s: standing.usage.map(|usage| rounded(usage.cpu_off_turn_s(), 3)),
+        peak_mb: standing.usage.map(|usage| rounded(usage.peak_mb(), 1)),
+        rating,
+    }
 }
 
 fn sprt_json(SprtStatus { sprt, llr, decision }: SprtStatus) -> SprtJson {
@@ -84,13 +104,13 @@ fn sprt_json(SprtStatus { sprt, llr, decision }: SprtStatus) -> SprtJson {
 fn summary<'a, R, L>(
     standings: &Standings,
     players: Vec<PlayerJson<'a, R>>,
-    lead: L,
+    comparison: L,
 ) -> SummaryJson<'a, R, L> {
     SummaryJson {
         games: standings.games,
         distinct_games: standings.distinct_games,
         players,
-        lead,
+        comparison,
         verdict: verdict(standings),
     }
 }
@@ -108,7 +128,10 @@ pub fn tournament_json(standings: &Standings) -> impl Serialize {
             },
         )
     });
-    summary(standings, rated.collect(), ())
+    let names = |places: &Range<usize>| {
+        standings.players[places.clone()].iter().map(|player| player.name.as_str()).collect()
+    };
+    summary(standings, rated.collect(), GroupsJson { groups: standings.groups.iter().map(names).collect() })
 }
 
 /// The standings as `uttt match` gives them, for the first two players entered.

@@ -2,15 +2,19 @@
 
 mod fingerprints;
 mod json;
+mod notes;
+mod ranking;
 mod results;
 mod table;
 mod tally;
 mod times;
+mod usage;
 mod verdict;
 
 pub use json::{match_json, tournament_json};
 pub use results::Results;
-pub use table::{HeadToHead, SprtStatus, Standing, Standings};
+pub use table::{HeadToHead, Section, SprtStatus, Standing, Standings};
 pub(crate) use tally::Tally;
 pub use times::MoveTimes;
+pub use usage::TotalUsage;
 pub use verdict::verdict;

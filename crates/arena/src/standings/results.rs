@@ -1,6 +1,6 @@
 //! Counts of results, for a player and for a pairing.
 
-use ratings::{Pairs, Trial};
+use ratings::{Estimate, Pairs, Trial};
 
 /// Games, as one player counts them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -57,6 +57,11 @@ impl Pairing {
 
     pub fn trials(&self, trial: Trial) -> Trials {
         if trial == Trial::Pair { self.pairs } else { self.games }
+    }
+
+    pub fn estimate(&self, trial: Trial) -> Estimate {
+        let Trials { all, distinct } = self.trials(trial);
+        Estimate::with_repeats(all, distinct, trial)
     }
 
     pub fn results(&self) -> Results {

@@ -1,12 +1,13 @@
 //! The standings after some games.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 use ratings::{Decision, Estimate, Pairs, Rating, Sprt, Trial};
 
 use super::{
-    results::{Pairing, Results, Trials},
+    results::{Pairing, Results},
     times::MoveTimes,
+    usage::TotalUsage,
 };
 use crate::fault::Fault;
 
@@ -17,7 +18,11 @@ pub struct Standing {
     pub name: String,
     /// Its games.
     pub results: Results,
-    /// Its strength among these players.
+    /// The number of its group, from 1.
+    pub group: usize,
+    /// Its place in that group, from 1.
+    pub rank: usize,
+    /// Its strength in that group.
     pub rating: Rating,
     /// The games it lost on time, by illegal moves or by leaving.
     pub faults: u64,
@@ -25,8 +30,12 @@ pub struct Standing {
     pub examples: Vec<Fault>,
     /// How long it thought.
     pub times: MoveTimes,
+    /// What its program used, if that was measured.
+    pub usage: Option<TotalUsage>,
     /// Its refused answers in games that it did not lose by a fault.
     pub(super) retries: u64,
+    /// The lines that it wrote before it was asked for a move.
+    pub(super) dropped_lines: u64,
 }
 
 impl Standing {
@@ -35,13 +44,31 @@ impl Standing {
         Self {
             name: name.to_owned(),
             results: Results::default(),
+            group: 1,
+            rank: 1,
             rating,
             faults: 0,
             examples: Vec::new(),
             times: MoveTimes::default(),
+            usage: None,
             retries: 0,
+            dropped_lines: 0,
         }
     }
+
+    /// Whether it lost three quarters of its games or more by faults, so that its rating says little of its play.
+    pub fn is_broken(&self) -> bool {
+        self.faults > 0 && 4 * self.faults >= 3 * self.results.games()
+    }
+}
+
+/// Players that a table shows together.
+#[derive(Clone, Debug)]
+pub struct Section {
+    /// Its heading, if it needs one.
+    pub title: Option<String>,
+    /// Their places in [`Standings::players`].
+    pub places: Range<usize>,
 }
 
 /// One player against another.
@@ -73,8 +100,10 @@ pub struct Standings {
     pub games: u64,
     /// Those that repeat no other, move for move.
     pub distinct_games: u64,
-    /// The players, strongest first.
+    /// The players, group by group and strongest first.
     pub players: Vec<Standing>,
+    /// The places in `players` of each set of players that games connect, largest first.
+    pub groups: Vec<Range<usize>>,
     /// The variants played.
     pub variants: Vec<String>,
     /// What a reader should know before trusting the figures.
@@ -91,12 +120,31 @@ impl Standings {
     /// The player in place `a` of `players` against the one in place `b`.
     pub fn head_to_head(&self, a: usize, b: usize) -> HeadToHead {
         let pairing = self.pairing(a, b);
-        let Trials { all, distinct } = pairing.trials(self.trial);
         HeadToHead {
             results: pairing.results(),
             pairs: pairing.pairs.distinct,
-            estimate: Estimate::with_repeats(all, distinct),
+            estimate: pairing.estimate(self.trial),
         }
+    }
+
+    /// The groups that have played. Any other is one player who has no games yet.
+    pub(super) fn active_groups(&self) -> &[Range<usize>] {
+        &self.groups[..self.groups.partition_point(|group| group.len() > 1)]
+    }
+
+    /// Each group that has played, and then the players who have not.
+    pub fn sections(&self) -> Vec<Section> {
+        let groups = self.active_groups();
+        let section = |(number, places): (usize, &Range<usize>)| Section {
+            title: (groups.len() > 1).then(|| format!("Group {number}")),
+            places: places.clone(),
+        };
+        let mut sections: Vec<Section> = (1..).zip(groups).map(section).collect();
+        let idle = groups.last().map_or(0, |group| group.end)..self.players.len();
+        if !idle.is_empty() {
+            sections.push(Section { title: (idle.start > 0).then(|| "No games".into()), places: idle });
+        }
+        sections
     }
 
     pub(super) fn pairing(&self, a: usize, b: usize) -> Pairing {

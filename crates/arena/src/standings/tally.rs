@@ -2,27 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use ratings::{Decision, PairTally, Pairs, Rating, Sprt, Trial};
-use uttt_core::{Outcome, Player};
+use ratings::{Decision, Pairs, Sprt, Trial};
+use uttt_core::{Outcome, Player, Seats};
 
 use super::{
     fingerprints::{FingerprintSet, fingerprint},
-    results::{Pairing, Trials},
+    notes::{Irregular, player_notes},
+    ranking,
+    results::Pairing,
     table::{SprtStatus, Standing, Standings},
 };
-use crate::{error::Result, fault::Fault, played_game::PlayedGame, text::pluralize};
+use crate::{error::Result, fault::Fault, played_game::PlayedGame};
 
 /// How many of a player's faults are kept whole.
 const MAX_FAULT_EXAMPLES: usize = 3;
-
-/// Records that were read but do not count.
-#[derive(Default)]
-struct Skipped {
-    copies: u64,
-    clashes: u64,
-    aborted: u64,
-    self_play: u64,
-}
 
 /// The sum of some games. Its memory grows with the players, not with the games.
 pub(crate) struct Tally {
@@ -36,7 +29,7 @@ pub(crate) struct Tally {
     /// For each run, its games so far and the last pair that they reach.
     runs: HashMap<i64, (u64, u64)>,
     variants: BTreeSet<String>,
-    skipped: Skipped,
+    irregular: Irregular,
     /// Whether some game belongs to no pair.
     has_single_games: bool,
     sprt: Option<Sprt>,
@@ -55,7 +48,7 @@ impl Tally {
             seen: FingerprintSet::new()?,
             runs: HashMap::new(),
             variants: BTreeSet::new(),
-            skipped: Skipped::default(),
+            irregular: Irregular::default(),
             has_single_games: false,
             sprt,
             decision: None,
@@ -115,16 +108,44 @@ impl Tally {
         let game = game_fingerprint(played);
         if !self.seen.insert(("id", &record.id))? {
             let is_copy = self.contains_record(played)?;
-            *(if is_copy { &mut self.skipped.copies } else { &mut self.skipped.clashes }) += 1;
+            *(if is_copy { &mut self.irregular.copies } else { &mut self.irregular.clashes }) += 1;
             return Ok(false);
         }
         self.seen.insert(("record", &record.id, game))?;
+        self.follow_test(played);
+        if let Some(schedule) = &record.schedule {
+            let (games, last_pair) = self.runs.entry(fingerprint(&schedule.run)).or_default();
+            *games += 1;
+            *last_pair = schedule.pair.max(*last_pair);
+        }
         match record.winner {
-            None => self.skipped.aborted += 1,
-            Some(_) if record.players[Player::X] == record.players[Player::O] => self.skipped.self_play += 1,
+            None => self.irregular.aborted += 1,
+            Some(_) if record.players[Player::X] == record.players[Player::O] => {
+                self.irregular.self_play += 1
+            }
             Some(outcome) => self.count(played, game, outcome)?,
         }
         Ok(true)
+    }
+
+    /// Takes up the sequential test that the first record belongs to, and drops it if other games are mixed in.
+    fn follow_test(&mut self, played: &PlayedGame) {
+        let Some(schedule) = &played.record.schedule else { return self.drop_test() };
+        if self.players.is_empty() {
+            self.sprt = played.evidence.sprt.as_ref().and_then(|hypotheses| hypotheses.parse().ok());
+            // The player entered first is X in the first leg.
+            let first = if schedule.leg == 0 { Player::X } else { Player::O };
+            if self.sprt.is_some() {
+                self.index(&played.record.players[first]);
+            }
+        } else if !self.runs.is_empty() && !self.runs.contains_key(&fingerprint(&schedule.run)) {
+            self.drop_test();
+        }
+    }
+
+    fn drop_test(&mut self) {
+        self.sprt = None;
+        self.decision = None;
     }
 
     fn count(&mut self, played: &PlayedGame, game: i64, outcome: Outcome) -> Result<()> {
@@ -142,9 +163,6 @@ impl Tally {
             self.has_single_games = true;
             return Ok(());
         };
-        let (games, last_pair) = self.runs.entry(fingerprint(&schedule.run)).or_default();
-        *games += 1;
-        *last_pair = schedule.pair.max(*last_pair);
         let pair = fingerprint((&schedule.run, schedule.pair, key));
         let Some((other_leg, other_points)) = self.unpaired.remove(&pair) else {
             self.unpaired.insert(pair, (game, half_points));
@@ -158,8 +176,10 @@ impl Tally {
     }
 
     fn credit(&mut self, played: &PlayedGame, outcome: Outcome, indices: [usize; 2]) {
+        let mut waited_ms = Seats::new(0, 0);
         for (seat, ms) in played.times() {
             self.players[indices[seat.index()]].times.add(ms);
+            waited_ms[seat.opponent()] += u64::from(ms);
         }
         for seat in Player::BOTH {
             let player = &mut self.players[indices[seat.index()]];
@@ -168,6 +188,10 @@ impl Tally {
                 Some(winner) if winner == seat => player.results.wins += 1,
                 Some(_) => player.results.losses += 1,
             }
+            if let Some(usage) = played.evidence.usage.and_then(|usage| usage[seat]) {
+                player.usage.get_or_insert_default().add(usage, waited_ms[seat]);
+            }
+            player.dropped_lines += played.evidence.dropped_lines.map_or(0, |lines| u64::from(lines[seat]));
             if played.seat_at_fault() == Some(seat) {
                 player.faults += 1;
                 if player.examples.len() < MAX_FAULT_EXAMPLES {
@@ -181,20 +205,16 @@ impl Tally {
 
     pub fn standings(&self) -> Standings {
         let trial = if self.has_single_games { Trial::Game } else { Trial::Pair };
-        let pair_tally = |(&(a, b), pairing): (_, &Pairing)| {
-            let Trials { all, distinct } = pairing.trials(trial);
-            PairTally { a, b, all, distinct }
-        };
-        let tallies: Vec<PairTally> = self.pairings.iter().map(pair_tally).collect();
-        let ratings = ratings::bradley_terry_with_repeats(self.players.len(), &tallies, trial);
-        let rated = |(player, rating): (&Standing, Rating)| Standing { rating, ..player.clone() };
-        let mut ranked: Vec<(usize, Standing)> =
-            self.players.iter().zip(ratings).map(rated).enumerate().collect();
-        // Ratings are rounded, so that equal players stand in the same order however their games were read.
-        ranked
-            .sort_by_key(|(_, player)| (-(player.rating.rating * 100.0).round() as i64, player.name.clone()));
-        let mut entered = vec![0; ranked.len()];
-        ranked.iter().enumerate().for_each(|(place, &(index, _))| entered[index] = place);
+        let mut players = Vec::new();
+        let mut groups = Vec::new();
+        let mut entered = vec![0; self.players.len()];
+        for (group, members) in (1..).zip(ranking::rank(&self.players, &self.pairings, trial)) {
+            groups.push(players.len()..players.len() + members.len());
+            for (rank, (index, rating)) in (1..).zip(members) {
+                entered[index] = players.len();
+                players.push(Standing { group, rank, rating, ..self.players[index].clone() });
+            }
+        }
 
         let total =
             |count: fn(&Pairing) -> Pairs| self.pairings.values().map(|pairing| count(pairing).count()).sum();
@@ -205,9 +225,10 @@ impl Tally {
         Standings {
             games,
             distinct_games,
-            players: ranked.into_iter().map(|(_, player)| player).collect(),
+            notes: self.notes(&players, games - distinct_games, unpaired),
+            players,
+            groups,
             variants: self.variants.iter().cloned().collect(),
-            notes: self.notes(games - distinct_games, unpaired),
             test: self.sprt.map(|sprt| SprtStatus { sprt, llr: sprt.llr(tested), decision: self.decision }),
             pairings: self
                 .pairings
@@ -219,33 +240,12 @@ impl Tally {
         }
     }
 
-    fn notes(&self, repeats: u64, unpaired: u64) -> Vec<String> {
-        let skipped = &self.skipped;
-        let counts = [
-            (
-                repeats,
-                "game",
-                "repeated another move for move. Repeats count in the score, but narrow no interval.",
-            ),
-            (unpaired, "game", "had no return game yet. Such games count in the score, but not in the Elo."),
-            (skipped.copies, "record", "had been read already, and counted once."),
-            (
-                skipped.clashes,
-                "record",
-                "had the id of a different game, and did not count. Give each run its own --seed.",
-            ),
-            (skipped.aborted, "game", "had no result, and did not count."),
-            (skipped.self_play, "game", "had one name on both sides, and did not count."),
-        ];
-        let note = |(count, noun, rest)| (count > 0).then(|| format!("{} {rest}", pluralize(count, noun)));
-        let mut notes: Vec<String> = counts.into_iter().filter_map(note).collect();
+    fn notes(&self, players: &[Standing], repeats: u64, unpaired: u64) -> Vec<String> {
+        let mut notes: Vec<String> = Irregular { repeats, unpaired, ..self.irregular }.notes().collect();
         if self.variants.len() > 1 {
             notes.push("These games are of different variants, and are rated together.".into());
         }
-        for player in self.players.iter().filter(|player| player.retries > 0) {
-            let answers = pluralize(player.retries, "refused answer");
-            notes.push(format!("{} played on after {answers}; `uttt check` explains them.", player.name));
-        }
+        notes.extend(players.iter().flat_map(player_notes));
         notes
     }
 }

@@ -1,12 +1,17 @@
-//! The standings in one sentence, which claims no more than the games show.
+//! The standings in a few words, which claim no more than the games show.
 
-use ratings::{Decision, Estimate, Sprt};
+use std::ops::Range;
 
-use super::table::{SprtStatus, Standings};
+use ratings::{Decision, Estimate, Lead, Sprt};
+
+use super::table::{SprtStatus, Standing, Standings};
 use crate::text::{pluralize, signed};
 
 /// A lead smaller than this is not worth the games that it would take to show.
 const MIN_LEAD: f64 = 10.0;
+
+/// The most groups, and the most broken players, that a verdict names.
+const MAX_NAMED: usize = 4;
 
 fn interval(estimate: &Estimate) -> String {
     match (estimate.open_ended, estimate.is_decisive()) {
@@ -29,18 +34,60 @@ fn round_up(games: u64) -> u64 {
     games.max(2).div_ceil(step).saturating_mul(step)
 }
 
+/// How many more games between the players in places `a` and `b` would show a lead of `elo`.
+fn more_games(standings: &Standings, a: usize, b: usize, elo: f64) -> u64 {
+    let pairing = standings.pairing(a, b);
+    let needed = pairing.estimate(standings.trial).trials_to_show(elo.max(MIN_LEAD));
+    let missing = needed.saturating_sub(pairing.trials(standings.trial).distinct.count()).max(1);
+    round_up(missing.saturating_mul(standings.trial as u64))
+}
+
 /// Who is stronger and by how much, or what it would take to tell.
 pub fn verdict(standings: &Standings) -> String {
-    match (standings.players.len(), standings.test) {
-        (players, _) if players < 2 || standings.games == 0 => "No games have been played.".into(),
-        (2, Some(SprtStatus { sprt, decision: Some(decision), .. })) => {
+    let comparison = match (standings.active_groups(), standings.test) {
+        ([], _) => return "No games have been played.".into(),
+        ([_], Some(SprtStatus { sprt, decision: Some(decision), .. })) => {
             sprt_verdict(standings, sprt, decision)
         }
-        (2, Some(SprtStatus { sprt, .. })) => {
-            format!("{} The SPRT of {sprt} is undecided.", match_verdict(standings, 0, 1))
+        ([group], Some(SprtStatus { sprt, .. })) => {
+            format!("{} The SPRT of {sprt} is undecided.", group_verdict(standings, group))
         }
-        (2, None) => match_verdict(standings, 0, 1),
-        _ => tournament_verdict(standings),
+        ([group], None) => group_verdict(standings, group),
+        (groups, _) => separate_verdicts(standings, groups),
+    };
+    broken_sentence(standings).map(|broken| format!("{broken} {comparison}")).unwrap_or(comparison)
+}
+
+fn broken_sentence(standings: &Standings) -> Option<String> {
+    let broken: Vec<&Standing> = standings.players.iter().filter(|player| player.is_broken()).collect();
+    let (last, others) = broken.split_last()?;
+    if others.is_empty() {
+        let games = pluralize(last.results.games(), "game");
+        return Some(format!("{} is broken: faults ended {} of its {games}.", last.name, last.faults));
+    }
+    let named: Vec<&str> = others.iter().take(MAX_NAMED - 1).map(|player| player.name.as_str()).collect();
+    let rest = match broken.len() - named.len() {
+        1 => last.name.clone(),
+        more => format!("{more} more"),
+    };
+    Some(format!("{} and {rest} are broken: faults ended most of their games.", named.join(", ")))
+}
+
+fn separate_verdicts(standings: &Standings, groups: &[Range<usize>]) -> String {
+    let mut verdict =
+        format!("These are {} groups that never met, so their ratings do not compare.", groups.len());
+    if groups.len() <= MAX_NAMED {
+        for (number, group) in (1..).zip(groups) {
+            verdict += &format!(" Group {number}: {}", group_verdict(standings, group));
+        }
+    }
+    verdict
+}
+
+fn group_verdict(standings: &Standings, group: &Range<usize>) -> String {
+    match group.len() {
+        2 => match_verdict(standings, group.start, group.start + 1),
+        _ => tournament_verdict(standings, group),
     }
 }
 
@@ -80,6 +127,9 @@ fn match_verdict(standings: &Standings, a: usize, b: usize) -> String {
             interval(&estimate)
         );
     }
+    if is_either_broken(standings, a, b) {
+        return format!("These games do not show whether {name} or {other} plays better{faults}.");
+    }
     let pairing = standings.pairing(a, b);
     let played = pairing.trials(standings.trial).all.count();
     let known = pairing.trials(standings.trial).distinct.count();
@@ -90,8 +140,7 @@ fn match_verdict(standings: &Standings, a: usize, b: usize) -> String {
             too_many_repeats(pairing.games.all.count(), pairing.games.distinct.count())
         );
     }
-    let missing = estimate.trials_to_show(estimate.elo.max(MIN_LEAD)).saturating_sub(known).max(1);
-    let more = round_up(missing.saturating_mul(standings.trial as u64));
+    let more = more_games(standings, a, b, estimate.elo);
     let lead = if estimate.elo < MIN_LEAD {
         format!("a lead of {MIN_LEAD} Elo")
     } else {
@@ -104,6 +153,10 @@ fn match_verdict(standings: &Standings, a: usize, b: usize) -> String {
     )
 }
 
+fn is_either_broken(standings: &Standings, a: usize, b: usize) -> bool {
+    standings.players[a].is_broken() || standings.players[b].is_broken()
+}
+
 /// Mentions any faults, since a lead that comes from crashes says little about play.
 fn fault_clause(standings: &Standings, a: usize, b: usize) -> String {
     let at_fault =
@@ -113,27 +166,36 @@ fn fault_clause(standings: &Standings, a: usize, b: usize) -> String {
         .collect()
 }
 
-fn tournament_verdict(standings: &Standings) -> String {
-    let [first, second] = [0, 1].map(|place| &standings.players[place]);
-    let opening = format!("{} is first of {}", first.name, standings.players.len());
-    let direct = standings.head_to_head(0, 1).estimate;
-    let faults = fault_clause(standings, 0, 1);
+fn tournament_verdict(standings: &Standings, group: &Range<usize>) -> String {
+    let a = group.start;
+    let b = a + 1;
+    let [first, second] = [a, b].map(|place| &standings.players[place]);
+    let opening = format!("{} is first of {}", first.name, group.len());
+    let direct = standings.head_to_head(a, b).estimate;
+    let faults = fault_clause(standings, a, b);
     let gap = first.rating.rating - second.rating.rating;
     let runner_up = &second.name;
-    if first.rating.low > second.rating.high {
-        let lead = format!("{gap:.0} Elo (at least {:.0})", (first.rating.low - second.rating.high).ceil());
-        return format!("{opening}, and stronger than the runner-up {runner_up} by {lead}{faults}.");
+    if direct.high < 0.0 {
+        return format!("{opening}, but the runner-up {runner_up} is ahead in their own games{faults}.");
     }
-    // Two players far above the rest have wide intervals, however clear their own games are.
-    if direct.low > 0.0 {
-        let lead = format!("{:.0} Elo in their own games ({})", direct.elo, interval(&direct));
-        return format!("{opening}, and stronger than the runner-up {runner_up} by {lead}{faults}.");
+    if let Some(lead) = Lead::of(first.rating, second.rating, &direct) {
+        let size = match lead {
+            Lead::ByRating => {
+                format!("{gap:.0} Elo (at least {:.0})", (first.rating.low - second.rating.high).ceil())
+            }
+            Lead::HeadToHead => format!("{:.0} Elo in their own games ({})", direct.elo, interval(&direct)),
+        };
+        return format!("{opening}, and stronger than the runner-up {runner_up} by {size}{faults}.");
+    }
+    if is_either_broken(standings, a, b) {
+        return format!(
+            "{opening}, but these games do not show whether it plays better than {runner_up}{faults}."
+        );
     }
     let remedy = if standings.games >= 2 * standings.distinct_games.max(1) {
         too_many_repeats(standings.games, standings.distinct_games)
     } else {
-        let trials = direct.trials_to_show(gap.max(MIN_LEAD));
-        let more = round_up(trials.saturating_mul(standings.trial as u64));
+        let more = more_games(standings, a, b, gap);
         format!("it would take about {more} more games between the two")
     };
     format!(

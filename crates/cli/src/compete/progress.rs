@@ -11,8 +11,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::tables::{self, Layout};
 
-/// The players shown under the bar, which must fit on the screen.
-const MAX_PLAYERS_SHOWN: usize = 10;
+/// The rows shown under the bar, which must fit on the screen.
+const MAX_ROWS_SHOWN: usize = 10;
 
 /// With no terminal for a bar, a log gets a line this often.
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
@@ -67,9 +67,9 @@ impl ProgressDisplay {
             self.bar.reset_eta();
         }
         let mut lines = tables::table(standings, self.layout);
-        if lines.len() > MAX_PLAYERS_SHOWN + 2 {
-            lines.truncate(MAX_PLAYERS_SHOWN + 1);
-            lines.push(format!("and {} more", standings.players.len() - MAX_PLAYERS_SHOWN));
+        if lines.len() > MAX_ROWS_SHOWN + 2 {
+            lines.truncate(MAX_ROWS_SHOWN + 1);
+            lines.push(format!("and more: {} players in all", standings.players.len()));
         }
         lines.extend(tables::figures(standings, self.layout));
         self.bar.set_message(lines.join("\n"));

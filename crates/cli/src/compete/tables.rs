@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use arena::{CheckReport, Finding, SprtStatus, Standing, Standings, printable, signed};
+use arena::{CheckReport, Finding, Section, SprtStatus, Standing, Standings, printable, signed};
 use ratings::Sprt;
 
 /// How standings are shown.
@@ -12,6 +12,12 @@ pub enum Layout {
     Match,
     Tournament,
 }
+
+const TITLES: [&str; 12] =
+    ["#", "Elo", "From", "To", "Score", "Won", "Drawn", "Lost", "Faults", "CPU s", "Off turn", "Peak MB"];
+/// How many of the first titles are about the rating, and how many of the last about a bot's program.
+const RATING_COLUMNS: usize = 4;
+const USAGE_COLUMNS: usize = 3;
 
 const BOLD: Style = Style::new().bold();
 
@@ -44,36 +50,46 @@ pub fn print(standings: &Standings, layout: Layout, json: bool) -> io::Result<()
     writeln!(out, "\n{BOLD}{}{BOLD:#}", one_line(&arena::verdict(standings)))
 }
 
-/// A line of titles, then one for each player. Names come last, where their width shifts nothing.
+/// A line of titles, then one for each player, and a heading above each group. Names come last, where their
+/// width shifts nothing.
 pub fn table(standings: &Standings, layout: Layout) -> Vec<String> {
-    let titles = ["#", "Elo", "±", "Score", "Won", "Drawn", "Lost", "Faults"].map(String::from);
-    let mut rows = vec![(titles, "Player".to_owned())];
-    for order in 0..standings.players.len() {
-        let player =
-            &standings.players[if layout == Layout::Match { standings.entered[order] } else { order }];
-        let Standing { rating, results, .. } = player;
-        let cells = [
-            (order + 1).to_string(),
-            signed(rating.rating),
-            (rating.high - rating.rating).ceil().to_string(),
-            format!("{:.1}%", results.percent()),
-            results.wins.to_string(),
-            results.draws.to_string(),
-            results.losses.to_string(),
-            player.faults.to_string(),
-        ];
-        rows.push((cells, one_line(&player.name)));
-    }
     // A match has one lead, under the table, in place of two ratings.
-    let columns = if layout == Layout::Match { 3..8 } else { 0..8 };
+    let first = if layout == Layout::Match { RATING_COLUMNS } else { 0 };
+    let is_measured = standings.players.iter().any(|player| player.usage.is_some());
+    let columns = first..TITLES.len() - if is_measured { 0 } else { USAGE_COLUMNS };
+    let rows: Vec<Vec<String>> = standings.players.iter().map(cells).collect();
     let width =
-        |column: usize| rows.iter().map(|(cells, _)| cells[column].chars().count()).max().unwrap_or(0);
+        |column: usize| rows.iter().map(|row| row[column].len()).fold(TITLES[column].len(), usize::max);
     let widths: Vec<(usize, usize)> = columns.map(|column| (column, width(column))).collect();
-    let line = |(cells, name): &([String; 8], String)| {
+    let line = |cells: &[String], name: &str| {
         widths.iter().map(|&(column, width)| format!("{:>width$}  ", cells[column])).collect::<String>()
             + name
     };
-    rows.iter().map(line).collect()
+    let player_line = |place: usize| {
+        let player = &standings.players[place];
+        line(&rows[place], &(one_line(&player.name) + if player.is_broken() { " (broken)" } else { "" }))
+    };
+
+    let mut lines = vec![line(&TITLES.map(String::from), "Player")];
+    if layout == Layout::Match {
+        lines.extend(standings.entered.iter().copied().map(player_line));
+    } else {
+        for Section { title, places } in standings.sections() {
+            lines.extend(title.into_iter().chain(places.map(player_line)));
+        }
+    }
+    lines
+}
+
+/// A player's figures, in the order of [`TITLES`].
+fn cells(player: &Standing) -> Vec<String> {
+    let Standing { rating, results, .. } = player;
+    let mut cells = vec![player.rank.to_string()];
+    cells.extend([rating.rating, rating.low, rating.high].map(signed));
+    cells.push(format!("{:.1}%", results.percent()));
+    cells.extend([results.wins, results.draws, results.losses, player.faults].map(|count| count.to_string()));
+    cells.extend(player.usage.map_or(["-"; USAGE_COLUMNS].map(String::from), |usage| usage.cells()));
+    cells
 }
 
 /// The statistics of a match.

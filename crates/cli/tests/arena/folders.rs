@@ -91,6 +91,24 @@ fn a_folder_in_use_is_refused() {
 }
 
 #[test]
+fn a_run_in_progress_leaves_its_games_unlocked_for_a_report() {
+    let dir = TestDir::new();
+    let _run = dir.start("match mcts:ms=20 random --variant classic --games 100000 --out m");
+    wait_until("some games", || dir.read("m/games.jsonl").lines().count() > 2);
+    fs::File::open(dir.path("m/games.jsonl")).unwrap().try_lock().unwrap();
+    assert!(dir.json("report m --out m")["games"].as_u64() >= Some(2));
+    assert_contains(&dir.read("m/report.html"), "against random");
+}
+
+#[test]
+fn repeating_a_finished_run_says_that_nothing_was_played() {
+    let dir = TestDir::new();
+    let line = format!("{TOURNAMENT} --games 2 --out t");
+    assert!(!dir.run(&line).err.contains("Nothing new"));
+    assert_contains(&dir.run(&line).err, "Nothing new was played: t already holds all 12 games");
+}
+
+#[test]
 fn a_folder_of_format_1_reports_and_resumes() {
     let dir = TestDir::new();
     let stored = fs::read_to_string(format!("{TESTS_DIR}/fixtures/folder-format-1/games.jsonl")).unwrap();

@@ -45,6 +45,30 @@ fn records_from_elsewhere_count_as_single_games() {
 }
 
 #[test]
+fn groups_that_never_met_stand_apart_in_every_output() {
+    let dir = TestDir::new();
+    let small =
+        dir.json(&format!("match weak=minimax:depth=2 weaker=random --games 40 --out one {LONG_CLOCK}"));
+    let large = dir.json(&format!("tournament a=first b=next c=ways --games 10 --out two {LONG_CLOCK}"));
+    let both = dir.json("report one two --out both");
+    assert_eq!(both["groups"], json!([large["groups"][0], ["weak", "weaker"]]));
+    assert_eq!(both["players"].as_array().unwrap()[..3], large["players"].as_array().unwrap()[..]);
+    let [large, small] = [&large, &small].map(|summary| summary["verdict"].as_str().unwrap());
+    assert_eq!(
+        both["verdict"],
+        format!(
+            "These are 2 groups that never met, so their ratings do not compare. Group 1: {large} Group 2: {small}"
+        )
+    );
+
+    let mut csv = csv::Reader::from_path(dir.path("both/standings.csv")).unwrap();
+    let places: Vec<_> = csv.records().flatten().map(|row| format!("{}.{}", &row[11], &row[0])).collect();
+    assert_eq!(places, ["1.1", "1.2", "1.3", "2.1", "2.2"]);
+    assert_contains(&dir.run("report both").out, "\nGroup 2\n1 ");
+    assert_contains(&dir.read("both/report.html"), ">Group 2</th>");
+}
+
+#[test]
 fn names_stay_text_in_the_terminal_the_csv_and_the_page() {
     let dir = TestDir::new();
     let formula = "=HYPERLINK(\"x\"),\u{1b}[2J\u{9b}";

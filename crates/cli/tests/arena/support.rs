@@ -138,10 +138,13 @@ impl TestDir {
     }
 }
 
+pub fn player<'a>(summary: &'a Value, name: &str) -> &'a Value {
+    summary["players"].as_array().unwrap().iter().find(|player| player["name"] == name).unwrap()
+}
+
 /// Wins, draws, losses and faults of the player called `name`.
 pub fn results(summary: &Value, name: &str) -> [u64; 4] {
-    let player = summary["players"].as_array().unwrap().iter().find(|player| player["name"] == name).unwrap();
-    ["wins", "draws", "losses", "faults"].map(|key| player[key].as_u64().unwrap())
+    ["wins", "draws", "losses", "faults"].map(|key| player(summary, name)[key].as_u64().unwrap())
 }
 
 #[track_caller]

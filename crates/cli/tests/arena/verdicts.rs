@@ -10,7 +10,7 @@ fn checked_verdict(summary: &Value) -> &str {
         ["elo_low", "elo", "elo_high", "los"].map(|key| summary[key].as_f64().unwrap());
     assert!(low + 1.0 < elo && elo + 1.0 < high && (0.0..=1.0).contains(&los), "{summary}");
     let text = summary.to_string().to_lowercase();
-    assert!(["nan", "inf", "null", "-0.0,", "-0 ", "+0 "].iter().all(|bad| !text.contains(bad)), "{text}");
+    assert!(["nan", "inf", "-0.0,", "-0 ", "+0 "].iter().all(|bad| !text.contains(bad)), "{text}");
     summary["verdict"].as_str().unwrap()
 }
 
@@ -20,7 +20,7 @@ fn ten_to_nothing_names_the_winner_from_either_side() {
     for (players, sign) in [(format!("ada=random {quitter}"), 1.0), (format!("{quitter} ada=random"), -1.0)] {
         let summary = TestDir::new().json(&format!("match {players} --games 10 {LONG_CLOCK}"));
         assert_eq!((results(&summary, "ada"), results(&summary, "quitter")), ([10, 0, 0, 0], [0, 0, 10, 0]));
-        assert_contains(checked_verdict(&summary), "ada is stronger than quitter, by at least 144 Elo");
+        assert_contains(checked_verdict(&summary), "ada is stronger than quitter, by at least 112 Elo");
         assert_eq!(summary["elo"], sign * 416.56);
         assert_eq!(summary["players"][0]["name"] == "ada", sign > 0.0);
     }
@@ -70,7 +70,47 @@ fn a_sequential_test_stops_at_its_decision_and_stays_there() {
         assert_eq!(summary["sprt"]["result"], result);
         assert!(summary["games"].as_u64().is_some_and(|games| games < 200 && games % 2 == 0), "{summary}");
         assert_eq!(dir.json(&line), summary);
+        assert_eq!(dir.json(&format!("report {result}"))["verdict"], summary["verdict"]);
     }
+}
+
+#[test]
+fn a_bot_that_loses_every_game_by_a_fault_is_called_broken() {
+    for others in ["match first", "tournament first", "tournament first next"] {
+        let dir = TestDir::new();
+        let summary =
+            dir.json(&format!("{others} \"x=stdio:sh -c 'read a; exit 3'\" --games 40 --out m {LONG_CLOCK}"));
+        let verdict = summary["verdict"].as_str().unwrap();
+        assert_contains(verdict, "x is broken: faults ended");
+        assert!(others.ends_with("next") || !verdict.to_lowercase().contains("too close"), "{verdict}");
+        assert_eq!([&player(&summary, "x")["broken"], &player(&summary, "first")["broken"]], [true, false]);
+        assert_contains(&dir.read("m/report.html"), "<bdi>x</bdi> <span class=\"bad small\">broken");
+    }
+}
+
+#[test]
+fn the_ratings_of_two_players_overlap_exactly_when_their_match_is_too_close() {
+    let mut decided = [0, 0];
+    for (games, seed) in [10, 12, 20].into_iter().flat_map(|games| (1..=6).map(move |seed| (games, seed))) {
+        let dir = TestDir::new();
+        let flags = format!("--games {games} --seed {seed} --out m {LONG_CLOCK}");
+        let summary = dir.json(&format!("match a=mcts:iters=12 b=random {flags}"));
+        let report = dir.json("report m");
+        let verdict = checked_verdict(&summary);
+        assert_eq!(report["verdict"], verdict);
+        assert_contains(&dir.read("m/report.html"), verdict);
+
+        let rating = |name, key: &str| player(&report, name)[key].as_f64().unwrap();
+        let least_lead = rating("a", "rating_low") - rating("b", "rating_high");
+        assert!((least_lead - summary["elo_low"].as_f64().unwrap()).abs() < 0.02, "{summary}\n{report}");
+        assert_eq!(verdict.contains("a is stronger"), least_lead > 0.0);
+        decided[usize::from(least_lead > 0.0)] += 1;
+
+        let mut csv = csv::Reader::from_path(dir.path("m/standings.csv")).unwrap();
+        let row = csv.records().map(Result::unwrap).find(|row| &row[1] == "a").unwrap();
+        assert!((row[9].parse::<f64>().unwrap() - rating("a", "rating_low")).abs() < 0.06);
+    }
+    assert!(decided[0] > 0 && decided[1] > 0, "{decided:?}");
 }
 
 #[test]

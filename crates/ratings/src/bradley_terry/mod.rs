@@ -1,7 +1,7 @@
 //! Bradley-Terry ratings: the strengths that make everyone's results likeliest.
 //!
 //! A draw is half a win. Each player is also credited with one draw against a fixed average player, which
-//! keeps perfect scores finite and ties together groups that never met.
+//! keeps perfect scores finite. Ratings of players in different [`groups`](crate::groups) do not compare.
 
 mod fit;
 mod variance;
@@ -13,7 +13,7 @@ use fit::{Matchup, centred};
 use crate::{
     Pairs,
     elo::{ELO_PER_LOGIT, Z_95},
-    sample::Sample,
+    sample::{Sample, Trial},
 };
 
 /// Player `a`'s results against player `b`, in independent games.
@@ -42,15 +42,6 @@ pub struct PairTally {
     pub all: Pairs,
     /// The trials that repeat no other, which give the score its weight.
     pub distinct: Pairs,
-}
-
-/// What one count in a [`Pairs`] stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trial {
-    /// A single game, counted as a pair that went the same way twice.
-    Game = 1,
-    /// One opening, played from both sides.
-    Pair = 2,
 }
 
 /// A strength in Elo above the mean of all players, with its 95% interval.
@@ -87,7 +78,6 @@ pub fn bradley_terry_with_repeats(players: usize, tallies: &[PairTally], trial: 
 }
 
 fn matchups(players: usize, tallies: impl Iterator<Item = PairTally>, trial: Trial) -> Vec<Matchup> {
-    let games_per_trial = f64::from(trial as u8);
     let mut merged = BTreeMap::<_, [Pairs; 2]>::new();
     for PairTally { a, b, all, distinct } in tallies.filter(|t| t.a != t.b && t.a.max(t.b) < players) {
         for (sum, pairs) in merged.entry((a.min(b), a.max(b))).or_default().iter_mut().zip([all, distinct]) {
@@ -97,14 +87,9 @@ fn matchups(players: usize, tallies: impl Iterator<Item = PairTally>, trial: Tri
     }
     let matchup = |((a, b), samples): ((usize, usize), [Pairs; 2])| {
         let [all, distinct] = samples.map(Sample::from);
-        let trials = distinct.size();
-        let mean = distinct.mean();
-        // The quarters are what half a won and half a lost trial add, so that the ratio is never 0 or 0/0.
-        let observed = trials * distinct.variance() + 0.25;
-        let coin_flips = (trials * mean * (1.0 - mean) + 0.25) / games_per_trial;
-        let games = trials * games_per_trial;
-        let dispersion = observed / coin_flips;
-        (trials > 0.0 && all.size() > 0.0).then(|| Matchup { a, b, games, score: all.mean(), dispersion })
+        let games = distinct.size() * trial.games();
+        let dispersion = distinct.dispersion(distinct.variance(), trial);
+        (games > 0.0 && all.size() > 0.0).then(|| Matchup { a, b, games, score: all.mean(), dispersion })
     };
     merged.into_iter().filter_map(matchup).collect()
 }

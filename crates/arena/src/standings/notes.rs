@@ -1,0 +1,67 @@
+//! What a reader should know before trusting the standings.
+
+use super::table::Standing;
+use crate::text::pluralize;
+
+/// Records that count in part, or not at all.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Irregular {
+    pub repeats: u64,
+    pub unpaired: u64,
+    pub copies: u64,
+    pub clashes: u64,
+    pub aborted: u64,
+    pub self_play: u64,
+}
+
+impl Irregular {
+    pub fn notes(self) -> impl Iterator<Item = String> {
+        let counts = [
+            (
+                self.repeats,
+                "game",
+                "repeated another move for move. Repeats count in the score, but narrow no interval.",
+            ),
+            (
+                self.unpaired,
+                "game",
+                "had no return game yet. Such games count in the score, but not in the Elo.",
+            ),
+            (self.copies, "record", "had been read already, and counted once."),
+            (
+                self.clashes,
+                "record",
+                "had the id of a different game, and did not count. Give each run its own --seed.",
+            ),
+            (self.aborted, "game", "had no result, and did not count."),
+            (self.self_play, "game", "had one name on both sides, and did not count."),
+        ];
+        let note = |(count, noun, rest)| (count > 0).then(|| format!("{} {rest}", pluralize(count, noun)));
+        counts.into_iter().filter_map(note)
+    }
+}
+
+/// What `player` did that cost it no game, but may have changed some.
+pub(super) fn player_notes(player: &Standing) -> Vec<String> {
+    let name = &player.name;
+    let mut notes = Vec::new();
+    if player.retries > 0 {
+        let answers = pluralize(player.retries, "refused answer");
+        notes.push(format!("{name} played on after {answers}; `uttt check` explains them."));
+    }
+    if player.dropped_lines > 0 {
+        let lines = pluralize(player.dropped_lines, "extra line");
+        notes.push(format!(
+            "{name} wrote {lines} before it was asked for a move. Such lines are dropped: \
+             send all but the move to standard error."
+        ));
+    }
+    if let Some(usage) = player.usage.filter(|usage| usage.ponders()) {
+        notes.push(format!(
+            "{name} used {:.1} s of CPU off its turn. That gives it extra time, and on a busy machine it slows \
+             the other bots.",
+            usage.cpu_off_turn_s()
+        ));
+    }
+    notes
+}
