@@ -1,12 +1,15 @@
 //! The CodinGame protocol, from both ends. A cell is `row col`, the other way round from everywhere else.
 
-use std::io::{self, BufRead, Read, Write};
+use std::{
+    fmt,
+    io::{self, BufRead, Read, Write},
+};
 
 use engine::{Bot, Budget, Limits, Spec};
 use protocol::View;
 use uttt_core::{Cell, Game, Player, Position, Variant, exhaustive::VariantKind};
 
-use crate::{error::Error, text::truncate};
+use crate::{error::Error, stable_hash::stable_hash, text::truncate};
 
 /// The longest line that either end reads.
 pub(crate) const MAX_LINE_BYTES: u64 = 16 * 1024;
@@ -29,14 +32,59 @@ fn format_cell(cell: Cell) -> String {
     format!("{} {}\n", cell.y, cell.x)
 }
 
-/// What a bot reads for one turn.
-pub(crate) fn prompt(view: &View) -> String {
+/// What a bot reads for one turn. With a `shuffle_seed`, the order of the moves follows from it and the turn.
+pub(crate) fn prompt(view: &View, shuffle_seed: Option<u64>) -> String {
     let last = view.last_move.map_or("-1 -1\n".into(), format_cell);
-    format!(
-        "{last}{}\n{}",
-        view.valid_actions.len(),
-        view.valid_actions.iter().copied().map(format_cell).collect::<String>()
-    )
+    let mut moves: Vec<String> = view.valid_actions.iter().copied().map(format_cell).collect();
+    if let Some(seed) = shuffle_seed {
+        moves.sort_by_cached_key(|listed| {
+            stable_hash([&seed.to_le_bytes(), last.as_bytes(), listed.as_bytes()])
+        });
+    }
+    format!("{last}{}\n{}", moves.len(), moves.concat())
+}
+
+/// Output that the arena accepts and CodinGame's referee does not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Quirk {
+    BlankLine,
+    /// An answer, and what is odd about it.
+    Answer(String, &'static str),
+}
+
+impl Quirk {
+    /// `line` must be an answer that [`parse_answer`] accepts.
+    pub fn of(line: &str) -> Option<Self> {
+        let line = line.trim_end_matches(['\r', '\n']);
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let is_plain = |number: &&str| *number == "0" || !number.starts_with(['+', '-', '0']);
+        let oddity = if line.starts_with(char::is_whitespace) {
+            "a leading space"
+        } else if words.len() == 2 && line.ends_with(char::is_whitespace) {
+            "a trailing space"
+        } else if !words.iter().take(2).all(is_plain) {
+            "a sign or a leading zero"
+        } else if !line.starts_with(&words.get(..2)?.join(" ")) {
+            "more than one plain space between the numbers"
+        } else {
+            return None;
+        };
+        Some(Self::Answer(truncate(line, 60), oddity))
+    }
+}
+
+impl fmt::Display for Quirk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BlankLine => f.write_str("a blank line"),
+            Self::Answer(line, oddity) => write!(f, "{line:?}, with {oddity}"),
+        }
+    }
+}
+
+/// Whether `line` is two numbers and nothing else.
+pub(crate) fn is_bare_move(line: &str) -> bool {
+    parse_numbers(line).is_some() && line.split_whitespace().count() == 2
 }
 
 /// The row and the column that start `line`.
@@ -151,7 +199,7 @@ mod tests {
     fn the_row_comes_first_at_both_ends() {
         let last = Cell::new(5, 3);
         let view = View::new(&Position::new(Variant::Ultimate, Player::X).after(last), Some(last));
-        let prompt = prompt(&view);
+        let prompt = prompt(&view, None);
         assert!(prompt.starts_with("3 5\n9\n0 6\n0 7\n"), "{prompt}");
 
         let mut output = Vec::new();
@@ -163,6 +211,36 @@ mod tests {
         assert_eq!(parse_answer("1 6 good luck\r\n", &view.valid_actions), Ok(Cell::new(6, 1)));
         assert!(parse_answer("6 1", &view.valid_actions).unwrap_err().contains("swap"));
         assert!(parse_answer("thinking", &view.valid_actions).unwrap_err().contains("standard error"));
+    }
+
+    #[test]
+    fn a_seed_shuffles_the_listed_moves_and_keeps_them_all() {
+        let view = View::new(&Position::new(Variant::Ultimate, Player::X), None);
+        let prompts = [None, Some(1), Some(1), Some(2)].map(|seed| prompt(&view, seed));
+        assert!(prompts[0] != prompts[1] && prompts[1] == prompts[2] && prompts[2] != prompts[3]);
+        let sorted =
+            |prompt: &String| prompt.lines().map(String::from).collect::<std::collections::BTreeSet<_>>();
+        assert!(
+            prompts
+                .iter()
+                .all(|prompt| prompt.starts_with("-1 -1\n81\n") && sorted(prompt) == sorted(&prompts[0]))
+        );
+    }
+
+    #[test]
+    fn answers_that_codingame_refuses_are_told_from_those_it_takes() {
+        for (line, oddity) in [
+            (" 1 2\n", "leading space"),
+            ("1 2 \n", "trailing space"),
+            ("+1 2\n", "sign"),
+            ("1 -0\n", "sign"),
+            ("1 02\n", "leading zero"),
+            ("1  2\n", "between"),
+            ("1\t2\n", "between"),
+        ] {
+            assert!(Quirk::of(line).unwrap().to_string().contains(oddity), "{line:?}");
+        }
+        assert_eq!(["0 0\n", "1 2\r\n", "10 2 good  luck \n"].map(Quirk::of), [None, None, None]);
     }
 
     #[test]

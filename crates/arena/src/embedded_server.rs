@@ -2,29 +2,22 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 
-use axum::Router;
+use axum::{Router, middleware::map_request};
 use protocol::Name;
 use server::{Config, FinishedGame, GameSpec, HostError, Server, Ticket};
-use tokio::{
-    net::TcpListener,
-    sync::{Mutex, MutexGuard},
-    task::JoinHandle,
-};
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tokio::{net::TcpListener, task::JoinHandle};
+use tokio_util::sync::CancellationToken;
 use uttt_core::Seats;
 
 use crate::{
-    entrant::{Entrant, PlayerKind},
     error::{Error, Result},
+    plain_agents::PlainAgents,
+    sandbox::PORT as PLAIN_PORT,
 };
-
-/// The one port that a plain agent knows.
-const PLAIN_PORT: u16 = 8765;
 
 pub(crate) struct EmbeddedServer {
     server: Server,
-    processes: TaskTracker,
-    plain_start: Mutex<()>,
+    plain_agents: PlainAgents,
     /// The address for the programs on this machine.
     private: SocketAddr,
     /// The first address that the user asked for.
@@ -39,11 +32,11 @@ fn failure(error: impl std::fmt::Display) -> Error {
 
 impl EmbeddedServer {
     /// Starts a server that has `routes` besides its own.
-    pub fn start(entrants: &[Entrant], listen: &[SocketAddr], routes: Router) -> Result<Self> {
+    pub fn start(needs_plain_port: bool, listen: &[SocketAddr], routes: Router) -> Result<Self> {
         let address = |listener: &TcpListener| listener.local_addr().map_err(failure);
         let mut listeners = server::bind(listen).map_err(failure)?;
         let public = listeners.first().map(address).transpose()?;
-        if entrants.iter().any(|entrant| matches!(entrant.kind, PlayerKind::Plain(_)))
+        if needs_plain_port
             && !listen
                 .iter()
                 .any(|at| at.port() == PLAIN_PORT && (at.ip().is_loopback() || at.ip().is_unspecified()))
@@ -61,21 +54,17 @@ impl EmbeddedServer {
 
         let server = Server::start(Config { arena: true, ..Config::default() }).map_err(failure)?;
         let shutdown = CancellationToken::new();
+        let plain_agents = PlainAgents::default();
         let task = tokio::spawn({
+            let agents = plain_agents.clone();
+            let admit = map_request(move |request| std::future::ready(agents.admit(request)));
+            let router = server.router().merge(routes).layer(admit);
             let server = server.clone();
             let closed = shutdown.clone().cancelled_owned();
             // Only a store can make serving fail, and this server has none.
-            async move { drop(server.serve(listeners, server.router().merge(routes), closed).await) }
+            async move { drop(server.serve(listeners, router, closed).await) }
         });
-        Ok(Self {
-            server,
-            processes: TaskTracker::new(),
-            plain_start: Mutex::new(()),
-            private,
-            public,
-            shutdown,
-            task,
-        })
+        Ok(Self { server, plain_agents, private, public, shutdown, task })
     }
 
     pub fn issue_ticket(&self, name: &Name) -> Ticket {
@@ -87,17 +76,13 @@ impl EmbeddedServer {
         self.server.host(spec, tickets).await
     }
 
-    /// The tracker of the bots' processes, which [`Self::close`] waits for.
-    pub fn processes(&self) -> &TaskTracker {
-        &self.processes
+    pub fn plain_agents(&self) -> &PlainAgents {
+        &self.plain_agents
     }
 
-    /// Gives `ticket` to the next plain agent that connects. Such an agent shows no ticket, so the guard
-    /// keeps others from starting until it has arrived.
-    pub async fn expect_plain(&self, ticket: &Ticket) -> MutexGuard<'_, ()> {
-        let guard = self.plain_start.lock().await;
-        ticket.expect_plain();
-        guard
+    /// Serves a listener in the sandbox of the holder of `ticket`, until the future is dropped.
+    pub fn serve_holder(&self, listener: TcpListener, ticket: &Ticket) -> impl Future<Output = ()> + use<> {
+        self.server.serve_holder(listener, ticket)
     }
 
     /// Where a browser on this machine finds the arena, if the user asked it to listen.
@@ -123,10 +108,7 @@ impl EmbeddedServer {
         format!("Waiting for {name} at {url}{advice}")
     }
 
-    /// Waits until every process has gone, and stops the server. The bots must have been dropped.
     pub async fn close(self) {
-        self.processes.close();
-        self.processes.wait().await;
         self.shutdown.cancel();
         let _ = self.task.await;
     }

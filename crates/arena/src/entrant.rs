@@ -1,14 +1,11 @@
 //! Who takes part: `[NAME=]KIND[:ARGS]`.
 
-use std::{
-    fmt,
-    path::{Path, PathBuf},
-    str::FromStr,
-};
+use std::{fmt, path::PathBuf, str::FromStr};
 
 use protocol::{Name, NameError};
 
 use crate::{
+    command_line::CommandLine,
     error::{Error, Result},
     text::truncate,
 };
@@ -49,49 +46,25 @@ pub(crate) enum PlayerKind {
     Remote,
 }
 
-/// A program and its arguments; never empty.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct CommandLine {
-    text: String,
-    words: Vec<String>,
-}
-
-impl CommandLine {
-    fn parse(kind: &str, text: &str) -> Result<Self, String> {
-        // On Windows a backslash is part of a path.
-        let escaped = if cfg!(windows) { text.replace('\\', r"\\") } else { text.to_owned() };
-        let words = shell_words::split(&escaped).map_err(|_| format!("a quote is not closed in {text}"))?;
-        if words.first().is_none_or(String::is_empty) {
-            return Err(format!("{kind}: needs a command, as in \"{kind}:python3 bot.py\""));
+impl PlayerKind {
+    /// The command of a kind that runs a program.
+    pub fn command(&self) -> Option<&CommandLine> {
+        match self {
+            Self::Run(command) | Self::Plain(command) | Self::Stdio(command) => Some(command),
+            Self::BuiltIn(_) | Self::Remote => None,
         }
-        let is_operator = |word: &&String| {
-            matches!(word.as_str(), "&&" | "||" | "|" | "&" | ">" | ">>" | "<" | "2>" | "2>&1")
-                && text.split_whitespace().any(|unquoted| unquoted == *word)
-        };
-        if let Some(operator) = words.iter().find(is_operator) {
-            let command = shell_words::quote(text);
-            return Err(format!(
-                "no shell runs the command, so {operator} would not work: write {kind}:sh -c {command}"
-            ));
-        }
-        Ok(Self { text: text.to_owned(), words })
     }
 
-    pub fn words(&self) -> &[String] {
-        &self.words
-    }
-
-    /// The script's name, or else the program's.
-    fn default_name(&self) -> String {
-        let is_script = |word: &&String| {
-            let extension = Path::new(word).extension().and_then(|extension| extension.to_str());
-            matches!(extension, Some("py" | "js" | "mjs" | "ts" | "jar" | "rb" | "sh" | "pl" | "lua" | "jl"))
-        };
-        let after = |flag| self.words.windows(2).find(|pair| pair[0] == flag).map(|pair| pair[1].clone());
-        let stem =
-            |word: &String| Path::new(word).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let script = self.words.iter().find(is_script).map(stem);
-        script.or_else(|| after("--bin")).or_else(|| after("-m")).unwrap_or_else(|| stem(&self.words[0]))
+    /// Where a program of this kind is to connect.
+    pub fn address_advice(&self) -> Option<&'static str> {
+        match self {
+            Self::Run(_) => Some(
+                "A run: bot connects to the address in UTTT_SERVER. For one that knows only ws://localhost:8765 \
+                 write plain:, and for a CodinGame bot stdio:",
+            ),
+            Self::Plain(_) => Some("A plain: bot connects to ws://localhost:8765"),
+            Self::BuiltIn(_) | Self::Stdio(_) | Self::Remote => None,
+        }
     }
 }
 
@@ -132,9 +105,9 @@ impl fmt::Display for PlayerKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::BuiltIn(spec) => spec.fmt(f),
-            Self::Run(command) => write!(f, "run:{}", command.text),
-            Self::Plain(command) => write!(f, "plain:{}", command.text),
-            Self::Stdio(command) => write!(f, "stdio:{}", command.text),
+            Self::Run(command) => write!(f, "run:{}", command.text()),
+            Self::Plain(command) => write!(f, "plain:{}", command.text()),
+            Self::Stdio(command) => write!(f, "stdio:{}", command.text()),
             Self::Remote => f.write_str("remote"),
         }
     }
@@ -160,23 +133,16 @@ impl FromStr for Entrant {
 impl Entrant {
     /// Where its command runs, if it has one and that is not the current folder.
     pub(crate) fn directory(&self) -> Option<PathBuf> {
-        let folder = self
-            .folder
-            .as_ref()
-            .filter(|_| !matches!(self.kind, PlayerKind::BuiltIn(_) | PlayerKind::Remote))?;
+        let folder = self.kind.command().and(self.folder.as_ref())?;
         let beside_roster = self.base.join(folder);
         Some(if !beside_roster.is_dir() && folder.is_dir() { folder.clone() } else { beside_roster })
     }
 
     fn default_name(&self) -> String {
-        match &self.kind {
-            PlayerKind::Run(command) | PlayerKind::Plain(command) | PlayerKind::Stdio(command) => {
-                match command.default_name() {
-                    taken if engine::Spec::is_reserved(&taken) => format!("my-{taken}"),
-                    name => name,
-                }
-            }
-            kind => kind.to_string(),
+        match self.kind.command().map(CommandLine::default_name) {
+            Some(taken) if engine::Spec::is_reserved(&taken) => format!("my-{taken}"),
+            Some(name) => name,
+            None => self.kind.to_string(),
         }
     }
 }

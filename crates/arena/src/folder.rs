@@ -138,7 +138,7 @@ fn difference(plan: &Plan, record: &Record) -> Option<String> {
         format!("it has --opening-plies {plies}")
     } else {
         "the players, their order or commands, --games, --seed, \
-         --first-move-ms, --margin-ms, --gauntlet or --sprt differ"
+         --first-move-ms, --margin-ms, --codingame, --memory-mb, --gauntlet or --sprt differ"
             .into()
     })
 }

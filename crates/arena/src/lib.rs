@@ -7,6 +7,8 @@
 
 mod check;
 mod codingame;
+mod command_line;
+mod diagnosis;
 mod embedded_server;
 mod entrant;
 mod error;
@@ -14,6 +16,9 @@ mod event;
 mod fault;
 mod folder;
 mod game;
+mod host;
+mod inspect;
+mod plain_agents;
 mod plan;
 mod played_game;
 mod players;
@@ -23,10 +28,12 @@ mod report;
 mod reproduce;
 mod roster;
 mod run;
+mod sandbox;
 mod stable_hash;
 mod standings;
 mod stop;
 mod text;
+mod timer;
 
 pub use check::{CheckReport, Finding, check};
 pub use codingame::StdioPlayer;
@@ -34,13 +41,19 @@ pub use entrant::Entrant;
 pub use error::Error;
 pub use event::{Event, Progress};
 pub use fault::Fault;
-pub use plan::{DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Plan, Settings, Shard, default_move_ms};
+pub use plan::{
+    CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Plan, Settings, Shard,
+    default_move_ms,
+};
 pub use played_game::PlayedGame;
 #[cfg(unix)]
 pub use process::{SUPERVISOR_COMMAND, supervise};
 pub use report::{REPORT_FILE, report};
 pub use roster::{parse_roster, read_roster};
 pub use run::{Options, run};
+pub use sandbox::SANDBOX_COMMAND;
+#[cfg(target_os = "linux")]
+pub use sandbox::prepare_sandbox;
 pub use standings::{
     HeadToHead, MoveTimes, Results, Section, SprtStatus, Standing, Standings, TotalUsage, match_json,
     tournament_json, verdict,

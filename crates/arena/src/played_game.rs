@@ -83,6 +83,11 @@ impl PlayedGame {
         own.fold(record.bank_ms, |bank, (_, ms)| bank.saturating_sub(ms).saturating_add(record.increment_ms))
     }
 
+    /// How long all the moves of `seat` took.
+    pub(crate) fn thinking_ms(&self, seat: Player) -> u64 {
+        self.times().filter(|&(mover, _)| mover == seat).map(|(_, ms)| u64::from(ms)).sum()
+    }
+
     /// Who made each move after the opening, and how long it took.
     pub(crate) fn times(&self) -> impl Iterator<Item = (Player, u32)> {
         let movers = self.sheet.positions().map(|position| position.to_move()).take(self.record.moves.len());

@@ -4,17 +4,23 @@ use uttt_core::{Game, Player, Reason, Scoresheet, TimeControl, Variant};
 
 use crate::{
     entrant::{Entrant, PlayerKind},
-    plan::{DEFAULT_TIME_CONTROL, MAX_FLAG_MS, default_move_ms},
+    plan::{
+        CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Settings,
+        default_move_ms,
+    },
     played_game::PlayedGame,
 };
 
 /// A shell command that asks `entrant` about the last position of `game` in which `seat` was to move.
+/// `seed` is the one that it had there.
 pub(crate) fn command(
     entrant: &Entrant,
     game: &PlayedGame,
     seat: Player,
-    mut control: TimeControl,
+    settings: &Settings,
+    seed: u64,
 ) -> String {
+    let mut control = settings.time_control;
     let turns = game.sheet.positions().enumerate().filter(|(_, position)| position.to_move() == seat);
     let plies = turns.last().map_or(0, |(plies, _)| plies);
     // A CodinGame bot starts the game over. Any other starts at that move, with the time that it had then.
@@ -27,18 +33,45 @@ pub(crate) fn command(
         }
     }
     let program = ["uttt".to_owned(), "check".into(), entrant.kind.to_string()];
-    let command =
-        shell_words::join([program.into(), position_flags(&game.sheet, plies), time_flags(control)].concat());
+    let (variant, clock) = if settings.codingame {
+        (CODINGAME_VARIANT, CODINGAME_TIME_CONTROL)
+    } else {
+        (Variant::default(), DEFAULT_TIME_CONTROL)
+    };
+    let flags = [
+        condition_flags(entrant, settings, seed),
+        position_flags(&game.sheet, plies, variant),
+        time_flags(control, clock),
+    ];
+    let command = shell_words::join(program.into_iter().chain(flags.concat()));
     match entrant.directory() {
         Some(folder) => format!("(cd {} && {command})", shell_words::quote(&folder.to_string_lossy())),
         None => command,
     }
 }
 
-fn position_flags(sheet: &Scoresheet, plies: usize) -> Vec<String> {
+fn condition_flags(entrant: &Entrant, settings: &Settings, seed: u64) -> Vec<String> {
+    let mut flags = Vec::new();
+    if let Some(readable) = &settings.sandbox {
+        flags.push("--sandbox".into());
+        let absolute = readable.iter().filter_map(|path| std::path::absolute(path).ok());
+        for path in absolute.chain(entrant.directory().map(|_| ".".into())) {
+            flags.extend(["--sandbox-read".into(), path.to_string_lossy().into()]);
+        }
+    }
+    if let Some(limit) = settings.memory_mb {
+        flags.extend(["--memory-mb".into(), limit.to_string()]);
+    }
+    if settings.codingame {
+        flags.extend(["--codingame".into(), "--seed".into(), seed.to_string()]);
+    }
+    flags
+}
+
+fn position_flags(sheet: &Scoresheet, plies: usize, default: Variant) -> Vec<String> {
     let mut flags = Vec::new();
     let variant = sheet.start().variant();
-    if variant != Variant::default() {
+    if variant != default {
         flags.extend(["--variant".into(), variant.to_string()]);
     }
     if plies > 0 {
@@ -49,10 +82,9 @@ fn position_flags(sheet: &Scoresheet, plies: usize) -> Vec<String> {
 }
 
 /// The flags that set `control`, without those that have their default.
-fn time_flags(control: TimeControl) -> Vec<String> {
-    let default = DEFAULT_TIME_CONTROL;
+fn time_flags(control: TimeControl, default: TimeControl) -> Vec<String> {
     let flags = [
-        ("--move-ms", control.move_ms, default_move_ms(control.bank_ms)),
+        ("--move-ms", control.move_ms, default_move_ms(default, control.bank_ms)),
         ("--bank-ms", control.bank_ms, default.bank_ms),
         ("--increment-ms", control.increment_ms, default.increment_ms),
         ("--first-move-ms", control.first_move_ms, default.first_move_ms),
@@ -74,7 +106,13 @@ mod tests {
     fn flags(player: &str, control: TimeControl) -> String {
         let mut game = PlayedGame::parse(LOST_ON_TIME.as_bytes()).unwrap();
         game.record.set_time_control(control);
-        let command = command(&player.parse().unwrap(), &game, Player::X, control);
+        let command = command(
+            &player.parse().unwrap(),
+            &game,
+            Player::X,
+            &Settings { time_control: control, ..Settings::default() },
+            0,
+        );
         command.split_once("6,6'").unwrap().1.trim().into()
     }
 

@@ -3,7 +3,7 @@
 use crate::{
     Pairs,
     elo::{Z_95, elo_of_score, score_of_elo},
-    sample::{Sample, Trial},
+    sample::{STUDENT_TRIALS, Sample, Trial},
 };
 
 /// Fewer trials than this say too little about their own variance, so the largest is assumed.
@@ -28,7 +28,8 @@ pub struct Estimate {
     pub los: f64,
     /// Whether the results put no limit on the size of the lead, so that the interval was cut.
     pub open_ended: bool,
-    flips_per_trial: f64,
+    /// What a trial would be worth, in coin flips, if there were many that varied as these do.
+    flips_in_the_long_run: f64,
     trial: Trial,
 }
 
@@ -55,7 +56,7 @@ impl Estimate {
                 high,
                 los: 0.5,
                 open_ended: true,
-                flips_per_trial: 1.0,
+                flips_in_the_long_run: 1.0,
                 trial,
             };
         }
@@ -63,8 +64,10 @@ impl Estimate {
         let trials = evidence.size();
         let all = Sample::from(all).resized(trials);
         let score = all.regularized().mean();
-        let flips_per_trial = flips_per_trial(evidence, trial);
-        let flips = trials * flips_per_trial;
+        let flips_per_trial = |variance| {
+            if trials < MIN_TRIALS { 1.0 } else { trial.games() / evidence.dispersion(variance, trial) }
+        };
+        let flips = trials * flips_per_trial(evidence.variance() / evidence.reliability());
 
         let correction = half_point(trial) / trials;
         let min_score = all.mean().min(evidence.mean()) - correction;
@@ -80,7 +83,7 @@ impl Estimate {
             high: elo_of_score(high.min(ceiling)),
             los: libm::erfc(-cautious_lead * (2.0 * flips).sqrt()) / 2.0,
             open_ended: low < floor || high > ceiling,
-            flips_per_trial,
+            flips_in_the_long_run: flips_per_trial(evidence.variance()),
             trial,
         }
     }
@@ -99,18 +102,10 @@ impl Estimate {
     pub fn trials_to_show(&self, elo: f64) -> u64 {
         // This solves `lead − half_point / n = margin / √n` for √n.
         let lead = (score_of_elo(elo) - 0.5).abs();
-        let margin = Z_95 / (2.0 * self.flips_per_trial.sqrt());
+        let margin = Z_95 / (2.0 * self.flips_in_the_long_run.sqrt());
         let root = (margin + (margin * margin + 4.0 * lead * half_point(self.trial)).sqrt()) / (2.0 * lead);
-        (root * root).ceil().max(MIN_TRIALS) as u64
+        (root * root + STUDENT_TRIALS).ceil().max(MIN_TRIALS) as u64
     }
-}
-
-/// How many coin flips say as much as one of these trials.
-fn flips_per_trial(evidence: Sample, trial: Trial) -> f64 {
-    if evidence.size() < MIN_TRIALS {
-        return 1.0;
-    }
-    trial.games() / evidence.dispersion(evidence.variance() / evidence.reliability(), trial)
 }
 
 /// What half a point adds to the score of one trial.

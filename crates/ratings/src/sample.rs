@@ -35,6 +35,9 @@ impl Trial {
     }
 }
 
+/// Estimating the variance costs as much as this many trials: for `n` of them, Student's t has the variance `n / (n − 3)`.
+pub(crate) const STUDENT_TRIALS: f64 = 3.0;
+
 /// The score of each slot of a [`Sample`].
 pub(crate) const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
@@ -62,9 +65,9 @@ impl Sample {
         self.average(|score| (score - mean).powi(2))
     }
 
-    /// From 0 to 1: how far the variance of so few trials can be trusted. It is one over the variance of Student's t.
+    /// From 0 to 1: how far the variance of so few trials can be trusted.
     pub fn reliability(&self) -> f64 {
-        (1.0 - 3.0 / self.size()).max(0.0)
+        (1.0 - STUDENT_TRIALS / self.size()).max(0.0)
     }
 
     /// `variance` over that of coin flips with this mean, one for each game. Draws and paired openings lower it.

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use engine::Bot;
 use protocol::{Action, Name, ServerMessage};
-use tokio::sync::watch;
+use tokio::{net::TcpListener, sync::watch};
 use uttt_core::Seats;
 
 use crate::{
+    http,
     ids::ConnId,
     lobby::{
         ClientKind, Close, FinishedGame, GameSpec, HostError, Lobby, Presence, ProtocolVersion, TicketId,
     },
-    runtime::{Hub, Mail, Mailbox, Source},
+    runtime::{self, Hub, Mail, Mailbox, Source},
     server::Server,
 };
 
@@ -32,6 +33,13 @@ impl Server {
         Ticket { id, secret, presence, hub }
     }
 
+    /// Serves `listener` until the future is dropped. Whoever connects there holds `ticket`, and can do nothing
+    /// but play.
+    pub fn serve_holder(&self, listener: TcpListener, ticket: &Ticket) -> impl Future<Output = ()> + use<> {
+        let router = http::holder_router(self.0.clone(), ticket.secret.clone());
+        runtime::accept_few(listener, router, self.0.hub().stopping().clone())
+    }
+
     /// Referees one game between two tickets' holders. If the server stops first, the game is `aborted`.
     pub async fn host(&self, spec: GameSpec, tickets: Seats<&Ticket>) -> Result<FinishedGame, HostError> {
         let finished =
@@ -46,9 +54,15 @@ impl Ticket {
         &self.secret
     }
 
-    /// Gives this ticket to the next agent that connects with none.
-    pub fn expect_plain(&self) {
-        self.hub.with(|lobby| lobby.with_tickets(|tickets, _| tickets.expect_plain(self.id)));
+    /// Why a client with this ticket in its URL was last turned away, if one was.
+    pub fn refusal(&self) -> Option<String> {
+        self.hub.with(|lobby| lobby.with_tickets(|tickets, _| tickets.refusal(self.id)))
+    }
+
+    /// The number of the turn that its holder's opponent is thinking about, if it is.
+    pub fn opponents_turn(&self) -> Option<u64> {
+        self.hub
+            .with(|lobby| lobby.with_tickets(|tickets, services| tickets.opponents_turn(self.id, services)))
     }
 
     /// Where its holder stands, as that changes.
@@ -56,7 +70,7 @@ impl Ticket {
         self.presence.clone()
     }
 
-    /// Closes its holder, and undoes [`expect_plain`](Self::expect_plain).
+    /// Closes its holder.
     pub fn kick(&self) {
         let why = "dismissed by the arena";
         self.hub.with(|lobby| lobby.with_tickets(|tickets, services| tickets.kick(self.id, why, services)));

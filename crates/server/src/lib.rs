@@ -22,9 +22,9 @@ pub use access::Access;
 pub use args::{DbArgs, ListenArgs, ServeArgs, ignore_empty_variables};
 pub use config::Config;
 pub use hosting::{LocalClient, Ticket};
-pub use lobby::{FinishedGame, GameSpec, HostError, Presence, Refused};
+pub use lobby::{FinishedGame, GameSpec, HostError, Presence, Refused, V2_LATE_TIMEOUT};
 pub use run::{health, run};
-pub use runtime::{BindError, bind, loopback, raise_descriptor_limit};
+pub use runtime::{BindError, Connection, ImpliedTicket, bind, loopback, raise_descriptor_limit};
 pub use server::Server;
 pub use store::{
     Filter, GameRow, Imported, Importer, Prune, Restored, StoreError, backup, import, matching_games,

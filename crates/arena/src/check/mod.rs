@@ -1,5 +1,6 @@
 //! Trying one bot against a random player, and explaining the first thing that it does wrong.
 
+mod conduct;
 mod finding;
 mod timing;
 
@@ -10,18 +11,23 @@ use std::{
     time::{Duration, Instant},
 };
 
+use conduct::Conduct;
 use engine::{Bot, Budget};
 pub use finding::Finding;
 use timing::{Timing, describe_timeout};
+use tokio::{select, time::sleep};
 use uttt_core::{Cell, Game, Player, Position, Reason, Scoresheet, Seats};
 
 use crate::{
+    diagnosis::{Lateness, more_time},
     embedded_server::EmbeddedServer,
     entrant::{Entrant, PlayerKind},
     error::{Error, Result},
     event::Event,
     fault::{self, Fault},
     game::{GameError, PendingGame, describe_refusal},
+    host::Host,
+    inspect,
     plan::{Plan, Settings},
     played_game::PlayedGame,
     players::{BotInstance, BotPool, LaunchError, Launcher, prepare_all},
@@ -33,6 +39,9 @@ use crate::{
 /// A bot plays once from each side, and a quick one plays on until either of these limits is reached.
 const MAX_GAMES: u64 = 10;
 const MAX_DURATION: Duration = Duration::from_secs(3);
+
+/// How often a bot that may not flush is looked at.
+const STUCK_INTERVAL: Duration = Duration::from_millis(50);
 
 /// What a check found.
 #[derive(Clone, Debug)]
@@ -69,6 +78,15 @@ impl Bot for ScriptedBot {
     }
 }
 
+/// An opponent that ends the game at its first turn.
+struct Resigner;
+
+impl Bot for Resigner {
+    fn choose(&mut self, _: &Position, _: &Budget) -> Option<Cell> {
+        None
+    }
+}
+
 /// Tries `entrant` in whole games or, if `sheet` has moves, once from the position after them.
 pub async fn check(
     entrant: Entrant,
@@ -82,13 +100,13 @@ pub async fn check(
         return Err(Error::Usage("--moves: that game is over".into()));
     }
     let plan = Plan::new(vec![entrant, "random".parse()?], settings)?;
-    let server = EmbeddedServer::start(plan.entrants(), listen, axum::Router::new())?;
+    let host = Host::start(&plan, None, listen, axum::Router::new(), on_event)?;
     let [bot, opponent] =
-        [0, 1].map(|index| BotPool::new(Launcher::new(&server, &plan, index, LogFile::default()), on_event));
-    let checker = Checker { server: &server, settings: plan.settings(), bot, opponent, sheet };
+        [0, 1].map(|index| BotPool::new(Launcher::new(&host, &plan, index, LogFile::default()), on_event));
+    let checker = Checker { server: host.server(), settings: plan.settings(), bot, opponent, sheet };
     let findings = stop.unless_requested(checker.findings()).await;
     drop(checker);
-    server.close().await;
+    host.close().await;
     let findings = findings.unwrap_or_else(|| Err(Error::Failed("the check was interrupted".into())))?;
     Ok(CheckReport { name: plan.names()[0].to_string(), findings })
 }
@@ -103,16 +121,17 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     async fn findings(&self) -> Result<Vec<Finding>> {
-        prepare_all(std::slice::from_ref(&self.bot), NonZero::<usize>::MIN).await?;
+        prepare_all(std::slice::from_ref(&self.bot), NonZero::<usize>::MIN, false).await?;
         let start = Instant::now();
         let mut findings = vec![Finding::Good("It starts.".into())];
         let mut games = 0;
         let mut timing = Timing::new(self.settings.time_control);
+        let mut conduct = Conduct::default();
         let wanted = if self.sheet.moves().is_empty() { 2..=MAX_GAMES } else { 1..=1 };
         while games < *wanted.start() || (games < *wanted.end() && start.elapsed() < MAX_DURATION) {
             let first = self.sheet.position().to_move();
             let seat = if games % 2 == 0 { first } else { first.opponent() };
-            let game = match self.play(games, seat).await {
+            let game = match self.play(games, seat, &mut conduct).await {
                 Ok(game) => game,
                 Err(CheckError::Problem(problem)) => {
                     findings.push(Finding::Problem(problem));
@@ -134,26 +153,59 @@ impl Checker<'_> {
             self.settings.variant
         )));
         findings.extend(timing.findings());
+        findings.extend(conduct.findings());
+        if self.is_silent_through_a_pipe().await {
+            let why = "It does not flush its answers. It plays here, where its output is a terminal, but through a \
+                       pipe, as on Windows and under many referees, it is silent: flush after each answer.";
+            findings.push(Finding::Warning(why.into()));
+        }
         self.bot.shut_down().await;
         Ok(findings)
     }
 
-    /// Plays one game with the bot in `seat`.
-    async fn play(&self, number: u64, seat: Player) -> Result<PlayedGame, CheckError> {
-        let is_stdio = matches!(self.bot.entrant().kind, PlayerKind::Stdio(_));
-        let pending = PendingGame {
+    fn pending_game(&self, number: u64, seat: Player, opening: Scoresheet) -> PendingGame<'_> {
+        let seed = self.settings.seed.wrapping_add(number);
+        PendingGame {
             id: format!("check-{}", number + 1),
             table: 0,
-            opening: if is_stdio { Scoresheet::new(*self.sheet.start()) } else { self.sheet.clone() },
-            time_control: self.settings.time_control,
+            opening,
+            settings: self.settings,
             pools: Seats::from_fn(|side| if side == seat { &self.bot } else { &self.opponent }),
-            seeds: Seats::new(number, number),
+            seeds: Seats::new(seed, seed),
+        }
+    }
+
+    /// Whether a CodinGame bot holds back its first answer when its output is a pipe.
+    async fn is_silent_through_a_pipe(&self) -> bool {
+        let bot = if inspect::IS_AVAILABLE { self.bot.launcher().launch_with_pipe().await } else { None };
+        let Some(bot) = bot else { return false };
+        let opponent = self.opponent_with(Box::new(Resigner));
+        let pending = self.pending_game(0, Player::X, Scoresheet::new(*self.sheet.start()));
+        let is_stuck = async {
+            // Until it has been given its turn, a sound bot waits for input too.
+            sleep(STUCK_INTERVAL).await;
+            while bot.lateness().await != Lateness::AwaitingInput || bot.ticket().opponents_turn().is_some() {
+                sleep(STUCK_INTERVAL).await;
+            }
         };
+        select! {
+            _ = pending.host(self.server, [&bot, &opponent]) => false,
+            () = is_stuck => true,
+        }
+    }
+
+    /// Plays one game with the bot in `seat`.
+    async fn play(&self, number: u64, seat: Player, conduct: &mut Conduct) -> Result<PlayedGame, CheckError> {
+        let is_stdio = matches!(self.bot.entrant().kind, PlayerKind::Stdio(_));
+        let opening = if is_stdio { Scoresheet::new(*self.sheet.start()) } else { self.sheet.clone() };
+        let pending = self.pending_game(number, seat, opening);
         let mut bot = self.bot.acquire(number).await.map_err(|error| match error {
-            LaunchError::Bot(failure) => CheckError::Problem(printable(&self.bot.describe(&failure))),
+            LaunchError::Bot(failure) => {
+                CheckError::Problem(printable(&self.bot.launcher().describe(&failure)))
+            }
             LaunchError::Arena(error) => CheckError::Arena(error),
         })?;
-        let opponent = self.scripted_opponent(number).await?;
+        let opponent = self.scripted_opponent(number)?;
         let bots = if seat == Player::X { [&bot, &opponent] } else { [&opponent, &bot] };
         let finished = pending.host(self.server, bots).await.map_err(|error| match error {
             GameError::Absent(..) => CheckError::Problem(
@@ -163,6 +215,7 @@ impl Checker<'_> {
         })?;
         let ended = Instant::now();
         let refused = finished.refusals.iter().find(|refused| refused.player == seat).cloned();
+        let by_referee = finished.record.fault.clone().unwrap_or_default();
         let mut game = pending.add_evidence(finished, bots).await?;
 
         let what = match (refused, Fault::of(&game).filter(|_| game.seat_at_fault() == Some(seat))) {
@@ -172,12 +225,13 @@ impl Checker<'_> {
                 }
                 format!("It {}", describe_refusal(&refused))
             }
-            (_, Some(fault)) if game.record.reason == Reason::Timeout => {
-                let is_bank_spent = timing::is_bank_the_limit(&game, seat, self.settings.time_control);
-                describe_timeout(&bot, &fault.what, ended, is_bank_spent).await
+            (_, Some(_)) if game.record.reason == Reason::Timeout => {
+                let advice = more_time(&game, seat, self.settings.time_control, is_stdio);
+                describe_timeout(&bot, &by_referee, ended, advice).await
             }
             (_, Some(fault)) => format!("It {}", fault.what),
             (_, None) => {
+                conduct.add(&game, seat, &bot);
                 bot.count_finished_game();
                 self.bot.release(bot);
                 return Ok(game);
@@ -189,14 +243,16 @@ impl Checker<'_> {
         Err(CheckError::Problem(format!("{}\n{details}", printable(&what))))
     }
 
-    async fn scripted_opponent(&self, seed: u64) -> Result<BotInstance> {
+    fn scripted_opponent(&self, seed: u64) -> Result<BotInstance> {
         let random = "random"
             .parse::<engine::Spec>()
             .and_then(|spec| spec.build(self.settings.variant, seed, Default::default()));
         let fallback = random.map_err(|error| Error::Failed(error.to_string()))?;
         let script = self.sheet.positions().zip(self.sheet.moves().iter().copied()).collect();
-        let ticket = self.server.issue_ticket(self.opponent.name());
-        let bot = Box::new(ScriptedBot { script, fallback });
-        Ok(BotInstance::built_in(ticket, bot, false))
+        Ok(self.opponent_with(Box::new(ScriptedBot { script, fallback })))
+    }
+
+    fn opponent_with(&self, bot: Box<dyn Bot>) -> BotInstance {
+        BotInstance::built_in(self.server.issue_ticket(self.opponent.name()), bot, false)
     }
 }

@@ -2,14 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use server::Presence;
+use server::{Presence, V2_LATE_TIMEOUT};
 use uttt_core::{Player, TimeControl};
 
 use super::finding::Finding;
-use crate::{played_game::PlayedGame, players::BotInstance, standings::MoveTimes};
+use crate::{diagnosis::Lateness, played_game::PlayedGame, players::BotInstance, standings::MoveTimes};
 
-/// How long a late answer is awaited, to tell a slow bot from a silent one.
-const LATE_MOVE_TIMEOUT: Duration = Duration::from_secs(5);
+/// How long a late answer is awaited, to tell a slow bot from a silent one. The server must still be waiting
+/// then: once it gives up, the bot is as ready as one that has answered.
+const LATE_MOVE_TIMEOUT: Duration = V2_LATE_TIMEOUT.saturating_sub(Duration::from_secs(1));
 
 /// A busy machine can hold up a move for this long.
 const MIN_SAFE_BANK_MS: u32 = 50;
@@ -65,40 +66,23 @@ impl Timing {
     }
 }
 
-/// Whether the bank, and not `move_ms`, limited the move that `seat` was to make at the end of `game`.
-pub(super) fn is_bank_the_limit(game: &PlayedGame, seat: Player, control: TimeControl) -> bool {
-    let left = Duration::from_millis(game.bank_ms_at(seat, game.record.moves.len()).into());
-    control.bank_ms > 0 && control.time_left(Some(left), !game.has_moved(seat)) == Some(left)
-}
-
-/// Waits for the late answer, to say whether the bot is slow or silent.
-pub(super) async fn describe_timeout(
-    bot: &BotInstance,
-    fault: &str,
-    ended: Instant,
-    is_bank_spent: bool,
-) -> String {
-    let if_slow = match (is_bank_spent, bot.is_local()) {
-        (false, _) => "Think for less long, or give it more with --move-ms.",
-        (true, true) => "Think for less long, or give it more with --bank-ms or --increment-ms.",
-        (true, false) => {
-            "Spend only a share of banks_ms on each move, or give it more with --bank-ms or --increment-ms."
-        }
-    };
-    let if_silent = if bot.is_local() {
-        "End each answer with a line break and flush it, and read no further than the listed moves."
-    } else {
-        "Answer every state whose current_turn is the player_id of the latest setup."
-    };
+/// Waits for the late answer, to say whether the bot is slow or silent. It lost at `ended`, with this `fault`.
+pub(super) async fn describe_timeout(bot: &BotInstance, fault: &str, ended: Instant, advice: &str) -> String {
+    let waited = LATE_MOVE_TIMEOUT.as_secs();
     match bot.wait_for_late_move(LATE_MOVE_TIMEOUT).await {
         Presence::Ready => format!(
-            "It is too slow: {fault}. Its answer came {} ms after it had lost on time. {if_slow}",
+            "It is too slow: {fault}. Its answer came {} ms after it had lost on time. {advice}.",
             ended.elapsed().as_millis()
         ),
         Presence::Absent => format!("It is silent: {fault}, and then it left with no answer."),
-        _ => format!(
-            "It is silent: {fault}, and no answer in {} s more. {if_silent}",
-            LATE_MOVE_TIMEOUT.as_secs()
-        ),
+        _ => match bot.lateness().await {
+            Lateness::Computing => format!(
+                "It is too slow, or in an endless loop: {fault}, and it was still computing {waited} s later. {advice}."
+            ),
+            why if why.may_be_slow() => {
+                format!("It is silent: {fault}, and no answer in {waited} s more. {why}. {advice}.")
+            }
+            why => format!("It is silent: {fault}, and no answer in {waited} s more. {why}."),
+        },
     }
 }

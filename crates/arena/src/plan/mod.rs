@@ -8,7 +8,9 @@ pub(crate) use openings::Openings;
 use protocol::Name;
 pub use schedule::Shard;
 pub(crate) use schedule::{Schedule, ScheduledGame};
-pub use settings::{DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Settings, default_move_ms};
+pub use settings::{
+    CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Settings, default_move_ms,
+};
 use unicode_normalization::UnicodeNormalization;
 use uttt_core::{TimeControl, names::normalize};
 
@@ -16,6 +18,7 @@ use crate::{
     codingame,
     entrant::{Entrant, PlayerKind, assign_names},
     error::{Error, Result},
+    inspect,
     stable_hash::stable_hash,
 };
 
@@ -48,6 +51,9 @@ impl Plan {
             return Err(Error::Usage(
                 "--increment-ms adds to a bank, and there is none: give --bank-ms too".into(),
             ));
+        }
+        if settings.memory_mb.is_some() && !inspect::IS_AVAILABLE {
+            return Err(Error::Usage("--memory-mb: only on Linux can a bot's memory be measured".into()));
         }
         for (entrant, name) in entrants.iter().zip(&names) {
             let fits = match &entrant.kind {
@@ -100,13 +106,15 @@ impl Plan {
 
     /// The format and a hash of everything that must be equal for two runs to be the same run.
     fn run_name_for(&self, spellings: Vec<String>) -> String {
-        let Settings { variant, games, time_control, seed, sprt, .. } = &self.settings;
+        let Settings { variant, games, time_control, seed, sprt, codingame, memory_mb, .. } = &self.settings;
         let TimeControl { move_ms, first_move_ms, margin_ms, bank_ms, increment_ms, .. } = *time_control;
-        // A run without a bank must keep the name that it had in releases without banks.
+        // A run without these must keep the name that it has in releases that lack them.
         let bank = if bank_ms > 0 { format!(" {bank_ms}+{increment_ms}") } else { String::new() };
+        let shuffled = if *codingame { " shuffled" } else { "" };
+        let memory = memory_mb.map(|limit| format!(" {limit}MB")).unwrap_or_default();
         let mut parts = vec![
             format!(
-                "{variant} {games} {move_ms} {first_move_ms} {margin_ms} {} {seed}{bank}",
+                "{variant} {games} {move_ms} {first_move_ms} {margin_ms} {} {seed}{bank}{shuffled}{memory}",
                 self.opening_plies
             ),
             self.gauntlet.map(|index| index.to_string()).unwrap_or_default(),
@@ -155,7 +163,7 @@ impl Plan {
         format!("{}-{}-{}", self.run_name, game.pair, game.leg)
     }
 
-    /// A built-in player's seed, which depends on nothing that was played before.
+    /// The seed of a built-in player, or of a CodinGame bot's shuffled moves. It depends on nothing that was played before.
     pub(crate) fn player_seed(&self, game: &ScheduledGame, entrant: usize) -> u64 {
         stable_hash([self.settings.seed, game.pair, game.leg.into(), entrant as u64].map(u64::to_le_bytes))
     }

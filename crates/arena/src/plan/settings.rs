@@ -1,5 +1,7 @@
 //! What the user asks of a run.
 
+use std::path::PathBuf;
+
 use ratings::Sprt;
 use uttt_core::{TimeControl, Variant};
 
@@ -10,12 +12,19 @@ pub const DEFAULT_TIME_CONTROL: TimeControl =
 /// The longest time that a flag takes: one day.
 pub const MAX_FLAG_MS: u32 = 86_400_000;
 
-/// The time for each move when no flag sets it. A bank turns the default off.
-pub const fn default_move_ms(bank_ms: u32) -> u32 {
-    if bank_ms > 0 { 0 } else { DEFAULT_TIME_CONTROL.move_ms }
+/// The rules on CodinGame.
+pub const CODINGAME_VARIANT: Variant = Variant::UltimateCount;
+
+/// The time limits on CodinGame, which have no margin.
+pub const CODINGAME_TIME_CONTROL: TimeControl =
+    TimeControl::per_move(100).with_first_move(1000).with_margin(0);
+
+/// The time for each move when no flag sets it. A bank turns that of `default` off.
+pub const fn default_move_ms(default: TimeControl, bank_ms: u32) -> u32 {
+    if bank_ms > 0 { 0 } else { default.move_ms }
 }
 
-/// Everything but the players that decides which games are played.
+/// Everything but the players that decides which games are played, and under what conditions.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// The rules.
@@ -32,4 +41,10 @@ pub struct Settings {
     pub gauntlet: Option<String>,
     /// A sequential test, which ends a match once it accepts a hypothesis.
     pub sprt: Option<Sprt>,
+    /// Whether a CodinGame bot gets the legal moves in a shuffled order, as it does on CodinGame.
+    pub codingame: bool,
+    /// The most memory that a bot's program may hold.
+    pub memory_mb: Option<u32>,
+    /// If bots run in sandboxes, the further files and folders that they all may read.
+    pub sandbox: Option<Vec<PathBuf>>,
 }

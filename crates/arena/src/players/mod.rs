@@ -2,8 +2,8 @@
 
 mod instance;
 mod launcher;
-mod local;
 mod pool;
+mod stdio;
 
 pub(crate) use instance::BotInstance;
 pub(crate) use launcher::{LaunchError, Launcher, StartFailure};

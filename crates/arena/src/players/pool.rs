@@ -1,7 +1,7 @@
 //! The instances of one entrant that are between games.
 
 use std::{
-    cell::{Cell, RefCell},
+    cell::{Cell, OnceCell, RefCell},
     num::NonZero,
     time::Duration,
 };
@@ -9,11 +9,7 @@ use std::{
 use futures_util::{StreamExt, future::join_all, stream};
 use protocol::Name;
 use server::Presence;
-use tokio::{
-    select,
-    sync::{Mutex, MutexGuard},
-    time::timeout,
-};
+use tokio::sync::{Mutex, MutexGuard};
 
 use super::{
     instance::BotInstance,
@@ -23,7 +19,9 @@ use crate::{
     entrant::{Entrant, PlayerKind},
     error::{Error, Result},
     event::{Event, OnEvent},
-    process::{Process, describe_exit},
+    inspect,
+    process::Process,
+    timer::timeout,
 };
 
 /// How long a late bot has to answer before it is taken to be stuck, and restarted.
@@ -35,6 +33,9 @@ const SHORT_LATE_MOVE_TIMEOUT: Duration = Duration::from_millis(500);
 /// How long a bot has at the end of a run to notice that it is over, and save what it learned.
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(500);
 
+/// Where a CodinGame bot's start-up cannot be seen, it is taken to be sound if it stays for this long.
+const TRIAL_TIME: Duration = Duration::from_secs(1);
+
 pub(crate) struct BotPool<'a> {
     launcher: Launcher<'a>,
     on_event: OnEvent<'a>,
@@ -42,6 +43,8 @@ pub(crate) struct BotPool<'a> {
     late_move_timeout: Cell<Duration>,
     remote_lock: Mutex<()>,
     has_given_notice: Cell<bool>,
+    /// Why it forfeits all its games, if it does.
+    breakage: OnceCell<StartFailure>,
 }
 
 impl<'a> BotPool<'a> {
@@ -54,6 +57,7 @@ impl<'a> BotPool<'a> {
             late_move_timeout: Cell::new(LATE_MOVE_TIMEOUT),
             remote_lock: Mutex::new(()),
             has_given_notice: Cell::new(false),
+            breakage: OnceCell::new(),
         }
     }
 
@@ -65,9 +69,13 @@ impl<'a> BotPool<'a> {
         self.launcher.name()
     }
 
-    /// Describes `failure` in full, with the bot's name and output.
-    pub fn describe(&self, failure: &StartFailure) -> String {
-        self.launcher.describe(failure)
+    pub fn launcher(&self) -> &Launcher<'a> {
+        &self.launcher
+    }
+
+    /// Why it forfeits all its games, if it does.
+    pub fn breakage(&self) -> Option<&StartFailure> {
+        self.breakage.get()
     }
 
     fn is_remote(&self) -> bool {
@@ -76,22 +84,24 @@ impl<'a> BotPool<'a> {
 
     /// Starts the first instance of a program, to see that it can. Built-in and remote players need nothing.
     async fn prepare(&self) -> Result<(), LaunchError> {
-        if matches!(self.entrant().kind, PlayerKind::BuiltIn(_) | PlayerKind::Remote) {
+        if self.entrant().kind.command().is_none() {
             return Ok(());
         }
-        let bot = self.acquire(0).await?;
-        // A CodinGame bot says nothing until it is asked, so all that can be seen is whether it stays.
-        if let Some(process) = bot.process().filter(|_| bot.is_local()) {
-            select! {
-                status = process.exited() => {
-                    let why = format!("{} before it was asked for a move", describe_exit(status));
-                    return Err(LaunchError::Bot(StartFailure { why, output: bot.last_output() }));
-                }
-                () = process.wait_until_idle() => {}
+        let bot = match self.acquire(0).await {
+            Err(LaunchError::Bot(StartFailure { is_overrun: true, .. })) => return Ok(()),
+            acquired => acquired?,
+        };
+        match bot.process().filter(|_| bot.is_stdio() && !inspect::IS_AVAILABLE) {
+            // This instance is not kept: it would be the only one to start its game with a head start.
+            Some(process) => match timeout(TRIAL_TIME, process.exited()).await {
+                Some(status) => Err(LaunchError::Bot(self.launcher.failure_by_exit(&bot, status))),
+                None => Ok(()),
+            },
+            None => {
+                self.idle.borrow_mut().push(bot);
+                Ok(())
             }
         }
-        self.idle.borrow_mut().push(bot);
-        Ok(())
     }
 
     /// Says where a remote player is to connect, unless it has.
@@ -152,7 +162,7 @@ impl<'a> BotPool<'a> {
 
     /// Keeps an instance for another game, if it can play one.
     pub fn release(&self, bot: BotInstance) {
-        if !bot.is_local() {
+        if !bot.is_local() && bot.overrun().is_none() {
             self.idle.borrow_mut().push(bot);
         }
     }
@@ -163,22 +173,39 @@ impl<'a> BotPool<'a> {
         bots.iter().for_each(|bot| bot.ticket().kick());
         let exits =
             bots.iter().filter(|bot| !bot.is_local()).filter_map(BotInstance::process).map(Process::exited);
-        let _ = timeout(SHUTDOWN_TIMEOUT, join_all(exits)).await;
+        timeout(SHUTDOWN_TIMEOUT, join_all(exits)).await;
     }
 }
 
-/// Starts every program once. The error names all that cannot start.
-pub(crate) async fn prepare_all(pools: &[BotPool<'_>], concurrency: NonZero<usize>) -> Result<()> {
-    let starts = stream::iter(pools).map(|pool| async move {
-        pool.prepare().await.err().map(|error| match error {
-            LaunchError::Bot(failure) => pool.describe(&failure),
-            LaunchError::Arena(error) => error.to_string(),
-        })
-    });
-    let outcomes: Vec<Option<String>> = starts.buffered(concurrency.get().max(4)).collect().await;
-    let failures: Vec<String> = outcomes.into_iter().flatten().collect();
-    if !failures.is_empty() {
-        return Err(Error::Failed(failures.join("\n")));
+/// Starts every program once. With `forfeit_broken`, one that cannot start forfeits its games, unless none can.
+/// Otherwise the error names them all.
+pub(crate) async fn prepare_all(
+    pools: &[BotPool<'_>],
+    concurrency: NonZero<usize>,
+    forfeit_broken: bool,
+) -> Result<()> {
+    let starts = stream::iter(pools).map(|pool| async move { (pool, pool.prepare().await) });
+    let mut starts = starts.buffered(concurrency.get().max(4));
+    let mut broken = Vec::new();
+    while let Some((pool, outcome)) = starts.next().await {
+        match outcome {
+            Ok(()) => {}
+            Err(LaunchError::Bot(failure)) => broken.push((pool, failure)),
+            Err(LaunchError::Arena(error)) => return Err(error),
+        }
+    }
+    let sound = pools.len() - broken.len();
+    if !broken.is_empty() && (!forfeit_broken || sound == 0) {
+        let mut lines: Vec<String> =
+            broken.iter().map(|(pool, failure)| pool.launcher.describe(failure)).collect();
+        lines
+            .extend((sound >= 2).then(|| format!("With --forfeit-broken, the other {sound} would play on.")));
+        return Err(Error::Failed(lines.join("\n")));
+    }
+    for (pool, failure) in broken {
+        let notice = format!("{}\n  It forfeits its games.", pool.launcher.describe(&failure));
+        (pool.on_event)(Event::Notice(&notice));
+        pool.breakage.get_or_init(|| failure);
     }
     pools.iter().for_each(BotPool::invite_if_absent);
     Ok(())

@@ -5,9 +5,10 @@ use std::{
     fs::{self, File},
     io::Write,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
 };
 
+use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncReadExt};
 
 use crate::text::truncate;
@@ -15,10 +16,6 @@ use crate::text::truncate;
 const MAX_FILE_BYTES: u64 = 4 << 20;
 const TAIL_BYTES: usize = 2048;
 const TAIL_LINES: usize = 12;
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// The file that all of one bot's processes write to. It is made when there is something to put in it.
 #[derive(Clone, Default)]
@@ -41,7 +38,7 @@ impl LogFile {
 
     /// A log that cannot be written is given up: the games matter more.
     fn write(&self, bytes: &[u8]) {
-        let log = &mut *locked(&self.0);
+        let log = &mut *self.0.lock();
         if let Some(path) = log.path.take() {
             let _ = path.parent().map(fs::create_dir_all);
             log.file = File::options().append(true).create(true).open(path).ok();
@@ -70,7 +67,7 @@ impl Output {
 
     pub fn add(&self, bytes: &[u8]) {
         self.log.write(bytes);
-        let mut tail = locked(&self.tail);
+        let mut tail = self.tail.lock();
         tail.extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
         let excess = tail.len().saturating_sub(TAIL_BYTES);
         tail.drain(..excess);
@@ -89,7 +86,7 @@ impl Output {
 
     /// The last few lines, if there are any.
     pub fn tail(&self) -> Option<String> {
-        let text = String::from_utf8_lossy(locked(&self.tail).make_contiguous()).into_owned();
+        let text = String::from_utf8_lossy(self.tail.lock().make_contiguous()).into_owned();
         let lines: Vec<String> = text.trim_end().lines().map(|line| truncate(line, 240)).collect();
         Some(lines[lines.len().saturating_sub(TAIL_LINES)..].join("\n")).filter(|tail| !tail.is_empty())
     }

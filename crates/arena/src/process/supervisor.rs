@@ -21,7 +21,7 @@ use nix::{
     unistd::Pid,
 };
 
-use super::tree;
+use super::family;
 
 /// The hidden subcommand of `uttt` that calls [`supervise`]: `keep-bot ARENA_PID -- PROGRAM ARGS…`.
 pub const SUPERVISOR_COMMAND: &str = "keep-bot";
@@ -58,12 +58,12 @@ fn pid(id: u32) -> Pid {
     Pid::from_raw(id.cast_signed())
 }
 
-/// Runs a bot until it exits, the process `arena` goes, or a signal arrives. Then ends all that the bot
+/// Runs a bot until it exits, its parent `arena` goes, or a signal arrives. Then ends all that the bot
 /// started, and exits with its status as a shell would give it.
 pub fn supervise(arena: u32, program: &OsString, arguments: &[OsString]) -> ! {
     let status = run_bot(arena, Command::new(program).args(arguments)).unwrap_or_else(|error| {
         let why = if error.kind() == io::ErrorKind::NotFound {
-            "no such program".into()
+            "no such program, or none of the loader or interpreter that it names".into()
         } else {
             error.to_string()
         };
@@ -141,7 +141,7 @@ impl BotProcess {
         let _ = killpg(self.id, Signal::SIGKILL);
         // A process of another user, or one stuck in the kernel, cannot be ended at all.
         while self.reap() && start.elapsed() < KILL_TIMEOUT {
-            for stray in tree::descendants(process::id()) {
+            for stray in family::own_descendants() {
                 let _ = kill(pid(stray), Signal::SIGKILL);
             }
             thread::sleep(pause);

@@ -2,7 +2,7 @@
 
 mod live;
 
-use std::{net::SocketAddr, num::NonZero, path::PathBuf, pin::pin, time::Duration};
+use std::{net::SocketAddr, num::NonZero, path::PathBuf, pin::pin, thread, time::Duration};
 
 use futures_util::{StreamExt, future::join_all, stream::FuturesUnordered};
 use live::LiveView;
@@ -19,6 +19,7 @@ use crate::{
     fault::Fault,
     folder::RunFolder,
     game::PendingGame,
+    host::Host,
     plan::{Openings, Plan, ScheduledGame, Shard},
     played_game::PlayedGame,
     players::{BotPool, Launcher, prepare_all},
@@ -46,6 +47,8 @@ pub struct Options {
     pub shard: Shard,
     /// Where browsers and remote players may connect.
     pub listen: Vec<SocketAddr>,
+    /// Whether an entry that cannot start forfeits its games, in place of ending the run.
+    pub forfeit_broken: bool,
 }
 
 /// Plays the games of `plan` that the folder lacks, and writes its report. No bot's process is left
@@ -141,30 +144,51 @@ impl Run<'_> {
         }
     }
 
+    fn warn_of_crowding(&self) {
+        let at_once = (self.options.concurrency.get() as u64).min(self.scheduled() - self.played);
+        if let Some(cores) = thread::available_parallelism()
+            .ok()
+            .map(|cores| cores.get() as u64)
+            .filter(|&cores| at_once > cores)
+        {
+            (self.on_event)(Event::Notice(&format!(
+                "{at_once} games will run at once on {}. Bots will get less CPU time than their clocks say, and \
+                 may lose on time: for fair results, lower --concurrency.",
+                pluralize(cores, "core")
+            )));
+        }
+    }
+
     /// Starts the server and the bots, plays the games, and stops them all again.
     async fn host(&mut self) -> Result<()> {
         let Self { plan, options, stop, on_event, .. } = *self;
         let live = LiveView::new(self.progress());
-        let server = EmbeddedServer::start(plan.entrants(), &options.listen, live.routes())?;
+        let host = Host::start(plan, options.out.as_deref(), &options.listen, live.routes(), on_event)?;
+        let server = host.server();
+        self.warn_of_crowding();
         if let Some(address) = server.public_address() {
             on_event(Event::Notice(&format!("Watch at http://{address}/arena")));
         }
         let pool = |index: usize| {
             let log = options.out.as_ref().map(|out| LogFile::new(out, index, plan.names()[index].as_str()));
-            BotPool::new(Launcher::new(&server, plan, index, log.unwrap_or_default()), on_event)
+            BotPool::new(Launcher::new(&host, plan, index, log.unwrap_or_default()), on_event)
         };
         let pools: Vec<BotPool<'_>> = (0..plan.entrants().len()).map(pool).collect();
         let play = async {
-            if let Some(prepared) = stop.unless_requested(prepare_all(&pools, options.concurrency)).await {
+            let prepare = prepare_all(&pools, options.concurrency, options.forfeit_broken);
+            if let Some(prepared) = stop.unless_requested(prepare).await {
                 prepared?;
-                self.play(&server, &pools, &live).await?;
+                // These have been explained just now.
+                let broken = pools.iter().filter(|pool| pool.breakage().is_some());
+                self.faults_shown.extend(broken.map(|pool| pool.name().to_string()));
+                self.play(server, &pools, &live).await?;
             }
             join_all(pools.iter().map(BotPool::shut_down)).await;
             Ok(())
         };
         let result = stop.unless_aborted(play).await;
         drop(pools);
-        server.close().await;
+        host.close().await;
         result.unwrap_or(Ok(()))
     }
 
@@ -192,7 +216,7 @@ impl Run<'_> {
                         id,
                         table,
                         opening: self.openings.get(scheduled.round),
-                        time_control: plan.settings().time_control,
+                        settings: plan.settings(),
                         pools: Seats::from_fn(|seat| &pools[scheduled.seats[seat]]),
                         seeds: Seats::from_fn(|seat| plan.player_seed(&scheduled, scheduled.seats[seat])),
                     };

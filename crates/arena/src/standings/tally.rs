@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use ratings::{Decision, Pairs, Sprt, Trial};
-use uttt_core::{Outcome, Player, Seats};
+use uttt_core::{Outcome, Player};
 
 use super::{
     fingerprints::{FingerprintSet, fingerprint},
@@ -176,10 +176,8 @@ impl Tally {
     }
 
     fn credit(&mut self, played: &PlayedGame, outcome: Outcome, indices: [usize; 2]) {
-        let mut waited_ms = Seats::new(0, 0);
         for (seat, ms) in played.times() {
             self.players[indices[seat.index()]].times.add(ms);
-            waited_ms[seat.opponent()] += u64::from(ms);
         }
         for seat in Player::BOTH {
             let player = &mut self.players[indices[seat.index()]];
@@ -189,7 +187,7 @@ impl Tally {
                 Some(_) => player.results.losses += 1,
             }
             if let Some(usage) = played.evidence.usage.and_then(|usage| usage[seat]) {
-                player.usage.get_or_insert_default().add(usage, waited_ms[seat]);
+                player.usage.get_or_insert_default().add(usage, played.thinking_ms(seat.opponent()));
             }
             player.dropped_lines += played.evidence.dropped_lines.map_or(0, |lines| u64::from(lines[seat]));
             if played.seat_at_fault() == Some(seat) {

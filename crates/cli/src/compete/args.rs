@@ -7,7 +7,10 @@ use std::{
     thread,
 };
 
-use arena::{DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Options, Settings, Shard, default_move_ms};
+use arena::{
+    CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Options, Settings, Shard,
+    default_move_ms,
+};
 use clap::{builder::RangedI64ValueParser, value_parser};
 use ratings::Sprt;
 use uttt_core::{TimeControl, Variant};
@@ -17,26 +20,23 @@ const DEFAULT_SPRT_GAMES: u32 = 20_000;
 
 #[derive(clap::Args)]
 pub struct ArenaArgs {
-    /// ultimate, ultimate-count, ultimate-sender, classic, grid:N, grid:N:K, grid:WxH:K or odds-evens
-    #[arg(long, value_name = "V", default_value_t)]
-    variant: Variant,
     /// Games for each pairing, half from each side [default: 100]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000_000))]
     games: Option<u32>,
     #[command(flatten)]
-    clock: ClockArgs,
+    conditions: ConditionArgs,
     /// Random moves that start each game [default: 4, or 2 on boards of under 49 cells]
     #[arg(long, value_name = "N")]
     opening_plies: Option<u32>,
-    /// Decides the openings and the built-in players' choices
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
     /// Games at once [default: one fewer than the cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     concurrency: Option<u16>,
     /// Keep the games, standings.csv, report.html and the bots' output here, and resume from it
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Let an entry that cannot start forfeit its games, and the others play on
+    #[arg(long)]
+    forfeit_broken: bool,
     /// Play only share I of N, from 1; `uttt report` merges the shares
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -50,16 +50,7 @@ pub struct ArenaArgs {
 impl ArenaArgs {
     pub fn settings(&self, gauntlet: Option<String>, sprt: Option<Sprt>) -> Settings {
         let games = self.games.unwrap_or(if sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES });
-        let Self { variant, opening_plies, seed, .. } = *self;
-        Settings {
-            variant,
-            games,
-            time_control: self.clock.time_control(),
-            opening_plies,
-            seed,
-            gauntlet,
-            sprt,
-        }
+        Settings { games, opening_plies: self.opening_plies, gauntlet, sprt, ..self.conditions.settings() }
     }
 
     pub fn options(&self) -> Options {
@@ -70,12 +61,17 @@ impl ArenaArgs {
             out: self.out.clone(),
             shard: self.shard.unwrap_or_default(),
             listen: self.listen.addresses(),
+            forfeit_broken: self.forfeit_broken,
         }
     }
 }
 
+/// The rules, the clock, and what a bot's program may do.
 #[derive(clap::Args)]
-pub struct ClockArgs {
+pub struct ConditionArgs {
+    /// ultimate, ultimate-count, ultimate-sender, classic, grid:N, grid:N:K, grid:WxH:K or odds-evens [default: ultimate]
+    #[arg(long, value_name = "V")]
+    variant: Option<Variant>,
     /// Time for each move; 0 is no limit [default: 1000, or 0 with --bank-ms]
     #[arg(long, value_name = "MS", value_parser = millis())]
     move_ms: Option<u32>,
@@ -85,24 +81,55 @@ pub struct ClockArgs {
     /// What each move adds to its side's bank
     #[arg(long, value_name = "MS", default_value_t = 0, value_parser = millis())]
     increment_ms: u32,
-    /// Time for a bot's first move of each game, if that is longer than --move-ms
-    #[arg(long, value_name = "MS", default_value_t = DEFAULT_TIME_CONTROL.first_move_ms, value_parser = millis())]
-    first_move_ms: u32,
-    /// How late a move may be and still count
-    #[arg(long, value_name = "MS", default_value_t = DEFAULT_TIME_CONTROL.margin_ms, value_parser = millis())]
-    margin_ms: u32,
+    /// Time for a bot's first move of each game, if that is longer than --move-ms [default: 5000]
+    #[arg(long, value_name = "MS", value_parser = millis())]
+    first_move_ms: Option<u32>,
+    /// How late a move may be and still count [default: 50]
+    #[arg(long, value_name = "MS", value_parser = millis())]
+    margin_ms: Option<u32>,
+    /// CodinGame's conditions: ultimate-count, 100 ms a move, 1000 for the first, no margin, and the legal moves
+    /// listed in a shuffled order
+    #[arg(long)]
+    codingame: bool,
+    /// Decides the openings, the built-in players' choices and the order of shuffled moves
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Let each bot see only the system's programs and its own folder, with no network. Needs Linux and bubblewrap
+    #[arg(long)]
+    sandbox: bool,
+    /// A further file or folder that all bots in the sandbox may read; can be repeated
+    #[arg(long, value_name = "PATH", requires = "sandbox")]
+    sandbox_read: Vec<PathBuf>,
+    /// A bot that holds more memory than this loses the game
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    memory_mb: Option<u32>,
 }
 
 fn millis() -> RangedI64ValueParser<u32> {
     value_parser!(u32).range(..=i64::from(MAX_FLAG_MS))
 }
 
-impl ClockArgs {
-    pub fn time_control(&self) -> TimeControl {
-        TimeControl::per_move(self.move_ms.unwrap_or(default_move_ms(self.bank_ms)))
+impl ConditionArgs {
+    /// Settings with these conditions, and nothing else set.
+    pub fn settings(&self) -> Settings {
+        let Self { codingame, seed, memory_mb, .. } = *self;
+        Settings {
+            variant: self.variant.or(codingame.then_some(CODINGAME_VARIANT)).unwrap_or_default(),
+            time_control: self.time_control(),
+            seed,
+            codingame,
+            memory_mb,
+            sandbox: self.sandbox.then(|| self.sandbox_read.clone()),
+            ..Settings::default()
+        }
+    }
+
+    fn time_control(&self) -> TimeControl {
+        let default = if self.codingame { CODINGAME_TIME_CONTROL } else { DEFAULT_TIME_CONTROL };
+        TimeControl::per_move(self.move_ms.unwrap_or(default_move_ms(default, self.bank_ms)))
             .with_bank(self.bank_ms, self.increment_ms)
-            .with_first_move(self.first_move_ms)
-            .with_margin(self.margin_ms)
+            .with_first_move(self.first_move_ms.unwrap_or(default.first_move_ms))
+            .with_margin(self.margin_ms.unwrap_or(default.margin_ms))
     }
 }
 

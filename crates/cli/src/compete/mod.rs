@@ -12,7 +12,7 @@ use std::{
 
 use anyhow::bail;
 use arena::{Entrant, Plan, Settings, StdioPlayer, pluralize};
-use args::{ArenaArgs, ClockArgs, ListenArgs};
+use args::{ArenaArgs, ConditionArgs, ListenArgs};
 use progress::ProgressDisplay;
 use ratings::Sprt;
 use tables::Layout;
@@ -28,7 +28,7 @@ A player is [NAME=]KIND[:ARGS]:
   \"plain:COMMAND\"  an agent that knows only ws://localhost:8765
   \"stdio:COMMAND\"  a CodinGame bot
   remote           an agent on another machine, for which a private URL is printed
-Commands run with your rights.";
+Without --sandbox, commands run with your rights.";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -79,14 +79,11 @@ pub enum Command {
         /// The bot, as in "run:python3 bot.py"
         #[arg(value_name = "SPEC")]
         player: Entrant,
-        /// The rules
-        #[arg(long, value_name = "V", default_value_t)]
-        variant: Variant,
         /// Ask about the position after these moves, each x,y from 0: "4,4 3,3"
         #[arg(long, value_name = "MOVES")]
         moves: Option<String>,
         #[command(flatten)]
-        clock: ClockArgs,
+        conditions: ConditionArgs,
         #[command(flatten)]
         listen: ListenArgs,
     },
@@ -103,6 +100,14 @@ pub enum Command {
     #[cfg(unix)]
     #[command(name = arena::SUPERVISOR_COMMAND, hide = true)]
     Supervise { arena: u32, program: std::ffi::OsString, arguments: Vec<std::ffi::OsString> },
+    #[cfg(target_os = "linux")]
+    #[command(name = arena::SANDBOX_COMMAND, hide = true)]
+    InSandbox {
+        #[arg(long)]
+        link: bool,
+        program: std::ffi::OsString,
+        arguments: Vec<std::ffi::OsString>,
+    },
 }
 
 impl Command {
@@ -122,11 +127,11 @@ impl Command {
                 out.iter().for_each(|out| point_to_report(out));
                 Ok(())
             }
-            Self::Check { player, variant, moves, clock, listen } => {
-                let sheet = PositionArgs { variant: Some(variant), position: None, moves, starter: None }
-                    .scoresheet()?;
-                let settings =
-                    Settings { variant, time_control: clock.time_control(), ..Settings::default() };
+            Self::Check { player, moves, conditions, listen } => {
+                let settings = conditions.settings();
+                let sheet =
+                    PositionArgs { variant: Some(settings.variant), position: None, moves, starter: None }
+                        .scoresheet()?;
                 check(player, &sheet, settings, &listen)
             }
             Self::Stdio { player, variant } => {
@@ -135,6 +140,12 @@ impl Command {
             }
             #[cfg(unix)]
             Self::Supervise { arena, program, arguments } => arena::supervise(arena, &program, &arguments),
+            #[cfg(target_os = "linux")]
+            Self::InSandbox { link, program, arguments } => {
+                arena::prepare_sandbox(link)?;
+                // The first process of a namespace sees 0 as its parent.
+                arena::supervise(0, &program, &arguments)
+            }
         }
     }
 }

@@ -11,15 +11,23 @@ const TOURNAMENT: &str = "tournament random first next b=random --move-ms 60000"
 /// The command that wrote `fixtures/folder-format-1`. Its players have no seed, so all their moves are fixed.
 const FORMAT_1: &str = "tournament a=first b=next c=first --games 4 --move-ms 60000 --out old";
 
-/// A folder's games, but for when and where they were played.
+/// A folder's games, but for when and where they were played, and what that used.
 fn reproducible_games(dir: &TestDir, folder: &str) -> Vec<Value> {
     let mut games = dir.games(folder);
     for game in &mut games {
         game.as_object_mut()
             .unwrap()
-            .retain(|key, _| !["times_ms", "started_at", "room"].contains(&key.as_str()));
+            .retain(|key, _| !["times_ms", "started_at", "room", "usage"].contains(&key.as_str()));
     }
     games
+}
+
+/// A summary, but for what is measured anew in each run.
+fn without_usage(mut summary: Value) -> Value {
+    for player in summary["players"].as_array_mut().unwrap() {
+        player.as_object_mut().unwrap().retain(|key, _| !key.starts_with("cpu_") && key != "peak_mb");
+    }
+    summary
 }
 
 #[test]
@@ -27,7 +35,7 @@ fn a_killed_run_resumes_to_equal_an_unbroken_one() {
     let dir = TestDir::new();
     let line = format!("match random {} --games 40 {LONG_CLOCK} --out", bot("run", "gated gate"));
     dir.write("gate.open", "");
-    let unbroken = dir.json(&format!("{line} whole"));
+    let unbroken = without_usage(dir.json(&format!("{line} whole")));
 
     // The gate keeps the run from finishing before it is killed.
     let run = dir.start(&format!("{line} broken --concurrency 2"));
@@ -38,7 +46,7 @@ fn a_killed_run_resumes_to_equal_an_unbroken_one() {
     dir.write("broken/games.jsonl", &text[..text.len() - 100]);
 
     dir.write("gate.open", "");
-    assert_eq!(dir.json(&format!("{line} broken --concurrency 3")), unbroken);
+    assert_eq!(without_usage(dir.json(&format!("{line} broken --concurrency 3"))), unbroken);
     assert_eq!(reproducible_games(&dir, "broken"), reproducible_games(&dir, "whole"));
     assert_eq!(dir.games("broken").len(), 40);
     assert!(dir.read("broken/games.jsonl").starts_with(text.lines().next().unwrap()));

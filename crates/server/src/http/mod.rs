@@ -13,13 +13,14 @@ mod variants;
 
 use axum::{
     Router,
-    extract::DefaultBodyLimit,
+    extract::{DefaultBodyLimit, Request},
+    response::IntoResponse,
     routing::{get, post},
 };
 use failure::Failure;
 pub use guard::guarded;
 
-use crate::runtime::Runtime;
+use crate::runtime::{ImpliedTicket, Runtime};
 
 /// Ten times the record of the longest game.
 const MAX_BODY_BYTES: usize = 64 * 1024;
@@ -46,4 +47,18 @@ pub fn router(runtime: Runtime) -> Router {
         .fallback(page::file)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .with_state(runtime)
+}
+
+/// Only the WebSocket, and only for playing with the ticket whose `secret` this is.
+pub fn holder_router(runtime: Runtime, secret: String) -> Router {
+    let ticket = ImpliedTicket { secret, may_watch: false };
+    let socket = {
+        let runtime = runtime.clone();
+        async move |mut request: Request| {
+            request.extensions_mut().insert(ticket);
+            let refusal = || Failure::not_found("Only the WebSocket is served here.").into_response();
+            upgrade::upgrade(&runtime, &mut request).unwrap_or_else(refusal)
+        }
+    };
+    guarded(Router::new().route("/", get(socket)), runtime, true)
 }

@@ -14,7 +14,7 @@ use crate::runtime::{Connection, Handshake, Runtime};
 
 /// The address that a request came from, for the log. A proxy on this machine is believed about that.
 pub fn client_address(request: &Request) -> Option<IpAddr> {
-    let peer = request.extensions().get::<Connection>()?.peer();
+    let peer = request.extensions().get::<Connection>()?.peer().ip();
     let forwarded =
         || request.headers().get("x-forwarded-for")?.to_str().ok()?.rsplit(',').next()?.trim().parse().ok();
     forwarded().filter(|_| peer.is_loopback()).or(Some(peer))
@@ -36,6 +36,7 @@ pub fn upgrade(runtime: &Runtime, request: &mut Request) -> Option<Response> {
     };
     let handshake = Handshake {
         query: request.uri().query().unwrap_or_default().to_owned(),
+        implied_ticket: request.extensions_mut().remove(),
         caller: *request.extensions().get()?,
         address: client_address(request),
         _connection: request.extensions_mut().remove(),

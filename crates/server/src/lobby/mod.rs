@@ -25,7 +25,7 @@ use std::{
 };
 
 use clients::{ClientEvent, Profile};
-pub use clients::{ClientKind, ProtocolVersion};
+pub use clients::{ClientKind, ProtocolVersion, V2_LATE_TIMEOUT};
 use games::GameTotals;
 pub use games::{CpuUse, FinishedGame, GameSpec, Refused};
 pub use output::{Close, Output, Prompt};

@@ -51,14 +51,13 @@ struct IssuedTicket {
     secret: String,
     holder: Option<ClientId>,
     presence: watch::Sender<Presence>,
+    refusal: Option<String>,
 }
 
 #[derive(Debug)]
 pub struct Tickets {
     issued: BTreeMap<TicketId, IssuedTicket>,
     by_holder: FxHashMap<ClientId, TicketId>,
-    /// The ticket of the next agent that connects with none.
-    expected: Option<TicketId>,
     /// Who waits for each running game.
     hosts: FxHashMap<GameId, oneshot::Sender<Box<FinishedGame>>>,
     ids: IdGenerator,
@@ -70,7 +69,6 @@ impl Tickets {
         Self {
             issued: BTreeMap::new(),
             by_holder: FxHashMap::default(),
-            expected: None,
             hosts: FxHashMap::default(),
             ids,
             last_id: 0,
@@ -83,17 +81,35 @@ impl Tickets {
         let id = TicketId(self.last_id);
         let secret = self.ids.secret();
         let (presence, watcher) = watch::channel(Presence::Absent);
-        self.issued.insert(id, IssuedTicket { name, secret: secret.clone(), holder: None, presence });
+        self.issued
+            .insert(id, IssuedTicket { name, secret: secret.clone(), holder: None, presence, refusal: None });
         (id, secret, watcher)
     }
 
-    pub fn expect_plain(&mut self, ticket: TicketId) {
-        self.expected = Some(ticket);
+    fn find(&self, secret: &str) -> Option<TicketId> {
+        self.issued.iter().find(|(_, ticket)| same_secret(&ticket.secret, secret)).map(|(id, _)| *id)
     }
 
-    /// Closes the ticket's holder, and stops expecting one.
+    /// Keeps the reason why a client with this secret was turned away.
+    pub fn note_refusal(&mut self, secret: &str, why: &str) {
+        if let Some(ticket) = self.find(secret).and_then(|id| self.issued.get_mut(&id)) {
+            ticket.refusal = Some(why.to_owned());
+        }
+    }
+
+    pub fn refusal(&self, ticket: TicketId) -> Option<String> {
+        self.issued.get(&ticket)?.refusal.clone()
+    }
+
+    /// The number of the turn that the holder's opponent is thinking about, if it is.
+    pub fn opponents_turn(&self, ticket: TicketId, services: &Services) -> Option<u64> {
+        let holder = self.issued.get(&ticket)?.holder?;
+        let game = services.games.of(holder)?;
+        (game.referee().to_move() != game.seat_of(holder)).then(|| game.referee().turn())
+    }
+
+    /// Closes the ticket's holder.
     pub fn kick(&mut self, ticket: TicketId, why: &'static str, services: &mut Services) {
-        self.expected.take_if(|expected| *expected == ticket);
         if let Some(holder) = self.issued.get(&ticket).and_then(|ticket| ticket.holder) {
             services.close(holder, Close::Done(why));
             self.client_changed(holder, services);
@@ -105,19 +121,14 @@ impl Tickets {
         self.issued.remove(&ticket);
     }
 
-    /// Lets in the client that said `hello`, as the holder of the ticket it shows or of the expected one.
+    /// Lets in the client that said `hello`, as the holder of the ticket it shows.
     pub fn redeem(
         &mut self,
         hello: &Hello,
         address: Option<IpAddr>,
         services: &mut Services,
     ) -> Result<ConnId, Refusal> {
-        let id = match &hello.ticket {
-            Some(secret) => {
-                self.issued.iter().find(|(_, it)| same_secret(&it.secret, secret)).map(|(id, _)| *id)
-            }
-            None => self.expected.take(),
-        };
+        let id = hello.ticket.as_deref().and_then(|secret| self.find(secret));
         // A person is held to an agent's rules.
         let kind = match Profile::from_hello(hello, address).kind {
             ClientKind::Human => ClientKind::Agent(ProtocolVersion::V2),

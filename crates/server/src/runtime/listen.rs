@@ -2,7 +2,7 @@
 
 use std::{
     io,
-    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
+    net::{Ipv4Addr, Ipv6Addr, SocketAddr},
     sync::Arc,
     time::Duration,
 };
@@ -112,14 +112,20 @@ pub fn raise_descriptor_limit() -> usize {
 /// A socket's peer and its share of the descriptors. Each request carries it, so that a WebSocket can keep it.
 #[derive(Clone)]
 pub struct Connection {
-    peer: IpAddr,
+    peer: SocketAddr,
     _permit: Arc<OwnedSemaphorePermit>,
 }
 
 impl Connection {
-    pub fn peer(&self) -> IpAddr {
+    /// The address of the other end.
+    pub fn peer(&self) -> SocketAddr {
         self.peer
     }
+}
+
+/// Accepts a few connections at a time, outside the server's own limit, so that a flood here keeps nobody else out.
+pub async fn accept_few(listener: TcpListener, router: Router, stopping: CancellationToken) {
+    accept(listener, router, Arc::new(Semaphore::new(4)), stopping).await;
 }
 
 pub(super) async fn accept(
@@ -147,7 +153,7 @@ pub(super) async fn accept(
         let connection = serve(
             stream,
             router.clone(),
-            Connection { peer: peer.ip().to_canonical(), _permit: Arc::new(permit) },
+            Connection { peer: (peer.ip().to_canonical(), peer.port()).into(), _permit: Arc::new(permit) },
         );
         tokio::spawn(stopping.clone().run_until_cancelled_owned(connection));
     }

@@ -14,11 +14,12 @@ use axum::Router;
 pub(crate) use builtin::Source;
 pub(crate) use hub::Hub;
 use hyper::upgrade::OnUpgrade;
-pub(crate) use listen::Connection;
-pub use listen::{BindError, bind, loopback, raise_descriptor_limit};
+pub(crate) use listen::accept_few;
+pub use listen::{BindError, Connection, bind, loopback, raise_descriptor_limit};
 pub(crate) use mailbox::{Mail, Mailbox};
 pub(crate) use pool::{LIMITS, Pool, WorkError};
 pub(crate) use socket::Handshake;
+pub use socket::ImpliedTicket;
 use tokio::{net::TcpListener, sync::Semaphore};
 use tokio_util::task::TaskTracker;
 

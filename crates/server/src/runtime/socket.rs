@@ -13,7 +13,7 @@ use std::{
 use futures_util::{FutureExt, SinkExt, StreamExt, future::poll_immediate};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
-use protocol::{ErrorCode, Hello, MAX_MESSAGE_BYTES, Name, Refusal, ServerMessage};
+use protocol::{Client, ErrorCode, Hello, MAX_MESSAGE_BYTES, Name, Refusal, ServerMessage};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpStream,
@@ -56,9 +56,19 @@ enum End {
     Refuse(Refusal),
 }
 
+/// A ticket that a client has by where it connects from. It is an extension of the client's request.
+#[derive(Clone)]
+pub struct ImpliedTicket {
+    /// The value for `ticket=`.
+    pub secret: String,
+    /// Whether the client may watch games in place of playing.
+    pub may_watch: bool,
+}
+
 /// What is known of a client from its handshake.
 pub struct Handshake {
     pub query: String,
+    pub implied_ticket: Option<ImpliedTicket>,
     pub caller: Caller,
     pub address: Option<IpAddr>,
     /// Kept for as long as the socket is open.
@@ -118,6 +128,13 @@ async fn join(
     handshake: &mut Handshake,
 ) -> Result<(ConnId, Arc<Mailbox>), End> {
     let query = &std::mem::take(&mut handshake.query);
+    let implied = handshake.implied_ticket.take();
+    let in_url = || {
+        form_urlencoded::parse(query.as_bytes())
+            .find(|(key, _)| key == "ticket")
+            .map(|(_, secret)| secret.into_owned())
+    };
+    let ticket = implied.as_ref().map(|ticket| ticket.secret.clone()).or_else(in_url);
     let access = hub.access();
     let Handshake { caller, address, .. } = &*handshake;
     let turn_away = |hello: Option<&Hello>, refusal: Refusal| {
@@ -125,6 +142,9 @@ async fn join(
         let name = name.filter(|name| access.token.as_deref() != Some(name));
         let address = address.map(tracing::field::display);
         tracing::warn!(name, address, code = %refusal.code, why = access.redact(&refusal.message), "turned a client away");
+        if let Some(secret) = &ticket {
+            hub.with(|lobby| lobby.with_tickets(|tickets, _| tickets.note_refusal(secret, &refusal.message)));
+        }
         End::Refuse(refusal)
     };
     let first = hub
@@ -136,7 +156,14 @@ async fn join(
         Err(turn_away(None, Refusal::new(ErrorCode::BadHello, why)))
     })?;
     let hello = access::check_query(query).and_then(|()| Hello::parse(&first, query));
-    let hello = hello.map_err(|refusal| turn_away(None, refusal))?;
+    let mut hello = hello.map_err(|refusal| turn_away(None, refusal))?;
+    if let Some(ImpliedTicket { secret, may_watch }) = implied {
+        if hello.client == Client::Frontend && !may_watch {
+            let why = r#"This connection is for playing. Send {"client":"agent"}."#;
+            return Err(turn_away(Some(&hello), Refusal::new(ErrorCode::Unauthorized, why)));
+        }
+        hello.ticket = Some(secret);
+    }
     let rights = access.rights(*caller, hello.token.as_deref());
     let joined = rights.and_then(|rights| hub.connect(|lobby| lobby.join(&hello, rights, *address)));
     joined.map_err(|refusal| turn_away(Some(&hello), refusal))

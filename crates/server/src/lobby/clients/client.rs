@@ -17,7 +17,7 @@ const DEFAULT_HOLD_MS: u32 = 10_000;
 /// How long a plain agent under a clock may owe an answer before it is closed.
 const PLAIN_LATE_TIMEOUT: Duration = Duration::from_secs(30);
 /// How long a protocol 2 agent's late answer is awaited, where it is at all: the agent need not send one.
-const V2_LATE_TIMEOUT: Duration = Duration::from_secs(5);
+pub const V2_LATE_TIMEOUT: Duration = Duration::from_secs(5);
 /// With no clock, an agent that has kept its opponent waiting this long is unresponsive...
 const UNRESPONSIVE_AFTER: Duration = Duration::from_secs(60);
 /// ...and one that has never sent anything is so after this long.

@@ -11,7 +11,7 @@ use std::{
     time::Instant,
 };
 
-pub use client::{Client, ClientKind, Profile, ProtocolVersion, Seat, Unanswered};
+pub use client::{Client, ClientKind, Profile, ProtocolVersion, Seat, Unanswered, V2_LATE_TIMEOUT};
 use engine::Spec;
 use protocol::{ErrorCode, GameOver, Refusal, SeriesOver, ServerMessage};
 use rustc_hash::FxHashMap;

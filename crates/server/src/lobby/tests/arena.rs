@@ -12,12 +12,14 @@ use crate::{
 
 fn arena() -> (World, [TicketId; 2], [ConnId; 2]) {
     let mut world = World::with(Config { arena: true, ..Config::default() });
-    let [(a, secret, _), (b, ..)] =
+    let [(a, secret, _), (b, other_secret, _)] =
         ["ada", "bob"].map(|name| world.lobby.tickets.issue(name.parse().unwrap()));
     assert_eq!(world.try_join("agent", ""), Err(ErrorCode::Unauthorized));
     assert_eq!(world.try_join("agent", "ticket=guess"), Err(ErrorCode::Unauthorized));
-    world.lobby.tickets.expect_plain(b);
-    let conns = [world.agent(&format!("ticket={secret}&name=eve&room=mine")), world.agent("")];
+    let conns = [
+        world.agent(&format!("ticket={secret}&name=eve&room=mine")),
+        world.agent(&format!("ticket={other_secret}")),
+    ];
     (world, [a, b], conns)
 }
 

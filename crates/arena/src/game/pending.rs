@@ -1,20 +1,20 @@
-//! One game: seating two players, and finding out what the loser did wrong.
+//! Seating two players for a game, and the forfeit of one that does not come.
 
-use std::{cell::RefCell, time::Duration};
+use std::cell::RefCell;
 
-use server::{FinishedGame, GameSpec, HostError, Refused};
-use tokio::time::sleep;
-use uttt_core::{Outcome, Player, Reason, Record, Scoresheet, Seats, TimeControl};
+use server::{FinishedGame, GameSpec, HostError};
+use tokio::select;
+use uttt_core::{Outcome, Player, Reason, Record, Scoresheet, Seats};
 
+use super::evidence;
 use crate::{
     embedded_server::EmbeddedServer,
     error::{Error, Result},
+    plan::Settings,
     played_game::{Evidence, PlayedGame},
     players::{BotInstance, BotPool, LaunchError, StartFailure},
-    process::describe_exit,
     reproduce,
     stop::Stop,
-    text::truncate,
 };
 
 /// How often a game is set up before a bot that keeps dropping out loses it.
@@ -30,7 +30,7 @@ pub(crate) enum GameError {
 
 impl GameError {
     fn left_early(seat: Player) -> Self {
-        Self::Absent(seat, StartFailure { why: "left before the game began".into(), output: None })
+        Self::Absent(seat, StartFailure::new("it left before the game began".into()))
     }
 }
 
@@ -46,7 +46,7 @@ pub(crate) struct PendingGame<'a> {
     /// Concurrent games have different tables.
     pub table: usize,
     pub opening: Scoresheet,
-    pub time_control: TimeControl,
+    pub settings: &'a Settings,
     pub pools: Seats<&'a BotPool<'a>>,
     pub seeds: Seats<u64>,
 }
@@ -54,6 +54,9 @@ pub(crate) struct PendingGame<'a> {
 impl PendingGame<'_> {
     /// Returns `None` if the run was stopped before the game began.
     pub async fn play(&self, server: &EmbeddedServer, stop: &Stop) -> Result<Option<PlayedGame>> {
+        if let Some(game) = self.walkover() {
+            return Ok(Some(game));
+        }
         // Locks are taken in one order, so that two games never wait for each other.
         let mut order = Player::BOTH;
         order.sort_by_key(|&seat| self.pools[seat].name());
@@ -67,8 +70,8 @@ impl PendingGame<'_> {
             match self.attempt(server, stop).await {
                 Ok(game) => return Ok(game),
                 Err(GameError::Arena(error)) => return Err(error),
-                Err(GameError::Absent(seat, failure)) if attempts == MAX_ATTEMPTS => {
-                    return Ok(Some(self.forfeit(seat, failure)));
+                Err(GameError::Absent(seat, failure)) if attempts == MAX_ATTEMPTS || failure.is_overrun => {
+                    return Ok(Some(self.forfeit(seat, "could not be started again", failure)));
                 }
                 Err(GameError::Absent(..)) => {}
             }
@@ -116,7 +119,7 @@ impl PendingGame<'_> {
         for (seat, pool) in self.pools.iter() {
             if finished.starved[seat] {
                 pool.notice_once("had too little CPU time to play its best; a lower --concurrency may help");
-            } else if finished.hit_deadline[seat] && self.time_control.bank_ms == 0 {
+            } else if finished.hit_deadline[seat] && self.settings.time_control.bank_ms == 0 {
                 pool.notice_once("was stopped by the clock; a longer --move-ms may let it play better");
             }
         }
@@ -143,9 +146,17 @@ impl PendingGame<'_> {
             id: self.id.clone(),
             room: format!("table-{}", self.table + 1).parse().expect("a plain name"),
             sheet: self.opening.clone(),
-            time_control: self.time_control,
+            time_control: self.settings.time_control,
         };
-        match server.host(spec, Seats::new(x.ticket(), o.ticket())).await {
+        for (seat, bot) in Player::BOTH.into_iter().zip([x, o]) {
+            bot.session().shuffle_seed = self.settings.codingame.then_some(self.seeds[seat]);
+        }
+        let meters = evidence::measure([x, o]);
+        let hosted = select! {
+            hosted = server.host(spec, Seats::new(x.ticket(), o.ticket())) => hosted,
+            never = meters => match never {},
+        };
+        match hosted {
             Ok(finished) if finished.record.winner.is_some() => Ok(finished),
             Ok(_) => Err(Error::Failed("the referee stopped in the middle of a game".into()).into()),
             Err(HostError::NotReady(seat)) if [x, o][seat.index()].is_built_in() => {
@@ -158,68 +169,53 @@ impl PendingGame<'_> {
     }
 
     /// The record, with the evidence of any fault.
-    pub async fn add_evidence(&self, finished: FinishedGame, bots: [&BotInstance; 2]) -> Result<PlayedGame> {
-        let FinishedGame { record, refusals, .. } = finished;
-        let sheet = record.replay().map_err(|error| Error::Failed(format!("game {}: {error}", record.id)))?;
-        let count = |seat| refusals.iter().filter(|refused| refused.player == seat).count() as u32;
-        let refused = (!refusals.is_empty()).then(|| Seats::from_fn(count));
-        let mut game = PlayedGame { record, evidence: Evidence { refused, ..Evidence::default() }, sheet };
-        if let Some(seat) = game.seat_at_fault() {
-            let bot = bots[seat.index()];
-            let ply = game.record.moves.len();
-            let refused = refusals.iter().find(|refused| refused.player == seat && refused.ply == ply);
-            game.record.fault = Some(describe_fault(&game.record, bot, refused).await);
-            if bot.process().is_some() {
-                // What it wrote just before may still be in the pipe.
-                sleep(Duration::from_millis(10)).await;
-            }
-            game.evidence.fault_output = bot.last_output();
-            game.evidence.fault_command = Some(self.reproduction(&game, seat));
-        }
+    pub async fn add_evidence(
+        &self,
+        finished: FinishedGame,
+        [x, o]: [&BotInstance; 2],
+    ) -> Result<PlayedGame> {
+        let launchers = Seats::from_fn(|seat| self.pools[seat].launcher());
+        let mut game =
+            evidence::collect(finished, Seats::new(x, o), launchers, self.settings.time_control).await?;
+        game.evidence.fault_command = game.seat_at_fault().map(|seat| self.reproduction(&game, seat));
         Ok(game)
     }
 
     /// A command that puts the player in `seat` where `game` ended.
     pub fn reproduction(&self, game: &PlayedGame, seat: Player) -> String {
-        reproduce::command(self.pools[seat].entrant(), game, seat, self.time_control)
+        reproduce::command(self.pools[seat].entrant(), game, seat, self.settings, self.seeds[seat])
+    }
+
+    /// The game of an entry that is known not to start, if there is one. Between two of them it has no result.
+    fn walkover(&self) -> Option<PlayedGame> {
+        match Player::BOTH.map(|seat| self.pools[seat].breakage().cloned()) {
+            [None, None] => None,
+            [Some(failure), None] => Some(self.forfeit(Player::X, "could not be started", failure)),
+            [None, Some(failure)] => Some(self.forfeit(Player::O, "could not be started", failure)),
+            [Some(_), Some(_)] => Some(self.unplayed()),
+        }
     }
 
     /// The game that `seat` loses by not coming to it.
-    fn forfeit(&self, seat: Player, failure: StartFailure) -> PlayedGame {
-        let sheet = self.opening.clone();
-        let names = Seats::from_fn(|seat| self.pools[seat].name().to_string());
-        let mut record = Record::new(self.id.clone(), names, &sheet);
-        record.winner = Some(Outcome::Win(seat.opponent()));
-        record.reason = Reason::Disconnect;
-        record.rated = true;
-        record.set_time_control(self.time_control);
-        record.started_at = format!("{:.0}", jiff::Timestamp::now());
-        record.opening_plies = Some(sheet.moves().len() as u32);
-        record.fault = Some(format!("could not be started again: it {}", failure.why));
-        let evidence = Evidence { fault_output: failure.output, ..Evidence::default() };
-        let mut game = PlayedGame { record, evidence, sheet };
+    fn forfeit(&self, seat: Player, what: &str, failure: StartFailure) -> PlayedGame {
+        let mut game = self.unplayed();
+        game.record.winner = Some(Outcome::Win(seat.opponent()));
+        game.record.reason = Reason::Disconnect;
+        game.record.rated = true;
+        game.record.fault =
+            Some(if failure.is_overrun { failure.why } else { format!("{what}: {}", failure.why) });
+        game.evidence.fault_output = failure.output;
         game.evidence.fault_command = Some(self.reproduction(&game, seat));
         game
     }
-}
 
-pub(crate) fn describe_refusal(refused: &Refused) -> String {
-    let Refused { sent, refusal, .. } = refused;
-    format!("sent {}, which was refused ({}): {}", truncate(sent, 100), refusal.code, refusal.message)
-}
-
-async fn describe_fault(record: &Record, bot: &BotInstance, refused: Option<&Refused>) -> String {
-    let by_referee = record.fault.clone().unwrap_or_else(|| record.reason.to_string());
-    match (record.reason, bot.remark(), refused) {
-        (Reason::IllegalMoves, Some(remark), _) => remark.to_owned(),
-        (Reason::IllegalMoves, None, Some(refused)) => describe_refusal(refused),
-        (Reason::Timeout, _, Some(refused)) => {
-            format!("{by_referee}, after it {}", describe_refusal(refused))
-        }
-        (Reason::Disconnect, ..) => match bot.exit_status().await {
-            Some(status) => format!("{} in the middle of the game", describe_exit(Some(status))),
-            None => by_referee,
-        },
-        _ => by_referee,
+    fn unplayed(&self) -> PlayedGame {
+        let sheet = self.opening.clone();
+        let names = Seats::from_fn(|seat| self.pools[seat].name().to_string());
+        let mut record = Record::new(self.id.clone(), names, &sheet);
+        record.set_time_control(self.settings.time_control);
+        record.started_at = format!("{:.0}", jiff::Timestamp::now());
+        record.opening_plies = Some(sheet.moves().len() as u32);
+        PlayedGame { record, evidence: Evidence::default(), sheet }
     }
 }

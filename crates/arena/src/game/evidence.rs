@@ -1,0 +1,122 @@
+//! What the arena adds to the referee's record: what each bot used, and the cause of any fault.
+
+use std::{convert::Infallible, time::Duration};
+
+use server::{FinishedGame, Refused};
+use tokio::time::sleep;
+use uttt_core::{Outcome, Player, Reason, Seats, TimeControl};
+
+use crate::{
+    diagnosis::{Stage, more_time},
+    error::{Error, Result},
+    played_game::{Evidence, PlayedGame},
+    players::{BotInstance, Launcher},
+    text::truncate,
+};
+
+/// How often the bots' CPU time is read during a game.
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(4);
+
+/// Keeps the meters of `bots` running, from the start of their game until it is dropped.
+pub(super) fn measure(bots: [&BotInstance; 2]) -> impl Future<Output = Infallible> {
+    let programs: Vec<_> = bots.into_iter().filter_map(|bot| Some((bot.process()?, bot.ticket()))).collect();
+    programs.iter().for_each(|(process, _)| process.meter().start_game());
+    async move {
+        while !programs.is_empty() {
+            sleep(SAMPLE_INTERVAL).await;
+            programs.iter().for_each(|(process, ticket)| process.meter().sample(|| ticket.opponents_turn()));
+        }
+        std::future::pending().await
+    }
+}
+
+/// The game that `bots` have just finished, with the evidence of any fault. `launchers` started them.
+pub(super) async fn collect(
+    finished: FinishedGame,
+    bots: Seats<&BotInstance>,
+    launchers: Seats<&Launcher<'_>>,
+    control: TimeControl,
+) -> Result<PlayedGame> {
+    let FinishedGame { record, refusals, .. } = finished;
+    let sheet = record.replay().map_err(|error| Error::Failed(format!("game {}: {error}", record.id)))?;
+    let refused =
+        Seats::from_fn(|seat| refusals.iter().filter(|refused| refused.player == seat).count() as u32);
+    let usage = Seats::from_fn(|seat| bots[seat].process()?.meter().finish_game());
+    let evidence = Evidence {
+        refused: unless_empty(refused),
+        dropped_lines: unless_empty(Seats::from_fn(|seat| bots[seat].session().dropped_lines)),
+        usage: unless_empty(usage),
+        ..Evidence::default()
+    };
+    let mut game = PlayedGame { record, evidence, sheet };
+
+    // A bot over its limit is ended at once, so if both are, the one that left went over first.
+    let mut seats = game.seat_at_fault().into_iter().chain(Player::BOTH);
+    if let Some((seat, overrun)) = seats.find_map(|seat| Some((seat, bots[seat].overrun()?))) {
+        award(&mut game, seat.opponent());
+        game.record.fault = Some(overrun);
+    } else if let Some(seat) = game.seat_at_fault() {
+        let ply = game.record.moves.len();
+        let refused = refusals.iter().find(|refused| refused.player == seat && refused.ply == ply);
+        game.record.fault =
+            Some(describe_fault(&game, seat, bots[seat], launchers[seat], refused, control).await);
+    }
+    if let Some(bot) = game.seat_at_fault().map(|seat| bots[seat]).filter(|bot| bot.process().is_some()) {
+        // What it wrote just before may still be in the pipe.
+        sleep(Duration::from_millis(10)).await;
+        game.evidence.fault_output = bot.last_output();
+    }
+    Ok(game)
+}
+
+fn unless_empty<T: Default + PartialEq>(seats: Seats<T>) -> Option<Seats<T>> {
+    let is_empty = seats.iter().all(|(_, value)| *value == T::default());
+    (!is_empty).then_some(seats)
+}
+
+/// Makes `game` one that the opponent of `winner` left. A record can say so only of a game that is not over.
+fn award(game: &mut PlayedGame, winner: Player) {
+    if game.sheet.result().is_some() {
+        game.sheet.undo();
+        game.record.moves.pop();
+        game.record.times_ms.pop();
+    }
+    game.record.winner = Some(Outcome::Win(winner));
+    game.record.reason = Reason::Disconnect;
+}
+
+pub(crate) fn describe_refusal(refused: &Refused) -> String {
+    let Refused { sent, refusal, .. } = refused;
+    format!("sent {}, which was refused ({}): {}", truncate(sent, 100), refusal.code, refusal.message)
+}
+
+async fn describe_fault(
+    game: &PlayedGame,
+    seat: Player,
+    bot: &BotInstance,
+    launcher: &Launcher<'_>,
+    refused: Option<&Refused>,
+    control: TimeControl,
+) -> String {
+    let record = &game.record;
+    let by_referee = record.fault.clone().unwrap_or_else(|| record.reason.to_string());
+    let wrong_answer = bot.session().wrong_answer.clone();
+    match (record.reason, wrong_answer, refused) {
+        (Reason::IllegalMoves, Some(wrong_answer), _) => wrong_answer,
+        (Reason::IllegalMoves, None, Some(refused)) => describe_refusal(refused),
+        (Reason::Timeout, _, Some(refused)) => {
+            format!("{by_referee}, after it {}", describe_refusal(refused))
+        }
+        (Reason::Timeout, ..) => match bot.lateness().await {
+            lateness if lateness.may_be_slow() => {
+                format!("{by_referee}. {lateness}. {}", more_time(game, seat, control, bot.is_stdio()))
+            }
+            lateness => format!("{by_referee}. {lateness}"),
+        },
+        (Reason::Disconnect, ..) => match bot.exit_status().await {
+            Some(status) => launcher.explain_exit(bot, Stage::Playing, Some(status)),
+            None => by_referee,
+        },
+        _ => by_referee,
+    }
+}
