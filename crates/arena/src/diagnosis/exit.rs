@@ -27,8 +27,9 @@ pub(crate) fn explain_exit(
     let is_clean = status.is_some_and(|status| status.success());
     let mentions = |words: &[&str]| words.iter().any(|word| output.contains(word));
     let ran_out_of_input = mentions(&["EOFError", "NoSuchElementException", "readline is not defined"]);
+    let dialled_in_vain = mentions(&["8765", "Connection refused", "ECONNREFUSED"]);
     let advice = match (kind, stage) {
-        (PlayerKind::Stdio(_), _) if mentions(&["UTTT_SERVER", "8765", "ws://"]) => {
+        (PlayerKind::Stdio(_), _) if dialled_in_vain || mentions(&["UTTT_SERVER"]) => {
             Some("It looks like a WebSocket agent: write run: or plain: in place of stdio:")
         }
         (PlayerKind::Stdio(_), _) if is_clean => {
@@ -40,7 +41,7 @@ pub(crate) fn explain_exit(
         (PlayerKind::Plain(_), Stage::Starting) if mentions(&["UTTT_SERVER"]) => {
             Some("For an agent that reads UTTT_SERVER, write run: in place of plain:")
         }
-        (_, Stage::Starting) if is_clean || mentions(&["8765"]) => kind.address_advice(),
+        (_, Stage::Starting) if is_clean || dialled_in_vain => kind.address_advice(),
         _ => None,
     };
     let ending = describe_exit(status);

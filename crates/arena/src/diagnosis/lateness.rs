@@ -53,7 +53,7 @@ impl fmt::Display for Lateness {
                 write!(f, "It had read its turn and was waiting, not thinking. It must {FLUSH}")
             }
             Self::NotReading => {
-                f.write_str("It was waiting for something else, and had not read its standard input")
+                f.write_str("It had not read its standard input, and was not computing. A WebSocket agent needs run: or plain:")
             }
             Self::AwaitingMessage => write!(f, "It was waiting, not thinking. It must {ANSWER}"),
             Self::Unseen { is_stdio } => {

@@ -15,15 +15,17 @@ const SAVE_WITH_LF: &str = "save it with LF line ends, or run dos2unix on it";
 
 /// What is wrong with the files of `command`, which has failed in `folder` with the exit status `code`.
 pub(crate) fn explain_program(command: &CommandLine, folder: &Path, code: Option<i32>) -> Option<String> {
+    // A shell's statuses for a command that it could not read, run or find.
+    let never_ran = matches!(code, Some(2 | 126 | 127));
     let program = command.program();
     let path = expand_home(program);
     let found =
         if path.components().count() == 1 { which::which(program).ok() } else { Some(folder.join(path)) };
     let why = match found.filter(|file| file.exists()) {
         None => Some(missing_program(program, folder)),
-        Some(file) => unrunnable(program, &file, code),
+        Some(file) => unrunnable(program, &file, never_ran),
     };
-    why.map(|why| format!("cannot run {program}: {why}")).or_else(|| bad_script(command, folder))
+    why.map(|why| format!("cannot run {program}: {why}")).or_else(|| bad_script(command, folder, never_ran))
 }
 
 fn missing_program(program: &str, folder: &Path) -> String {
@@ -93,15 +95,13 @@ fn header(file: &Path) -> Vec<u8> {
     header
 }
 
-fn unrunnable(program: &str, file: &Path, code: Option<i32>) -> Option<String> {
+fn unrunnable(program: &str, file: &Path, never_ran: bool) -> Option<String> {
     if file.is_dir() {
         return Some("it is a folder".into());
     }
     if !cfg!(unix) {
         return way_to_run(program);
     }
-    // A shell's statuses for a command that it could not read, run or find.
-    let never_ran = matches!(code, Some(2 | 126 | 127));
     let header = header(file);
     let content = match &header[..] {
         [] if file.metadata().is_ok_and(|file| file.len() == 0) => Some("the file is empty".into()),
@@ -150,14 +150,14 @@ fn bad_interpreter(rest: &[u8]) -> Option<String> {
 }
 
 /// What is wrong with the script that an interpreter was given.
-fn bad_script(command: &CommandLine, folder: &Path) -> Option<String> {
+fn bad_script(command: &CommandLine, folder: &Path, never_ran: bool) -> Option<String> {
     let is_one_file =
         |word: &&str| is_script(word) && !command.words().iter().any(|word| word == "-c" || word == "-m");
     let script = command.operand().filter(is_one_file).filter(|_| !command.program().starts_with('.'))?;
     let file = folder.join(expand_home(script));
     let why = if !file.exists() {
         missing_file(script, folder)
-    } else if extension(script) == "sh" && header(&file).contains(&b'\r') {
+    } else if never_ran && extension(script) == "sh" && header(&file).contains(&b'\r') {
         format!("it has Windows line ends (CRLF), which a shell cannot read: {SAVE_WITH_LF}")
     } else {
         return None;

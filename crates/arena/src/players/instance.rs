@@ -152,9 +152,9 @@ impl BotInstance {
             Some(Activity { reader: Some(_), .. }) => last_line
                 .filter(|line| session.dropped_lines == 0 && codingame::is_bare_move(line))
                 .map_or(Lateness::AwaitingInput, Lateness::WrongStream),
+            Some(_) if self.process().is_some_and(Process::has_unread_input) => Lateness::NotReading,
             Some(Activity { is_sleeping: true, .. }) => Lateness::Sleeping,
             Some(_) if !is_stdio => Lateness::AwaitingMessage,
-            Some(_) if self.process().is_some_and(Process::has_unread_input) => Lateness::NotReading,
             Some(_) => Lateness::Unseen { is_stdio },
         }
     }

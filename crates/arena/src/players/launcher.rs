@@ -276,11 +276,12 @@ impl<'a> Launcher<'a> {
         }
         let folder = self.entrant.directory().unwrap_or(".".into());
         let code = status.and_then(|status| status.code());
-        // What a shell or the system says of such a file, as "not found" of one that is there, only misleads.
         if let Some(why) =
             self.entrant.kind.command().and_then(|command| explain_program(command, &folder, code))
         {
-            return StartFailure::new(why);
+            // The supervisor knows less of the cause, and its line would only mislead.
+            let output = output.filter(|output| !output.starts_with("cannot run "));
+            return StartFailure { why, output, is_overrun: false };
         }
         let why = refused_hello(bot)
             .unwrap_or_else(|| format!("it {}", self.explain_exit(bot, Stage::Starting, status)));

@@ -47,6 +47,8 @@ def choose(legal):
         behaviour == "stuck" and prompts == 2 and len(Path(files[0]).read_text().split()) == 1
     ):
         time.sleep(600)
+    if behaviour == "greedy" and len(Path(files[0]).read_text().split()) == 1:
+        bytes(bytearray(200 << 20))
     if behaviour == "gated":
         note("asked")
         while not os.path.exists(files[0] + ".open"):
@@ -93,7 +95,7 @@ def over_websocket(url):
 
 if behaviour == "starts-once" and os.path.exists(files[0]):
     sys.exit("not again")
-if behaviour in ("counted", "stuck", "starts-once"):
+if behaviour in ("counted", "greedy", "stuck", "starts-once"):
     note(os.getpid())
 if behaviour == "parent":
     # One child stays in the process group. The other leaves it, ignores SIGTERM and loses its parent.

@@ -28,6 +28,23 @@ fn a_misspelt_command_is_named_and_nothing_is_recorded() {
 }
 
 #[test]
+fn entries_that_cannot_start_forfeit_while_the_others_play_on() {
+    let dir = TestDir::new();
+    let line = format!("tournament a=run:pyhton3 b=stdio:./none random first --games 4 --out m {LONG_CLOCK}");
+    assert_contains(&dir.run(&line).err, "With --forfeit-broken, the other 2 would play on");
+
+    let summary = dir.json(&format!("{line} --forfeit-broken"));
+    assert_eq!([results(&summary, "a"), results(&summary, "b")], [[0, 0, 8, 8]; 2]);
+    assert_eq!((results(&summary, "first")[..3].iter().sum::<u64>(), results(&summary, "first")[3]), (12, 0));
+    assert_contains(summary["verdict"].as_str().unwrap(), "a and b are broken");
+    assert_contains(&dir.read("m/report.html"), "could not be started: cannot run pyhton3");
+    let report = dir.run("report m").out;
+    assert!(report.contains("4 games had no result") && !report.contains("unfinished"), "{report}");
+
+    assert_eq!(dir.run("match a=run:pyhton3 b=stdio:./none --forfeit-broken").code, Some(1));
+}
+
+#[test]
 fn a_bot_that_is_late_once_loses_that_game_only() {
     let dir = TestDir::new();
     let clock = "--move-ms 2000 --first-move-ms 60000 --concurrency 1";

@@ -56,6 +56,7 @@ fn games_run_at_once_with_a_process_for_each() {
 
 #[test]
 fn plain_agents_are_told_apart_and_need_their_port() {
+    let _port = PLAIN_PORT.lock();
     let dir = TestDir::new();
     let line = format!(
         "match {} {} --games 4 --concurrency 2 {LONG_CLOCK}",

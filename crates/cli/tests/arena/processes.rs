@@ -2,16 +2,9 @@
 
 use std::fs;
 
-use nix::{
-    sys::signal::{Signal, kill},
-    unistd::Pid,
-};
+use nix::sys::signal::Signal;
 
 use crate::support::*;
-
-fn send(run: &Background, signal: Signal) {
-    kill(Pid::from_raw(run.0.id().cast_signed()), signal).unwrap();
-}
 
 /// How many of the processes that the `parent` behaviour noted are still there.
 fn survivors(dir: &TestDir) -> usize {
@@ -39,7 +32,7 @@ fn no_descendant_outlives_a_killed_run() {
         let run = dir.start(&format!("match {parent} {gated} --concurrency 1 {LONG_CLOCK}"));
         wait_until("a game", || !dir.read("gate").is_empty());
         assert_eq!(survivors(&dir), 3);
-        send(&run, signal);
+        run.send(signal);
         wait_until("the bot's family to end", || survivors(&dir) == 0);
     }
 }
@@ -54,12 +47,12 @@ fn one_ctrl_c_finishes_the_running_games_and_a_second_drops_them() {
         );
         let mut run = dir.start(&line);
         wait_until("two games", || dir.read("gate").lines().count() == 2);
-        send(&run, Signal::SIGINT);
+        run.send(Signal::SIGINT);
         wait_until("the warning", || dir.read("err.txt").contains("Ctrl-C again"));
         if presses == 1 {
             dir.write("gate.open", "")
         } else {
-            send(&run, Signal::SIGINT)
+            run.send(Signal::SIGINT)
         }
         assert_eq!((run.wait(), dir.games("m").len()), (Some(1), kept));
         assert!(dir.games("m").iter().all(|game| game["fault"].is_null()));

@@ -4,7 +4,7 @@ use std::{
     fs::{self, File},
     path::PathBuf,
     process::{Child, Command, Stdio},
-    sync::LazyLock,
+    sync::{LazyLock, Mutex},
     thread,
     time::{Duration, Instant},
 };
@@ -30,6 +30,20 @@ pub fn bot(name_and_kind: &str, behaviour: &str) -> String {
     let python = &*PYTHON;
     let script = shell_words::quote(&format!("{TESTS_DIR}/bot.py")).into_owned();
     shell_words::quote(&format!("{name_and_kind}:{python} -S {script} {transport} {behaviour}")).into()
+}
+
+/// A test holds this while it uses port 8765.
+pub static PLAIN_PORT: Mutex<()> = Mutex::new(());
+
+/// A CodinGame bot in Python, which runs `start` once and then `turn` with `move` set to the first listed move.
+pub fn stdio_script(start: &str, turn: &str) -> String {
+    let read = "input(); moves = [input() for _ in range(int(input()))]; move = moves[0]; turn += 1";
+    format!("import os, sys, time\nturn = 0\n{start}\nwhile True:\n    {read}\n    {turn}\n")
+}
+
+/// A quoted spec of a Python script, as in `python("ada=stdio", "bot.py")`.
+pub fn python(name_and_kind: &str, arguments: &str) -> String {
+    shell_words::quote(&format!("{name_and_kind}:{} -S {arguments}", *PYTHON)).into()
 }
 
 pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
@@ -79,6 +93,11 @@ impl Drop for Background {
 }
 
 impl Background {
+    #[cfg(target_os = "linux")]
+    pub fn send(&self, signal: nix::sys::signal::Signal) {
+        nix::sys::signal::kill(nix::unistd::Pid::from_raw(self.0.id().cast_signed()), signal).unwrap();
+    }
+
     pub fn wait(&mut self) -> Option<i32> {
         wait_until("uttt to exit", || self.0.try_wait().unwrap().is_some());
         self.0.wait().unwrap().code()
@@ -102,6 +121,14 @@ impl TestDir {
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
+    }
+
+    #[cfg(unix)]
+    pub fn write_program(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        // Written here, it could be open in another test's child when it is run, which the system refuses.
+        self.write("program.tmp", bytes);
+        let copied = Command::new("install").args(["program.tmp", name]).current_dir(&self.0).status();
+        assert!(copied.unwrap().success());
     }
 
     pub fn command(&self, line: &str) -> Command {

@@ -1,0 +1,141 @@
+//! `--sandbox`.
+
+use std::{fs, net::TcpListener};
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// Tries each of the steps in `steps.json`, reports which worked, and then plays as `bot.py` does.
+const PROBE: &str = r#"
+import json, os, socket, sys
+def get(path):
+    with socket.create_connection(("127.0.0.1", 8765)) as link:
+        link.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        assert b" 200 " in link.recv(100)
+def works(step):
+    try:
+        exec(step)
+        return True
+    except (OSError, KeyError, AssertionError):
+        return False
+print(json.dumps({step: works(step) for step in json.load(open("steps.json"))}), file=sys.stderr)
+exec(open("bot.py").read())
+"#;
+
+fn class() -> TestDir {
+    let dir = TestDir::new();
+    for name in ["ada", "bob", "eve"] {
+        dir.write(&format!("class/{name}/bot.py"), fs::read(format!("{TESTS_DIR}/bot.py")).unwrap());
+    }
+    dir
+}
+
+#[test]
+fn a_bot_sees_its_own_folder_and_nothing_of_the_others_or_the_user() {
+    let dir = class();
+    let outside = TcpListener::bind("127.0.0.1:0").unwrap();
+    let read = |path: &str| format!("open({:?})", dir.path(path));
+    let steps = json!({
+        "open('bot.py')": true,
+        "open('/tmp/scratch', 'x')": true,
+        read("shared/rules.py"): true,
+        "open('planted', 'w')": false,
+        "open('link')": false,
+        "os.environ['SECRET']": false,
+        "os.fstat(9)": false,
+        "open('/etc/shadow')": false,
+        "get('/arena')": false,
+        "get('/api/rooms')": false,
+        read("class/ada/bot.py"): false,
+        read("class/eve/results/games.jsonl"): false,
+        read("class/list.csv"): false,
+        read("home/secret"): false,
+        format!("os.kill({}, 0)", std::process::id()): false,
+        format!("socket.create_connection(('127.0.0.1', {}))", outside.local_addr().unwrap().port()): false,
+    });
+    dir.write("class/eve/steps.json", steps.to_string());
+    dir.write("class/eve/probe.py", PROBE);
+    dir.write("home/secret", "");
+    dir.write("shared/rules.py", "");
+    std::os::unix::fs::symlink("../ada/bot.py", dir.path("class/eve/link")).unwrap();
+    let python = &*PYTHON;
+    dir.write(
+        "class/list.csv",
+        format!(
+            "name,player,folder\neve,run:{python} probe.py ws steady,eve\n\
+             ada,plain:{python} bot.py plain steady,ada\nbob,stdio:{python} bot.py stdio steady,bob\n"
+        ),
+    );
+
+    let flags = format!(
+        "--games 2 --concurrency 2 --sandbox --sandbox-read shared --out class/eve/results --json {LONG_CLOCK}"
+    );
+    let line = format!("exec \"$0\" tournament --roster class/list.csv {flags} 9<home/secret");
+    let mut shell = std::process::Command::new("sh");
+    let output = shell
+        .args(["-c", &line, UTTT])
+        .current_dir(&dir.0)
+        .env("HOME", dir.path("home"))
+        .env("SECRET", "1")
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let summary: Value = serde_json::from_slice(&output.stdout).unwrap();
+    for name in ["ada", "bob", "eve"] {
+        assert_eq!((results(&summary, name)[..3].iter().sum::<u64>(), results(&summary, name)[3]), (4, 0));
+        assert!((3.0..40.0).contains(&player(&summary, name)["peak_mb"].as_f64().unwrap()), "{summary}");
+    }
+    let reports = dir.read("class/eve/results/output/1-eve.log");
+    assert!(!reports.is_empty());
+    reports.lines().for_each(|report| assert_eq!(serde_json::from_str::<Value>(report).unwrap(), steps));
+}
+
+#[test]
+fn without_a_roster_a_bot_has_the_folder_of_its_script() {
+    let dir = class();
+    dir.write("class/eve/spy.py", stdio_script("open(sys.argv[1])", "print(move)"));
+    let ada = python("stdio", "class/ada/bot.py stdio steady");
+    let run = |file: &str, other: &str| {
+        let spy = python("stdio", &format!("class/eve/spy.py {file}"));
+        dir.run(&format!("match {spy} {other} --games 2 --sandbox {LONG_CLOCK}"))
+    };
+    assert_eq!(run("class/eve/bot.py", &ada).code, Some(0));
+    assert_contains(&run("class/ada/bot.py", &ada).err, "In the sandbox a bot sees only");
+    let roommate = python("stdio", "class/eve/bot.py stdio steady");
+    assert_contains(&run("class/eve/bot.py", &roommate).err, "spy, bot share the folder");
+}
+
+#[test]
+fn the_command_of_a_fault_keeps_the_sandbox() {
+    let dir = class();
+    dir.write("class/eve/bot.py", stdio_script("", "open('class/eve/log', 'w')"));
+    dir.json(&format!(
+        "match {} random --games 2 --sandbox --out m {LONG_CLOCK}",
+        python("stdio", "class/eve/bot.py")
+    ));
+    let game = dir.games("m").remove(0);
+    assert_contains(game["fault"].as_str().unwrap(), "In the sandbox a bot can write only to /tmp");
+    let again = dir.run(game["fault_command"].as_str().unwrap().strip_prefix("uttt ").unwrap());
+    assert_contains(&again.out, game["fault"].as_str().unwrap());
+    assert!(!dir.path("class/eve/log").exists());
+}
+
+#[test]
+fn nothing_runs_where_no_sandbox_can_be_made() {
+    let dir = TestDir::new();
+    fs::create_dir(dir.path("refusing")).unwrap();
+    dir.write_program("refusing/bwrap", "#!/bin/sh\necho 'bwrap: No permissions' >&2; exit 1\n");
+    dir.write("bot.py", "open('ran', 'w')");
+    let line = format!("match {} random --sandbox --forfeit-broken", python("stdio", "bot.py"));
+    for (variable, value, why) in [
+        ("PATH", "empty", "Install bubblewrap"),
+        ("PATH", "refusing", "user namespaces, as most containers do not (bwrap: No permissions)"),
+        ("HOME", "", "holds all your files"),
+    ] {
+        let output = dir.command(&line).env(variable, dir.path(value)).output().unwrap();
+        assert!(!output.status.success() && !dir.path("ran").exists());
+        assert_contains(&String::from_utf8_lossy(&output.stderr), why);
+    }
+    assert_contains(&dir.run(&format!("{line} --out .")).err, "would hold the results too");
+}
