@@ -33,7 +33,8 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 /// How long a CodinGame bot may take to start up before its game begins without it.
 const STARTUP_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// The longest that a turn is held back from a CodinGame bot. The time comes out of its margin.
+/// A turn is held back from a busy CodinGame bot for half its margin, within these bounds.
+const MIN_HOLD: Duration = Duration::from_millis(5);
 const MAX_HOLD: Duration = Duration::from_millis(25);
 
 /// Why a bot's program did not come to play.
@@ -190,7 +191,7 @@ impl<'a> Launcher<'a> {
         let mut bot = BotInstance::stdio(
             ticket,
             self.spawn(command, Transport::Streams(output))?,
-            MAX_HOLD.min(margin / 2),
+            (margin / 2).clamp(MIN_HOLD, MAX_HOLD),
         );
         if let Some(process) = bot.process().filter(|_| inspect::IS_AVAILABLE) {
             select! {

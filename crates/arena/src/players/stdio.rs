@@ -99,7 +99,12 @@ impl Driver {
     async fn hold(&self) {
         let Some(reader) = self.session.lock().reader else { return };
         let start = Instant::now();
-        while start.elapsed() < self.max_hold && inspect::is_running(reader) {
+        while inspect::is_running(reader) {
+            if start.elapsed() >= self.max_hold {
+                // It computes while it watches its input, and would lose this time in every turn.
+                self.session.lock().reader = None;
+                return;
+            }
             sleep(Duration::ZERO).await;
         }
     }

@@ -36,12 +36,14 @@ pub(super) fn rank(
 /// The ratings of `members`, which are in ascending order.
 fn rate(members: &[usize], pairings: &BTreeMap<(usize, usize), Pairing>, trial: Trial) -> Vec<Rating> {
     // Two players share the lead that a match would report, so that their ratings agree with its verdict.
-    if let &[a, b] = members {
-        let lead = pairings[&(a, b)].estimate(trial);
-        return vec![
+    // One who has no games gets the widest interval.
+    if let &[a, b] | &[a @ b] = members {
+        let lead = pairings.get(&(a, b)).copied().unwrap_or_default().estimate(trial);
+        let both = [
             Rating { rating: lead.elo / 2.0, low: lead.low / 2.0, high: lead.high / 2.0 },
             Rating { rating: -lead.elo / 2.0, low: -lead.high / 2.0, high: -lead.low / 2.0 },
         ];
+        return both[..members.len()].to_vec();
     }
     let place = |index: usize| members.partition_point(|&member| member < index);
     let tally = |(&(a, b), pairing): (_, &Pairing)| {

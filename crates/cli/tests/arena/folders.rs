@@ -69,6 +69,14 @@ fn merged_shards_equal_an_unbroken_run() {
 }
 
 #[test]
+fn a_player_with_no_games_in_a_shard_stands_alone_with_an_open_rating() {
+    let summary = TestDir::new().json("tournament random first next --games 2 --shard 1/3");
+    let groups = summary["groups"].as_array().unwrap();
+    assert_eq!(groups.iter().map(|group| group.as_array().unwrap().len()).collect::<Vec<_>>(), [2, 1]);
+    assert!(player(&summary, groups[1][0].as_str().unwrap())["rating_high"].as_f64() > Some(500.0));
+}
+
+#[test]
 fn a_folder_made_with_other_settings_is_refused_and_left_alone() {
     let dir = TestDir::new();
     let line = format!("{TOURNAMENT} --games 2 --out t");
