@@ -11,6 +11,9 @@ use parking_lot::Mutex;
 
 use crate::inspect;
 
+/// After this long unwatched, the system may have given an ended process's id to a new one.
+const ID_LIFETIME: Duration = Duration::from_secs(1);
+
 /// Where a process stands below this one.
 #[derive(Clone, Copy)]
 struct Lineage {
@@ -33,6 +36,9 @@ impl ProcessTable {
     fn refresh(&mut self, max_age: Duration) {
         if self.read_at.is_some_and(|at| at.elapsed() < max_age) {
             return;
+        }
+        if self.read_at.is_some_and(|at| at.elapsed() > ID_LIFETIME) {
+            self.known.clear();
         }
         let mut ids = inspect::process_ids();
         ids.sort_unstable();

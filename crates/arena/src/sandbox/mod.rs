@@ -4,12 +4,14 @@
 //! bot's link to the referee, and then supervises the bot.
 
 mod bubblewrap;
+mod layout;
 mod link;
 mod toolchain;
 mod view;
 
 pub use bubblewrap::SANDBOX_COMMAND;
-pub(crate) use bubblewrap::{Sandbox, Sandboxes};
+pub(crate) use bubblewrap::Sandbox;
+pub(crate) use layout::Sandboxes;
 #[cfg(target_os = "linux")]
 pub use link::prepare_sandbox;
 pub(crate) use link::{Link, PORT};
