@@ -18,14 +18,16 @@ import ipaddress
 import json
 import logging
 import os
+import random
 import signal
+import socket
 import ssl
 import sys
 import threading
 import traceback
 from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn
-from urllib.parse import quote, urlsplit
+from urllib.parse import parse_qs, quote, urlsplit
 
 try:
     import websockets
@@ -39,7 +41,11 @@ except ModuleNotFoundError as missing:
 DEFAULT_SERVER = "ws://localhost:8765"
 
 _RETRY_SECONDS = 0.5
+# A league's server may be away for days, and then has all of its bots come back at once.
+_MAX_LEAGUE_RETRY_SECONDS = 5.0
 _PASSING_REFUSALS = ("server_full", "busy")
+# With one of these in the URL, UTTT_KEY is not used.
+_PLACING_OPTIONS = {"key", "room", "opponent", "ticket"}
 
 
 class BaseUTTTAgent:
@@ -55,6 +61,7 @@ class BaseUTTTAgent:
         """``server_uri`` may hold options, as in ``ws://localhost:8765/?name=ada&room=lab``.
 
         ``UTTT_SERVER`` replaces the default address, also where a subclass spells that out.
+        ``UTTT_KEY`` joins a league as the member whose key it is.
         """
         if server_uri is None or server_uri == DEFAULT_SERVER:
             server_uri = os.environ.get("UTTT_SERVER") or DEFAULT_SERVER
@@ -92,6 +99,9 @@ class _Client:
     def __init__(self, agent: BaseUTTTAgent) -> None:
         self.agent = agent
         self.seated = False
+        self.is_in_league = False
+        self.should_wait = False
+        self.retry_seconds = _RETRY_SECONDS
         self.last_trouble = ""
         self.last_seat = ""
         self.results = {"won": 0, "drew": 0, "lost": 0}
@@ -104,13 +114,15 @@ class _Client:
             if trouble != self.last_trouble:
                 _note(trouble)
             self.last_trouble = trouble
-            await asyncio.sleep(_RETRY_SECONDS)
+            await asyncio.sleep(self.retry_seconds * random.SystemRandom().uniform(0.75, 1))
+            if self.is_in_league:
+                self.retry_seconds = min(2 * self.retry_seconds, _MAX_LEAGUE_RETRY_SECONDS)
 
     async def visit(self, uri: str, place: str) -> str | None:
         """Plays on one connection. Returns why another is needed, or None when play is over."""
-        self.seated, self.last_seat = False, ""
+        self.seated, self.should_wait, self.last_seat = False, False, ""
         try:
-            socket = await websockets.connect(uri, **_connect_options(uri))
+            link = await websockets.connect(uri, **_connect_options(uri))
         except ssl.SSLCertVerificationError as error:
             _fail(f"cannot trust {place}: {error.verify_message}. SSL_CERT_FILE can name its authority")
         except (InvalidURI, ValueError):
@@ -121,20 +133,21 @@ class _Client:
                 _fail(f"{place} does not take this WebSocket: HTTP {status}")
             return f"Waiting for a server at {place} ({error}). Start one with: uttt serve"
         try:
-            await socket.send('{"client": "agent"}')
+            _keep_alive(link.transport.get_extra_info("socket"))
+            await link.send(_hello(uri))
             while True:
-                if reply := await self.handle(json.loads(await socket.recv())):
-                    await socket.send(reply)
+                if reply := await self.handle(json.loads(await link.recv())):
+                    await link.send(reply)
         except ConnectionClosed as closed:
             code, reason = (closed.rcvd.code, closed.rcvd.reason) if closed.rcvd else (1006, "")
         except json.JSONDecodeError as error:
             _fail(f"{place} does not speak the protocol: {error}")
         finally:
-            await socket.close()
+            await link.close()
         if code == 1000 and self.seated:
             _note(f"The server closed the connection. {reason}".strip())
             return None
-        if code in (1000, 1008) and not self.seated:
+        if code in (1000, 1008) and not self.seated and not self.should_wait:
             _fail(f"the server gave no seat. {reason}".strip())
         return f"Lost {place}: {reason or 'no reason given'} (code {code}). Connecting again."
 
@@ -152,6 +165,9 @@ class _Client:
             refusal = f"{message.get('code')}: {message.get('message')}"
             if self.seated:
                 _note(f"The server says: {refusal}")
+            elif message.get("code") == "name_taken" and self.is_in_league:
+                # The server has not yet noticed that this agent's last connection is dead.
+                self.should_wait = True
             elif message.get("code") not in _PASSING_REFUSALS:
                 _fail(f"the server refused this agent: {refusal}")
         return None
@@ -160,6 +176,9 @@ class _Client:
         self.agent.player_id = setup["player_id"]
         room = f" in room {setup['room']} as {setup.get('name')}" if "room" in setup else ""
         seat = f"Playing {setup.get('variant', 'ultimate')}{room}: player {setup['player_id']}."
+        self.is_in_league = "league" in setup
+        if self.is_in_league:
+            seat = "Playing {variant} in the league {league} as {name}, version {version}.".format_map(setup)
         if seat != self.last_seat:
             _note(seat)
         self.seated, self.last_seat, self.last_trouble = True, seat, ""
@@ -179,6 +198,7 @@ class _Client:
 
     async def answer(self, state: dict[str, Any]) -> str | None:
         self.agent.server_state = state
+        self.retry_seconds = _RETRY_SECONDS
         # Taken now, because a search may write on the lists that it is handed.
         position = _notation(state)
         try:
@@ -232,6 +252,21 @@ def _normal_uri(uri: str) -> str:
         port = "" if ":" in host.rpartition("]")[2] else ":8765"
         place = f"ws://{host}{port}{slash}{path}"
     return place + mark + quote(query, safe="%&=+:/,;?@")
+
+
+def _hello(uri: str) -> str:
+    key = os.environ.get("UTTT_KEY", "").strip()
+    uses_key = key and not _PLACING_OPTIONS & parse_qs(uri.partition("?")[2]).keys()
+    return json.dumps({"client": "agent", "key": key} if uses_key else {"client": "agent"})
+
+
+def _keep_alive(tcp: Any) -> None:
+    """The server sends nothing while an agent waits, so only the kernel can notice that it is gone."""
+    with contextlib.suppress(OSError, AttributeError):
+        tcp.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        tcp.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPINTVL, 5)
+        idle = "TCP_KEEPIDLE" if hasattr(socket, "TCP_KEEPIDLE") else "TCP_KEEPALIVE"
+        tcp.setsockopt(socket.IPPROTO_TCP, getattr(socket, idle), 15)
 
 
 def _connect_options(uri: str) -> dict[str, Any]:

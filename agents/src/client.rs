@@ -15,13 +15,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use protocol::{Hello, Name, RoomName};
+use protocol::{Hello, LeagueName, Name, RoomName, ServerMessage, Version};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use uttt_core::Cell;
 
 use crate::{
     Agent, Error, Results, Turn,
     address::Address,
-    session::{Controller, Session, Wait},
+    session::{Controller, Listener, Session, Wait},
 };
 
 /// How often the connection is polled while the agent thinks.
@@ -33,7 +34,7 @@ const STACK_BYTES: usize = 32 << 20;
 /// Plays an [`Agent`] on a server, and prints each result and the server's errors.
 ///
 /// It waits for a server that is not up yet, takes its seat back after a drop, and joins afresh after
-/// a restart.
+/// a restart. In a league its tries grow rarer, up to 5 s apart.
 ///
 /// ```no_run
 /// use agents::{Client, Turn, uttt_core::Game};
@@ -83,6 +84,31 @@ impl Client {
         self
     }
 
+    /// Plays in this league, whose server chooses the opponents. `open` needs a [`name`](Self::name), and any
+    /// other a [`key`](Self::key).
+    pub fn league(mut self, league: LeagueName) -> Self {
+        self.hello.league = Some(league);
+        self
+    }
+
+    /// Plays as the league member whose key this is. It implies the league and the name.
+    pub fn key(mut self, key: impl Into<String>) -> Self {
+        self.hello.key = Some(key.into());
+        self
+    }
+
+    /// In a league, plays as this version, `1` by default. Each version has its own rating.
+    pub fn version(mut self, version: Version) -> Self {
+        self.hello.version = Some(version);
+        self
+    }
+
+    /// In a league, asks for games from the empty board only.
+    pub fn without_openings(mut self) -> Self {
+        self.hello.openings = Some(false);
+        self
+    }
+
     /// Leaves after this many games, which must be at least 1.
     pub fn games(mut self, games: u32) -> Self {
         self.hello.max_games = Some(games);
@@ -108,14 +134,26 @@ impl Client {
     /// Plays until the games asked for are done, the series ends or the client is stopped.
     ///
     /// The agent runs on a thread of its own. If it is thinking when play ends, this returns without it.
-    pub fn play(self, agent: impl Agent + Send + 'static) -> Result<Results, Error> {
-        let session = Session::new(Address::parse(&self.url)?, self.hello.clone(), self.controller);
+    pub fn play(self, mut agent: impl Agent + Send + 'static) -> Result<Results, Error> {
+        self.play_for(|_| (), move |turn| Some(agent.choose(turn)))
+    }
+
+    /// Plays for another program. `listen` hears each of the server's messages before it is acted on, and
+    /// `choose` resigns by giving no move. This is no part of the API.
+    #[doc(hidden)]
+    pub fn play_for(
+        self,
+        listen: impl FnMut(&ServerMessage) + Send + 'static,
+        choose: impl FnMut(&Turn) -> Option<Cell> + Send + 'static,
+    ) -> Result<Results, Error> {
+        let listener: Listener = Box::new(listen);
+        let session = Session::new(Address::parse(&self.url)?, self.hello.clone(), self.controller, listener);
         let session = Arc::new(Mutex::new(session));
         let shared = Arc::clone(&session);
         let stop = Arc::clone(&self.stop);
         let polling_thread = thread::current();
         let think = move || {
-            self.think(agent, &shared);
+            self.think(choose, &shared);
             polling_thread.unpark();
         };
         thread::Builder::new()
@@ -126,7 +164,7 @@ impl Client {
         poll_until_done(&session, &stop)
     }
 
-    fn think(&self, mut agent: impl Agent, shared: &Mutex<Session>) {
+    fn think(&self, mut choose: impl FnMut(&Turn) -> Option<Cell>, shared: &Mutex<Session>) {
         let mut seeds = Xoshiro256PlusPlus::seed_from_u64(self.seed.unwrap_or_else(rand::random));
         let mut session = lock(shared);
         while !session.has_ended() && !self.stop.load(Ordering::Relaxed) {
@@ -137,13 +175,14 @@ impl Client {
             drop(session);
             turn.seed = seeds.random();
             let started = Instant::now();
-            let chosen = panic::catch_unwind(AssertUnwindSafe(|| agent.choose(&turn)));
+            let chosen = panic::catch_unwind(AssertUnwindSafe(|| choose(&turn)));
             self.wait_out_delay(&turn, started);
             session = lock(shared);
             match chosen {
                 // A search that was cut short by stopping has no move worth sending.
                 Ok(_) if self.stop.load(Ordering::Relaxed) => {}
-                Ok(cell) => session.answer(cell),
+                Ok(Some(cell)) => session.answer(cell),
+                Ok(None) => session.resign(),
                 Err(_) => session.end(Err(Error::Panicked(Box::new(turn.position)))),
             }
         }

@@ -78,6 +78,11 @@ impl Prompts {
         Ok(Some(Action::play(cell, prompt.number)))
     }
 
+    /// Drops the current prompt, and says whether its game is still running.
+    pub(crate) fn give_up(&mut self) -> bool {
+        self.current.take().is_some_and(|(_, status)| status == PromptStatus::Wanted)
+    }
+
     /// Tells the agent to stop thinking about anything asked so far.
     pub(crate) fn expire(&mut self) {
         for (prompt, status) in self.waiting.iter_mut().chain(&mut self.current) {

@@ -75,6 +75,12 @@ pub(crate) fn series(over: &SeriesOver, seat: Player) {
 
 pub(crate) fn seated(setup: &Setup) {
     let name = setup.name.as_ref().map(|name| format!(" as {name}")).unwrap_or_default();
+    if let Some((league, version)) = setup.league.as_ref().zip(setup.version.as_ref()) {
+        return note(format_args!(
+            "Playing {} in the league {league}{name}, version {version}.",
+            setup.variant
+        ));
+    }
     let room = setup.room.as_ref().map(|room| format!(" in room {room}")).unwrap_or_default();
     let seat = setup.player_id;
     note(format_args!("Playing {}{room}{name}: player {} ({seat}).", setup.variant, seat.number()));

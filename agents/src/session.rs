@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use protocol::{ErrorCode, Hello, Refusal, ServerMessage, Setup, State};
+use protocol::{Action, ErrorCode, Hello, Refusal, ServerMessage, Setup, State};
 use uttt_core::{Cell, Game};
 
 use crate::{
@@ -15,6 +15,11 @@ use crate::{
 };
 
 const MAX_BACKOFF: Duration = Duration::from_millis(500);
+/// A league's server may be away for days, and then has all of its bots come back at once.
+const MAX_LEAGUE_BACKOFF: Duration = Duration::from_secs(5);
+
+/// Hears each message from the server.
+pub(crate) type Listener = Box<dyn FnMut(&ServerMessage) + Send>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Wait {
@@ -40,6 +45,9 @@ pub(crate) struct Session {
     /// The latest `setup`, which may be from an earlier connection.
     setup: Option<Setup>,
     seated: bool,
+    /// Whether it has had a seat in a league.
+    is_in_league: bool,
+    listener: Listener,
     prompts: Prompts,
     controller: Controller,
     latest: Option<State>,
@@ -49,7 +57,7 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(address: Address, hello: Hello, controller: Controller) -> Self {
+    pub(crate) fn new(address: Address, hello: Hello, controller: Controller, listener: Listener) -> Self {
         Self {
             address,
             hello,
@@ -59,6 +67,8 @@ impl Session {
             last_error: None,
             setup: None,
             seated: false,
+            is_in_league: false,
+            listener,
             prompts: Prompts::default(),
             controller,
             latest: None,
@@ -93,6 +103,12 @@ impl Session {
             (Ok(Some(action)), Some(connection)) => connection.send(&action),
             (Ok(_), _) => {}
             (Err(error), _) => self.end(Err(error)),
+        }
+    }
+
+    pub(crate) fn resign(&mut self) {
+        if let (true, Some(connection)) = (self.prompts.give_up(), &mut self.connection) {
+            connection.send(&Action::Resign);
         }
     }
 
@@ -154,8 +170,9 @@ impl Session {
         self.connection = None;
         self.seated = false;
         self.prompts.disconnect();
-        self.retry_at = Instant::now() + self.backoff;
-        self.backoff = (self.backoff * 2).clamp(READ_TIMEOUT, MAX_BACKOFF);
+        self.retry_at = Instant::now() + self.backoff.mul_f64(rand::random_range(0.75..=1.0));
+        let max_backoff = if self.is_in_league { MAX_LEAGUE_BACKOFF } else { MAX_BACKOFF };
+        self.backoff = (self.backoff * 2).clamp(READ_TIMEOUT, max_backoff);
     }
 
     fn games_left(&self) -> Option<u32> {
@@ -167,6 +184,7 @@ impl Session {
     fn handle(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let message = ServerMessage::parse(bytes)
             .map_err(|error| Error::Protocol(format!("cannot read the server's message: {error}")))?;
+        (self.listener)(&message);
         match (message, self.setup.as_ref().map(|setup| setup.player_id)) {
             (ServerMessage::Setup(setup), _) => self.on_setup(setup),
             (ServerMessage::Error(refusal), _) => self.on_refusal(refusal)?,
@@ -201,7 +219,10 @@ impl Session {
 
     fn on_setup(&mut self, setup: Setup) {
         let seat_and_room = |setup: &Setup| (setup.player_id, setup.room.clone());
-        if !self.seated || self.setup.as_ref().map(seat_and_room) != Some(seat_and_room(&setup)) {
+        self.is_in_league = setup.league.is_some();
+        let has_moved = self.setup.as_ref().map(seat_and_room) != Some(seat_and_room(&setup));
+        // In a league every game has another seat.
+        if !self.seated || has_moved && !self.is_in_league {
             report::seated(&setup);
         }
         self.setup = Some(setup);
@@ -219,6 +240,8 @@ impl Session {
                 self.backoff = Duration::ZERO;
                 self.retry("The seat is no longer held. Joining afresh.".into());
             }
+            // The server has not yet noticed that this agent's last connection is dead.
+            ErrorCode::NameTaken if self.is_in_league => self.retry(format!("Waiting for a seat: {refusal}")),
             ErrorCode::ServerFull | ErrorCode::Busy => self.retry(format!("Waiting for a seat: {refusal}")),
             _ => return Err(Error::Refused(refusal)),
         }

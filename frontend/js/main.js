@@ -12,7 +12,12 @@ import { takeTokenFromAddress } from "./ui/token.js";
 function route(query) {
   if (query.get("game")) return ["games", import("./study/replay.js")];
   if (query.get("play")) return ["play", import("./play/join.js")];
-  switch (query.get("view")) {
+  if (query.get("league") && query.get("bot")) return ["league", import("./league/bot.js")];
+  switch (query.get("view") ?? (query.get("league") && "league")) {
+    case "league":
+      return ["league", import("./league/overview.js")];
+    case "projector":
+      return ["league", import("./league/projector.js")];
     case "play":
       return ["play", import("./play/new-game.js")];
     case "games":
@@ -39,7 +44,7 @@ try {
   const [screen] = await Promise.all([module, loadServerInfo()]);
   byId("arena").hidden = !server.arena;
   // An arena seats only its own bots, and keeps its own standings.
-  for (const screen of server.arena ? ["play", "leaderboard"] : []) tabOf(screen)?.remove();
+  for (const screen of server.arena ? ["play", "league", "leaderboard"] : []) tabOf(screen)?.remove();
   await screen.show(root, query);
 } catch (error) {
   fill(root, failure("This cannot be shown", error));

@@ -87,6 +87,7 @@ test("every screen fits its width and passes axe's checks @phone", async ({ page
   const names = ["W".repeat(40), "grace"];
   await server.playSeries(names, { room: "r".repeat(40), games: 2, variant: "classic" });
   const [{ id }] = (await server.get("games")).games;
+  await server.dummy({ name: names[0], league: "open", version: names[0], max_games: 4 }).ended;
   server.dummy({ name: names[0], room: "lab" });
   const screens = {
     "": ".invitation",
@@ -96,6 +97,9 @@ test("every screen fits its width and passes axe's checks @phone", async ({ page
     [`game=${id}&move=2`]: ".best-line button",
     "view=editor": ".note",
     "view=leaderboard&variant=classic": "tbody",
+    "view=league": "tbody tr",
+    [`league=open&bot=${names[0]}`]: ".rating-chart",
+    "view=projector": "h2 .side",
   };
   for (const [query, ready] of Object.entries(screens)) {
     await page.goto(`/?${query}`);

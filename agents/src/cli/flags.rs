@@ -1,18 +1,22 @@
 //! The command line of a bot.
 
 use std::{
+    env,
     process::ExitCode,
     sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
 
 use clap::Parser;
-use protocol::{Name, RoomName};
+use protocol::{LeagueName, Name, RoomName, Version};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::{Agent, Client, Error, report::note};
 
 const DEFAULT_SERVER: &str = "ws://localhost:8765";
+
+/// With one of these in the URL, `UTTT_KEY` is not used.
+const PLACING_OPTIONS: [&str; 4] = ["key=", "room=", "opponent=", "ticket="];
 
 /// A bot for the uttt game server.
 #[derive(Parser)]
@@ -27,6 +31,15 @@ pub struct Flags {
     /// The room to play in [default: pair with the next agent to arrive]
     #[arg(long)]
     room: Option<RoomName>,
+    /// Play in this league; "open" needs only --name, and any other --key
+    #[arg(long, conflicts_with = "room")]
+    league: Option<LeagueName>,
+    /// A league member's key, which implies the league and the name [default: UTTT_KEY]
+    #[arg(long, conflicts_with = "room")]
+    key: Option<String>,
+    /// In a league, which version of the bot this is; each has its own rating [default: 1]
+    #[arg(long, value_name = "VERSION")]
+    bot_version: Option<Version>,
     /// Leave after this many games [default: play on]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     games: Option<u32>,
@@ -55,7 +68,31 @@ impl Flags {
             let _ = signal_hook::flag::register_conditional_default(signal, Arc::clone(&stop))
                 .and_then(|_| signal_hook::flag::register(signal, Arc::clone(&stop)));
         }
-        let client = Client::new(self.url()).delay(Duration::from_millis(self.delay_ms.into())).stop_on(stop);
+        self.into_client().stop_on(stop)
+    }
+
+    pub fn games(&self) -> Option<u32> {
+        self.games
+    }
+
+    pub fn has_name(&self) -> bool {
+        self.name.is_some()
+    }
+
+    /// `--key`, or else the one `in_environment`, unless the call says where else to play.
+    fn key(&self, in_environment: Option<String>) -> Option<String> {
+        let mut options = self.url().split(['?', '&']).skip(1);
+        let is_placed = self.room.is_some()
+            || options.any(|option| PLACING_OPTIONS.iter().any(|placing| option.starts_with(placing)));
+        let is_given = |key: &String| !key.trim().is_empty();
+        self.key.clone().filter(is_given).or(in_environment.filter(|key| is_given(key) && !is_placed))
+    }
+
+    pub fn into_client(self) -> Client {
+        let client = Client::new(self.url()).delay(Duration::from_millis(self.delay_ms.into()));
+        let client = self.key(env::var("UTTT_KEY").ok()).into_iter().fold(client, Client::key);
+        let client = self.league.into_iter().fold(client, Client::league);
+        let client = self.bot_version.into_iter().fold(client, Client::version);
         let client = self.name.into_iter().fold(client, Client::name);
         let client = self.room.into_iter().fold(client, Client::room);
         let client = self.games.into_iter().fold(client, Client::games);
@@ -72,7 +109,8 @@ pub(super) fn exit_code(client: Client, agent: impl Agent + Send + 'static) -> E
 /// The whole of a bot's `main`: reads the command line and plays until the end or Ctrl-C.
 ///
 /// The flags are `--server URL` (else `UTTT_SERVER`, else `ws://localhost:8765`), `--name`, `--room`,
-/// `--games`, `--seed` and `--delay-ms`. The exit status is 2 for a wrong call and 1 for any [`Error`].
+/// `--league`, `--key` (else `UTTT_KEY`), `--bot-version`, `--games`, `--seed` and `--delay-ms`. The exit
+/// status is 2 for a wrong call and 1 for any [`Error`].
 pub fn run(agent: impl Agent + Send + 'static) -> ExitCode {
     Flags::parse().play(agent)
 }
@@ -80,6 +118,20 @@ pub fn run(agent: impl Agent + Send + 'static) -> ExitCode {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_key_in_the_environment_is_used_unless_the_call_says_where_to_play() {
+        for (arguments, key) in [
+            ("--server ws://example:1/?version=2", Some("env")),
+            ("--key flag", Some("flag")),
+            ("--room lab", None),
+            ("--server ws://example:1/?name=ada&key=url", None),
+            ("--server ws://example:1/?opponent=level:2", None),
+        ] {
+            let flags = Flags::parse_from(["agent"].into_iter().chain(arguments.split(' ')));
+            assert_eq!(flags.key(Some("env".into())).as_deref(), key, "{arguments}");
+        }
+    }
 
     #[test]
     fn an_empty_server_counts_as_not_given() {

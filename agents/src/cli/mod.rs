@@ -6,4 +6,4 @@ mod searcher;
 
 pub use flags::{Flags, run};
 pub use manual::play_by_hand;
-pub use searcher::search;
+pub use searcher::{search, searcher};

@@ -21,11 +21,16 @@ impl Agent for Searcher {
         let (_, bot) = self.bot.get_or_insert_with(|| {
             let bot =
                 self.spec.clone().with_bank(turn.bank.is_some()).build(variant, turn.seed, Limits::default());
-            (variant, bot.expect("minimax and mcts play every variant"))
+            (variant, bot.expect("it was given a variant that it plays"))
         });
         let budget = Budget { deadline: turn.deadline, stop: Some(Arc::clone(&turn.cancelled)) };
         bot.choose(&turn.position, &budget).expect("a turn has a legal move")
     }
+}
+
+/// The agent for `spec`, which must be able to play the server's variant.
+pub fn searcher(spec: Spec) -> impl Agent {
+    Searcher { spec, bot: None }
 }
 
 /// Plays the built-in player `kind` with those of its arguments that have a value.
@@ -34,7 +39,7 @@ pub fn search(flags: Flags, kind: &str, arguments: [(&str, Option<u64>); 2]) -> 
         arguments.iter().filter_map(|(key, value)| Some(format!("{key}={}", (*value)?))).collect();
     let spec = if given.is_empty() { kind.to_owned() } else { format!("{kind}:{}", given.join(",")) };
     match spec.parse() {
-        Ok(spec) => flags.play(Searcher { spec, bot: None }),
+        Ok(spec) => flags.play(searcher(spec)),
         Err(error) => {
             note(format_args!("error: {error}"));
             ExitCode::from(2)

@@ -5,11 +5,11 @@ use std::{
     io::{self, BufRead, Read, Write},
 };
 
-use engine::{Bot, Budget, Limits, Spec};
+use engine::{Bot, Budget, Limits, Spec, stable_hash};
 use protocol::View;
 use uttt_core::{Cell, Game, Player, Position, Variant, exhaustive::VariantKind};
 
-use crate::{error::Error, stable_hash::stable_hash, text::truncate};
+use crate::{error::Error, text::truncate};
 
 /// The longest line that either end reads.
 pub(crate) const MAX_LINE_BYTES: u64 = 16 * 1024;

@@ -3,8 +3,10 @@
 use std::{fmt, path::PathBuf, str::FromStr};
 
 use protocol::{Name, NameError};
+use uttt_core::Variant;
 
 use crate::{
+    codingame,
     command_line::CommandLine,
     error::{Error, Result},
     text::truncate,
@@ -52,6 +54,15 @@ impl PlayerKind {
         match self {
             Self::Run(command) | Self::Plain(command) | Self::Stdio(command) => Some(command),
             Self::BuiltIn(_) | Self::Remote => None,
+        }
+    }
+
+    /// Refuses a variant that this player cannot play.
+    pub fn check(&self, variant: Variant) -> Result<(), String> {
+        match self {
+            Self::BuiltIn(spec) => spec.check(variant).map_err(|error| error.to_string()),
+            Self::Stdio(_) => codingame::check_variant(variant),
+            Self::Run(_) | Self::Plain(_) | Self::Remote => Ok(()),
         }
     }
 

@@ -8,6 +8,7 @@
 mod check;
 mod codingame;
 mod command_line;
+mod connect;
 mod diagnosis;
 mod embedded_server;
 mod entrant;
@@ -29,7 +30,6 @@ mod reproduce;
 mod roster;
 mod run;
 mod sandbox;
-mod stable_hash;
 mod standings;
 mod stop;
 mod text;
@@ -37,6 +37,7 @@ mod timer;
 
 pub use check::{CheckReport, Finding, check};
 pub use codingame::StdioPlayer;
+pub use connect::connect;
 pub use entrant::Entrant;
 pub use error::Error;
 pub use event::{Event, Progress};
@@ -49,7 +50,7 @@ pub use played_game::PlayedGame;
 #[cfg(unix)]
 pub use process::{SUPERVISOR_COMMAND, supervise};
 pub use report::{REPORT_FILE, report};
-pub use roster::{parse_roster, read_roster};
+pub use roster::{parse_roster, read_names, read_roster};
 pub use run::{Options, run};
 pub use sandbox::SANDBOX_COMMAND;
 #[cfg(target_os = "linux")]

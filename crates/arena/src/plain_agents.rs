@@ -1,6 +1,6 @@
 //! Telling plain agents apart. They all dial one port and show no ticket, so each is known by its process.
 
-use std::{net::SocketAddr, sync::Arc, time::Duration};
+use std::{net::SocketAddr, sync::Arc};
 
 use axum::{extract::Request, http::header};
 use parking_lot::Mutex;
@@ -75,10 +75,8 @@ impl PlainAgents {
             return expected.into_iter().map(|(_, secret)| secret).next().filter(|_| peer.ip().is_loopback());
         }
         let socket = inspect::client_socket(peer, PORT)?;
-        let owns = |family: &Family| {
-            family.members(Duration::ZERO).into_iter().any(|id| inspect::has_socket(id, socket))
-        };
-        let secret = expected.into_iter().find(|(family, _)| owns(family)).map(|(_, secret)| secret);
+        let secret =
+            expected.into_iter().find(|(family, _)| family.has_socket(socket)).map(|(_, secret)| secret);
         self.state.lock().strangers += u64::from(secret.is_none());
         secret
     }

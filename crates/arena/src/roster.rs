@@ -1,10 +1,13 @@
 //! A class list, as spreadsheets and people save it.
 
 use std::{
+    collections::HashSet,
     fs::File,
     io::Read,
     path::{Path, PathBuf},
 };
+
+use protocol::{Name, NameError};
 
 use crate::{
     entrant::{Entrant, SpelledName},
@@ -19,32 +22,61 @@ const SENTINEL_ROW: &str = "\u{1}";
 
 /// Reads the roster at `path`. Its folders are relative to it.
 pub fn read_roster(path: &Path) -> Result<Vec<Entrant>> {
+    let base = path.parent().unwrap_or(path);
+    let entrants = read_file(path, parse_roster)?;
+    Ok(entrants.into_iter().map(|entrant| Entrant { base: base.to_owned(), ..entrant }).collect())
+}
+
+/// Reads the column `name` of the roster at `path`.
+pub fn read_names(path: &Path) -> Result<Vec<Name>> {
+    read_file(path, parse_names)
+}
+
+fn read_file<T>(path: &Path, parse: fn(&[u8]) -> Result<T>) -> Result<T> {
     let refuse = |why: String| Error::Usage(format!("{}: {why}", path.display()));
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes));
     if read.map_err(|error| refuse(error.to_string()))? as u64 == MAX_BYTES {
         return Err(refuse("this is too large for a roster".into()));
     }
-    let base = path.parent().unwrap_or(path);
-    let entrants = parse_roster(&bytes).map_err(|error| refuse(error.to_string()))?;
-    Ok(entrants.into_iter().map(|entrant| Entrant { base: base.to_owned(), ..entrant }).collect())
+    parse(&bytes).map_err(|error| refuse(error.to_string()))
 }
 
 /// Reads a table with the columns `name`, `player` and optionally `folder`.
 pub fn parse_roster(bytes: &[u8]) -> Result<Vec<Entrant>> {
+    parse_table(bytes, ["name", "player", "folder"], 2, |[name, player, folder]| {
+        entrant(name, player, folder)
+    })
+}
+
+fn parse_names(bytes: &[u8]) -> Result<Vec<Name>> {
+    let mut seen = HashSet::new();
+    parse_table(bytes, ["name"], 1, |[name]| {
+        let name: Name = name.unwrap_or_default().parse().map_err(|error: NameError| error.to_string())?;
+        let is_new = seen.insert(name.clone());
+        is_new.then_some(name).ok_or_else(|| "this name is listed twice: give each member its own".into())
+    })
+}
+
+/// What `item` makes of each row's cells in the columns `titles`, of which the first `required` must be there.
+fn parse_table<T, const N: usize>(
+    bytes: &[u8],
+    titles: [&str; N],
+    required: usize,
+    item: impl FnMut([Option<&str>; N]) -> Result<T, String>,
+) -> Result<Vec<T>> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err(Error::Usage("this is a spreadsheet's own format: save it as CSV".into()));
     }
     let text = format!("{}\n{SENTINEL_ROW}", tidy(&terminal::decode(bytes)));
     for delimiter in *b",;\t|" {
         let rows = rows(&text, delimiter);
-        if let Some(header) =
-            rows.iter().position(|row| row.column("name").is_some() && row.column("player").is_some())
-        {
-            return entrants(&rows[header], &rows[header + 1..]).map_err(Error::Usage);
+        let is_header = |row: &Row| titles[..required].iter().all(|title| row.column(title).is_some());
+        if let Some(header) = rows.iter().position(is_header) {
+            return items(&rows[header], &rows[header + 1..], titles, required, item).map_err(Error::Usage);
         }
     }
-    Err(Error::Usage("no row names the columns: start with a line such as name,player,folder".into()))
+    Err(Error::Usage(format!("no row names the columns: start with a line such as {}", titles.join(","))))
 }
 
 /// Evens out line ends and spaces, and drops the invisible characters that editors leave.
@@ -85,49 +117,56 @@ fn rows(text: &str, delimiter: u8) -> Vec<Row> {
     reader.into_records().map_while(Result::ok).map(row).collect()
 }
 
-fn entrants(header: &Row, rows: &[Row]) -> Result<Vec<Entrant>, String> {
-    const TITLES: [&str; 3] = ["name", "player", "folder"];
+/// The first of `titles` is that of the names.
+fn items<T, const N: usize>(
+    header: &Row,
+    rows: &[Row],
+    titles: [&str; N],
+    required: usize,
+    mut item: impl FnMut([Option<&str>; N]) -> Result<T, String>,
+) -> Result<Vec<T>, String> {
     let is_twice =
         |title: &&str| header.cells.iter().filter(|cell| cell.eq_ignore_ascii_case(title)).count() > 1;
-    if let Some(title) = TITLES.into_iter().find(is_twice) {
+    if let Some(title) = titles.into_iter().find(is_twice) {
         return Err(format!("line {}: two columns are called {title}", header.line));
     }
     let last = rows.last().unwrap_or(header);
     if last.cells != [SENTINEL_ROW] {
         return Err(format!("line {}: a quote is not closed", last.line));
     }
-    let columns = TITLES.map(|title| header.column(title));
-    let mut entrants = Vec::new();
+    let columns = titles.map(|title| header.column(title));
+    let mut items = Vec::new();
     let mut problems = Vec::new();
     for row in &rows[..rows.len().saturating_sub(1)] {
-        let [name, player, folder] = columns.map(|column| row.cell(column));
-        let is_blank = name.is_none() && player.is_none();
-        let is_header = row.column("name") == columns[0] && row.column("player") == columns[1];
+        let cells = columns.map(|column| row.cell(column));
+        let is_blank = cells[..required].iter().all(Option::is_none);
+        let is_header = (0..required).all(|index| row.column(titles[index]) == columns[index]);
         // `#3` may be a name or a row number; `# ada,random` is a row that was commented out.
-        let is_comment =
-            row.cells[0].starts_with("# ") || (row.cells[0].starts_with('#') && player.is_none());
+        let is_comment = ["# ", "```"].iter().any(|mark| row.cells[0].starts_with(mark))
+            || (row.cells[0].starts_with('#') && cells[required - 1].is_none());
         if is_blank || is_header || is_comment {
             continue;
         }
-        let entrant = match row.cells.iter().skip(header.cells.len()).find(|cell| !cell.is_empty()) {
+        let read = match row.cells.iter().skip(header.cells.len()).find(|cell| !cell.is_empty()) {
             Some(extra) => {
                 Err(format!("{extra:?} is in no column: put quotes around a cell that holds the separator"))
             }
-            None => entrant(name, player, folder),
+            None => item(cells),
         };
-        match entrant {
-            Ok(entrant) => entrants.push(entrant),
+        match read {
+            Ok(read) => items.push(read),
             Err(why) => problems.push(format!(
                 "line {}{}: {why}",
                 row.line,
-                name.map_or(String::new(), |name| format!(" ({})", truncate(&name.replace('\n', " "), 40)))
+                cells[0]
+                    .map_or(String::new(), |name| format!(" ({})", truncate(&name.replace('\n', " "), 40)))
             )),
         }
     }
-    match (problems.is_empty(), entrants.is_empty()) {
+    match (problems.is_empty(), items.is_empty()) {
         (false, _) => Err(problems.join("\n")),
         (true, true) => Err("no players are listed under the column names".into()),
-        (true, false) => Ok(entrants),
+        (true, false) => Ok(items),
     }
 }
 
@@ -173,6 +212,26 @@ mod tests {
             tabs.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         ] {
             assert_eq!(parse_roster(&bytes).unwrap(), expected, "{}", String::from_utf8_lossy(&bytes));
+        }
+    }
+
+    #[test]
+    fn names_alone_are_read_from_any_roster() {
+        let names = |text: &str| parse_names(text.as_bytes()).map(|names| format!("{names:?}"));
+        let expected = names("name\nJoão\nZoë\n").unwrap();
+        for text in [
+            CLEAN,
+            "Class list\r\n\r\nE-mail;NAME\r\na@b;João\r\n;\r\n;Zoe\u{308} \r\n",
+            "```csv\nName\n# left\nJoão\n\nZoë\n```",
+        ] {
+            assert_eq!(names(text).unwrap(), expected, "{text}");
+        }
+        for (text, says) in [
+            ("ada\nbob\n", "start with a line such as name"),
+            ("name\nada\nbob\nada\n", "line 4 (ada): this name is listed twice"),
+            ("name\nLovelace, Ada\n", "put quotes around"),
+        ] {
+            assert!(names(text).unwrap_err().to_string().contains(says), "{text}");
         }
     }
 

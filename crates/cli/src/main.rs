@@ -1,10 +1,14 @@
 //! The `uttt` command: argument parsing and terminal output.
 
+mod clock;
 mod compete;
+mod date;
 mod failure;
+mod league;
 mod play;
 mod position;
 mod serve;
+mod spreadsheet;
 mod store;
 mod study;
 
@@ -30,6 +34,8 @@ enum Command {
     Play(play::Command),
     #[command(flatten)]
     Compete(compete::Command),
+    /// Run a league, in which the server pairs and rates the bots that stay connected
+    League(league::Command),
     #[command(flatten)]
     Study(study::Command),
 }
@@ -43,6 +49,7 @@ fn main() -> ExitCode {
         Command::Store(command) => command.run(),
         Command::Play(command) => command.run(),
         Command::Compete(command) => command.run(),
+        Command::League(command) => command.run(),
         Command::Study(command) => command.run(),
     })
 }

@@ -28,7 +28,7 @@ pub enum ErrorCode {
     RoomFull,
     /// A setting differs from the room's.
     RoomMismatch,
-    /// The server's token or an arena's ticket is missing or wrong.
+    /// The server's token, an arena's ticket or a league's key is missing or wrong.
     Unauthorized,
     /// The server has as many connections as it takes.
     ServerFull,
@@ -36,6 +36,12 @@ pub enum ErrorCode {
     BadPlayer,
     /// The built-in players have all the work they can take.
     Busy,
+    /// Another client is playing under that name in the open league.
+    NameTaken,
+    /// A league gives this bot no games for a while, since it has failed again and again.
+    Rested,
+    /// The league's standings are final.
+    LeagueEnded,
     /// A code from a newer server.
     #[serde(other)]
     #[schemars(skip)]

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use uttt_core::{NextStarter, Player, Variant};
 
 use crate::{
-    ErrorCode, Name, Refusal, RoomName, Symbol,
+    ErrorCode, LeagueName, Name, Refusal, RoomName, Symbol, Version,
     action::{as_integer, json_object, value_excerpt},
     error::excerpt,
 };
@@ -101,6 +101,18 @@ pub struct Hello {
     /// The server's `--token`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
+    /// The league to join. `open` needs a `name`, and any other a `key`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub league: Option<LeagueName>,
+    /// A league member's secret. It implies the league and the name, and stands in for `token`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    /// In a league, the version of the bot, `1` by default. Each has its own rating.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<Version>,
+    /// In a league, `false` if the bot can only play games from the empty board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub openings: Option<bool>,
     /// What the client asks of its room.
     #[serde(flatten)]
     pub settings: RoomOptions,
@@ -157,6 +169,11 @@ impl Hello {
         Self { client, ..Self::default() }
     }
 
+    /// Whether it asks for a place in a league.
+    pub fn names_a_league(&self) -> bool {
+        self.league.is_some() || self.key.is_some()
+    }
+
     /// Reads a first message together with the URL's query (without its `?`). Where both give an
     /// option, the message wins. Any fault is a `bad_hello` that names the option.
     pub fn parse(message: &[u8], query: &str) -> Result<Self, Refusal> {
@@ -172,7 +189,7 @@ impl Hello {
             known: Vec::new(),
         };
         let client = given.message.remove("client").and_then(|client| serde_json::from_value(client).ok());
-        let hello = Self {
+        let mut hello = Self {
             client: client
                 .ok_or(r#"The first message must give "client" as "agent", "frontend" or "human"."#)?,
             name: given.parsed("name")?,
@@ -187,6 +204,10 @@ impl Hello {
             hold_ms: given.number("hold_ms", 0..=120_000)?,
             ticket: given.parsed("ticket")?,
             token: given.parsed("token")?,
+            league: given.parsed("league")?,
+            key: given.parsed("key")?,
+            version: None,
+            openings: None,
             settings: RoomOptions {
                 variant: given.parsed("variant")?,
                 position: given.parsed("position")?,
@@ -202,6 +223,12 @@ impl Hello {
                 record: given.flag("record")?,
             },
         };
+        // Outside a league, a message may use these names for something of its own.
+        if !hello.names_a_league() {
+            given.message.clear();
+        }
+        hello.version = given.version("version")?;
+        hello.openings = given.flag("openings")?;
         if let Some(key) = given.query.keys().next() {
             return Err(format!("The URL has no option {:?}. Use {}.", excerpt(key), given.known.join(", ")));
         }
@@ -250,6 +277,13 @@ impl UnreadOptions {
             _ => Err(format!("{key} must be a string.")),
         };
         self.take(key).map(parse).transpose()
+    }
+
+    fn version(&mut self, key: &'static str) -> Result<Option<Version>, String> {
+        if let Some(number @ Value::Number(_)) = self.message.get_mut(key) {
+            *number = number.to_string().into();
+        }
+        self.parsed(key)
     }
 
     fn number(&mut self, key: &'static str, range: RangeInclusive<u32>) -> Result<Option<u32>, String> {

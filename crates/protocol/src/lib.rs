@@ -31,7 +31,7 @@ mod view;
 pub use action::{Action, BadAction};
 pub use error::{ErrorCode, Refusal};
 pub use hello::{Client, Hello, RoomOptions, SeatChoice};
-pub use names::{Name, NameError, RoomName, Symbol};
+pub use names::{LeagueName, Name, NameError, RoomName, Symbol, Version};
 pub use schema::schema;
 pub use to_player::{GameOver, SeriesOver, ServerMessage, Setup, State};
 pub use to_viewer::{

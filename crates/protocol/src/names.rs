@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 use uttt_core::names::{self, InvalidName};
 
-/// Text that cannot be a name, a room or a symbol.
+/// Text that cannot be a name, a room, a league, a version or a symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(transparent)]
 pub struct NameError(NameErrorKind);
@@ -18,6 +18,10 @@ enum NameErrorKind {
     Name(#[from] InvalidName),
     #[error("a symbol is one letter or emoji")]
     Symbol,
+    #[error("a league's name is 1 to 40 letters, digits, - or _")]
+    League,
+    #[error("a version has 1 to 40 characters, and no line breaks or other control characters")]
+    Version,
 }
 
 macro_rules! checked_text {
@@ -69,6 +73,16 @@ checked_text!(
     names::room
 );
 checked_text!(
+    /// A league's name: up to 40 letters, digits, `-` and `_`, kept in lower case.
+    LeagueName,
+    check_league
+);
+checked_text!(
+    /// A version of a bot in a league: up to 40 characters, as in a player's name.
+    Version,
+    check_version
+);
+checked_text!(
     /// What the page draws for a player: one letter or emoji.
     Symbol,
     check_symbol
@@ -84,6 +98,33 @@ impl RoomName {
     pub fn is_main(&self) -> bool {
         self.0 == "main"
     }
+}
+
+impl LeagueName {
+    /// `open`, the league that needs no key.
+    pub fn open() -> Self {
+        Self("open".into())
+    }
+
+    /// Whether this is `open`.
+    pub fn is_open(&self) -> bool {
+        self.0 == "open"
+    }
+}
+
+impl Default for Version {
+    /// `1`.
+    fn default() -> Self {
+        Self("1".into())
+    }
+}
+
+fn check_league(text: &str) -> Result<String, NameErrorKind> {
+    names::room(text).or(Err(NameErrorKind::League))
+}
+
+fn check_version(text: &str) -> Result<String, NameErrorKind> {
+    names::player(text).or(Err(NameErrorKind::Version))
 }
 
 fn check_symbol(text: &str) -> Result<String, NameErrorKind> {

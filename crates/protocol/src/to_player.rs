@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uttt_core::{Cell, Outcome, Player, Position, Reason, Score, Seats, Variant};
 
-use crate::{Name, Refusal, RoomName, Update, View, seats_schema::SeatsSchema, view};
+use crate::{LeagueName, Name, Refusal, RoomName, Update, Version, View, seats_schema::SeatsSchema, view};
 
 /// Any message from the server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -77,12 +77,26 @@ pub struct Setup {
     pub variant: Variant,
     /// The secret with which a protocol 2 client takes this seat back after a drop.
     pub resume: Option<String>,
+    /// The league that the client plays in; left out in none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub league: Option<LeagueName>,
+    /// The version that it is rated as there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<Version>,
 }
 
 impl Setup {
-    /// A setup with every field.
+    /// A setup with every field but those of a league.
     pub fn new(player_id: Player, room: RoomName, name: Name, variant: Variant, resume: String) -> Self {
-        Self { player_id, room: Some(room), name: Some(name), variant, resume: Some(resume) }
+        Self {
+            player_id,
+            room: Some(room),
+            name: Some(name),
+            variant,
+            resume: Some(resume),
+            league: None,
+            version: None,
+        }
     }
 }
 

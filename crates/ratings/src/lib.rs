@@ -1,4 +1,5 @@
-//! Elo with intervals, likelihood of superiority, SPRT and Bradley-Terry ratings. Pure arithmetic.
+//! Elo with intervals, likelihood of superiority, SPRT, Bradley-Terry ratings and a league's matchmaking.
+//! Pure arithmetic.
 //!
 //! This crate is internal to uttt: its API may change in any release. Every figure it returns is finite.
 //!
@@ -14,12 +15,18 @@ mod elo;
 mod estimate;
 mod groups;
 mod lead;
+mod matchmaker;
 mod sample;
+mod skill;
 mod sprt;
 
-pub use bradley_terry::{PairTally, Rating, Tally, bradley_terry, bradley_terry_with_repeats};
+pub use bradley_terry::{
+    PairTally, Rating, Tally, anchored_ratings, bradley_terry, bradley_terry_with_repeats,
+};
 pub use estimate::Estimate;
 pub use groups::groups;
 pub use lead::Lead;
+pub use matchmaker::{Matchmaker, Opponent};
 pub use sample::{Pairs, Trial};
+pub use skill::Skill;
 pub use sprt::{Decision, Sprt, SprtError};

@@ -3,8 +3,10 @@
 use std::{borrow::Cow, fmt, net::IpAddr};
 
 use axum::http::Uri;
-use protocol::{ErrorCode, Refusal};
+use protocol::{ErrorCode, Hello, LeagueName, Name, Refusal, RoomName, Version};
 use subtle::ConstantTimeEq;
+
+use crate::league::{has_key, mask_keys};
 
 /// Who is let in.
 #[derive(Clone, Default)]
@@ -72,6 +74,25 @@ pub(crate) fn check_query(query: &str) -> Result<(), Refusal> {
     Ok(())
 }
 
+/// Refuses a hello that has a league's key where it would be shown.
+pub(crate) fn check_hello(hello: Hello) -> Result<Hello, Refusal> {
+    let shown = [
+        ("name", hello.name.as_ref().map(Name::as_str)),
+        ("opponent_name", hello.opponent_name.as_ref().map(Name::as_str)),
+        ("room", hello.room.as_ref().map(RoomName::as_str)),
+        ("league", hello.league.as_ref().map(LeagueName::as_str)),
+        ("version", hello.version.as_ref().map(Version::as_str)),
+    ];
+    let misplaced = shown.into_iter().find(|(_, text)| text.is_some_and(has_key)).map(|(option, _)| option);
+    match misplaced {
+        Some(option) => {
+            let why = format!("{option} has a key in it. Give that as key, as in /?key=…&version=2");
+            Err(Refusal::new(ErrorCode::BadHello, why))
+        }
+        None => Ok(hello),
+    }
+}
+
 /// A token as it is compared. A `+` that is pasted into a URL arrives as a space.
 fn canonical(token: &str) -> String {
     token.replace('+', " ")
@@ -137,14 +158,15 @@ impl Access {
         self.token.as_deref().is_some_and(|token| canonical(text).contains(&canonical(token)))
     }
 
-    /// A refusal's message for the log. Where there is a token, what it quotes of the client's text is left
-    /// out: after a slip of typing, any part of that may be a part of the token.
+    /// A refusal's message for the log, with no league's key. Where there is a token, what it quotes of the
+    /// client's text is left out: after a slip of typing, any part of that may be a part of the token.
     pub(crate) fn redact(&self, message: &str) -> String {
+        let message = mask_keys(message);
         match message.split_once('"').filter(|_| self.token.is_some()) {
             Some((before, rest)) => {
                 format!("{before}\"…\"{}", rest.rsplit_once('"').map_or("", |(_, after)| after))
             }
-            None => message.to_owned(),
+            None => message,
         }
     }
 

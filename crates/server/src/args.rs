@@ -104,7 +104,7 @@ fn address(text: &str) -> Result<Address, String> {
 #[derive(Debug, clap::Args)]
 pub struct DbArgs {
     /// The SQLite file of games [default: uttt/games.db in your data folder]
-    #[arg(long, env = "UTTT_DB", value_name = "PATH")]
+    #[arg(long, env = "UTTT_DB", value_name = "PATH", global = true)]
     db: Option<PathBuf>,
 }
 

@@ -32,6 +32,9 @@ impl RoomId {
 /// Digits and letters in sorting order, without those that are easily taken for others.
 const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 
+/// How many characters a secret has.
+pub const SECRET_LENGTH: usize = 26;
+
 const ADJECTIVES: [&str; 16] = [
     "amber", "bold", "brisk", "calm", "coral", "deft", "eager", "jade", "keen", "lucky", "merry", "nimble",
     "quiet", "silver", "swift", "witty",
@@ -46,6 +49,10 @@ pub struct IdGenerator {
     /// A cryptographic generator: what viewers see of its output tells nothing of the secrets.
     rng: StdRng,
     last_id: u128,
+}
+
+pub fn is_base32(byte: u8) -> bool {
+    ALPHABET.contains(&byte)
 }
 
 fn base32(bits: u128, digits: u32) -> String {
@@ -63,7 +70,7 @@ impl IdGenerator {
     }
 
     pub fn secret(&mut self) -> String {
-        base32(self.rng.random(), 26)
+        base32(self.rng.random(), SECRET_LENGTH as u32)
     }
 
     pub fn seed(&mut self) -> u64 {

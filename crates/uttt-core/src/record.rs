@@ -1,6 +1,9 @@
 //! The game record, from which replays, standings and ratings are all computed.
 
-use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
+use serde::{
+    Deserialize, Deserializer, Serialize,
+    de::{Error as _, IgnoredAny},
+};
 
 use crate::{
     Cell, Game, IllegalMove, NotationError, Outcome, Player, Position, Reason, Scoresheet, Seats,
@@ -65,15 +68,21 @@ pub struct Record {
     /// What each move added to its side's bank.
     #[serde(default, deserialize_with = "null_as_zero", skip_serializing_if = "is_zero")]
     pub increment_ms: u32,
-    /// In an arena, how many of `moves` were the opening.
+    /// In an arena or a league, how many of `moves` were the opening.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opening_plies: Option<u32>,
-    /// In an arena, what the loser sent or failed to.
+    /// In an arena or a league, what the loser sent or failed to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<String>,
     /// In an arena, the game's place in its run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub schedule: Option<Schedule>,
+    /// The league that it was played in.
+    #[serde(default, deserialize_with = "unless_foreign", skip_serializing_if = "Option::is_none")]
+    pub league: Option<String>,
+    /// In a league, each player's version.
+    #[serde(default, deserialize_with = "unless_foreign", skip_serializing_if = "Option::is_none")]
+    pub versions: Option<Seats<String>>,
 }
 
 /// A game's place in an arena's run.
@@ -145,6 +154,8 @@ impl Record {
             opening_plies: None,
             fault: None,
             schedule: None,
+            league: None,
+            versions: None,
         }
     }
 
@@ -193,6 +204,22 @@ fn normalized<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::E
 fn normalized_players<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Seats<String>, D::Error> {
     let players = Seats::<String>::deserialize(deserializer)?;
     Ok(Seats::from_fn(|seat| names::normalize(&players[seat])))
+}
+
+/// Ignores a value of another shape: a stored record may use the field's name for something of its own.
+fn unless_foreign<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Field<T> {
+        Ours(T),
+        Foreign(IgnoredAny),
+    }
+    Ok(match Field::deserialize(deserializer)? {
+        Field::Ours(value) => Some(value),
+        Field::Foreign(_) => None,
+    })
 }
 
 fn is_zero(ms: &u32) -> bool {

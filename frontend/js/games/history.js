@@ -17,7 +17,7 @@ const TYPING_MS = 300;
 /** @type {import("../main.js").Screen} */
 export async function show(root, query) {
   setTitle("Games");
-  const [player, room] = ["player", "room"].map((name) =>
+  const [player, opponent, league, room] = ["player", "opponent", "league", "room"].map((name) =>
     h("input", {
       type: "search",
       value: query.get(name),
@@ -31,7 +31,8 @@ export async function show(root, query) {
 
   const search = async () => {
     if (!variant.check()) return;
-    const filters = { player: player.value.trim(), room: room.value.trim(), variant: variant.value };
+    const typed = Object.entries({ player, opponent, league, room }).map(([key, input]) => [key, input.value.trim()]);
+    const filters = { ...Object.fromEntries(typed), variant: variant.value };
     const isLatest = begin();
     setAddress({ view: "games", ...filters });
     const found = await listGames(filters).catch((error) =>
@@ -48,6 +49,8 @@ export async function show(root, query) {
     "div",
     { class: "filters", role: "search", oninput },
     field("Player", player),
+    field("Opponent", opponent),
+    field("League", league),
     field("Room", room),
     variant.element,
   );
@@ -67,7 +70,7 @@ async function listGames(filters) {
   };
   if (await addPage()) return table.element;
   if (Object.values(filters).some(Boolean))
-    return emptyState("No game matches", "A player or a room must be named in full.");
+    return emptyState("No game matches", "A player, a league or a room must be named in full.");
   const play = h("a", { class: "button primary", href: link({ view: "play" }) }, "Play a game");
   return emptyState("No games yet", "Every game played on this server is kept here.", play);
 }

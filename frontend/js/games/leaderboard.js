@@ -13,7 +13,7 @@ import { noStore } from "./no-store.js";
  *   rating: number, rating_low: number, rating_high: number}} Standing
  */
 
-const RATED = "A game is rated when two bots with different names play it from the empty board.";
+const RATED = "A game is rated when two bots with different names play it in a room, from the empty board.";
 
 /** @type {(rating: number) => string} */
 const signed = (rating) =>
@@ -31,20 +31,46 @@ export async function show(root, query) {
     const isLatest = begin();
     setAddress({ view: "leaderboard", variant });
     const found = await api("leaderboard", { variant }).then(
-      ({ players }) => standings(players, variant),
+      ({ players, groups }) => leaderboard(players, groups, variant),
       (error) => emptyState("The ratings cannot be shown", messageOf(error), retryButton(load)),
     );
     if (isLatest()) fill(results, found);
   };
   picker.element.onchange = load;
+  const pointer = h(
+    "p",
+    { class: "muted" },
+    "Here bots choose their own opponents and names. For a true ranking, join a ",
+    h("a", { href: link({ view: "league" }) }, "league"),
+    ".",
+  );
   const head = h("div", { class: "titled" }, h("h1", {}, "Leaderboard"), server.store && picker.element);
-  fill(root, h("div", { class: "page stack" }, head, server.store ? results : noStore()));
+  fill(root, h("div", { class: "page stack" }, head, server.store ? [pointer, results] : noStore()));
   if (server.store) await load();
 }
 
-/** @type {(players: Standing[], variant: string) => HTMLElement[]} */
-function standings(players, variant) {
+/** @type {(players: Standing[], groups: string[][], variant: string) => HTMLElement[]} */
+function leaderboard(players, groups, variant) {
   if (!players.length) return [emptyState(`No rated games of ${variantName(variant)} yet`, RATED)];
+  const byName = new Map(players.map((player) => [player.name, player]));
+  const tables = groups.flatMap((names, index) => [
+    ...(groups.length > 1 ? [h("h2", {}, `Group ${index + 1}`)] : []),
+    standings(
+      names.flatMap((name) => byName.get(name) ?? []),
+      variant,
+    ),
+  ]);
+  const apart = "These groups have never met, so their ratings do not compare.";
+  const scale = "Ratings are in Elo, with a mean of 0 and a 95% interval. A repeated game adds no evidence.";
+  return [
+    ...(groups.length > 1 ? [h("p", {}, apart)] : []),
+    ...tables,
+    h("p", { class: "muted small" }, `${scale} ${RATED}`),
+  ];
+}
+
+/** @type {(players: Standing[], variant: string) => HTMLElement} */
+function standings(players, variant) {
   const lowest = Math.min(-1, ...players.map((player) => player.rating_low));
   const highest = Math.max(1, ...players.map((player) => player.rating_high));
   const at = (/** @type {number} */ rating) => `${(100 * (rating - lowest)) / (highest - lowest)}%`;
@@ -96,12 +122,9 @@ function standings(players, variant) {
     h("th", { class: "wide-only" }, "Interval"),
     counts,
   );
-  return [
-    h(
-      "div",
-      { class: "card flush" },
-      h("table", { class: "standings" }, h("thead", {}, head), h("tbody", {}, rows)),
-    ),
-    h("p", { class: "muted small" }, `Ratings are in Elo, with a mean of 0 and a 95% interval. ${RATED}`),
-  ];
+  return h(
+    "div",
+    { class: "card flush" },
+    h("table", { class: "standings" }, h("thead", {}, head), h("tbody", {}, rows)),
+  );
 }

@@ -11,16 +11,20 @@ import { BUILT_IN_PLAYERS, select } from "../ui/fields.js";
 /** Where the page is when the agents' default address, ws://localhost:8765, reaches the same server. */
 const DEFAULT_ORIGIN = /^http:\/\/(localhost|127\.0\.0\.1|\[::1\]):(8080|8765)$/;
 
+/** @type {(url: string, command: string) => string} */
+export const withServerVariable = (url, command) =>
+  navigator.userAgent.includes("Windows")
+    ? `$env:UTTT_SERVER="${url}"; ${command}`
+    : `UTTT_SERVER="${url}" ${command}`;
+
 /** @param {Options} options The room and its settings, if any. */
 export function attachCommands(options) {
   const url = socketUrl({ ...options, token: server.token_required ? "TOKEN" : null });
   const isDefault = DEFAULT_ORIGIN.test(location.origin) && url === socketUrl();
-  const variable = navigator.userAgent.includes("Windows")
-    ? `$env:UTTT_SERVER="${url}";`
-    : `UTTT_SERVER="${url}"`;
+  const python = "python agents/dummy_agent.py";
   const commands = [
     copyable("Rust", `cargo run -p agents --bin dummy${isDefault ? "" : ` -- --server "${url}"`}`),
-    copyable("Python", `${isDefault ? "" : `${variable} `}python agents/dummy_agent.py`),
+    copyable("Python", isDefault ? python : withServerVariable(url, python)),
   ];
   // A position makes a long URL, which is shown once.
   const ways = options.position

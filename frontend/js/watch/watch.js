@@ -1,12 +1,12 @@
 // The spectator's screen.
 
 import { server } from "../lib/api.js";
-import { fill, h, isShortcut } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { PLAYERS } from "../lib/protocol.js";
 import { Socket } from "../lib/socket.js";
 import { RoomView } from "../room/room-view.js";
 import { analysisLink } from "../room/status.js";
-import { iconButton } from "../ui/icons.js";
+import { fullScreenButton } from "../ui/full-screen.js";
 import { failure, toast } from "../ui/notices.js";
 import { ensureToken, replaceToken, token } from "../ui/token.js";
 import { invitation } from "./invitation.js";
@@ -23,15 +23,6 @@ export async function show(root, query) {
   const setsUp = Boolean(room) && ["demo", "variant", "position"].some((option) => query.has(option));
   const demo = setsUp && (await ensureToken()) && query.has("demo");
   new Spectator(root, settings, demo);
-}
-
-/** Full screen also hides everything but the game, for a projector. */
-function fullScreenButton() {
-  if (!document.fullscreenEnabled) return null;
-  const toggle = () =>
-    document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
-  addEventListener("keydown", (event) => isShortcut(event) && event.key === "f" && toggle());
-  return iconButton("expand", "Full screen (F)", toggle);
 }
 
 class Spectator {

@@ -57,6 +57,8 @@ pub struct Incoming<'a> {
     pub kind: &'a str,
     pub player_id: Option<u64>,
     pub current_turn: Option<u64>,
+    pub turn: Option<u64>,
+    pub game_id: Option<&'a str>,
     pub resume: Option<&'a str>,
     #[serde(borrow)]
     valid_actions: Option<&'a RawValue>,

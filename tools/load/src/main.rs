@@ -2,6 +2,7 @@
 
 mod driver;
 mod history;
+mod league;
 mod process;
 mod relay;
 mod soak;
@@ -46,6 +47,13 @@ enum Command {
     },
     /// History and leaderboard requests with 100,000 stored games and with 1,000,000
     History,
+    /// How soon five mcts bots in the open league stand in their true order. The figures go to standard error
+    Ladder,
+    /// From a move to the opponent's prompt in a league of 3,000 bots and 1,000,000 games, against plain rooms
+    League {
+        #[arg(long, default_value_t = 3)]
+        rounds: usize,
+    },
     /// The server, as the measurements start it
     #[command(hide = true)]
     Serve(server::ServeArgs),
@@ -65,6 +73,8 @@ fn main() -> anyhow::Result<()> {
         Command::Viewers => speed::viewers(),
         Command::Soak { seconds } => soak::run(seconds),
         Command::History => history::run(),
+        Command::Ladder => league::ladder(),
+        Command::League { rounds } => league::load(rounds),
         Command::Serve(args) => server::run(&args),
         Command::Relay => relay::run(),
     }

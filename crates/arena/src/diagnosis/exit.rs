@@ -8,6 +8,7 @@ use crate::entrant::PlayerKind;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Stage {
     Starting,
+    Waiting,
     Playing,
 }
 
@@ -21,6 +22,7 @@ pub(crate) fn explain_exit(
     let is_stdio = matches!(kind, PlayerKind::Stdio(_));
     let when = match (stage, is_stdio) {
         (Stage::Playing, _) => "in the middle of the game",
+        (Stage::Waiting, _) => "between games",
         (Stage::Starting, true) => "before it was asked for a move",
         (Stage::Starting, false) => "before it connected",
     };

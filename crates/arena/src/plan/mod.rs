@@ -1,10 +1,9 @@
 //! What a run will play, settled before any bot starts.
 
-mod openings;
 mod schedule;
 mod settings;
 
-pub(crate) use openings::Openings;
+use engine::{Openings, stable_hash};
 use protocol::Name;
 pub use schedule::Shard;
 pub(crate) use schedule::{Schedule, ScheduledGame};
@@ -15,11 +14,9 @@ use unicode_normalization::UnicodeNormalization;
 use uttt_core::{TimeControl, names::normalize};
 
 use crate::{
-    codingame,
     entrant::{Entrant, PlayerKind, assign_names},
     error::{Error, Result},
     inspect,
-    stable_hash::stable_hash,
 };
 
 /// The version of a folder: how its run is named, and how its schedule and openings follow from the
@@ -56,12 +53,7 @@ impl Plan {
             return Err(Error::Usage("--memory-mb: only on Linux can a bot's memory be measured".into()));
         }
         for (entrant, name) in entrants.iter().zip(&names) {
-            let fits = match &entrant.kind {
-                PlayerKind::BuiltIn(spec) => spec.check(settings.variant).map_err(|error| error.to_string()),
-                PlayerKind::Stdio(_) => codingame::check_variant(settings.variant),
-                _ => Ok(()),
-            };
-            fits.map_err(|why| Error::Usage(format!("{name}: {why}")))?;
+            entrant.kind.check(settings.variant).map_err(|why| Error::Usage(format!("{name}: {why}")))?;
         }
         let find = |wanted: &String| {
             names.iter().position(|name| name.as_str() == normalize(wanted.trim())).ok_or_else(|| {
@@ -79,7 +71,7 @@ impl Plan {
                 settings.games
             ));
         }
-        let mut opening_plies = settings.opening_plies.unwrap_or(openings::default_plies(settings.variant));
+        let mut opening_plies = settings.opening_plies.unwrap_or(Openings::default_plies(settings.variant));
         let stdio = entrants.iter().position(|entrant| matches!(entrant.kind, PlayerKind::Stdio(_)));
         if let Some(index) = stdio.filter(|_| opening_plies > 0) {
             opening_plies = 0;
@@ -142,6 +134,14 @@ impl Plan {
 
     pub(crate) fn opening_plies(&self) -> u32 {
         self.opening_plies
+    }
+
+    pub(crate) fn openings(&self) -> Result<Openings> {
+        let Settings { variant, seed, .. } = self.settings;
+        let plies = self.opening_plies;
+        Openings::new(variant, plies, seed).ok_or_else(|| {
+            Error::Usage(format!("--opening-plies: games of {variant} are over before {plies} random moves"))
+        })
     }
 
     /// The name of the run in its records.

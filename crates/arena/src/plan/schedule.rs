@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use uttt_core::Seats;
 
-use crate::stable_hash::stable_hash;
+use engine::stable_hash;
 
 /// One of N equal shares of a schedule. As text it is `I/N`, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

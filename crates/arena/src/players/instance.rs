@@ -48,9 +48,8 @@ impl BotInstance {
         let output = process.output().clone();
         let mut bot = Self::new(ticket, Some(process));
         if let Some(streams) = streams {
-            let driver =
-                Driver { client: bot.ticket.connect_local(), output, session: bot.session.clone(), max_hold };
-            bot.add_task(driver.run(streams));
+            let driver = Driver { output, session: bot.session.clone(), max_hold };
+            bot.add_task(driver.run(bot.ticket.connect_local(), streams));
         }
         bot
     }

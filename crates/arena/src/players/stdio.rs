@@ -39,8 +39,7 @@ pub(crate) struct Session {
 }
 
 /// Plays one game for a bot.
-pub(super) struct Driver {
-    pub client: LocalClient,
+pub(crate) struct Driver {
     pub output: Output,
     pub session: Arc<Mutex<Session>>,
     /// The longest that a turn is held back from a bot that is still busy with the last one.
@@ -49,29 +48,34 @@ pub(super) struct Driver {
 
 impl Driver {
     /// Returns, and so leaves the game, when the bot is to move and its output has ended.
-    pub async fn run(mut self, streams: Arc<Streams>) {
+    pub async fn run(self, mut client: LocalClient, streams: Arc<Streams>) {
         let mut lines = Lines { streams: &streams, session: self.session.clone(), extra_bytes: 0 };
         let mut seat = None;
         loop {
             let state = select! {
-                state = next_turn(&mut self.client, &mut seat) => state,
-                () = lines.drop_all(&self.output) => next_turn(&mut self.client, &mut seat).await,
+                state = next_turn(&mut client, &mut seat) => state,
+                () = lines.drop_all(&self.output) => next_turn(&mut client, &mut seat).await,
             };
             let Some(state) = state else { return };
             // The protocol has no way to ask again, so a wrong answer stands until the referee ends the game.
             if self.session.lock().wrong_answer.is_some() {
-                self.client.send_raw(b"not a move");
+                client.send_raw(b"not a move");
                 continue;
             }
             match self.ask(&mut lines, &state).await {
-                Ok(cell) => self.client.send(&Action::play(cell, state.turn)),
+                Ok(cell) => client.send(&Action::play(cell, state.turn)),
                 Err(NoMove::Ended) => return,
                 Err(NoMove::Wrong(why)) => {
                     self.session.lock().wrong_answer = Some(why);
-                    self.client.send_raw(b"not a move");
+                    client.send_raw(b"not a move");
                 }
             }
         }
+    }
+
+    /// Puts one turn to the bot.
+    pub async fn answer(&self, streams: &Streams, state: &State) -> Result<Cell, NoMove> {
+        self.ask(&mut Lines { streams, session: self.session.clone(), extra_bytes: 0 }, state).await
     }
 
     async fn ask(&self, lines: &mut Lines<'_>, state: &State) -> Result<Cell, NoMove> {
@@ -121,7 +125,8 @@ impl Driver {
     }
 }
 
-enum NoMove {
+/// Why a bot gave no move.
+pub(crate) enum NoMove {
     Ended,
     Wrong(String),
 }

@@ -97,6 +97,11 @@ impl Family {
         self.at_depths(self.helpers..=u32::MAX, max_age)
     }
 
+    /// Whether one of the bot's processes has the socket with this inode.
+    pub fn has_socket(&self, socket: u64) -> bool {
+        self.members(Duration::ZERO).into_iter().any(|id| inspect::has_socket(id, socket))
+    }
+
     /// The supervisor that is the bot's parent.
     pub(super) fn supervisor(&self) -> Option<u32> {
         self.at_depths(self.helpers - 1..=self.helpers - 1, Duration::MAX).pop()

@@ -3,7 +3,7 @@
 use std::{
     collections::VecDeque,
     fs::{self, File},
-    io::Write,
+    io::{self, Write},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -11,7 +11,7 @@ use std::{
 use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncReadExt};
 
-use crate::text::truncate;
+use crate::text::{printable, truncate};
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
 const TAIL_BYTES: usize = 2048;
@@ -26,6 +26,7 @@ struct LogState {
     path: Option<PathBuf>,
     file: Option<File>,
     bytes_left: u64,
+    is_shown: bool,
 }
 
 impl LogFile {
@@ -33,12 +34,25 @@ impl LogFile {
     pub fn new(folder: &Path, index: usize, name: &str) -> Self {
         let safe = name.replace(|character: char| !character.is_alphanumeric() && character != '-', "_");
         let path = folder.join("output").join(format!("{}-{safe}.log", index + 1));
-        Self(Arc::new(Mutex::new(LogState { path: Some(path), file: None, bytes_left: MAX_FILE_BYTES })))
+        Self(Arc::new(Mutex::new(LogState {
+            path: Some(path),
+            bytes_left: MAX_FILE_BYTES,
+            ..LogState::default()
+        })))
+    }
+
+    /// A log that goes to standard error, for a user who runs one bot of their own.
+    pub fn shown() -> Self {
+        Self(Arc::new(Mutex::new(LogState { is_shown: true, ..LogState::default() })))
     }
 
     /// A log that cannot be written is given up: the games matter more.
     fn write(&self, bytes: &[u8]) {
         let log = &mut *self.0.lock();
+        if log.is_shown {
+            let _ = io::stderr()
+                .write_all(printable(&String::from_utf8_lossy(bytes).replace('\r', "")).as_bytes());
+        }
         if let Some(path) = log.path.take() {
             let _ = path.parent().map(fs::create_dir_all);
             log.file = File::options().append(true).create(true).open(path).ok();

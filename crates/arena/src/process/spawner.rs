@@ -56,7 +56,7 @@ impl Spawner {
         let mut command = self.command(&program, &transport)?;
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // Python would hold back what a bot prints.
-        command.env("PYTHONUNBUFFERED", "1").env_remove("UTTT_SERVER");
+        command.env("PYTHONUNBUFFERED", "1").env_remove("UTTT_SERVER").env_remove("UTTT_KEY");
         let mut streams = None;
         match transport {
             Transport::Socket { url, link } => {

@@ -4,6 +4,7 @@ mod live;
 
 use std::{net::SocketAddr, num::NonZero, path::PathBuf, pin::pin, thread, time::Duration};
 
+use engine::Openings;
 use futures_util::{StreamExt, future::join_all, stream::FuturesUnordered};
 use live::LiveView;
 use tokio::{
@@ -20,7 +21,7 @@ use crate::{
     folder::RunFolder,
     game::PendingGame,
     host::Host,
-    plan::{Openings, Plan, ScheduledGame, Shard},
+    plan::{Plan, ScheduledGame, Shard},
     played_game::PlayedGame,
     players::{BotPool, Launcher, prepare_all},
     process::LogFile,
@@ -60,7 +61,7 @@ pub async fn run(
     on_event: &dyn Fn(Event<'_>),
 ) -> Result<Progress> {
     let settings = plan.settings();
-    let openings = Openings::new(settings.variant, plan.opening_plies(), settings.seed)?;
+    let openings = plan.openings()?;
     let mut tally = Tally::new(plan.names().iter().map(|name| name.as_str()), settings.sprt)?;
     let mut folder = options.out.as_deref().map(RunFolder::lock).transpose()?;
     if let Some(folder) = &mut folder {

@@ -7,13 +7,12 @@ use std::{
     thread,
 };
 
-use arena::{
-    CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Options, Settings, Shard,
-    default_move_ms,
-};
-use clap::{builder::RangedI64ValueParser, value_parser};
+use arena::{CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, Options, Settings, Shard};
+use clap::value_parser;
 use ratings::Sprt;
-use uttt_core::{TimeControl, Variant};
+use uttt_core::Variant;
+
+use crate::clock::ClockArgs;
 
 const DEFAULT_GAMES: u32 = 100;
 const DEFAULT_SPRT_GAMES: u32 = 20_000;
@@ -72,21 +71,8 @@ pub struct ConditionArgs {
     /// ultimate, ultimate-count, ultimate-sender, classic, grid:N, grid:N:K, grid:WxH:K or odds-evens [default: ultimate]
     #[arg(long, value_name = "V")]
     variant: Option<Variant>,
-    /// Time for each move; 0 is no limit [default: 1000, or 0 with --bank-ms]
-    #[arg(long, value_name = "MS", value_parser = millis())]
-    move_ms: Option<u32>,
-    /// Each side's time for the whole game; 0 is no bank
-    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = millis())]
-    bank_ms: u32,
-    /// What each move adds to its side's bank
-    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = millis())]
-    increment_ms: u32,
-    /// Time for a bot's first move of each game, if that is longer than --move-ms [default: 5000]
-    #[arg(long, value_name = "MS", value_parser = millis())]
-    first_move_ms: Option<u32>,
-    /// How late a move may be and still count [default: 50]
-    #[arg(long, value_name = "MS", value_parser = millis())]
-    margin_ms: Option<u32>,
+    #[command(flatten)]
+    clock: ClockArgs,
     /// CodinGame's conditions: ultimate-count, 100 ms a move, 1000 for the first, no margin, and the legal moves
     /// listed in a shuffled order
     #[arg(long)]
@@ -105,31 +91,23 @@ pub struct ConditionArgs {
     memory_mb: Option<u32>,
 }
 
-fn millis() -> RangedI64ValueParser<u32> {
-    value_parser!(u32).range(..=i64::from(MAX_FLAG_MS))
-}
-
 impl ConditionArgs {
     /// Settings with these conditions, and nothing else set.
     pub fn settings(&self) -> Settings {
         let Self { codingame, seed, memory_mb, .. } = *self;
         Settings {
             variant: self.variant.or(codingame.then_some(CODINGAME_VARIANT)).unwrap_or_default(),
-            time_control: self.time_control(),
+            time_control: self.clock.time_control(if codingame {
+                CODINGAME_TIME_CONTROL
+            } else {
+                DEFAULT_TIME_CONTROL
+            }),
             seed,
             codingame,
             memory_mb,
             sandbox: self.sandbox.then(|| self.sandbox_read.clone()),
             ..Settings::default()
         }
-    }
-
-    fn time_control(&self) -> TimeControl {
-        let default = if self.codingame { CODINGAME_TIME_CONTROL } else { DEFAULT_TIME_CONTROL };
-        TimeControl::per_move(self.move_ms.unwrap_or(default_move_ms(default, self.bank_ms)))
-            .with_bank(self.bank_ms, self.increment_ms)
-            .with_first_move(self.first_move_ms.unwrap_or(default.first_move_ms))
-            .with_margin(self.margin_ms.unwrap_or(default.margin_ms))
     }
 }
 

@@ -1,4 +1,4 @@
-//! `uttt match`, `tournament`, `report`, `check` and `stdio`.
+//! `uttt match`, `tournament`, `report`, `check`, `connect` and `stdio`.
 
 mod args;
 mod progress;
@@ -29,6 +29,11 @@ A player is [NAME=]KIND[:ARGS]:
   \"stdio:COMMAND\"  a CodinGame bot
   remote           an agent on another machine, for which a private URL is printed
 Without --sandbox, commands run with your rights.";
+
+const CONNECT_HELP: &str = "\
+A bot is [NAME=]KIND[:ARGS], as in `uttt match`: a built-in player,
+\"run:COMMAND\", \"plain:COMMAND\" or \"stdio:COMMAND\".
+In a league, a program that fails is started again.";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -87,6 +92,15 @@ pub enum Command {
         #[command(flatten)]
         listen: ListenArgs,
     },
+    /// Play any kind of bot on a running server, or in a league
+    #[command(after_help = CONNECT_HELP, args_override_self = true)]
+    Connect {
+        /// The bot, as in "stdio:./bot" or mcts:ms=50
+        #[arg(value_name = "SPEC")]
+        player: Entrant,
+        #[command(flatten)]
+        flags: agents::cli::Flags,
+    },
     /// Run a built-in player on the CodinGame protocol
     #[command(args_override_self = true)]
     Stdio {
@@ -133,6 +147,13 @@ impl Command {
                     PositionArgs { variant: Some(settings.variant), position: None, moves, starter: None }
                         .scoresheet()?;
                 check(player, &sheet, settings, &listen)
+            }
+            Self::Connect { player, flags } => {
+                let display = ProgressDisplay::new(Layout::Match);
+                let played = signals::run(&display, None, async |stop| {
+                    arena::connect(&player, flags, stop, &|event| display.show(event)).await
+                });
+                played?.map_err(failure)
             }
             Self::Stdio { player, variant } => {
                 let player = StdioPlayer::new(&player, variant, rand::random()).map_err(failure)?;

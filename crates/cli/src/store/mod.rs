@@ -1,7 +1,6 @@
 //! The commands that work on the database of games.
 
 mod backup;
-mod date;
 mod export;
 mod import;
 mod prune;

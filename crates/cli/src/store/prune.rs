@@ -11,13 +11,16 @@ use arena::pluralize;
 use jiff::Timestamp;
 use server::DbArgs;
 
-use super::date;
+use crate::date;
 
 #[derive(clap::Args)]
 pub struct Prune {
     /// Delete the games that began before this, as in 2026-09-01; in UTC unless it has an offset
     #[arg(long, value_name = "DATE", value_parser = date::parse)]
     before: Timestamp,
+    /// Also delete those of leagues with members, which changes their standings
+    #[arg(long)]
+    leagues: bool,
     /// Do not ask first
     #[arg(long, short)]
     yes: bool,
@@ -28,15 +31,27 @@ pub struct Prune {
 impl Prune {
     pub fn run(self) -> anyhow::Result<()> {
         let path = self.db.path()?;
-        let mut plan = server::Prune::plan(&path, self.before)?;
+        let mut plan = server::Prune::plan(&path, self.before, self.leagues)?;
         let mut out = io::stdout();
         // On standard error, with the question: a closed pipe must not end the command as if it had succeeded.
         let mut prompt = io::stderr();
-        let before = self.before.strftime("%-d %B %Y, %H:%M UTC");
+        let before = date::describe(self.before);
         let total = pluralize(plan.total, "game");
-        writeln!(prompt, "Of {total} in {}, {} began before {before}.", path.display(), plan.old)?;
+        writeln!(
+            prompt,
+            "Of {total} in {}, {} began before {before}.",
+            path.display(),
+            plan.old + plan.in_leagues
+        )?;
         if plan.undated > 0 {
             writeln!(prompt, "Games with no date are kept: {}.", plan.undated)?;
+        }
+        if plan.in_leagues > 0 {
+            writeln!(
+                prompt,
+                "Games of leagues with members are kept, unless you give --leagues: {}.",
+                plan.in_leagues
+            )?;
         }
         if plan.old == 0 {
             return Ok(writeln!(out, "Nothing to delete.")?);

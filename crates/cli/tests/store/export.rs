@@ -99,7 +99,13 @@ fn whichever_page_is_damaged_every_game_is_exported_or_named() {
         let export = folder.run("export", b"");
         let missing: Vec<_> = all.lines().filter(|line| !export.stdout.contains(line)).collect();
         assert_eq!(export.stdout.lines().count() + missing.len(), 150, "page {page}");
-        assert_eq!(export.code, i32::from(!missing.is_empty()), "page {page}: {}", export.stderr);
+        let lists_tables = String::from_utf8_lossy(&sound[page * 4096..][..4096]).contains("CREATE ");
+        assert_eq!(
+            export.code,
+            i32::from(lists_tables || !missing.is_empty()),
+            "page {page}: {}",
+            export.stderr
+        );
         for line in missing {
             let id = serde_json::from_str::<Record>(line).unwrap().id;
             assert!(export.stderr.contains(&format!("cannot read game {id}\n")), "{}", export.stderr);

@@ -13,11 +13,41 @@ pub(super) struct Matchup {
     pub dispersion: f64,
 }
 
-pub(super) fn strengths(players: usize, matchups: &[Matchup]) -> Vec<f64> {
-    let mut strengths = vec![0.0; players];
-    let mut slope = gradient(&strengths, matchups);
+/// A player's games, real or imagined, against an opponent whose strength is not fitted.
+pub(super) struct FixedMatchup {
+    pub player: usize,
+    pub opponent_strength: f64,
+    pub games: f64,
+    pub score: f64,
+    pub dispersion: f64,
+}
+
+/// All that a fit goes by. Every player must have a fixed matchup.
+pub(super) struct Evidence {
+    pub players: usize,
+    pub matchups: Vec<Matchup>,
+    pub fixed: Vec<FixedMatchup>,
+}
+
+impl Evidence {
+    /// `matchups`, and for each player `draws` imagined draws against a strength of 0.
+    pub fn with_prior(players: usize, matchups: Vec<Matchup>, draws: f64) -> Self {
+        let prior = |player| FixedMatchup {
+            player,
+            opponent_strength: 0.0,
+            games: draws,
+            score: 0.5,
+            dispersion: 1.0,
+        };
+        Self { players, matchups, fixed: (0..players).map(prior).collect() }
+    }
+}
+
+pub(super) fn strengths(evidence: &Evidence) -> Vec<f64> {
+    let mut strengths = vec![0.0; evidence.players];
+    let mut slope = gradient(&strengths, evidence);
     for _ in 0..200 {
-        let step = Hessian::at(&strengths, matchups).solve(&slope, 1e-4);
+        let step = Hessian::at(&strengths, evidence).solve(&slope, 1e-4);
         let longest = step.iter().fold(0.0, |longest, element| element.abs().max(longest));
         // The likelihood is nearly flat far from its peak, where a full step would overshoot.
         let mut length = (2.0 / longest).min(1.0);
@@ -25,7 +55,7 @@ pub(super) fn strengths(players: usize, matchups: &[Matchup]) -> Vec<f64> {
         loop {
             let next: Vec<f64> =
                 strengths.iter().zip(&step).map(|(now, element)| now + length * element).collect();
-            slope = gradient(&next, matchups);
+            slope = gradient(&next, evidence);
             if dot(&slope, &step) >= -0.5 * initial_slope || length * longest < 1e-9 {
                 strengths = next;
                 break;
@@ -40,9 +70,13 @@ pub(super) fn strengths(players: usize, matchups: &[Matchup]) -> Vec<f64> {
 }
 
 /// Each player's points, less those that `strengths` predict.
-fn gradient(strengths: &[f64], matchups: &[Matchup]) -> Vec<f64> {
-    let mut gradient: Vec<f64> = strengths.iter().map(|&strength| 0.5 - logistic(strength)).collect();
-    for matchup in matchups {
+fn gradient(strengths: &[f64], evidence: &Evidence) -> Vec<f64> {
+    let mut gradient = vec![0.0; strengths.len()];
+    for fixed in &evidence.fixed {
+        let expected = logistic(strengths[fixed.player] - fixed.opponent_strength);
+        gradient[fixed.player] += fixed.games * (fixed.score - expected);
+    }
+    for matchup in &evidence.matchups {
         let excess = matchup.games * (matchup.score - logistic(strengths[matchup.a] - strengths[matchup.b]));
         gradient[matchup.a] += excess;
         gradient[matchup.b] -= excess;
@@ -65,18 +99,25 @@ pub(super) struct Hessian<'a> {
     pub matchups: &'a [Matchup],
     /// Each matchup's contribution.
     pub weights: Vec<f64>,
-    /// The contribution of each player's prior, which is one draw against the average player.
+    /// The contribution of each player's fixed matchups, and the variance of its points in them.
     pub priors: Vec<f64>,
+    pub prior_noise: Vec<f64>,
     pub diagonal: Vec<f64>,
 }
 
 impl<'a> Hessian<'a> {
-    pub fn at(strengths: &[f64], matchups: &'a [Matchup]) -> Self {
+    pub fn at(strengths: &[f64], evidence: &'a Evidence) -> Self {
         let second_derivative = |lead: f64| {
             let expected = logistic(-lead.abs());
             (expected * (1.0 - expected)).max(1e-9)
         };
-        let priors: Vec<f64> = strengths.iter().map(|&strength| second_derivative(strength)).collect();
+        let mut priors = vec![0.0; strengths.len()];
+        let mut prior_noise = priors.clone();
+        for fixed in &evidence.fixed {
+            let weight = fixed.games * second_derivative(strengths[fixed.player] - fixed.opponent_strength);
+            priors[fixed.player] += weight;
+            prior_noise[fixed.player] += weight * fixed.dispersion;
+        }
         let mut diagonal = priors.clone();
         let weight = |matchup: &Matchup| {
             let weight = matchup.games * second_derivative(strengths[matchup.a] - strengths[matchup.b]);
@@ -84,7 +125,8 @@ impl<'a> Hessian<'a> {
             diagonal[matchup.b] += weight;
             weight
         };
-        Self { matchups, weights: matchups.iter().map(weight).collect(), priors, diagonal }
+        let matchups = &evidence.matchups;
+        Self { matchups, weights: matchups.iter().map(weight).collect(), priors, prior_noise, diagonal }
     }
 
     fn multiply(&self, vector: &[f64]) -> Vec<f64> {

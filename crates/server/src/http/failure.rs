@@ -9,7 +9,7 @@ use protocol::Refusal;
 use serde::Serialize;
 
 use crate::{
-    runtime::{Runtime, WorkError},
+    runtime::{LeagueReadError, Runtime, WorkError},
     store::StoreError,
 };
 
@@ -68,7 +68,23 @@ impl Failure {
 
 impl From<StoreError> for Failure {
     fn from(error: StoreError) -> Self {
-        Self::internal(error)
+        match error {
+            StoreError::Displaced | StoreError::Damaged(_) => Self::new(
+                StatusCode::SERVICE_UNAVAILABLE,
+                "store_failing",
+                format!("Games cannot be read: {error}."),
+            ),
+            error => Self::internal(error),
+        }
+    }
+}
+
+impl From<LeagueReadError> for Failure {
+    fn from(error: LeagueReadError) -> Self {
+        match error {
+            LeagueReadError::Store(error) => error.into(),
+            LeagueReadError::Work(error) => Self::internal(error),
+        }
     }
 }
 

@@ -3,9 +3,10 @@
 use axum::{
     Json,
     extract::{Path, State, rejection::PathRejection},
-    http::{StatusCode, header},
-    response::IntoResponse,
+    http::header,
+    response::{IntoResponse, Response},
 };
+use protocol::LeagueName;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use uttt_core::Variant;
@@ -17,7 +18,7 @@ use super::{
 };
 use crate::{
     runtime::Runtime,
-    store::{Filter, Standing, Store, StoreError},
+    store::{Filter, GameResult, Leaderboard, Store, StoreError},
 };
 
 type Id = Result<Path<String>, PathRejection>;
@@ -25,14 +26,7 @@ type Id = Result<Path<String>, PathRejection>;
 /// A server with no store answers as one with no games.
 async fn read<T: Default>(query: Option<impl Future<Output = Result<T, StoreError>>>) -> Result<T, Failure> {
     let Some(query) = query else { return Ok(T::default()) };
-    query.await.map_err(|error| match error {
-        StoreError::Displaced | StoreError::Damaged(_) => Failure::new(
-            StatusCode::SERVICE_UNAVAILABLE,
-            "store_failing",
-            format!("Games cannot be read: {error}."),
-        ),
-        error => error.into(),
-    })
+    Ok(query.await?)
 }
 
 fn store(runtime: &Runtime) -> Option<&Store> {
@@ -49,7 +43,14 @@ pub async fn list(State(runtime): State<Runtime>, params: Params) -> Result<Json
     let bad_before = |_| Failure::bad_request("before must be the next of an earlier answer.");
     let variant = params.get("variant")?;
     let before = params.get("before").map_err(bad_before)?;
-    let filter = Filter::new(params.text("player"), params.text("room"), variant, before);
+    let result: Option<GameResult> = params.get("result")?;
+    if result.is_some() && params.text("player").is_none() {
+        return Err(Failure::bad_request("result is a player's result: give player too."));
+    }
+    let filter = Filter::new(params.text("player"), params.text("room"), variant, before)
+        .in_league(params.text("league"))
+        .against(params.text("opponent"))
+        .with_result(result);
     let limit = params.amount("limit", 50, 500)?;
     let mut rows = read(store(&runtime).map(|store| store.games(filter, limit + 1))).await?;
     let more = rows.len() > limit as usize;
@@ -74,16 +75,17 @@ pub async fn states(State(runtime): State<Runtime>, id: Id) -> Result<Replay, Fa
 }
 
 #[derive(Serialize)]
-pub struct Leaderboard {
+struct VariantLeaderboard<'a> {
     variant: Variant,
-    players: Vec<Standing>,
+    #[serde(flatten)]
+    leaderboard: &'a Leaderboard,
+    /// Where the server chooses the opponents, which makes a true ranking.
+    league: Option<LeagueName>,
 }
 
-pub async fn leaderboard(
-    State(runtime): State<Runtime>,
-    params: Params,
-) -> Result<Json<Leaderboard>, Failure> {
+pub async fn leaderboard(State(runtime): State<Runtime>, params: Params) -> Result<Response, Failure> {
     let variant = params.get("variant")?.unwrap_or_default();
-    let players = read(store(&runtime).map(|store| store.leaderboard(variant))).await?;
-    Ok(Json(Leaderboard { variant, players }))
+    let leaderboard = read(store(&runtime).map(|store| store.leaderboard(variant))).await?;
+    let league = store(&runtime).map(|_| LeagueName::open());
+    Ok(Json(VariantLeaderboard { variant, leaderboard: &leaderboard, league }).into_response())
 }

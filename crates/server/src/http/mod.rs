@@ -4,6 +4,7 @@ mod encoding;
 mod failure;
 mod games;
 mod guard;
+mod leagues;
 mod page;
 mod params;
 mod positions;
@@ -39,6 +40,10 @@ pub fn router(runtime: Runtime) -> Router {
         .route("/api/games/{id}", get(games::record))
         .route("/api/games/{id}/states", get(games::states))
         .route("/api/leaderboard", get(games::leaderboard))
+        .route("/api/leagues", get(leagues::list))
+        .route("/api/leagues/{name}", get(leagues::standings))
+        .route("/api/leagues/{name}/player", get(leagues::player))
+        .route("/api/leagues/{name}/live", get(leagues::live))
         .route("/api/states", post(positions::states))
         .route("/api/position", get(positions::position))
         .route("/api/position/check", get(positions::check))

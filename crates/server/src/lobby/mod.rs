@@ -7,6 +7,7 @@
 
 mod clients;
 mod games;
+mod leagues;
 mod messages;
 mod output;
 mod rooms;
@@ -28,8 +29,10 @@ use clients::{ClientEvent, Profile};
 pub use clients::{ClientKind, ProtocolVersion, V2_LATE_TIMEOUT};
 use games::GameTotals;
 pub use games::{CpuUse, FinishedGame, GameSpec, Refused};
+pub use leagues::LeagueTerms;
+use leagues::{Ladder, Leagues};
 pub use output::{Close, Output, Prompt};
-use protocol::{Action, BadAction, ErrorCode, Hello, Refusal, RoomName, ServerMessage};
+use protocol::{Action, BadAction, ErrorCode, Hello, LeagueName, Refusal, RoomName, ServerMessage};
 use rooms::{Rooms, Settings, Summary};
 use services::Services;
 use tickets::Tickets;
@@ -45,6 +48,9 @@ use crate::{
     config::Config,
     ids::{ClientId, ConnId, IdGenerator, RoomId},
 };
+
+/// A stall this long voids the leagues' games, since bots may have given up on their links meanwhile.
+const VOIDING_STALL: Duration = Duration::from_secs(1);
 
 /// How much the lobby holds, and has done.
 #[derive(Clone, Debug)]
@@ -64,6 +70,7 @@ pub struct Lobby {
     services: Services,
     rooms: Rooms,
     tickets: Tickets,
+    leagues: Leagues,
     stalls: StallDetector,
     max_connections: usize,
     is_arena: bool,
@@ -79,6 +86,7 @@ impl Lobby {
             services: Services::new(&mut ids, config.db.is_some(), now),
             rooms: Rooms::new(defaults, config.max_bots, ids.fork()),
             tickets: Tickets::new(ids.fork()),
+            leagues: Leagues::new(config.max_bots, ids.fork()),
             stalls: StallDetector::new(now),
             max_connections: config.max_connections,
             is_arena: config.arena,
@@ -91,9 +99,14 @@ impl Lobby {
     pub fn advance_to(&mut self, now: Now) {
         self.services.now = self.stalls.advance(now, self.deadline());
         let now = self.services.now.at;
-        while self.services.games.expire_one(&mut self.services.clients, now)
+        if self.stalls.last_gap() >= VOIDING_STALL {
+            self.with_leagues(Leagues::void_games);
+        }
+        while self.leagues.expire_one(&mut self.services)
+            || self.services.games.expire_one(&mut self.services.clients, now)
             || self.services.clients.expire_one(now)
             || self.rooms.expire_one(now)
+            || self.leagues.deadline().is_some_and(|deadline| deadline <= now)
         {
             self.settle();
         }
@@ -105,10 +118,15 @@ impl Lobby {
     }
 
     fn deadline(&self) -> Option<Instant> {
-        [self.services.games.deadline(), self.services.clients.deadline(), self.rooms.deadline()]
-            .into_iter()
-            .flatten()
-            .min()
+        [
+            self.services.games.deadline(),
+            self.services.clients.deadline(),
+            self.rooms.deadline(),
+            self.leagues.deadline(),
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     pub fn poll_output(&mut self) -> Option<Output> {
@@ -166,6 +184,9 @@ impl Lobby {
             let conn = clients.resume(token, address).ok_or_else(unknown)?;
             games.resend_state(conn.client, clients, now.at);
             return Ok(conn);
+        }
+        if hello.names_a_league() {
+            return self.leagues.join(hello, profile, rights, &mut self.services);
         }
         rights.check()?;
         self.rooms.join(hello, profile, &mut self.services)
@@ -279,12 +300,36 @@ impl Lobby {
         started.then_some(finished).ok_or(HostError::Unplayable("its room has another game"))
     }
 
+    /// Does something with the leagues.
+    pub fn with_leagues<T>(&mut self, action: impl FnOnce(&mut Leagues, &mut Services) -> T) -> T {
+        let result = action(&mut self.leagues, &mut self.services);
+        self.settle();
+        result
+    }
+
+    pub fn league(&self, name: &LeagueName) -> Option<&Ladder> {
+        self.leagues.get(name)
+    }
+
+    /// Starts one game that a league asks for. False if there is none.
+    fn start_league_game(&mut self) -> bool {
+        let services = &mut self.services;
+        let Some((ladder, game)) = self.leagues.next_game(services) else { return false };
+        let settings = Settings::of_one_game(game.start, game.time_control);
+        if !self.rooms.lend(&game.room, settings, |room| ladder.start_game(&game, room, services)) {
+            ladder.room_is_taken(&game, services);
+        }
+        true
+    }
+
     /// Sees to all that follows from an event.
     fn settle(&mut self) {
         self.handle_events();
-        while self.rooms.step(&mut self.services) {
+        while self.rooms.step(&mut self.services) || self.start_league_game() {
             self.handle_events();
         }
+        // A league dismisses its levels as it looks for a game.
+        self.handle_events();
     }
 
     /// Tells each part what has become of clients and games.
@@ -294,17 +339,20 @@ impl Lobby {
             match services.clients.poll_event() {
                 Some(ClientEvent::Changed(id)) => {
                     self.rooms.client_changed(id);
+                    self.leagues.client_changed(id, services);
                     self.tickets.client_changed(id, services);
                 }
                 Some(ClientEvent::Left { id, forfeits_at }) => {
                     services.games.abandon(id, forfeits_at, &mut services.clients, services.now.at);
                     services.viewers.remove(id).into_iter().for_each(|room| self.rooms.viewers_changed(room));
                     self.rooms.client_left(id);
+                    self.leagues.client_left(id, forfeits_at.is_some(), services);
                     self.tickets.client_changed(id, services);
                 }
                 None => {
                     let Some(game) = services.games.poll_finished() else { return };
                     self.rooms.game_finished(&game, services);
+                    self.leagues.game_finished(&game, services);
                     self.tickets.game_finished(game, services);
                 }
             }

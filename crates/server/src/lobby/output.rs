@@ -41,6 +41,8 @@ pub enum Close {
     /// The part of the server that served it has failed.
     Failed,
     Refused(ErrorCode),
+    /// Its league key was replaced, or its member removed.
+    Revoked,
     Flood,
     TooBig,
     NotUtf8,
@@ -54,7 +56,13 @@ impl Close {
 
     /// Whether the cause lies with the server, so that the client must not lose a game by it.
     pub fn is_servers_fault(self) -> bool {
-        matches!(self, Self::Shutdown | Self::Failed | Self::Refused(ErrorCode::ServerFull | ErrorCode::Busy))
+        matches!(
+            self,
+            Self::Shutdown
+                | Self::Failed
+                | Self::Revoked
+                | Self::Refused(ErrorCode::ServerFull | ErrorCode::Busy)
+        )
     }
 
     pub fn code_and_reason(self) -> (u16, String) {
@@ -64,6 +72,7 @@ impl Close {
             Self::Failed => (1011, "the server failed".into()),
             Self::Refused(code @ (ErrorCode::ServerFull | ErrorCode::Busy)) => (1013, code.to_string()),
             Self::Refused(code) => (1008, code.to_string()),
+            Self::Revoked => (1008, "the key is no longer valid".into()),
             Self::Flood => (1008, format!("{MAX_REFUSALS_IN_A_ROW} refused messages in a row")),
             Self::TooBig => (1009, "a message may have at most 16 KiB".into()),
             Self::NotUtf8 => (1007, "a text frame must be UTF-8".into()),

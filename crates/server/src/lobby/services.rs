@@ -1,10 +1,12 @@
 //! The parts that every way of pairing builds on.
 
+use std::time::SystemTime;
+
 use uttt_core::Seats;
 
 use super::{
     clients::Clients,
-    games::{GamePolicy, GameSpec, Games, Participant},
+    games::{GamePolicy, GameSpec, Games, Participant, RunningGame, Verdict},
     output::Close,
     time::Now,
     viewers::Viewers,
@@ -39,6 +41,27 @@ impl Services {
         policy: GamePolicy,
     ) -> GameId {
         self.games.start(spec, room, players, policy, &mut self.clients, self.now)
+    }
+
+    /// Gives a game that is not played the result of `verdict`, and the date `started_at`.
+    pub fn award_game(
+        &mut self,
+        spec: GameSpec,
+        room: RoomId,
+        players: Seats<Participant>,
+        policy: GamePolicy,
+        verdict: Verdict,
+        started_at: SystemTime,
+    ) -> GameId {
+        let game = RunningGame::new(
+            spec,
+            room,
+            players,
+            policy,
+            &self.clients,
+            Now { wall: started_at, ..self.now },
+        );
+        self.games.award(game, verdict, &mut self.clients, self.now.at)
     }
 
     pub fn close(&mut self, client: ClientId, why: Close) {

@@ -37,11 +37,13 @@ pub struct StallDetector {
     /// The machine's time when the server was last known to run.
     last_seen: Now,
     stalled: Duration,
+    /// For how long the server is known not to have run before the last call.
+    last_gap: Duration,
 }
 
 impl StallDetector {
     pub fn new(now: Now) -> Self {
-        Self { last_seen: now, stalled: Duration::ZERO }
+        Self { last_seen: now, stalled: Duration::ZERO, last_gap: Duration::ZERO }
     }
 
     /// The machine's time by which [`advance`](Self::advance) must be called, given the lobby's next deadline.
@@ -59,12 +61,18 @@ impl StallDetector {
         let stall = if lateness > MAX_LATENESS { elapsed } else { Duration::ZERO };
         // Some systems stop the monotonic clock during sleep. That costs nobody, and only the calendar shows it.
         let slept = now.wall.duration_since(self.last_seen.wall).unwrap_or_default().saturating_sub(elapsed);
-        if lateness + slept >= MIN_LOGGED_STALL {
+        self.last_gap = lateness + slept;
+        if self.last_gap >= MIN_LOGGED_STALL {
             tracing::warn!(ms = millis(stall + slept), "the server stalled; that time is charged to nobody");
         }
         self.stalled += stall;
         self.last_seen = now;
         Now { at: now.at - self.stalled, wall: now.wall }
+    }
+
+    /// The least that the stall before the last [`advance`](Self::advance) lasted.
+    pub fn last_gap(&self) -> Duration {
+        self.last_gap
     }
 
     /// All the time that has been left out.

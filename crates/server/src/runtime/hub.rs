@@ -26,6 +26,7 @@ use crate::{
     access::Access,
     config::Config,
     ids::{ConnId, IdGenerator},
+    league::mask_keys,
     lobby::{Close, Lobby, Now, Output},
     store::{Batch, Receipt, Store, StoreError},
 };
@@ -214,10 +215,11 @@ impl Hub {
     pub fn receive(&self, conn: ConnId, text: &[u8]) {
         let mut message = Action::parse(text);
         // A refusal quotes the message, and goes to the log and to viewers.
-        if let Err(bad) = &mut message
-            && self.access.is_exposed_by(&String::from_utf8_lossy(text))
-        {
-            bad.refusal.message = self.access.redact(&bad.refusal.message);
+        if let Err(bad) = &mut message {
+            bad.refusal.message = match self.access.is_exposed_by(&String::from_utf8_lossy(text)) {
+                true => self.access.redact(&bad.refusal.message),
+                false => mask_keys(&bad.refusal.message),
+            };
         }
         self.with(|lobby| lobby.receive(conn, message, text));
     }

@@ -3,6 +3,7 @@
 mod builtin;
 mod health;
 mod hub;
+mod leagues;
 mod listen;
 mod mailbox;
 mod pool;
@@ -14,6 +15,7 @@ use axum::Router;
 pub(crate) use builtin::Source;
 pub(crate) use hub::Hub;
 use hyper::upgrade::OnUpgrade;
+pub(crate) use leagues::{League, LeagueReadError, Leagues};
 pub(crate) use listen::accept_few;
 pub use listen::{BindError, Connection, bind, loopback, raise_descriptor_limit};
 pub(crate) use mailbox::{Mail, Mailbox};
@@ -39,6 +41,7 @@ pub(crate) struct Runtime(Arc<Shared>);
 struct Shared {
     config: Config,
     hub: Arc<Hub>,
+    leagues: Arc<Leagues>,
     pool: Pool,
     /// A permit for each socket of any kind that may still open.
     connection_permits: Arc<Semaphore>,
@@ -49,8 +52,10 @@ impl Runtime {
     pub fn start(config: Config) -> Result<Self, StoreError> {
         let capacity = listen::Capacity::for_clients(config.max_connections);
         let config = Config { max_connections: capacity.clients, ..config };
+        let hub = Hub::start(&config)?;
         Ok(Self(Arc::new(Shared {
-            hub: Hub::start(&config)?,
+            leagues: Leagues::start(&hub),
+            hub,
             config,
             pool: Pool::new(),
             connection_permits: Arc::new(Semaphore::new(capacity.sockets)),
@@ -71,6 +76,10 @@ impl Runtime {
         self.0.hub.store()
     }
 
+    pub fn leagues(&self) -> &Leagues {
+        &self.0.leagues
+    }
+
     pub fn pool(&self) -> &Pool {
         &self.0.pool
     }
@@ -87,7 +96,8 @@ impl Runtime {
     /// Serves a WebSocket, once the answer to its handshake has been sent.
     pub fn serve_socket(&self, upgrade: OnUpgrade, handshake: Box<Handshake>) {
         let hub = self.0.hub.clone();
-        self.0.websockets.spawn(async move { socket::serve(&hub, upgrade, handshake).await });
+        let leagues = self.0.leagues.clone();
+        self.0.websockets.spawn(async move { socket::serve(&hub, &leagues, upgrade, handshake).await });
     }
 
     /// Aborts the running games, closes every client, and closes the store.

@@ -87,7 +87,7 @@ impl Pool {
 }
 
 /// The permit is kept until the work ends, even if nobody waits for it any more.
-async fn run<T: Send + 'static>(
+pub(super) async fn run<T: Send + 'static>(
     permit: impl Send + 'static,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, WorkError> {

@@ -29,6 +29,7 @@ use tokio_tungstenite::{
 
 use super::{
     hub::{Hub, to_text},
+    leagues::Leagues,
     listen::Connection,
     mailbox::{Mail, Mailbox},
 };
@@ -75,10 +76,10 @@ pub struct Handshake {
     pub _connection: Option<Connection>,
 }
 
-pub(super) async fn serve(hub: &Hub, upgrade: OnUpgrade, mut handshake: Box<Handshake>) {
+pub(super) async fn serve(hub: &Hub, leagues: &Leagues, upgrade: OnUpgrade, mut handshake: Box<Handshake>) {
     // What happens only once is boxed, so that it takes no room in the task for the rest of the connection.
     let Some(mut socket) = Box::pin(open(upgrade)).await else { return };
-    let (conn, end) = match Box::pin(join(hub, &mut socket, &mut handshake)).await {
+    let (conn, end) = match Box::pin(join(hub, leagues, &mut socket, &mut handshake)).await {
         Ok((conn, mailbox)) => {
             let relayed = AssertUnwindSafe(relay(hub, conn, &mailbox, &mut socket)).catch_unwind().await;
             let end = relayed.unwrap_or_else(|_| {
@@ -124,6 +125,7 @@ async fn open(upgraded: OnUpgrade) -> Option<Socket> {
 
 async fn join(
     hub: &Hub,
+    leagues: &Leagues,
     socket: &mut Socket,
     handshake: &mut Handshake,
 ) -> Result<(ConnId, Arc<Mailbox>), End> {
@@ -155,7 +157,8 @@ async fn join(
         let why = r#"No hello came within 10 s. Send {"client":"agent"} as soon as you connect."#;
         Err(turn_away(None, Refusal::new(ErrorCode::BadHello, why)))
     })?;
-    let hello = access::check_query(query).and_then(|()| Hello::parse(&first, query));
+    let hello =
+        access::check_query(query).and_then(|()| Hello::parse(&first, query)).and_then(access::check_hello);
     let mut hello = hello.map_err(|refusal| turn_away(None, refusal))?;
     if let Some(ImpliedTicket { secret, may_watch }) = implied {
         if hello.client == Client::Frontend && !may_watch {
@@ -163,6 +166,10 @@ async fn join(
             return Err(turn_away(Some(&hello), Refusal::new(ErrorCode::Unauthorized, why)));
         }
         hello.ticket = Some(secret);
+    }
+    if hello.names_a_league() {
+        // A key works as soon as it is printed. If the store cannot be read, the lobby goes by what it knew.
+        let _ = leagues.refresh().await;
     }
     let rights = access.rights(*caller, hello.token.as_deref());
     let joined = rights.and_then(|rights| hub.connect(|lobby| lobby.join(&hello, rights, *address)));

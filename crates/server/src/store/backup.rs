@@ -84,7 +84,7 @@ fn checked_copy(source: &Path, target: &Path, model: Option<Metadata>) -> Result
 }
 
 /// Every open connection holds a shared lock, so the exclusive one is free only if there is none.
-fn ensure_unused(path: &Path) -> Result<()> {
+pub(super) fn ensure_unused(path: &Path) -> Result<()> {
     // SQLite would delete the log of an empty file, which no server is using.
     if !files::has_content(path) {
         return Ok(());

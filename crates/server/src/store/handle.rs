@@ -7,6 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use protocol::{LeagueName, Name};
 use rusqlite::Connection;
 use tokio::{
     sync::{Mutex, Semaphore, oneshot},
@@ -20,13 +21,15 @@ use super::{
     error::{Result, StoreError},
     filter::Filter,
     health::Health,
-    leaderboard::{Leaderboards, Standing, Tallies},
+    leaderboard::{Leaderboard, Leaderboards, Tallies},
+    leagues::{self, LeagueRow, OnlineBots},
     queries,
     queue::{Batch, Queue},
     readers::Readers,
     rescue,
     writer::{Receipt, Writer},
 };
+use crate::league::{KeyHash, LeagueResults, PlayedGame};
 
 const MAX_HISTORY_QUERIES: usize = 2;
 /// These two together leave the process time to be gone within 2 s of a signal.
@@ -106,15 +109,59 @@ impl Store {
     }
 
     /// Everyone with a rated game of `variant`, best first.
-    pub async fn leaderboard(&self, variant: Variant) -> Result<Vec<Standing>> {
+    pub async fn leaderboard(&self, variant: Variant) -> Result<Arc<Leaderboard>> {
         let asked_at = Instant::now();
         // The task owns the lock, so a request that hangs up does not let a second fit begin.
         let mut leaderboards = self.leaderboards.clone().lock_owned().await;
+        let read = self.reading(move |connection| Ok(Tallies::read(connection, variant)?));
+        let task = spawn_blocking(move || leaderboards.standings(variant, asked_at, read));
+        task.await.map_err(StoreError::Task)?
+    }
+
+    /// Every league, by name.
+    pub async fn leagues(&self) -> Result<Vec<LeagueRow>> {
+        spawn_blocking(self.reading(|connection| Ok(leagues::all(connection)?)))
+            .await
+            .map_err(StoreError::Task)?
+    }
+
+    /// The members of a league, by the hashes of their keys.
+    pub async fn members(&self, league: LeagueName) -> Result<Vec<(KeyHash, Name)>> {
+        let read = self.reading(move |connection| Ok(leagues::members(connection, &league)?));
+        spawn_blocking(read).await.map_err(StoreError::Task)?
+    }
+
+    /// A function that reads a league's results, for the thread that fits them.
+    pub fn league_results(&self, league: LeagueName) -> impl FnOnce() -> Result<LeagueResults> + use<> {
+        self.reading(move |connection| Ok(leagues::results(connection, &league)?))
+    }
+
+    /// What `summarize` makes of a bot's latest rated games in a league, oldest first.
+    pub async fn played_games<T: Send + 'static>(
+        &self,
+        league: LeagueName,
+        name: Name,
+        summarize: impl FnOnce(Vec<PlayedGame>) -> T + Send + 'static,
+    ) -> Result<T> {
+        self.read_history(move |connection| {
+            Ok(summarize(leagues::played_games(connection, &league, name.as_str())?))
+        })
+        .await
+    }
+
+    /// Has the writer note who is connected, in a moment.
+    pub fn set_online(&self, online: OnlineBots) {
+        self.queue.set_online(online);
+    }
+
+    /// A function that runs `query`, and blocks meanwhile.
+    fn reading<T, Q: FnOnce(&Connection) -> Result<T>>(
+        &self,
+        query: Q,
+    ) -> impl FnOnce() -> Result<T> + use<T, Q> {
         let readers = self.readers.clone();
         let health = self.health.clone();
-        let read = move || readers.run(&health, |connection| Ok(Tallies::read(connection, variant)?));
-        let task = spawn_blocking(move || leaderboards.standings(variant, asked_at, read).map(<[_]>::to_vec));
-        task.await.map_err(StoreError::Task)?
+        move || readers.run(&health, query)
     }
 
     async fn read_history<T: Send + 'static>(
@@ -122,11 +169,10 @@ impl Store {
         query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let permit = self.history_permits.clone().acquire_owned().await;
-        let readers = self.readers.clone();
-        let health = self.health.clone();
+        let read = self.reading(query);
         let task = spawn_blocking(move || {
             let _permit = permit;
-            readers.run(&health, query)
+            read()
         });
         task.await.map_err(StoreError::Task)?
     }

@@ -17,6 +17,7 @@ use super::{
     error::{Result, StoreError},
     files::{self, Draft},
     health::Health,
+    leagues::{self, OnlineBots},
     readers::Readers,
     rescue,
     rows::{self, GameRow},
@@ -78,9 +79,17 @@ impl LiveDatabase {
 
     /// Commits the games. It is [`StoreError::Displaced`] if they cannot be found at the path afterwards.
     pub fn insert(&mut self, games: &[impl Borrow<GameRow>]) -> Result<()> {
+        self.write(|connection| rows::insert_all(connection, games.iter().map(Borrow::borrow)))
+    }
+
+    pub fn set_online(&mut self, online: &OnlineBots) -> Result<()> {
+        self.write(|connection| leagues::set_online(connection, online))
+    }
+
+    fn write(&mut self, commit: impl FnOnce(&mut Connection) -> rusqlite::Result<()>) -> Result<()> {
         self.notice_writes()?;
         self.health.ensure_undamaged()?;
-        let result = rows::insert_all(&mut self.connection, games.iter().map(Borrow::borrow));
+        let result = commit(&mut self.connection);
         // A commit may end in a checkpoint, which is this connection's own write to the file.
         self.watch.was_written();
         self.ensure_in_place()?;

@@ -1,4 +1,4 @@
-//! Finished games, in SQLite. One thread writes them in groups; a few read-only connections answer queries.
+//! Finished games and leagues, in SQLite. One thread writes them in groups; a few read-only connections answer queries.
 //!
 //! [`Store`] is a running server's side. The rest of what is exported serves the commands, which work on the
 //! file from another process.
@@ -13,6 +13,10 @@ mod handle;
 mod health;
 mod import;
 mod leaderboard;
+mod league_admin;
+#[cfg(test)]
+mod league_tests;
+mod leagues;
 mod live;
 mod prune;
 mod queries;
@@ -23,6 +27,7 @@ mod rows;
 mod salvage;
 mod scan;
 mod schema;
+mod tallies;
 #[cfg(test)]
 mod tests;
 mod watch;
@@ -31,10 +36,12 @@ mod writer;
 pub use backup::{Restored, backup, restore};
 pub use error::StoreError;
 pub use export::{matching_games, stored_games};
-pub use filter::Filter;
+pub use filter::{Filter, GameResult};
 pub use handle::Store;
 pub use import::{Imported, Importer, import};
-pub use leaderboard::Standing;
+pub use leaderboard::Leaderboard;
+pub use league_admin::{LeagueAdmin, LeagueError};
+pub use leagues::LeagueRow;
 pub use prune::Prune;
 pub use queue::Batch;
 pub use rows::GameRow;

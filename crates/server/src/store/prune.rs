@@ -3,6 +3,7 @@
 use std::{path::Path, thread, time::Instant};
 
 use jiff::Timestamp;
+use protocol::LeagueName;
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use uttt_core::Record;
 
@@ -18,6 +19,7 @@ use super::{
 pub struct Prune {
     connection: Connection,
     before: Timestamp,
+    with_leagues: bool,
     /// The number of the last game counted. No game that is stored later is deleted.
     last: i64,
     /// How many games are stored.
@@ -26,25 +28,42 @@ pub struct Prune {
     pub old: u64,
     /// How many have no date, and so are kept.
     pub undated: u64,
+    /// How many old ones are kept because they belong to a league with members.
+    pub in_leagues: u64,
 }
 
 impl Prune {
-    /// Counts the games in the database at `path`.
-    pub fn plan(path: &Path, before: Timestamp) -> Result<Self> {
+    /// Counts the games in the database at `path`. Grades rest on those of leagues with members, so they go only
+    /// `with_leagues`.
+    pub fn plan(path: &Path, before: Timestamp, with_leagues: bool) -> Result<Self> {
         database::must_exist(path)?;
-        let mut plan =
-            Self { connection: database::open(path)?, before, last: 0, total: 0, old: 0, undated: 0 };
+        let mut plan = Self {
+            connection: database::open(path)?,
+            before,
+            with_leagues,
+            last: 0,
+            total: 0,
+            old: 0,
+            undated: 0,
+            in_leagues: 0,
+        };
         let mut scan = Scan::new(&plan.connection, Order::OldestFirst, 0)?;
         while let Some(game) = scan.next(&plan.connection)? {
             plan.last = game.seq;
             plan.total += 1;
             match started_at(&game.record) {
+                Some(time) if plan.spares(&game.record) => plan.in_leagues += u64::from(time < before),
                 Some(time) => plan.old += u64::from(time < before),
                 None => plan.undated += 1,
             }
         }
         scan.ensure_complete()?;
         Ok(plan)
+    }
+
+    fn spares(&self, record: &Record) -> bool {
+        !self.with_leagues
+            && record.league.as_ref().is_some_and(|league| league != LeagueName::open().as_str())
     }
 
     /// Deletes the old games and takes them out of the ratings. Returns how many there were.
@@ -56,7 +75,8 @@ impl Prune {
             while batch.len() < Importer::BATCH
                 && let Some(game) = scan.next(&self.connection)?
             {
-                if game.seq <= self.last && started_at(&game.record).is_some_and(|time| time < self.before) {
+                let is_old = started_at(&game.record).is_some_and(|time| time < self.before);
+                if game.seq <= self.last && is_old && !self.spares(&game.record) {
                     batch.push(game.record);
                 }
             }

@@ -1,6 +1,7 @@
-//! Reading the history. What each query reads does not grow with the number of games stored.
+//! Reading the history. Each query goes by the index of its two narrowest conditions.
 
 use rusqlite::{Connection, OptionalExtension, Result, ToSql};
+use uttt_core::Player;
 
 use super::filter::Filter;
 
@@ -11,20 +12,39 @@ pub(super) fn game(connection: &Connection, id: &str) -> Result<Option<String>> 
         .optional()
 }
 
-/// The query for the numbers of the newest games that match, looking for the player in one column.
-fn newest(filter: &Filter, player_column: Option<&str>) -> String {
-    let room = filter.room.as_ref().map(|_| "room");
-    let variant = filter.variant.as_ref().map(|_| "variant");
-    let columns: Vec<_> = [player_column, room, variant].into_iter().flatten().collect();
+/// A column, and the SQL for the value that it must have.
+type Test = (String, String);
+
+/// What a game must meet, with the player in `seat`. The tests that narrow the search most come first.
+fn tests(filter: &Filter, seat: Player) -> Vec<Test> {
+    let test = |column: &str, value: &str| (column.to_owned(), value.to_owned());
+    let column = |seat: Player| format!("player{}", seat.number());
+    let mut players = [
+        filter.player.as_ref().map(|_| test(&column(seat), ":player")),
+        filter.opponent.as_ref().map(|_| test(&column(seat.opponent()), ":opponent")),
+    ];
+    players.sort();
+    let others = [
+        filter.room.as_ref().map(|_| test("room", ":room")),
+        filter.league.as_ref().map(|_| test("league", ":league")),
+        filter.result.map(|result| test("winner", &u8::from(result.for_seat(seat)).to_string())),
+        filter.variant.map(|_| test("variant", ":variant")),
+    ];
+    players.into_iter().chain(others).flatten().collect()
+}
+
+/// The query for the numbers of the newest games that pass `tests`.
+fn newest(tests: &[Test]) -> String {
+    let columns: Vec<_> = tests.iter().map(|(column, _)| column.as_str()).collect();
     // Named, since with no statistics SQLite may pick an index that reads far more.
-    let index = match columns.len() {
-        0 => String::new(),
-        n => format!("INDEXED BY games_by_{}", columns[..n.min(2)].join("_")),
+    let index = match columns[..] {
+        [] | ["winner", ..] => String::new(),
+        [first @ ("player1" | "player2"), second, ..] | [first @ "room", second @ "variant"] => {
+            format!("INDEXED BY games_by_{first}_{second}")
+        }
+        [first, ..] => format!("INDEXED BY games_by_{first}"),
     };
-    let tests: String = columns
-        .iter()
-        .map(|column| format!(" AND {column} = :{}", column.trim_end_matches(['1', '2'])))
-        .collect();
+    let tests: String = tests.iter().map(|(column, value)| format!(" AND {column} = {value}")).collect();
     format!(
         "SELECT seq FROM (SELECT seq FROM games {index} WHERE seq < :before{tests} ORDER BY seq DESC LIMIT :limit)"
     )
@@ -32,17 +52,22 @@ fn newest(filter: &Filter, player_column: Option<&str>) -> String {
 
 /// Up to `limit` records with their numbers, newest first.
 pub(super) fn games(connection: &Connection, filter: &Filter, limit: u32) -> Result<Vec<(i64, String)>> {
-    let numbers = match filter.player {
-        Some(_) => format!("{} UNION {}", newest(filter, Some("player1")), newest(filter, Some("player2"))),
-        None => newest(filter, None),
-    };
+    let mut by_seat = Player::BOTH.map(|seat| newest(&tests(filter, seat))).to_vec();
+    by_seat.dedup();
+    let numbers = by_seat.join(" UNION ");
     let sql = format!(
         "SELECT seq, record FROM games WHERE seq IN ({numbers} ORDER BY seq DESC LIMIT :limit) ORDER BY seq DESC"
     );
     let before = filter.before.unwrap_or(i64::MAX);
     let variant = filter.variant.map(String::from);
     let mut values: Vec<(&str, &dyn ToSql)> = vec![(":before", &before), (":limit", &limit)];
-    for (name, value) in [(":player", &filter.player), (":room", &filter.room), (":variant", &variant)] {
+    for (name, value) in [
+        (":player", &filter.player),
+        (":opponent", &filter.opponent),
+        (":league", &filter.league),
+        (":room", &filter.room),
+        (":variant", &variant),
+    ] {
         values.extend(value.as_ref().map(|value| (name, value as &dyn ToSql)));
     }
     connection.prepare_cached(&sql)?.query_map(&*values, |row| row.try_into())?.collect()

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Instant};
 
 use parking_lot::{Condvar, Mutex};
 
-use super::rows::GameRow;
+use super::{leagues::OnlineBots, rows::GameRow};
 
 /// The most games kept in memory.
 pub(super) const CAPACITY: usize = 16_384;
@@ -23,6 +23,8 @@ struct State {
     games: Vec<Arc<GameRow>>,
     /// How the first game since the writer last looked is to be committed.
     arrival: Option<Batch>,
+    /// Who is connected, if the database does not have that yet.
+    online: Option<OnlineBots>,
     dropped: u64,
     is_closed: bool,
 }
@@ -74,6 +76,14 @@ impl Queue {
 
     pub fn remove_oldest(&self, count: usize) {
         self.state.lock().games.drain(..count);
+    }
+
+    pub fn set_online(&self, online: OnlineBots) {
+        self.state.lock().online = Some(online);
+    }
+
+    pub fn take_online(&self) -> Option<OnlineBots> {
+        self.state.lock().online.take()
     }
 
     pub fn close(&self) {

@@ -5,15 +5,13 @@ use std::borrow::Borrow;
 use rusqlite::{Connection, Result, TransactionBehavior, params};
 use serde::de::Error as _;
 use serde_json::{Map, Value};
-use uttt_core::{Outcome, Player, Record};
+use uttt_core::{Player, Record};
+
+use super::tallies::{self, Change};
 
 const INSERT: &str =
-    "INSERT INTO games (id, variant, room, player1, player2, record) VALUES (?, ?, ?, ?, ?, ?)
+    "INSERT INTO games (id, variant, room, player1, player2, league, winner, record) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
      ON CONFLICT (id) DO NOTHING";
-
-const TALLY: &str = "INSERT INTO tallies (variant, a, b, wins, draws, losses) VALUES (?, ?, ?, ?, ?, ?)
-                     ON CONFLICT DO UPDATE SET wins = wins + excluded.wins, draws = draws + excluded.draws,
-                                               losses = losses + excluded.losses";
 
 /// A record, with any fields that this version does not know.
 #[derive(Debug)]
@@ -66,12 +64,20 @@ pub(super) fn insert_all(
 
 /// Stores a game and says whether its id is new. The caller holds a transaction.
 pub(super) fn insert(connection: &Connection, game: &GameRow) -> Result<bool> {
-    let Record { id, variant, room, players, .. } = &game.record;
-    let values =
-        params![id, variant.to_string(), room, players[Player::X], players[Player::O], game.to_json()];
+    let Record { id, variant, room, players, league, winner, .. } = &game.record;
+    let values = params![
+        id,
+        variant.to_string(),
+        room,
+        players[Player::X],
+        players[Player::O],
+        league,
+        winner.map(u8::from),
+        game.to_json()
+    ];
     let is_new = connection.prepare_cached(INSERT)?.execute(values)? == 1;
     if is_new {
-        count_result(connection, &game.record, 1)?;
+        tallies::count(connection, &game.record, Change::Add)?;
     }
     Ok(is_new)
 }
@@ -80,35 +86,7 @@ pub(super) fn insert(connection: &Connection, game: &GameRow) -> Result<bool> {
 pub(super) fn delete(connection: &Connection, record: &Record) -> Result<bool> {
     let was_there = connection.prepare_cached("DELETE FROM games WHERE id = ?")?.execute([&record.id])? == 1;
     if was_there {
-        count_result(connection, record, -1)?;
+        tallies::count(connection, record, Change::Remove)?;
     }
     Ok(was_there)
-}
-
-fn count_result(connection: &Connection, record: &Record, times: i64) -> Result<()> {
-    let Some(outcome) = record.winner.filter(|_| record.rated) else { return Ok(()) };
-    let counts = [Outcome::Win(Player::X), Outcome::Draw, Outcome::Win(Player::O)]
-        .map(|it| if it == outcome { times } else { 0 });
-    let pair = [record.players[Player::X].as_str(), &record.players[Player::O]];
-    add_to_tally(connection, &record.variant.to_string(), pair, counts)
-}
-
-/// Adds `a`'s wins, draws and losses against `b`. Games against oneself are not counted.
-pub(super) fn add_to_tally(
-    connection: &Connection,
-    variant: &str,
-    [a, b]: [&str; 2],
-    [wins, draws, losses]: [i64; 3],
-) -> Result<()> {
-    if a > b {
-        return add_to_tally(connection, variant, [b, a], [losses, draws, wins]);
-    }
-    if a != b {
-        connection.prepare_cached(TALLY)?.execute(params![variant, a, b, wins, draws, losses])?;
-    }
-    if wins + draws + losses < 0 {
-        let empty = "DELETE FROM tallies WHERE (variant, a, b) = (?, ?, ?) AND wins + draws + losses <= 0";
-        connection.prepare_cached(empty)?.execute([variant, a, b])?;
-    }
-    Ok(())
 }

@@ -72,7 +72,9 @@ pub(super) fn salvage_all(path: &Path) -> impl Iterator<Item = Result<StoredGame
     let mut seen = HashSet::new();
     let records = records_in_database(path).filter(move |(_, record)| seen.insert(record.id.clone()));
     let games = records.zip(1..).map(|((json, record), seq)| Ok(StoredGame { seq, json, record }));
-    games.chain([Err(StoreError::Unreadable("the first page, so any missing games cannot be named".into()))])
+    games.chain([Err(StoreError::Unreadable(
+        "the first page or the list of tables, so any missing games cannot be named".into(),
+    ))])
 }
 
 fn records_in_database(path: &Path) -> impl Iterator<Item = (String, Record)> + use<> {

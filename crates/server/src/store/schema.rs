@@ -1,15 +1,15 @@
 //! The schema's versions, and the steps between them.
 
 use rusqlite::{Connection, Result, TransactionBehavior, params};
-use uttt_core::names;
+use uttt_core::{Record, names};
 
-use super::rows;
+use super::tallies::{self, Change};
 
 pub(super) type Migration = fn(&Connection) -> Result<()>;
 
-/// Step `n` takes the schema from version `n` to `n + 1`. A released step never changes.
-pub(super) const MIGRATIONS: [Migration; 2] =
-    [|connection| connection.execute_batch(include_str!("schema-1.sql")), normalize_names];
+/// Step `n` takes the schema from version `n` to `n + 1`. A file takes all the steps that it lacks at once.
+pub(super) const MIGRATIONS: [Migration; 3] =
+    [|connection| connection.execute_batch(include_str!("schema-1.sql")), normalize_names, add_leagues];
 pub(super) const APPLICATION_ID: i32 = i32::from_be_bytes(*b"uttt");
 
 /// Applies the migrations that the database lacks, all or none.
@@ -30,8 +30,8 @@ pub(super) fn migrate(connection: &mut Connection, migrations: &[Migration]) -> 
     transaction.commit()
 }
 
-/// Schema 2: the names in columns are normalized, and the tallies of one name's spellings are added up.
-/// The records themselves stay as they were written.
+/// Schema 2: the names in columns are normalized. The records themselves stay as they were written, and the
+/// next step tallies them anew.
 fn normalize_names(connection: &Connection) -> Result<()> {
     for column in ["room", "player1", "player2"] {
         let mut distinct = connection.prepare(&format!("SELECT DISTINCT {column} FROM games"))?;
@@ -44,12 +44,24 @@ fn normalize_names(connection: &Connection) -> Result<()> {
             }
         }
     }
-    let mut take = connection.prepare("DELETE FROM tallies RETURNING variant, a, b, wins, draws, losses")?;
-    let tallies: Vec<(String, String, String, i64, i64, i64)> =
-        take.query_map([], |row| row.try_into())?.collect::<Result<_>>()?;
-    for (variant, a, b, wins, draws, losses) in tallies {
-        let pair = [names::normalize(&a), names::normalize(&b)];
-        rows::add_to_tally(connection, &variant, [&pair[0], &pair[1]], [wins, draws, losses])?;
-    }
     Ok(())
+}
+
+/// Schema 3: leagues, and tallies that tell repeated games from distinct ones.
+fn add_leagues(connection: &Connection) -> Result<()> {
+    connection.execute_batch(include_str!("schema-3.sql"))?;
+    connection.execute_batch("DELETE FROM tallies")?;
+    let mut statement = connection.prepare("SELECT seq, record FROM games")?;
+    let mut rows = statement.query([])?;
+    let mut in_leagues = Vec::new();
+    while let Some(row) = rows.next()? {
+        // A garbled record stays where it is, for the check of the file to report.
+        let Ok(record) = serde_json::from_slice::<Record>(row.get_ref(1)?.as_bytes()?) else { continue };
+        tallies::count(connection, &record, Change::Add)?;
+        if let Some(league) = record.league {
+            in_leagues.push((league, row.get::<_, i64>(0)?));
+        }
+    }
+    let mut update = connection.prepare("UPDATE games SET league = ? WHERE seq = ?")?;
+    in_leagues.into_iter().try_for_each(|values| update.execute(values).map(drop))
 }

@@ -58,7 +58,7 @@ fn testdata(name: &str) -> PathBuf {
 }
 
 fn leaderboard(connection: &Connection, variant: Variant) -> Vec<Standing> {
-    Tallies::read(connection, variant).unwrap().fit()
+    Tallies::read(connection, variant).unwrap().fit().players
 }
 
 fn maybe<T: ToString>(values: &[T]) -> impl Iterator<Item = Option<String>> {
@@ -74,7 +74,8 @@ fn every_filter_pages_through_exactly_its_games_newest_first() {
         maybe(&NAMES).flat_map(|player| maybe(&ROOMS).map(move |room| (player.clone(), room)))
     {
         for variant in VARIANTS.map(Some).into_iter().chain([None]) {
-            let mut filter = Filter { player: player.clone(), room: room.clone(), variant, before: None };
+            let mut filter =
+                Filter { player: player.clone(), room: room.clone(), variant, ..Filter::default() };
             let matches = |record: &&Record| {
                 filter
                     .player
@@ -133,7 +134,8 @@ fn pruning_leaves_the_leaderboard_of_the_games_that_remain() {
     }
     let pruned = filled(folder.path(), "a.db", &records);
     records.retain(|record| record.started_at.starts_with("2026-09"));
-    let mut plan = Prune::plan(&folder.path().join("a.db"), "2026-09-01T00:00Z".parse().unwrap()).unwrap();
+    let mut plan =
+        Prune::plan(&folder.path().join("a.db"), "2026-09-01T00:00Z".parse().unwrap(), false).unwrap();
     assert_eq!(plan.delete().unwrap() as usize, 1200 - records.len());
     let rebuilt = filled(folder.path(), "b.db", &records);
     for variant in VARIANTS {

@@ -79,6 +79,8 @@ impl Writer {
         let mut next_tick = last_commit + if self.rescue_files.is_empty() { TICK } else { GATHER };
         // How many games at the head of the queue have had their receipt.
         let mut answered = 0;
+        // The list of a server that was killed is the first to be replaced.
+        let mut online = Some(Vec::new());
         loop {
             if queue.wait(next_tick) == Some(Batch::Wait) {
                 thread::sleep(GATHER.saturating_sub(last_commit.elapsed()));
@@ -115,6 +117,10 @@ impl Writer {
                 if answered >= queue::CAPACITY / 2 && self.spill(&games[stored..]) {
                     queue.remove_oldest(std::mem::take(&mut answered));
                 }
+                online = queue.take_online().or(online);
+                online.take_if(|online| {
+                    result.is_ok() && self.with_database(|it| it.set_online(online)).is_ok()
+                });
                 let is_catching_up = result.is_ok() && self.take_in_rescue_file();
                 next_tick = Instant::now() + if is_catching_up { Duration::ZERO } else { TICK };
             }

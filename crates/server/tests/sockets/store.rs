@@ -245,7 +245,7 @@ fn at_max_db_mb_nothing_more_is_stored_and_nothing_is_deleted() {
     assert!(server.log_with("% of --max-db-mb 1").contains("the database is at 8"), "no warning came before");
 
     drop(pair);
-    let mut prune = server::Prune::plan(&server.db(), jiff::Timestamp::MAX).unwrap();
+    let mut prune = server::Prune::plan(&server.db(), jiff::Timestamp::MAX, false).unwrap();
     prune.delete().unwrap();
     assert_eq!(server.play_one("room=later")["stored"], true);
     prune.shrink().unwrap();

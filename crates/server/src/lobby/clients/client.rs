@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use protocol::{Hello, Name, RoomName, ServerMessage, Setup};
+use protocol::{Hello, LeagueName, Name, RoomName, ServerMessage, Setup, Version};
 use uttt_core::{Player, Variant};
 
 use crate::{
@@ -50,11 +50,21 @@ pub struct Profile {
     pub max_games: Option<u32>,
     /// Whether its next game waits for any late answer, so that the next clock starts fairly.
     pub finishes_before_next_game: bool,
+    /// The league that it plays in, and as which version.
+    pub league: Option<(LeagueName, Version)>,
 }
 
 impl Profile {
     pub fn new(kind: ClientKind, name: Option<Name>, address: Option<IpAddr>) -> Self {
-        Self { kind, name, address, hold: None, max_games: None, finishes_before_next_game: false }
+        Self {
+            kind,
+            name,
+            address,
+            hold: None,
+            max_games: None,
+            finishes_before_next_game: false,
+            league: None,
+        }
     }
 
     pub fn from_hello(hello: &Hello, address: Option<IpAddr>) -> Self {
@@ -115,6 +125,7 @@ pub struct Client {
     hold_time: Option<Duration>,
     hold: Option<Box<Hold>>,
     seat: Option<Seat>,
+    league: Option<Box<(LeagueName, Version)>>,
     games_left: Option<u32>,
     /// The lowest `turn` that it has not been sent.
     next_turn: u64,
@@ -136,6 +147,7 @@ impl Client {
             hold_time: profile.hold,
             hold: None,
             seat: None,
+            league: profile.league.map(Box::new),
             games_left: profile.max_games,
             next_turn: 1,
             owed: None,
@@ -226,18 +238,21 @@ impl Client {
     }
 
     pub(super) fn sit(&mut self, seat: Seat) {
+        let before = self.setup();
         self.seat = Some(seat);
+        let after = self.setup();
+        // Each result that it has missed must follow the seat that it had in that game.
+        if let Some(hold) = self.hold.as_mut().filter(|hold| !hold.missed.is_empty()) {
+            hold.missed.splice(..0, before);
+            hold.missed.extend(after);
+        }
     }
 
     pub(super) fn setup(&self) -> Option<ServerMessage> {
         let Seat { player, room, variant } = self.seat.clone()?;
-        Some(ServerMessage::Setup(Setup::new(
-            player,
-            room,
-            self.name.clone(),
-            variant,
-            self.resume_token.clone(),
-        )))
+        let mut setup = Setup::new(player, room, self.name.clone(), variant, self.resume_token.clone());
+        (setup.league, setup.version) = self.league.as_deref().cloned().unzip();
+        Some(ServerMessage::Setup(setup))
     }
 
     /// When it is no longer waited for, to come back or to answer.

@@ -66,7 +66,7 @@ pub struct RunningGame {
 }
 
 impl RunningGame {
-    pub(super) fn new(
+    pub fn new(
         spec: GameSpec,
         room: RoomId,
         players: Seats<Participant>,
@@ -85,10 +85,9 @@ impl RunningGame {
             room,
             room_name: spec.room,
             builtins: Seats::new(builtin(x), builtin(o)),
+            has_rated_players: policy.league.is_some()
+                || is_rated(x) && is_rated(o) && players[Player::X].name != players[Player::O].name,
             policy,
-            has_rated_players: is_rated(x)
-                && is_rated(o)
-                && players[Player::X].name != players[Player::O].name,
             players,
             opening_plies: spec.sheet.moves().len() as u32,
             started_at: now.wall,
@@ -133,7 +132,7 @@ impl RunningGame {
             let prompt = Prompt {
                 position: *self.referee.position(),
                 turn: self.referee.turn(),
-                think_time: self.referee.think_time(now),
+                think_time: self.referee.think_time(now).filter(|_| self.policy.league.is_none()),
                 paced: self.policy.paced,
             };
             clients.prompt(order[0], prompt);
@@ -182,8 +181,14 @@ impl RunningGame {
     }
 
     /// A built-in player is late only if the server is, so it never loses on time.
-    pub(super) fn timeout(&self) -> Ending {
-        if self.builtins[self.referee.to_move()].is_none() {
+    pub(super) fn timeout(&self, clients: &Clients) -> Ending {
+        let seat = self.referee.to_move();
+        let is_held = clients.get(self.players[seat].client).and_then(Client::held_since).is_some();
+        if is_held && self.policy.league.is_some() {
+            let fault = "its connection dropped, and it was not back before its time ran out";
+            return Ending::unanswered(Verdict::forfeit(seat, Reason::Disconnect, Some(fault.into())));
+        }
+        if self.builtins[seat].is_none() {
             return Ending::unanswered(self.referee.timeout());
         }
         tracing::error!(
@@ -234,7 +239,7 @@ impl RunningGame {
 
         let starved =
             Seats::from_fn(|seat| self.builtins[seat].is_some_and(|it| it.overran || it.cpu.is_starved()));
-        let was_starved = starved[Player::X] || starved[Player::O];
+        let was_starved = (starved[Player::X] || starved[Player::O]) && self.policy.league.is_none();
         let mut record =
             self.referee.record(Seats::from_fn(|seat| self.players[seat].name.to_string()), &verdict);
         record.started_at = format!("{:.0}", jiff::Timestamp::try_from(self.started_at).unwrap_or_default());
@@ -242,11 +247,15 @@ impl RunningGame {
         record.rated = self.has_rated_players
             && record.position.is_none()
             && record.winner.is_some()
-            && (self.policy.scheduled || record.reason != Reason::Disconnect && !was_starved);
+            && (self.policy.scheduled || !was_starved);
         log_result(&record, verdict.fault.as_deref(), was_starved);
         if self.policy.scheduled {
             record.opening_plies = Some(self.opening_plies);
             record.fault = verdict.fault;
+        }
+        if let Some(game) = &self.policy.league {
+            record.league = Some(game.league.to_string());
+            record.versions = Some(Seats::from_fn(|seat| game.versions[seat].to_string()));
         }
 
         let mut game_over = GameOver::new(self.referee.position(), record.winner, record.reason);

@@ -16,9 +16,9 @@ use std::{
 use game::Ending;
 pub use game::RunningGame;
 use protocol::{ErrorCode, Refusal};
-use referee::Verdict;
+pub use referee::Verdict;
 use rustc_hash::FxHashMap;
-pub use spec::{CpuUse, FinishedGame, GamePolicy, GameSpec, Participant, Refused};
+pub use spec::{CpuUse, FinishedGame, GamePolicy, GameSpec, LeagueGame, Participant, Refused};
 use uttt_core::{Cell, Reason, Seats};
 
 use super::{
@@ -119,11 +119,28 @@ impl Games {
         clients: &mut Clients,
         now: Now,
     ) -> GameId {
-        self.last_id += 1;
-        let id = GameId(self.last_id);
-        self.by_client.extend(players.iter().map(|(_, player)| (player.client, id)));
         let game = RunningGame::new(spec, room, players, policy, clients, now);
         game.prompt(clients, now.at);
+        self.add(game)
+    }
+
+    /// Ends `game` with `verdict` before anyone is asked for a move. Its players may have gone.
+    pub fn award(
+        &mut self,
+        game: RunningGame,
+        verdict: Verdict,
+        clients: &mut Clients,
+        now: Instant,
+    ) -> GameId {
+        let id = self.add(game);
+        self.end(id, Ending::answered(verdict), clients, now);
+        id
+    }
+
+    fn add(&mut self, game: RunningGame) -> GameId {
+        self.last_id += 1;
+        let id = GameId(self.last_id);
+        self.by_client.extend(game.players().iter().map(|(_, player)| (player.client, id)));
         self.timers.set(id, game.deadline());
         self.running.insert(id, Box::new(game));
         id
@@ -233,7 +250,7 @@ impl Games {
     pub fn expire_one(&mut self, clients: &mut Clients, now: Instant) -> bool {
         let Some(id) = self.timers.pop_expired(now) else { return false };
         if let Some(game) = self.running(id) {
-            self.end(id, game.timeout(), clients, now);
+            self.end(id, game.timeout(clients), clients, now);
         } else if let Some(game) = self.ended(id) {
             tracing::error!(room = game.record.room, "the store took over 1 s; playing on without it");
             self.stop_storing(id, false);

@@ -2,7 +2,7 @@
 
 use std::{ops::AddAssign, time::Duration};
 
-use protocol::{GameOver, Name, Refusal, RoomName};
+use protocol::{GameOver, LeagueName, Name, Refusal, RoomName, Version};
 use uttt_core::{Cell, Player, Record, Scoresheet, Seats, TimeControl};
 
 use crate::ids::{ClientId, GameId, RoomId};
@@ -29,7 +29,7 @@ pub struct Participant {
 }
 
 /// What a way of pairing wants done with its games.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct GamePolicy {
     /// Whether the record goes to the store.
     pub store: bool,
@@ -37,6 +37,15 @@ pub struct GamePolicy {
     pub paced: bool,
     /// The players are bound to play: every result is rated, and the record names its opening and any fault.
     pub scheduled: bool,
+    pub league: Option<Box<LeagueGame>>,
+}
+
+/// What the record of a league's game says besides. Such a game is always rated, so a built-in player in it
+/// searches to its full size whatever the clock.
+#[derive(Clone, Debug)]
+pub struct LeagueGame {
+    pub league: LeagueName,
+    pub versions: Seats<Version>,
 }
 
 /// A game that has ended, and whose record the store has taken if it was to.

@@ -304,7 +304,7 @@ impl Room {
         };
         let paced =
             self.settings.pause_ms > 0 && self.find_client(&services.clients, Client::is_agent).is_none();
-        let policy = GamePolicy { store: self.settings.record, paced, scheduled: false };
+        let policy = GamePolicy { store: self.settings.record, paced, ..GamePolicy::default() };
         self.stage =
             Stage::Playing { game: services.start_game(spec, self.id, players, policy), restarts: false };
         self.last_game = None;

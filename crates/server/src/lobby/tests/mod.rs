@@ -4,6 +4,7 @@ mod arena;
 mod banks;
 mod clocks;
 mod faults;
+mod leagues;
 mod limits;
 mod pairing;
 mod people;

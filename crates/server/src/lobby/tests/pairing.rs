@@ -66,7 +66,7 @@ fn a_restarted_bot_takes_its_held_seat_and_plays_at_once() {
 
         let new = world.agent(query);
         assert_eq!(world.results(), json!([[2, "disconnect"]]));
-        assert!(!world.records[0].rated);
+        assert_eq!(world.records[0].rated, query.contains("name="));
         assert_eq!(world.heard(new), ["setup", "state"]);
         assert_eq!(world.heard(other), ["setup", "state", "game_over", "state"]);
     }

@@ -38,6 +38,11 @@ pub fn parse(text: &str) -> Result<Timestamp, String> {
     }
 }
 
+/// `moment` in words that cannot be misread.
+pub fn describe(moment: Timestamp) -> String {
+    moment.strftime("%-d %B %Y, %H:%M UTC").to_string()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

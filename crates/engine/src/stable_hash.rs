@@ -1,9 +1,9 @@
 //! A hash and a random stream that are the same on every machine and in every release.
 //!
-//! Stored folders depend on both, through their run's name and their openings: neither may ever change.
+//! An arena's folders depend on both, and the database on the hash: neither may ever change.
 
 /// FNV-1a over the parts, each followed by a byte that UTF-8 lacks, and then mixed.
-pub(crate) fn stable_hash<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> u64 {
+pub fn stable_hash<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> u64 {
     let add = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
     mix(parts
         .into_iter()

@@ -1,15 +1,12 @@
 //! Seeded random openings that differ from one another and leave the game open.
 //!
-//! The search here is deliberately not the engine's: a better engine must not change a stored run's openings.
+//! The search here is deliberately not the players': a better engine must not change a stored run's openings.
 
 use std::collections::HashSet;
 
 use uttt_core::{Game, Outcome, Player, Position, Scoresheet, Variant};
 
-use crate::{
-    error::{Error, Result},
-    stable_hash::{StableRng, stable_hash},
-};
+use crate::stable_hash::{StableRng, stable_hash};
 
 /// After this many tries in a row bring nothing new, the openings are taken to have run out.
 const MAX_FAILED_TRIES: usize = 2000;
@@ -19,10 +16,6 @@ const MAX_OPENINGS: usize = 1 << 16;
 
 fn cells(variant: Variant) -> u32 {
     u32::from(variant.width()) * u32::from(variant.height())
-}
-
-pub(super) fn default_plies(variant: Variant) -> u32 {
-    if cells(variant) >= 49 { 4 } else { 2 }
 }
 
 /// How many plies ahead a forced win makes an opening decided. On 3×3 that is to the end.
@@ -47,7 +40,7 @@ fn forces_win(position: &Position, player: Player, plies: u32) -> bool {
 }
 
 /// The opening of each round. Once there are no new ones, they repeat.
-pub(crate) struct Openings {
+pub struct Openings {
     variant: Variant,
     plies: u32,
     horizon: u32,
@@ -59,7 +52,13 @@ pub(crate) struct Openings {
 }
 
 impl Openings {
-    pub fn new(variant: Variant, plies: u32, seed: u64) -> Result<Self> {
+    /// How many random moves suit `variant`.
+    pub fn default_plies(variant: Variant) -> u32 {
+        if cells(variant) >= 49 { 4 } else { 2 }
+    }
+
+    /// Openings of `plies` random moves, unless every game is over before then.
+    pub fn new(variant: Variant, plies: u32, seed: u64) -> Option<Self> {
         // Where the starter wins by force, as on grid:4:3, every opening may be decided.
         for horizon in [horizon(variant), 0] {
             let mut openings = Self {
@@ -73,10 +72,10 @@ impl Openings {
             };
             openings.find_another();
             if !openings.found.is_empty() {
-                return Ok(openings);
+                return Some(openings);
             }
         }
-        Err(Error::Usage(format!("--opening-plies: games of {variant} are over before {plies} random moves")))
+        None
     }
 
     /// Whether the openings had to be taken although one side wins them by force.
@@ -84,6 +83,7 @@ impl Openings {
         self.horizon == 0
     }
 
+    /// The opening of a round, from 0.
     pub fn get(&mut self, round: u64) -> Scoresheet {
         while !self.exhausted && self.found.len() as u64 <= round {
             self.find_another();
@@ -157,7 +157,7 @@ mod tests {
 
     #[test]
     fn an_opening_longer_than_the_game_is_refused() {
-        assert!(Openings::new(Variant::Classic, 9, 1).is_err());
-        assert!(Openings::new(Variant::Classic, 8, 1).is_ok());
+        assert!(Openings::new(Variant::Classic, 9, 1).is_none());
+        assert!(Openings::new(Variant::Classic, 8, 1).is_some());
     }
 }

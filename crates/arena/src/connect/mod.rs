@@ -1,0 +1,94 @@
+//! `uttt connect`: any kind of player on a running server.
+//!
+//! The agents' client holds the connection, so every kind gets its resume and back-off, and a program never
+//! sees the key. A program is asked for its moves over a link of its own.
+
+mod agent_link;
+mod guest;
+mod visit;
+
+use std::time::Duration;
+
+use agents::{Agent, Client, cli::Flags};
+use guest::Guest;
+use tokio::time::sleep;
+use visit::{Failure, Visit};
+
+use crate::{
+    entrant::{Entrant, PlayerKind},
+    error::{Error, Result},
+    event::{Event, OnEvent},
+    process::Spawner,
+    stop::Stop,
+};
+
+/// A program that fails is started again after this long, and after twice as long each time that it fails again.
+const FIRST_RESTART_DELAY: Duration = Duration::from_millis(500);
+const MAX_RESTART_DELAY: Duration = Duration::from_secs(60);
+
+/// Plays `entrant` until the games asked for are done, the server is done with it, or it is stopped.
+pub async fn connect(entrant: &Entrant, flags: Flags, stop: &Stop, on_event: OnEvent<'_>) -> Result<()> {
+    let games = flags.games();
+    let name = entrant.name.as_ref().filter(|_| !flags.has_name()).map(|named| named.name.clone());
+    let client = name.into_iter().fold(flags.into_client(), Client::name);
+    match &entrant.kind {
+        PlayerKind::BuiltIn(spec) => {
+            let mut searcher = agents::cli::searcher(spec.clone());
+            let mut visit =
+                Visit::start(client, &entrant.kind, Some(Box::new(move |turn| searcher.choose(turn))));
+            stop.unless_aborted(async { while visit.next().await.is_some() {} }).await;
+            visit.end().await.map(drop)
+        }
+        PlayerKind::Remote => Err(Error::Usage("a remote agent connects to the server by itself".into())),
+        PlayerKind::Run(_) | PlayerKind::Plain(_) | PlayerKind::Stdio(_) => {
+            let is_stdio = matches!(entrant.kind, PlayerKind::Stdio(_));
+            let client = if is_stdio { client.without_openings() } else { client };
+            let spawner = Spawner::new(None);
+            let played = play_program(&entrant.kind, &spawner, client, games, stop, on_event).await;
+            spawner.close().await;
+            played
+        }
+    }
+}
+
+/// In a league, a program that fails is started again.
+async fn play_program(
+    kind: &PlayerKind,
+    spawner: &Spawner,
+    client: Client,
+    mut games_left: Option<u32>,
+    stop: &Stop,
+    on_event: OnEvent<'_>,
+) -> Result<()> {
+    let mut is_in_league = false;
+    let mut delay = FIRST_RESTART_DELAY;
+    loop {
+        let Some(guest) = stop.unless_aborted(Guest::start(kind, spawner)).await else { return Ok(()) };
+        let failure = match guest {
+            Ok(mut guest) => {
+                let client = games_left.into_iter().fold(client.clone(), Client::games);
+                let mut visit = Visit::start(client, kind, None);
+                let failure = stop.unless_aborted(guest.serve(&mut visit)).await.and_then(Result::err);
+                is_in_league |= visit.is_in_league();
+                let played = visit.end().await?;
+                games_left = games_left.map(|games| games.saturating_sub(played));
+                if played > 2 {
+                    delay = FIRST_RESTART_DELAY;
+                }
+                let Some(failure) = failure else { return Ok(()) };
+                failure
+            }
+            Err(failure) => failure,
+        };
+        match failure {
+            Failure::Bot(why) if is_in_league && games_left != Some(0) => {
+                let again = format!("It is started again in {} s.", delay.as_secs_f32());
+                on_event(Event::Notice(&format!("{kind} failed: {}. {again}", why.trim_end_matches('.'))));
+            }
+            Failure::Bot(why) => return Err(Error::Failed(format!("{kind} failed: {why}"))),
+            Failure::Fatal(error) => return Err(error),
+        }
+        stop.unless_aborted(sleep(delay)).await;
+        delay = (2 * delay).min(MAX_RESTART_DELAY);
+    }
+}

@@ -1,0 +1,119 @@
+//! Leagues as a way of pairing: the server chooses each bot's opponents, for as long as it stays connected.
+
+mod admission;
+mod conduct;
+mod ladder;
+mod pair;
+
+use std::{collections::BTreeMap, sync::Arc, time::Instant};
+
+pub use admission::LeagueTerms;
+pub use ladder::{Ladder, NextGame};
+use protocol::{Hello, LeagueName, Refusal};
+
+use super::{clients::Profile, games::FinishedGame, services::Services};
+use crate::{
+    access::Rights,
+    ids::{ClientId, ConnId, IdGenerator},
+    league::Online,
+};
+
+#[derive(Debug)]
+pub struct Leagues {
+    ladders: BTreeMap<LeagueName, Ladder>,
+    /// Levels are seated while the server has fewer built-in players than this.
+    max_builtins: usize,
+    ids: IdGenerator,
+}
+
+impl Leagues {
+    /// Half of `max_bots` is left to the people who ask for a built-in opponent.
+    pub fn new(max_bots: usize, ids: IdGenerator) -> Self {
+        Self { ladders: BTreeMap::new(), max_builtins: max_bots.div_ceil(2), ids }
+    }
+
+    pub fn get(&self, name: &LeagueName) -> Option<&Ladder> {
+        self.ladders.get(name)
+    }
+
+    pub fn get_mut(&mut self, name: &LeagueName) -> Option<&mut Ladder> {
+        self.ladders.get_mut(name)
+    }
+
+    /// Makes these the leagues that there are. Bots whose key is no longer a member's are closed.
+    pub fn set_terms(&mut self, all: &[Arc<LeagueTerms>], services: &mut Services) {
+        for (name, ladder) in &mut self.ladders {
+            if all.iter().all(|terms| terms.settings.name != *name) {
+                ladder.set_terms(Arc::new(ladder.terms().ended(services.now.wall)), services);
+            }
+        }
+        for terms in all {
+            let open = || Ladder::new(terms.clone(), self.max_builtins, self.ids.fork());
+            self.ladders
+                .entry(terms.settings.name.clone())
+                .or_insert_with(open)
+                .set_terms(terms.clone(), services);
+        }
+    }
+
+    /// Lets the client that said `hello` into the league that it names, or that its key belongs to.
+    pub fn join(
+        &mut self,
+        hello: &Hello,
+        profile: Profile,
+        rights: Rights,
+        services: &mut Services,
+    ) -> Result<ConnId, Refusal> {
+        let all = self.ladders.values().map(Ladder::terms);
+        let applicant = admission::check(all, hello, rights, services.now.wall)?;
+        let ladder = self.ladders.get_mut(&applicant.league).expect("it was admitted to this league");
+        ladder.join(applicant, profile, services)
+    }
+
+    pub fn client_changed(&mut self, id: ClientId, services: &Services) {
+        self.ladders.values_mut().for_each(|ladder| ladder.client_changed(id, services));
+    }
+
+    pub fn client_left(&mut self, id: ClientId, forfeits: bool, services: &Services) {
+        self.ladders.values_mut().for_each(|ladder| ladder.client_left(id, forfeits, services));
+    }
+
+    pub fn game_finished(&mut self, game: &FinishedGame, services: &mut Services) {
+        let league = game.record.league.as_ref().and_then(|name| name.parse().ok());
+        if let Some(ladder) = league.and_then(|name| self.ladders.get_mut(&name)) {
+            ladder.game_finished(game, services);
+        }
+    }
+
+    /// Voids every running pair, after the server has stalled for so long that links may have given up on it.
+    pub fn void_games(&mut self, services: &mut Services) {
+        self.ladders.values_mut().for_each(|ladder| ladder.void_games(services));
+    }
+
+    /// Closes one league whose end has come. False if there is none.
+    pub fn expire_one(&mut self, services: &mut Services) -> bool {
+        self.ladders.values_mut().any(|ladder| ladder.close_if_ended(services))
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.ladders.values().filter_map(Ladder::deadline).min()
+    }
+
+    /// The next game to start, and the ladder to hand it back to with a room.
+    pub fn next_game(&mut self, services: &mut Services) -> Option<(&mut Ladder, NextGame)> {
+        self.ladders.values_mut().find_map(|ladder| ladder.next_game(services).map(|game| (ladder, game)))
+    }
+
+    /// Who is connected to each league, if that has changed since the last call.
+    pub fn take_online(&mut self) -> Option<Vec<(LeagueName, Vec<Arc<Online>>)>> {
+        let changes =
+            self.ladders.values_mut().map(Ladder::take_online_change).filter(|changed| *changed).count();
+        (changes > 0)
+            .then(|| self.ladders.iter().map(|(name, ladder)| (name.clone(), ladder.online())).collect())
+    }
+
+    #[cfg(test)]
+    pub fn is_empty(&self) -> bool {
+        self.ladders.values().all(Ladder::is_empty)
+    }
+}

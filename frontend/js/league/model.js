@@ -1,0 +1,51 @@
+// The shapes of the league routes' answers, and the words for their figures.
+
+import { dateText, timeControlText } from "../lib/format.js";
+import { link } from "../lib/links.js";
+import { variantName } from "../lib/variants.js";
+
+/** @import { TimeControl } from "../lib/protocol.js" */
+
+/**
+ * @typedef {{name: string, version: string | null, connected: boolean, games: number, wins: number,
+ *   draws: number, losses: number, faults: number, rating: number | null, rating_low: number | null,
+ *   rating_high: number | null, provisional: boolean}} Standing
+ */
+/** @typedef {{name: string, rating: number, pinned: boolean}} Level */
+/** @typedef {TimeControl & {name: string, variant: string, ends: string | null}} Settings */
+/** @typedef {Settings & {final: boolean, levels: Level[], players: Standing[]}} League */
+/**
+ * @typedef {{id: string, started_at: string, version: string, opponent: string, reason: string,
+ *   fault: string | null}} Loss
+ */
+/**
+ * @typedef {{at: string, version: string, games: number, rating: number, rating_low: number,
+ *   rating_high: number}} Point
+ */
+/**
+ * @typedef {Standing & {resting: string | null, versions: Standing[], history: Point[],
+ *   opponents: {name: string, wins: number, draws: number, losses: number}[], latest_losses: Loss[],
+ *   latest_faults: Loss[]}} Profile
+ */
+
+/** @type {(name: string, rest?: string) => string} */
+export const leaguePath = (name, rest = "") => `leagues/${encodeURIComponent(name)}${rest}`;
+
+/** @type {(league: string, bot?: string) => string} */
+export const leagueLink = (league, bot) => link({ league, bot });
+
+/** @type {(rating: number | null) => string} */
+export const ratingText = (rating) => (rating === null ? "–" : String(Math.round(rating)).replace("-", "−"));
+
+/** @type {(line: {rating_low: number | null, rating_high: number | null}) => string} */
+export const intervalText = ({ rating_low: low, rating_high: high }) =>
+  low === null ? "no games" : `${ratingText(low)} to ${ratingText(high)}`;
+
+/** @type {(name: string) => boolean} */
+export const isLevel = (name) => /^level:\d$/.test(name);
+
+/** @param {League} league */
+export function termsText(league) {
+  const end = league.ends && `${league.final ? "ended" : "ends"} ${dateText(league.ends)}`;
+  return [variantName(league.variant), timeControlText(league), end].filter(Boolean).join(" · ");
+}

@@ -1,0 +1,60 @@
+import { expect, test } from "./fixtures.js";
+
+const HOSTILE = "<img src=x onerror=alert(1)>";
+
+test("a league shows who is online, each bot's story, and a replay of its fault @phone", async ({ page, server }) => {
+  await server.dummy({ league: "open", name: HOSTILE, version: "first", max_games: 6 }).ended;
+  const leaver = server.dummy({ league: "open", name: HOSTILE, version: "second" }, 400);
+  await expect.poll(async () => (await server.get("leagues/open/live")).games.length).toBe(1);
+  await page.goto("/?view=league");
+  const row = page.getByRole("row", { name: HOSTILE });
+  await expect(row.getByRole("img", { name: "Online" })).toBeVisible();
+  await expect(page.locator(".copyable code").first()).toContainText("/?league=open&name=NAME&version=1");
+
+  leaver.kill("SIGINT");
+  await expect(row.getByRole("img", { name: "Offline" })).toBeVisible({ timeout: 10_000 });
+  await expect(row).toContainText("provisional · version second");
+  await row.getByRole("link").click();
+  await expect(page.getByRole("heading", { level: 1 })).toContainText(HOSTILE);
+  await expect(page.locator(".rating-chart text.version")).toHaveText(["version first", "version second"]);
+  await expect(page.getByRole("heading", { name: "Head to head, as version second" })).toBeVisible();
+  const fault = page.getByRole("listitem").filter({ hasText: "its connection closed during the game" });
+  await fault.getByRole("link", { name: "Replay" }).click();
+  await expect(page).toHaveURL(/\?game=/);
+  await expect(page.getByRole("main")).toContainText("left");
+  await expect(page.locator("main img")).toHaveCount(0);
+});
+
+test("a league with members asks for a key, and once it has ended is final", async ({ page, server }) => {
+  const league = (...args) => server.uttt("league", ...args, ...server.flags).ended;
+  await league("create", "class", "--ends", "2999-01-01");
+  await league("enroll", "class", "--name", "ada");
+  await page.goto("/?view=league");
+  await expect(page.getByRole("row", { name: "ada" })).toContainText("has not played");
+  await expect(page.locator(".copyable code").nth(1)).toContainText("--key KEY");
+  await league("reschedule", "class", "--ends", "2020-01-01");
+  await expect(page.getByRole("heading", { name: "Final standings of class" })).toBeVisible({ timeout: 10_000 });
+  await expect(page.getByRole("heading", { name: "Join" })).toBeHidden();
+});
+
+test("the projector shows a slow game live, and replays one that was too fast to see", async ({ page, server }) => {
+  await server.dummy({ league: "open", name: "ada", max_games: 2 }).ended;
+  await page.goto("/?view=projector&league=open");
+  await expect(page.getByText("A recent game")).toBeVisible();
+  await expect(page.getByRole("heading", { level: 2 })).toContainText("ada");
+
+  server.dummy({ league: "open", name: "grace" }, 400);
+  await expect.poll(async () => (await server.get("leagues/open/live")).games.length).toBe(1);
+  await page.reload();
+  await expect(page.getByText("Live", { exact: true })).toBeVisible({ timeout: 10_000 });
+  await expect(page.getByRole("heading", { level: 2 })).toContainText("grace");
+});
+
+test("the leaderboard shows groups that never met apart, and points to the league", async ({ page, server }) => {
+  await server.playSeries(["ada", "grace"], { room: "one", games: 2 });
+  await server.playSeries(["bob", "eve"], { room: "two", games: 2 });
+  await page.goto("/?view=leaderboard");
+  await expect(page.getByRole("heading", { level: 2 })).toHaveText(["Group 1", "Group 2"]);
+  await page.getByRole("main").getByRole("link", { name: "league" }).click();
+  await expect(page.getByRole("heading", { name: "League open" })).toBeVisible();
+});

@@ -1,0 +1,232 @@
+"""Leagues from end to end: the commands, a real server, and every kind of client."""
+
+import csv
+import io
+import json
+import shlex
+import signal
+import subprocess
+import sys
+import time
+import urllib.error
+from datetime import datetime, timedelta, timezone
+
+import pytest
+from support import ON_THE_BOARD, ROOT, binary, until
+
+UNHURRIED = ("--move-ms", 60000)
+PYTHON_AGENT = (sys.executable, "-m", "agents.dummy_agent")
+TEST_BOT = f"{shlex.quote(sys.executable)} crates/cli/tests/arena/bot.py"
+
+
+@pytest.fixture
+def league(tmp_path):
+    """`league(*arguments)` runs `uttt league` on the test's database, and returns its output."""
+
+    def run(*arguments, status=0):
+        command = [binary("uttt"), "league", *map(str, arguments), "--db", tmp_path / "games.db"]
+        done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", timeout=60)
+        assert done.returncode == status, done.stderr
+        return done.stderr if status else done.stdout
+
+    return run
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
+
+
+def enroll(league, *names):
+    flags = [word for name in names for word in ("--name", name)]
+    return {row["name"]: row["key"] for row in rows(league("enroll", "class", *flags))}
+
+
+def standing(server, name, league="class"):
+    players = server.get(f"/api/leagues/{league}")["players"]
+    return next((player for player in players if player["name"] == name), {"games": 0})
+
+
+def dummy(spawn, url, *flags, **options):
+    return spawn(binary("dummy"), "--server", url, "--delay-ms", 0, *flags, **options)
+
+
+def test_a_class_from_its_roster_to_its_final_grades(league, start_server, spawn, tmp_path):
+    server = start_server("--token", "for-the-staff")
+    league("create", "Class", "--variant", "classic", *UNHURRIED)
+    roster = tmp_path / "class.csv"
+    roster.write_bytes("Group B;\r\nE-mail;Name\r\na@b;João\r\n;\r\nc@d;=bob\r\n;007\r\n".encode("cp1252"))
+    printed = rows(league("enroll", "class", "--roster", roster))
+    assert [row["name"] for row in printed] == ["João", "'=bob", "007"]
+    assert rows(league("enroll", "class", "--roster", roster)) == []
+    keys = [row["key"] for row in printed]
+
+    python = spawn(*PYTHON_AGENT, env={"UTTT_SERVER": f"{server.url}?key={keys[0]}&version=2"})
+    rust = dummy(spawn, server.url, "--bot-version", "b", env={"UTTT_KEY": keys[1]})
+    python.expect("in the league class as João, version 2")
+    until(lambda: server.get("/api/games?league=class&player=%3Dbob&opponent=Jo%C3%A3o")["games"])
+    until(lambda: league("standings", "class").count("online") == 2)
+
+    league("reschedule", "class", "--ends", (datetime.now(timezone.utc) + timedelta(seconds=1)).isoformat())
+    assert (python.wait(), rust.wait()) == (0, 0)
+    assert "has ended" in python.output and "has ended" in rust.output
+    late = dummy(spawn, server.url, "--key", keys[2])
+    assert late.wait() == 1 and "league_ended" in late.output
+
+    until(
+        lambda: (
+            json.loads(league("standings", "class", "--format", "json")) == server.get("/api/leagues/class")
+        )
+    )
+    grades = rows(league("standings", "class", "--format", "csv"))
+    assert {row["name"]: row["version"] for row in grades} == {"João": "2", "'=bob": "b", "'007": ""}
+    assert [(row["final"], row["faults"]) for row in grades] == [("true", "0")] * 3
+    assert (grades[2]["rank"], grades[2]["games"], grades[2]["rating"]) == ("", "0", "")
+    assert server.stop(signal.SIGTERM) == 0
+    stored = b"".join(file.read_bytes() for file in tmp_path.glob("games.db*"))
+    assert not any(key in server.output or key.encode() in stored for key in keys)
+
+
+def test_a_key_in_the_wrong_place_is_refused_and_shown_nowhere(league, server, spawn):
+    league("create", "class")
+    key = enroll(league, "ada")["ada"]
+    for query in (
+        f"league=open&name={key}",
+        f"league=open&name=a&version=2?key={key}",
+        key,
+        f"move_ms=1?key={key}",
+    ):
+        assert dummy(spawn, f"{server.url}?{query}").wait() == 1
+    server.expect("turned a client away", times=4)
+    assert key[5:] not in server.output
+
+
+def test_a_new_key_or_a_removal_closes_the_bot_and_keeps_its_games(league, server, spawn):
+    league("create", "class", *UNHURRIED)
+    old = enroll(league, "ada")["ada"]
+    bot = dummy(spawn, server.url, "--key", old)
+    bot.expect(ON_THE_BOARD, times=2)
+    (new,) = rows(league("rekey", "class", "ada"))
+    assert bot.wait() == 1 and "no longer valid" in bot.output
+    assert dummy(spawn, server.url, "--key", old).wait() == 1
+
+    bot = dummy(spawn, server.url, "--key", new["key"])
+    bot.expect(ON_THE_BOARD)
+    assert standing(server, "ada")["faults"] == 0
+    league("remove", "class", "ada")
+    assert bot.wait() == 1
+    assert server.get("/api/leagues/class")["players"] == []
+    assert server.get("/api/games?league=class&player=ada")["games"]
+
+
+def test_bots_come_back_after_a_kill_and_it_costs_them_nothing(league, start_server, spawn, relay):
+    league("create", "class", *UNHURRIED)
+    keys = enroll(league, "rust", "python", "connect")
+    server = start_server()
+    relay.lead_to(server)
+    dummy(spawn, relay.url, "--key", keys["rust"])
+    spawn(*PYTHON_AGENT, env={"UTTT_SERVER": relay.url, "UTTT_KEY": keys["python"]})
+    spawn(
+        binary("uttt"),
+        "connect",
+        f"stdio:{TEST_BOT} stdio good",
+        "--server",
+        relay.url,
+        "--key",
+        keys["connect"],
+    )
+    until(lambda: all(standing(server, name)["games"] >= 2 for name in keys))
+    before = {name: standing(server, name)["games"] for name in keys}
+    relay.lead_nowhere()
+    server.stop(signal.SIGKILL)
+    after = json.loads(league("standings", "class", "--format", "json"))["players"]
+    assert all(player["games"] >= before[player["name"]] and not player["connected"] for player in after)
+
+    server = start_server()
+    relay.lead_to(server)
+    until(lambda: all(standing(server, player["name"])["games"] > player["games"] for player in after))
+    assert [standing(server, name)["faults"] for name in keys] == [0, 0, 0]
+
+
+def test_a_server_that_is_stopped_for_a_while_charges_nobody(league, server, spawn):
+    league("create", "class", "--move-ms", 2500, "--first-move-ms", 2500)
+    bot = dummy(spawn, server.url, "--key", enroll(league, "ada")["ada"], "--delay-ms", 20)
+    bot.expect(ON_THE_BOARD)
+    server.process.send_signal(signal.SIGSTOP)
+    time.sleep(3)
+    server.process.send_signal(signal.SIGCONT)
+    bot.expect(ON_THE_BOARD, times=3)
+    assert standing(server, "ada")["faults"] == 0
+
+
+@pytest.mark.parametrize(
+    "spec", ["mcts:iters=5", f"run:{TEST_BOT} ws good", f"stdio:{binary('uttt')} stdio first"]
+)
+def test_connect_plays_each_kind_of_bot_in_a_league_and_in_a_room(server, spawn, spec):
+    for place in ("league=open", "opponent=random"):
+        bot = spawn(
+            binary("uttt"), "connect", f"ada={spec}", "--server", f"{server.url}?{place}", "--games", 4
+        )
+        assert bot.wait() == 0, bot.output
+        bot.expect(ON_THE_BOARD, times=4)
+    assert standing(server, "ada", "open")["games"] == 4
+    assert len(server.get("/api/games?player=ada")["games"]) == 8
+
+
+def test_connect_starts_a_bot_that_crashes_again_until_it_is_rested(server, spawn):
+    flags = ("--server", server.url, "--league", "open", "--name", "ada")
+    bot = spawn(binary("uttt"), "connect", f"run:{TEST_BOT} ws crash", *flags)
+    bot.expect("rested for 1 min")
+    assert "out of ideas" in bot.output and "exited with status 1 in the middle of the game" in bot.output
+    profile = server.get("/api/leagues/open/player?name=ada")
+    assert (profile["losses"], profile["faults"], len(profile["latest_faults"])) == (6, 6, 6)
+    assert "3 games in a row" in profile["resting"]
+    assert bot.stop(signal.SIGINT) == 0
+
+
+def test_connect_counts_the_games_that_a_hung_bot_loses(league, server, spawn):
+    league("create", "class", "--move-ms", 100, "--first-move-ms", 100)
+    flags = ("--server", server.url, "--key", enroll(league, "ada")["ada"], "--games", 2)
+    bot = spawn(binary("uttt"), "connect", f"run:{TEST_BOT} ws silent", *flags)
+    assert bot.wait() == 1 and "gave no move" in bot.output
+    assert [game["reason"] for game in server.get("/api/games")["games"]] == ["timeout", "timeout"]
+
+
+@pytest.mark.parametrize(
+    ("spec", "query", "status", "says"),
+    [
+        ("perfect", "league=open&name=ada", 2, "too large for perfect"),
+        ("random", "league=open", 1, "needs a name"),
+        ("remote", "", 2, "by itself"),
+        ("run:./no-such-bot", "", 1, "no-such-bot"),
+        (f"stdio:{TEST_BOT} stdio illegal", "opponent=random", 1, "an illegal move"),
+        (f"stdio:{TEST_BOT} stdio good", "variant=ultimate-sender", 2, "one action a turn"),
+    ],
+)
+def test_connect_says_why_it_cannot_play(server, spawn, spec, query, status, says):
+    bot = spawn(binary("uttt"), "connect", spec, "--server", f"{server.url}?{query}")
+    assert bot.wait() == status and says in bot.output, bot.output
+
+
+def test_mistakes_in_commands_and_routes_are_named(league, server):
+    league("create", "class")
+    for arguments, says in [
+        (("create", "class"), "already"),
+        (("create", "other", "--move-ms", 0), "needs a clock"),
+        (("create", "other", "--ends", "01/02/2027"), "could be"),
+        (("enroll", "clas", "--name", "ada"), "It has: class, open"),
+        (("enroll", "open", "--name", "ada"), "no members"),
+        (("enroll", "class", "--name", "ada", "--name", "Random"), "reserved"),
+        (("rekey", "class", "ada"), "not a member"),
+    ]:
+        assert says in league(*arguments, status=2)
+    assert [each["name"] for each in server.get("/api/leagues")["leagues"]] == ["class", "open"]
+    for path, status in [
+        ("leagues/clas", 404),
+        ("leagues/class/player?name=ada", 404),
+        ("games?result=win", 400),
+        ("games?player=ada&result=won", 400),
+    ]:
+        with pytest.raises(urllib.error.HTTPError) as failure:
+            server.get(f"/api/{path}")
+        assert failure.value.code == status
+        failure.value.close()
