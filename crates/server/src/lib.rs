@@ -29,6 +29,6 @@ pub use run::{health, run};
 pub use runtime::{BindError, Connection, ImpliedTicket, bind, loopback, raise_descriptor_limit};
 pub use server::Server;
 pub use store::{
-    Filter, GameRow, Imported, Importer, LeagueAdmin, LeagueError, Prune, Restored, StoreError, backup,
-    import, matching_games, restore, stored_games,
+    Filter, GameResult, GameRow, Imported, Importer, LeagueAdmin, LeagueError, Prune, Restored, StoreError,
+    backup, import, matching_games, restore, stored_games,
 };

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use anyhow::ensure;
-use server::{DbArgs, Filter, StoreError};
+use server::{DbArgs, Filter, GameResult, StoreError};
 use uttt_core::Variant;
 
 use super::table;
@@ -18,6 +18,15 @@ pub struct Export {
     /// Only this player's games
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
+    /// Only games against this player
+    #[arg(long, value_name = "NAME")]
+    opponent: Option<String>,
+    /// Only the games that --player won, drew or lost: win, draw or loss
+    #[arg(long, requires = "player")]
+    result: Option<GameResult>,
+    /// Only this league's games
+    #[arg(long, value_name = "NAME")]
+    league: Option<String>,
     /// Only this room's games
     #[arg(long, value_name = "NAME")]
     room: Option<String>,
@@ -47,9 +56,12 @@ fn game_number(text: &str) -> Result<i64, &'static str> {
 impl Export {
     pub fn run(self) -> anyhow::Result<()> {
         // As in a URL, an empty name counts as not given.
-        let [player, room] =
-            [&self.player, &self.room].map(|name| name.as_deref().filter(|name| !name.is_empty()));
-        let filter = Filter::new(player, room, self.variant, self.before);
+        let [player, opponent, league, room] = [&self.player, &self.opponent, &self.league, &self.room]
+            .map(|name| name.as_deref().filter(|name| !name.is_empty()));
+        let filter = Filter::new(player, room, self.variant, self.before)
+            .in_league(league)
+            .against(opponent)
+            .with_result(self.result);
         let games = server::matching_games(&self.db.path()?, filter, self.limit)?;
         let mut out = BufWriter::new(io::stdout().lock());
         if let Format::Csv = self.format {

@@ -74,6 +74,8 @@ fn the_filters_are_those_of_the_api() {
     for (flags, lines) in [
         ("--player ada", &[0, 1, 3][..]),
         ("--player ada --limit 2", &[1, 3]),
+        ("--player ada --opponent mcts --result loss", &[0]),
+        ("--league open", &[]),
         ("--room MAIN", &[0, 3]),
         ("--variant classic", &[1]),
         ("--before 4 --limit 2", &[1, 2]),

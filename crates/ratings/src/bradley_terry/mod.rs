@@ -9,6 +9,7 @@ mod variance;
 
 use std::collections::BTreeMap;
 
+use anchors::Role;
 use fit::{Evidence, Hessian, Matchup, centred};
 use variance::Origin;
 
@@ -139,15 +140,16 @@ pub fn anchored_ratings(pinned: &[Option<f64>], tallies: &[Tally]) -> Vec<Rating
             has_scored[player][1] |= score < 1.0;
         }
     }
-    let evidence = anchors::evidence(pinned, matchups);
+    let roles = anchors::roles(pinned);
+    let evidence = anchors::evidence(&roles, matchups);
     let strengths = fit::strengths(&evidence);
     let variances = variance::variances(&Hessian::at(&strengths, &evidence), Origin::Anchors);
     let rating = |player: usize| {
-        if let Some(rating) = pinned[player] {
-            return Rating { rating, low: rating, high: rating };
-        }
-        let Rating { rating, low, high } =
-            Rating::new(strengths[player] + anchors::CENTRE, variances[player]);
+        let index = match roles[player] {
+            Role::Pinned(rating) => return Rating { rating, low: rating, high: rating },
+            Role::Fitted(index) => index,
+        };
+        let Rating { rating, low, high } = Rating::new(strengths[index] + anchors::CENTRE, variances[index]);
         let [below, above] = has_scored[player].map(|is_bounded| if is_bounded { 0.0 } else { OPEN_END });
         Rating { rating, low: low.min(rating - below), high: high.max(rating + above) }
     };

@@ -86,7 +86,7 @@ impl Lobby {
             services: Services::new(&mut ids, config.db.is_some(), now),
             rooms: Rooms::new(defaults, config.max_bots, ids.fork()),
             tickets: Tickets::new(ids.fork()),
-            leagues: Leagues::new(config.max_bots, ids.fork()),
+            leagues: Leagues::new(config, ids.fork()),
             stalls: StallDetector::new(now),
             max_connections: config.max_connections,
             is_arena: config.arena,

@@ -20,6 +20,13 @@ pub(super) fn migrate(connection: &mut Connection, migrations: &[Migration]) -> 
     if version(connection)? >= migrations.len() {
         return Ok(());
     }
+    if let from @ 1.. = version(connection)? {
+        tracing::info!(
+            from,
+            to = migrations.len(),
+            "upgrading the database's schema, which takes a while if it is large"
+        );
+    }
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     // Another server may have got there first.
     for (version, step) in (1..).zip(migrations).skip(version(&transaction)?) {

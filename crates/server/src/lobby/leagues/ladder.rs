@@ -49,6 +49,15 @@ struct Bot {
     fit_number: u64,
 }
 
+/// What the server's operator allows.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Limits {
+    /// Levels are seated while the server has fewer built-in players than this.
+    pub max_builtins: usize,
+    /// The least time between two pairs of one bot.
+    pub min_pause: Duration,
+}
+
 /// A game that needs a room.
 #[derive(Debug)]
 pub struct NextGame {
@@ -80,13 +89,13 @@ pub struct Ladder {
     changed: BTreeSet<PairId>,
     last_pair: u64,
     conduct: Conduct,
-    max_builtins: usize,
+    limits: Limits,
     online_changed: bool,
     rng: StdRng,
 }
 
 impl Ladder {
-    pub(super) fn new(terms: Arc<LeagueTerms>, max_builtins: usize, mut ids: IdGenerator) -> Self {
+    pub(super) fn new(terms: Arc<LeagueTerms>, limits: Limits, mut ids: IdGenerator) -> Self {
         Self {
             fit: Arc::new(Fit::empty(terms.settings.variant)),
             fit_number: 0,
@@ -99,7 +108,7 @@ impl Ladder {
             changed: BTreeSet::new(),
             last_pair: 0,
             conduct: Conduct::default(),
-            max_builtins,
+            limits,
             online_changed: false,
             rng: StdRng::seed_from_u64(ids.seed()),
         }
@@ -291,7 +300,7 @@ impl Ladder {
 
     fn start_pair(&mut self, services: &mut Services) -> Option<PairId> {
         let settings = &self.terms.settings;
-        let has_seat = services.clients.builtins().len() < self.max_builtins;
+        let has_seat = services.clients.builtins().len() < self.limits.max_builtins;
         let level = |rating: f64, rng: &mut StdRng| {
             let distance = |index: &usize| (self.fit.level_rating(Level::ALL[*index]) - rating).abs() as u64;
             let nearest = (0..Level::ALL.len()).min_by_key(distance).filter(|_| has_seat)?;
@@ -344,12 +353,13 @@ impl Ladder {
     fn end_pair(&mut self, id: PairId, services: &mut Services) {
         let Some(pair) = self.pairs.remove(&id) else { return };
         let now = services.now.at;
+        let pause = self.limits.min_pause.max(if pair.is_void() { PAUSE_AFTER_VOID } else { Duration::ZERO });
         for (_, &Side { client, .. }) in pair.sides().iter() {
             self.pair_of.remove(&client);
             if services.clients.get(client).is_some_and(|client| client.kind() == ClientKind::Builtin) {
                 services.close(client, Close::Done("dismissed"));
-            } else if pair.is_void() {
-                self.matchmaker.pause(client, now + PAUSE_AFTER_VOID, now);
+            } else if !pause.is_zero() {
+                self.matchmaker.pause(client, now + pause, now);
             }
             self.client_changed(client, services);
         }

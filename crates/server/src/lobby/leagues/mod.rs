@@ -5,15 +5,21 @@ mod conduct;
 mod ladder;
 mod pair;
 
-use std::{collections::BTreeMap, sync::Arc, time::Instant};
+use std::{
+    collections::BTreeMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 pub use admission::LeagueTerms;
+use ladder::Limits;
 pub use ladder::{Ladder, NextGame};
 use protocol::{Hello, LeagueName, Refusal};
 
 use super::{clients::Profile, games::FinishedGame, services::Services};
 use crate::{
     access::Rights,
+    config::Config,
     ids::{ClientId, ConnId, IdGenerator},
     league::Online,
 };
@@ -21,15 +27,18 @@ use crate::{
 #[derive(Debug)]
 pub struct Leagues {
     ladders: BTreeMap<LeagueName, Ladder>,
-    /// Levels are seated while the server has fewer built-in players than this.
-    max_builtins: usize,
+    limits: Limits,
     ids: IdGenerator,
 }
 
 impl Leagues {
-    /// Half of `max_bots` is left to the people who ask for a built-in opponent.
-    pub fn new(max_bots: usize, ids: IdGenerator) -> Self {
-        Self { ladders: BTreeMap::new(), max_builtins: max_bots.div_ceil(2), ids }
+    pub fn new(config: &Config, ids: IdGenerator) -> Self {
+        let limits = Limits {
+            // The other half is left to the people who ask for a built-in opponent.
+            max_builtins: config.max_bots.div_ceil(2),
+            min_pause: 2 * Duration::from_millis(config.min_pause_ms.into()),
+        };
+        Self { ladders: BTreeMap::new(), limits, ids }
     }
 
     pub fn get(&self, name: &LeagueName) -> Option<&Ladder> {
@@ -48,7 +57,7 @@ impl Leagues {
             }
         }
         for terms in all {
-            let open = || Ladder::new(terms.clone(), self.max_builtins, self.ids.fork());
+            let open = || Ladder::new(terms.clone(), self.limits, self.ids.fork());
             self.ladders
                 .entry(terms.settings.name.clone())
                 .or_insert_with(open)

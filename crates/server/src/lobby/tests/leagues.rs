@@ -96,6 +96,18 @@ fn a_lone_bot_plays_a_level_at_once_from_both_sides_of_one_opening() {
 }
 
 #[test]
+fn the_operators_shortest_pause_holds_between_pairs() {
+    let mut world = World::with(Config { min_pause_ms: 500, ..World::config() });
+    world.set_members(&[]);
+    let bot = world.agent("league=open&name=ada");
+    world.play_until(2, &[bot]);
+    world.wait(999);
+    assert!(world.lobby.services.games.of(bot.client).is_none());
+    world.wait(2);
+    assert!(world.lobby.services.games.of(bot.client).is_some());
+}
+
+#[test]
 fn a_bot_that_takes_no_openings_starts_from_the_empty_board() {
     let (mut world, bots) = World::class_game("openings=false");
     world.play_until(1, &bots);
