@@ -5,6 +5,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    ops::Range,
     time::{Duration, Instant},
 };
 
@@ -19,6 +20,9 @@ const NOISE: f64 = 150.0;
 /// A game between bots further apart than this teaches little, so it is played only now and then.
 const MISMATCH: f64 = 400.0;
 const MISMATCH_SHARE: f64 = 0.25;
+/// When every level's seat is taken, a bot this many Elo away stands in. Games between neighbours alone would
+/// stretch the scale of a large league.
+const DISTANT: Range<f64> = 400.0..800.0;
 /// How many bots on each side of the rating that is looked for are considered.
 const CANDIDATES: usize = 3;
 /// What a candidate with twice the games of another must make up for, in Elo of distance.
@@ -185,12 +189,17 @@ impl<K: Copy + Ord> Matchmaker<K> {
             let other = self.entries[other].skill;
             (other.rating - skill.rating).abs() < MISMATCH + skill.deviation + other.deviation
         };
-        let candidate = self.candidate(id, target).filter(|_| booked.is_none());
+        let candidate_near = |target| self.candidate(id, target).filter(|_| booked.is_none());
+        let mut candidate = candidate_near(target);
         let prefers_bot = skill.games > 0
             && !rng.random_bool(LEVEL_SHARE)
             && candidate.is_some_and(|other| is_worth_playing(&other) || rng.random_bool(MISMATCH_SHARE));
-        if !prefers_bot && let Some(index) = level(target, rng) {
-            return Some(Opponent::Level(index));
+        if !prefers_bot {
+            if let Some(index) = level(target, rng) {
+                return Some(Opponent::Level(index));
+            }
+            let gap = rng.random_range(DISTANT) * if rng.random() { 1.0 } else { -1.0 };
+            candidate = candidate_near(skill.rating + gap);
         }
         match candidate {
             Some(other) if is_free(&other) => return Some(Opponent::Bot(other)),

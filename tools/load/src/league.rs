@@ -5,6 +5,10 @@ use std::{
     collections::HashMap,
     path::Path,
     rc::Rc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     thread,
     time::{Duration, Instant},
 };
@@ -29,8 +33,9 @@ const LADDER_TIME: Duration = Duration::from_secs(45);
 
 const BOTS: usize = 3000;
 const STORED_GAMES: usize = 1_000_000;
-/// Bots think for this long on average, which makes about 3,000 moves a second.
-const PACE: Duration = Duration::from_millis(500);
+/// The league's bots think for this long on average. Those in rooms never wait for an opponent, so they think for
+/// longer, to make as many moves a second.
+const LEAGUE_PACE: Duration = Duration::from_millis(400);
 const WARM_UP: Duration = Duration::from_secs(35);
 const MEASURED: Duration = Duration::from_secs(30);
 
@@ -55,10 +60,13 @@ fn standings(server: &Process) -> Result<Vec<Standing>> {
 pub fn ladder() -> Result<()> {
     let server = Process::server()?;
     let names = ITERATIONS.map(|iterations| format!("mcts-{iterations}"));
+    let stop = Arc::new(AtomicBool::new(false));
+    let mut bots = Vec::new();
     for (name, iterations) in names.iter().zip(ITERATIONS) {
         let client = Client::new(server.address.to_string()).league(LeagueName::open()).name(name.parse()?);
         let agent = agents::cli::searcher(format!("mcts:iters={iterations}").parse()?);
-        thread::spawn(move || client.play(agent));
+        let client = client.stop_on(stop.clone());
+        bots.push(thread::spawn(move || client.play(agent)));
     }
     let start = Instant::now();
     let mut in_order_since = None;
@@ -67,7 +75,12 @@ pub fn ladder() -> Result<()> {
         let is_in_order = standings(&server)?.iter().map(|line| &line.name).eq(&names);
         in_order_since = in_order_since.or(Some(start.elapsed())).filter(|_| is_in_order);
     }
-    for Standing { name, games, rating } in standings(&server)? {
+    let table = standings(&server)?;
+    stop.store(true, Ordering::Relaxed);
+    for bot in bots {
+        bot.join().ok().context("a bot panicked")??;
+    }
+    for Standing { name, games, rating } in table {
         eprintln!("{name}: {:.0} after {games} games", rating.context("a bot has no games")?);
     }
     eprintln!(
@@ -108,7 +121,7 @@ struct Timings {
     microseconds: Vec<f64>,
 }
 
-async fn play(mut socket: Socket, timings: Rc<RefCell<Timings>>) -> Result<()> {
+async fn play(mut socket: Socket, pace: Duration, timings: Rc<RefCell<Timings>>) -> Result<()> {
     let mut seat = None;
     while let Some(message) = socket.next().await {
         let message = message?;
@@ -121,7 +134,7 @@ async fn play(mut socket: Socket, timings: Rc<RefCell<Timings>>) -> Result<()> {
         };
         let sent = timings.borrow_mut().sent.remove(game).filter(|(answered, _)| answered + 1 == turn);
         timings.borrow_mut().microseconds.extend(sent.map(|(_, at)| at.elapsed().as_secs_f64() * 1e6));
-        sleep(PACE.mul_f64(rand::random_range(0.5..1.5))).await;
+        sleep(pace.mul_f64(rand::random_range(0.5..1.5))).await;
         let answer = incoming.random_move()?;
         timings.borrow_mut().sent.insert(game.into(), (turn, Instant::now()));
         socket.send(answer).await?;
@@ -131,7 +144,7 @@ async fn play(mut socket: Socket, timings: Rc<RefCell<Timings>>) -> Result<()> {
 
 /// The 99th percentile from move to prompt in microseconds, the moves a second, and the times of the standings
 /// route in milliseconds.
-fn under_load(db: &Path, in_league: bool) -> Result<(f64, f64, Vec<f64>)> {
+fn under_load(db: &Path, in_league: bool, pace: Duration) -> Result<(f64, f64, Vec<f64>)> {
     let server = Process::server_on(db)?;
     server.wait_until_idle()?;
     let address = server.address;
@@ -153,10 +166,11 @@ fn under_load(db: &Path, in_league: bool) -> Result<(f64, f64, Vec<f64>)> {
             for bot in 0..BOTS {
                 let query = match in_league {
                     true => format!("league=open&name=bot-{bot}&version={version}"),
-                    false => format!("room=game-{}&name=bot-{bot}&move_ms=1000", bot / 2),
+                    false => format!("room=game-{}&name=bot-{bot}&move_ms=5000", bot / 2),
                 };
                 tokio::task::spawn_local(play(
                     driver::connect(address, "agent", &query).await?,
+                    pace,
                     timings.clone(),
                 ));
             }
@@ -179,8 +193,10 @@ pub fn load(rounds: usize) -> Result<()> {
     server::import(&db, records())?;
     let mut percentiles = [Vec::new(), Vec::new()];
     let mut requests = Vec::new();
+    let mut pace = LEAGUE_PACE;
     for in_league in [true, false].into_iter().cycle().take(2 * rounds.max(1)) {
-        let (percentile, rate, times) = under_load(&db, in_league)?;
+        let (percentile, rate, times) = under_load(&db, in_league, pace)?;
+        pace = if in_league { Duration::from_secs_f64((BOTS / 2) as f64 / rate) } else { LEAGUE_PACE };
         eprintln!(
             "{}: {percentile:.0} µs at {rate:.0} moves a second",
             if in_league { "league" } else { "rooms" }
