@@ -25,13 +25,14 @@ import ssl
 import sys
 import threading
 import traceback
+import urllib.request
 from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn
 from urllib.parse import parse_qs, quote, urlsplit
 
 try:
     import websockets
-    from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidURI
+    from websockets.exceptions import ConnectionClosed, InvalidURI, WebSocketException
     from websockets.version import version as _websockets_version
 except ModuleNotFoundError as missing:
     raise ModuleNotFoundError(
@@ -40,6 +41,7 @@ except ModuleNotFoundError as missing:
 
 DEFAULT_SERVER = "ws://localhost:8765"
 
+_USES_PROXIES = int(_websockets_version.partition(".")[0]) >= 15
 _RETRY_SECONDS = 0.5
 # A league's server may be away for days, and then has all of its bots come back at once.
 _MAX_LEAGUE_RETRY_SECONDS = 5.0
@@ -121,17 +123,19 @@ class _Client:
     async def visit(self, uri: str, place: str) -> str | None:
         """Plays on one connection. Returns why another is needed, or None when play is over."""
         self.seated, self.should_wait, self.last_seat = False, False, ""
+        proxy = None
         try:
-            link = await websockets.connect(uri, **_connect_options(uri))
-        except ssl.SSLCertVerificationError as error:
-            _fail(f"cannot trust {place}: {error.verify_message}. SSL_CERT_FILE can name its authority")
-        except (InvalidURI, ValueError):
-            _fail(f"cannot use the server {place!r}. Write it like {DEFAULT_SERVER}")
-        except (OSError, EOFError, asyncio.TimeoutError, InvalidHandshake) as error:
-            status = getattr(getattr(error, "response", error), "status_code", 500)
-            if status < 500:
-                _fail(f"{place} does not take this WebSocket: HTTP {status}")
-            return f"Waiting for a server at {place} ({error}). Start one with: uttt serve"
+            proxy = _proxy_setting(uri)
+            link = await websockets.connect(uri, **_connect_options(proxy))
+        except (
+            OSError,
+            EOFError,
+            ValueError,
+            ImportError,
+            asyncio.TimeoutError,
+            WebSocketException,
+        ) as error:
+            return _reason_to_wait(error, place, proxy)
         try:
             _keep_alive(link.transport.get_extra_info("socket"))
             await link.send(_hello(uri))
@@ -267,22 +271,68 @@ def _keep_alive(tcp: Any) -> None:
         tcp.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPINTVL, 5)
         idle = "TCP_KEEPIDLE" if hasattr(socket, "TCP_KEEPIDLE") else "TCP_KEEPALIVE"
         tcp.setsockopt(socket.IPPROTO_TCP, getattr(socket, idle), 15)
+        # No keepalive is sent while a move is unacknowledged, and Linux would repeat that for 15 minutes.
+        if sys.platform == "linux":
+            tcp.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 60_000)
 
 
-def _connect_options(uri: str) -> dict[str, Any]:
+def _connect_options(proxy: str | None) -> dict[str, Any]:
     # With pings on, a deliberate() that blocks would be taken for a dead server.
     options: dict[str, Any] = {"ping_interval": None, "compression": None, "close_timeout": 1}
-    # From version 15, websockets sends even localhost through http_proxy.
-    if int(_websockets_version.partition(".")[0]) >= 15 and _is_local(urlsplit(uri).hostname or ""):
+    if _USES_PROXIES and not proxy:
         options["proxy"] = None
     return options
+
+
+def _proxy_setting(uri: str) -> str | None:
+    """The name of the setting whose proxy leads to ``uri``. websockets would use one even for localhost."""
+    parts = urlsplit(uri)
+    host = parts.hostname or ""
+    is_secure = parts.scheme == "wss"
+    port = parts.port or (443 if is_secure else 80)
+    if not _USES_PROXIES or _is_local(host) or urllib.request.proxy_bypass(f"{host}:{port}"):
+        return None
+    schemes = ("wss", "socks", "https") if is_secure else ("ws", "socks", "https", "http")
+    return next((f"{scheme}_proxy" for scheme in schemes if scheme in urllib.request.getproxies()), None)
+
+
+def _reason_to_wait(error: Exception, place: str, proxy: str | None) -> str:
+    """What to say of a connection that failed. It exits if trying again would not help."""
+    if isinstance(error, ssl.SSLCertVerificationError):
+        _fail(f"cannot trust {place}: {_certificate_trouble(error)}")
+    if isinstance(error, InvalidURI) or (isinstance(error, ValueError) and not proxy):
+        _fail(f"cannot use the server {place!r}. Write it like {DEFAULT_SERVER}")
+    status = getattr(getattr(error, "response", error), "status_code", 500)
+    if status < 500 and type(error).__name__ != "InvalidProxyStatus":
+        _fail(f"{place} does not take this WebSocket: HTTP {status}")
+    if not proxy:
+        return f"Waiting for a server at {place} ({error}). Start one with: uttt serve"
+    # The proxy's address may hold a password, so it is never printed.
+    advice = f"To go around the proxy, set no_proxy={urlsplit(place).hostname}"
+    if isinstance(error, ImportError):
+        _fail(f"{proxy} names a SOCKS proxy, which needs: pip install python-socks[asyncio]. {advice}")
+    if isinstance(error, ValueError) or type(error).__name__ == "InvalidProxy":
+        _fail(f"{proxy} is not a proxy's address. Write it like http://HOST:PORT. {advice}")
+    if status < 500:
+        _fail(f"the proxy in {proxy} refuses to connect to {place}: HTTP {status}. {advice}")
+    cause = str(error) or "no answer"
+    return f"Waiting: the proxy in {proxy} does not lead to {place} ({cause}). {advice}"
+
+
+def _certificate_trouble(error: ssl.SSLCertVerificationError) -> str:
+    # OpenSSL's codes for a bad signature, a self-signed certificate and an unknown issuer.
+    if error.verify_code not in (2, 7, 18, 19, 20, 21):
+        return error.verify_message
+    if file := os.environ.get("SSL_CERT_FILE"):
+        return f"{error.verify_message}. {file}, which SSL_CERT_FILE names, must hold it or its authority's"
+    return f"{error.verify_message}. SSL_CERT_FILE can name it, or its authority's"
 
 
 def _is_local(host: str) -> bool:
     try:
         address = ipaddress.ip_address(host)
     except ValueError:
-        return host.rstrip(".").rpartition(".")[2] == "localhost"
+        return host.rstrip(".").rpartition(".")[2] == "localhost" or host == socket.gethostname().lower()
     return address.is_loopback or address.is_unspecified
 
 

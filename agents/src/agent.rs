@@ -2,13 +2,14 @@
 
 use std::{
     sync::{
-        Arc,
+        Arc, Mutex, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
     time::{Duration, Instant},
 };
 
-use protocol::State;
+use engine::Budget;
+use protocol::{Action, State};
 use uttt_core::{Cell, Game, Position, TimeControl};
 
 /// A bot. A closure that takes a `&Turn` and returns a `Cell` is one too.
@@ -43,7 +44,8 @@ pub struct Turn {
     pub deadline: Option<Instant>,
     /// For random choices. It differs from turn to turn, and `--seed` fixes the sequence.
     pub seed: u64,
-    pub(crate) cancelled: Arc<AtomicBool>,
+    cancelled: Arc<AtomicBool>,
+    note: Arc<Mutex<Option<String>>>,
 }
 
 impl Turn {
@@ -66,14 +68,35 @@ impl Turn {
             deadline: None,
             seed: 0,
             cancelled: Arc::default(),
+            note: Arc::default(),
         }
     }
 
     /// Whether to return now: the deadline has passed, the game has ended, or the client is stopping.
     /// A long search should ask every millisecond or so.
     pub fn should_stop(&self) -> bool {
+        self.is_cancelled() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// Sends `text` with the move, in place of any earlier note. It is cut to 1,000 characters.
+    pub fn note(&self, text: impl Into<String>) {
+        *self.note.lock().unwrap_or_else(PoisonError::into_inner) = Some(text.into());
+    }
+
+    /// What a built-in player may spend on this turn. This is no part of the API.
+    #[doc(hidden)]
+    pub fn budget(&self) -> Budget {
+        Budget { deadline: self.deadline, stop: Some(Arc::clone(&self.cancelled)) }
+    }
+
+    /// The message that answers this turn with `cell`.
+    pub(crate) fn action(&self, cell: Cell, number: Option<u64>) -> Action {
+        Action::play(cell, number)
+            .with_note(self.note.lock().unwrap_or_else(PoisonError::into_inner).as_deref())
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     pub(crate) fn cancel(&self) {

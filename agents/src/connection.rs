@@ -150,5 +150,8 @@ fn connect_tcp(address: &Address) -> io::Result<TcpStream> {
     // The server sends nothing while an agent waits, so only the kernel can notice that it is gone.
     let keepalive = TcpKeepalive::new().with_time(Duration::from_secs(15)).with_interval(NETWORK_TIMEOUT);
     SockRef::from(&stream).set_tcp_keepalive(&keepalive)?;
+    // No keepalive is sent while a move is unacknowledged, and Linux would repeat that for a quarter of an hour.
+    #[cfg(target_os = "linux")]
+    let _ = SockRef::from(&stream).set_tcp_user_timeout(Some(Duration::from_secs(60)));
     Ok(stream)
 }

@@ -39,8 +39,8 @@ pub(crate) struct Prompts {
 impl Prompts {
     /// Takes a prompt from the server, and gives the answer if it is known already.
     pub(crate) fn ask(&mut self, prompt: Prompt) -> Option<Action> {
-        if let Some((_, cell)) = self.unsent.take().filter(|(old, _)| old.is_same_request(&prompt)) {
-            return Some(Action::play(cell, prompt.number));
+        if let Some((old, cell)) = self.unsent.take().filter(|(old, _)| old.is_same_request(&prompt)) {
+            return Some(old.turn.action(cell, prompt.number));
         }
         match &mut self.current {
             Some((old, status @ PromptStatus::Disconnected)) if old.is_same_request(&prompt) => {
@@ -75,7 +75,7 @@ impl Prompts {
                 return Ok(None);
             }
         }
-        Ok(Some(Action::play(cell, prompt.number)))
+        Ok(Some(prompt.turn.action(cell, prompt.number)))
     }
 
     /// Drops the current prompt, and says whether its game is still running.

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 from mock_server import MockServer
-from support import Program, Relay, Server
+from support import Program, Relay, Server, binary
 
 
 def pytest_configure():
@@ -27,12 +27,18 @@ def spawn():
 
 
 @pytest.fixture
-def start_server(tmp_path):
+def command():
+    """The `uttt` that servers run."""
+    return binary("uttt")
+
+
+@pytest.fixture
+def start_server(command, tmp_path):
     """`start_server(*flags)` starts a Server. Those of one test share a database."""
     with contextlib.ExitStack() as stack:
 
         def start(*flags):
-            server = Server(tmp_path / "games.db", *flags)
+            server = Server(command, tmp_path / "games.db", *flags)
             stack.callback(server.stop)
             return server
 

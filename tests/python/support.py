@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import re
-import signal
 import socket
 import subprocess
 import threading
@@ -39,7 +38,7 @@ def until(condition, what=lambda: ""):
 class Program:
     """A running program. `output` is its standard output and error so far, together."""
 
-    def __init__(self, *command, env=None, cwd=ROOT):
+    def __init__(self, *command, env=None, cwd=ROOT, **options):
         inherited = {key: value for key, value in os.environ.items() if not key.startswith("UTTT_")}
         self.output = ""
         self.process = subprocess.Popen(
@@ -49,6 +48,7 @@ class Program:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
+            **options,
         )
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
@@ -79,8 +79,12 @@ class Program:
         self._reader.join(TIMEOUT)
         return self.process.returncode
 
-    def stop(self, how=signal.SIGKILL):
-        self.process.send_signal(how)
+    def stop(self, how=None):
+        """Sends the signal `how`, or else kills it."""
+        if how:
+            self.process.send_signal(how)
+        else:
+            self.process.kill()
         status = self.wait()
         with contextlib.suppress(BrokenPipeError):
             self.process.stdin.close()
@@ -90,10 +94,10 @@ class Program:
 class Server(Program):
     """`uttt serve` on a free port, with no pause between games."""
 
-    def __init__(self, database, *flags):
+    def __init__(self, uttt, database, *flags):
         listen = ("--listen", "127.0.0.1:0")
-        super().__init__(binary("uttt"), "serve", *listen, "--db", database, "--pause-ms", 0, *flags)
-        self.port = int(self.expect(r"listening on http://127\.0\.0\.1:(\d+)\n")[1])
+        super().__init__(uttt, "serve", *listen, "--db", database, "--pause-ms", 0, *flags)
+        self.port = int(self.expect(r"listening on http://127\.0\.0\.1:(\d+)\s")[1])
         self.url = f"ws://127.0.0.1:{self.port}/"
 
     def get(self, path):

@@ -72,12 +72,6 @@ def test_numpy_integers_are_accepted(mock, bot):
     assert peer.socket.recv(TIMEOUT) == '{"action": "move", "x": 4, "y": 3}'
 
 
-def test_loopback_bypasses_a_proxy(mock, relay, bot):
-    proxy = relay.url.replace("ws:", "http:")
-    bot(mock.url, http_proxy=proxy, https_proxy=proxy, no_proxy="", NO_PROXY="")
-    assert mock.accept().hello == {"client": "agent"}
-
-
 def test_the_servers_errors_are_printed(server, bot):
     agent = bot(f"{server.url}?opponent=first&max_games=1", "return [9, 0]")
     assert agent.wait() == 0

@@ -103,7 +103,12 @@ impl Flags {
 pub(super) fn exit_code(client: Client, agent: impl Agent + Send + 'static) -> ExitCode {
     let Err(error) = client.play(agent) else { return ExitCode::SUCCESS };
     note(format_args!("error: {error}"));
-    ExitCode::from(if matches!(error, Error::BadUrl(_)) { 2 } else { 1 })
+    ExitCode::from(exit_status(&error))
+}
+
+/// 2 for a wrong call, and otherwise 1.
+pub fn exit_status(error: &Error) -> u8 {
+    if matches!(error, Error::BadUrl(_)) { 2 } else { 1 }
 }
 
 /// The whole of a bot's `main`: reads the command line and plays until the end or Ctrl-C.

@@ -85,7 +85,7 @@ impl Manual {
 
     fn line(&self, turn: &Turn) -> Option<String> {
         // The deadline is not heeded: a person's time is up only when the server says so.
-        while !turn.cancelled.load(Ordering::Relaxed) {
+        while !turn.is_cancelled() {
             match self.lines.recv_timeout(READ_TIMEOUT) {
                 Ok(line) => return Some(line),
                 Err(RecvTimeoutError::Timeout) => {}

@@ -4,6 +4,6 @@ mod flags;
 mod manual;
 mod searcher;
 
-pub use flags::{Flags, run};
+pub use flags::{Flags, exit_status, run};
 pub use manual::play_by_hand;
 pub use searcher::{search, searcher};

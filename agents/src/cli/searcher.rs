@@ -1,8 +1,8 @@
 //! One of the engine's players as an agent.
 
-use std::{process::ExitCode, sync::Arc};
+use std::process::ExitCode;
 
-use engine::{Bot, Budget, Limits, Spec};
+use engine::{Bot, Limits, Spec};
 use uttt_core::{Cell, Game, Variant};
 
 use super::flags::Flags;
@@ -23,8 +23,7 @@ impl Agent for Searcher {
                 self.spec.clone().with_bank(turn.bank.is_some()).build(variant, turn.seed, Limits::default());
             (variant, bot.expect("it was given a variant that it plays"))
         });
-        let budget = Budget { deadline: turn.deadline, stop: Some(Arc::clone(&turn.cancelled)) };
-        bot.choose(&turn.position, &budget).expect("a turn has a legal move")
+        bot.choose(&turn.position, &turn.budget()).expect("a turn has a legal move")
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::{
     env,
-    path::{Path, PathBuf},
+    path::{self, Path, PathBuf},
 };
+
+use crate::shell::{self, PYTHON, RUN_IN_SHELL};
 
 const SCRIPT_EXTENSIONS: [&str; 10] = ["py", "js", "mjs", "ts", "jar", "rb", "sh", "pl", "lua", "jl"];
 
@@ -17,17 +19,15 @@ pub(crate) struct CommandLine {
 impl CommandLine {
     /// `kind` is the word before the colon, for the messages.
     pub fn parse(kind: &str, text: &str) -> Result<Self, String> {
-        // On Windows a backslash is part of a path.
-        let escaped = if cfg!(windows) { text.replace('\\', r"\\") } else { with_forward_slashes(text) };
-        let words = shell_words::split(&escaped).map_err(|_| format!("a quote is not closed in {text}"))?;
+        let words = shell::split(text).ok_or_else(|| format!("a quote is not closed in {text}"))?;
         if words.first().is_none_or(String::is_empty) {
-            return Err(format!("{kind}: needs a command, as in \"{kind}:python3 bot.py\""));
+            return Err(format!("{kind}: needs a command, as in \"{kind}:{PYTHON} bot.py\""));
         }
         let is_unquoted = |word: &&String| text.split_whitespace().any(|unquoted| unquoted == *word);
         if let Some(operator) = words.iter().filter(is_unquoted).find(|word| needs_shell(word)) {
-            let command = shell_words::quote(text);
+            let command = shell::quote(text);
             return Err(format!(
-                "no shell runs the command, so {operator} would not work: leave it out, or write {kind}:sh -c {command}"
+                "no shell runs the command, so {operator} would not work: leave it out, or write {kind}:{RUN_IN_SHELL} {command}"
             ));
         }
         Ok(Self { text: text.to_owned(), words })
@@ -71,7 +71,17 @@ pub(crate) fn is_script(word: &str) -> bool {
 
 /// `word`, with the home folder in place of a leading `~/`.
 pub(crate) fn expand_home(word: &str) -> PathBuf {
-    word.strip_prefix("~/").zip(env::home_dir()).map_or(word.into(), |(rest, home)| home.join(rest))
+    let rest = word.strip_prefix('~').and_then(|rest| rest.strip_prefix(path::is_separator));
+    rest.zip(env::home_dir()).map_or(word.into(), |(rest, home)| home.join(rest))
+}
+
+/// The file that `program` names for a bot that runs in `folder`. On Windows it may lack its `.exe`, and a bare
+/// name that is not on the PATH may be in the folder.
+pub(crate) fn locate(program: &Path, folder: &Path) -> Option<PathBuf> {
+    let is_bare = program.components().count() == 1;
+    let on_path = if is_bare { which::which(program).ok() } else { None };
+    let local = path::absolute(folder.join(program)).ok().filter(|_| !is_bare || cfg!(windows));
+    on_path.or_else(|| local.and_then(|local| which::which(&local).ok().or(local.exists().then_some(local))))
 }
 
 /// Whether `word` is a redirection, a pipe or a separator of commands.
@@ -79,29 +89,6 @@ fn needs_shell(word: &str) -> bool {
     word == ";"
         || word.starts_with(['|', '&'])
         || word.trim_start_matches(['0', '1', '2']).starts_with(['<', '>'])
-}
-
-/// Reads `agents\bot.py` as a path typed on Windows: outside quotes, a backslash before a letter escapes nothing.
-fn with_forward_slashes(text: &str) -> String {
-    let mut converted = String::new();
-    let mut quote = None;
-    let mut characters = text.chars().peekable();
-    while let Some(character) = characters.next() {
-        let starts_a_name = |next: &char| next.is_alphanumeric() || matches!(next, '.' | '_');
-        match (character, quote) {
-            ('\\', None) if characters.peek().is_some_and(starts_a_name) => converted.push('/'),
-            ('\\', None | Some('"')) => {
-                converted.extend(Some(character).into_iter().chain(characters.next()))
-            }
-            _ => {
-                if matches!(character, '\'' | '"') && quote.is_none_or(|open| open == character) {
-                    quote = quote.xor(Some(character));
-                }
-                converted.push(character);
-            }
-        }
-    }
-    converted
 }
 
 #[cfg(all(test, unix))]

@@ -6,13 +6,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use terminal::RecordReader;
 use uttt_core::Record;
 
 use crate::{
     error::{Error, Result},
     plan::{FORMAT, Plan},
     played_game::PlayedGame,
-    record_reader::RecordReader,
     standings::Tally,
 };
 
@@ -65,7 +65,7 @@ impl RunFolder {
     pub fn resume(&mut self, plan: &mut Plan, tally: &mut Tally) -> Result<()> {
         let mut reader = RecordReader::new(BufReader::new(&self.file));
         let damaged = |why| Error::Failed(format!("{}: {why}", self.path.display()));
-        while let Some(game) = reader.next_game().map_err(damaged)? {
+        while let Some(game) = PlayedGame::read(&mut reader).map_err(damaged)? {
             if let Some(schedule) = game.record.schedule.as_ref().filter(|_| tally.is_empty()) {
                 plan.adopt_run_name(&schedule.run);
             }

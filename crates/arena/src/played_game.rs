@@ -1,6 +1,9 @@
 //! A line of `games.jsonl`: a record, and what the arena observed in that game.
 
+use std::io::BufRead;
+
 use serde::{Deserialize, Serialize};
+use terminal::RecordReader;
 use uttt_core::{Game, Player, Reason, Record, Scoresheet, Seats};
 
 /// What the arena knows of a game beyond its record.
@@ -51,16 +54,16 @@ pub struct PlayedGame {
 impl PlayedGame {
     /// Reads one line of a file of records.
     pub fn parse(line: &[u8]) -> Result<Self, String> {
-        if !line.trim_ascii_start().starts_with(b"{") {
-            return Err("this is not a game record: the file must hold one JSON object on each line".into());
-        }
-        let record: Record = serde_json::from_slice(line).map_err(|error| {
-            let why = error.to_string().replace(" at line 1 column", " at column");
-            format!("this is not a whole game record on one line: {why}")
-        })?;
-        let sheet = record.replay().map_err(|error| error.to_string())?;
+        terminal::parse_record(line).map(|game| Self::with_evidence(game, line))
+    }
+
+    pub(crate) fn read(reader: &mut RecordReader<impl BufRead>) -> Result<Option<Self>, String> {
+        Ok(reader.next_game()?.map(|game| Self::with_evidence(game, reader.text())))
+    }
+
+    fn with_evidence((record, sheet): (Record, Scoresheet), line: &[u8]) -> Self {
         // Another program may use these names for something else.
-        Ok(Self { record, evidence: serde_json::from_slice(line).unwrap_or_default(), sheet })
+        Self { record, evidence: serde_json::from_slice(line).unwrap_or_default(), sheet }
     }
 
     /// Who lost by a fault, if anyone did.

@@ -9,6 +9,7 @@ use crate::{
         default_move_ms,
     },
     played_game::PlayedGame,
+    shell,
 };
 
 /// A shell command that asks `entrant` about the last position of `game` in which `seat` was to move.
@@ -43,11 +44,8 @@ pub(crate) fn command(
         position_flags(&game.sheet, plies, variant),
         time_flags(control, clock),
     ];
-    let command = shell_words::join(program.into_iter().chain(flags.concat()));
-    match entrant.directory() {
-        Some(folder) => format!("(cd {} && {command})", shell_words::quote(&folder.to_string_lossy())),
-        None => command,
-    }
+    let folder = entrant.directory().map(|folder| folder.to_string_lossy().into_owned());
+    shell::line(program.into_iter().chain(flags.concat()), folder.as_deref())
 }
 
 fn condition_flags(entrant: &Entrant, settings: &Settings, seed: u64) -> Vec<String> {
@@ -113,7 +111,7 @@ mod tests {
             &Settings { time_control: control, ..Settings::default() },
             0,
         );
-        command.split_once("6,6'").unwrap().1.trim().into()
+        command.split_once("6,6").unwrap().1[1..].trim().into()
     }
 
     #[test]

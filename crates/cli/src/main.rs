@@ -5,6 +5,7 @@ mod compete;
 mod date;
 mod failure;
 mod league;
+mod new;
 mod play;
 mod position;
 mod serve;
@@ -26,6 +27,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a first bot in Python, and say how to try it
+    New(new::Args),
     #[command(flatten)]
     Serve(serve::Command),
     #[command(flatten)]
@@ -45,6 +48,7 @@ fn main() -> ExitCode {
     let matches = server::ignore_empty_variables(Cli::command()).get_matches_from(arguments);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     failure::exit_code(match cli.command {
+        Command::New(command) => command.run(),
         Command::Serve(command) => command.run(),
         Command::Store(command) => command.run(),
         Command::Play(command) => command.run(),

@@ -18,6 +18,9 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// For [`solve`](crate::solve): room for a table of 512 MiB and the one that it grows from.
+    pub const SOLVER: Self = Self { memory_mb: 800, threads: 1 };
+
     pub(crate) fn bytes(self) -> usize {
         self.memory_mb.saturating_mul(1 << 20)
     }

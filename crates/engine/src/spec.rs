@@ -56,6 +56,11 @@ impl Spec {
         self.ms().is_some()
     }
 
+    /// Whether it looks ahead, and so may take long over a move.
+    pub fn searches(&self) -> bool {
+        !matches!(self.0, SpecKind::Random | SpecKind::First | SpecKind::Next | SpecKind::Level(1))
+    }
+
     /// Sets the time of a spec that takes one and gave no `ms`, `depth` or `iters`.
     #[must_use]
     pub fn with_default_ms(mut self, default: u32) -> Self {

@@ -8,6 +8,7 @@ use uttt_core::{Cell, Player};
 use crate::{ErrorCode, Refusal, error::excerpt};
 
 const EXAMPLE: &str = r#"{"action":"move","x":4,"y":4}"#;
+const MAX_NOTE_CHARS: usize = 1000;
 
 /// A message from a client that has said hello.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -24,6 +25,9 @@ pub enum Action {
         /// The `turn` of the `state` that this answers. Protocol 2 clients send it.
         #[serde(skip_serializing_if = "Option::is_none")]
         turn: Option<u64>,
+        /// What the bot has to say of the move. Only the first 1,000 characters count.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        note: Option<String>,
     },
     /// Gives up the game.
     Resign,
@@ -69,6 +73,7 @@ struct RawAction {
     x: Value,
     y: Value,
     turn: Value,
+    note: Value,
     player: Value,
     seat: Value,
 }
@@ -76,7 +81,16 @@ struct RawAction {
 impl Action {
     /// A move, in answer to the `state` with this `turn`.
     pub fn play(cell: Cell, turn: Option<u64>) -> Self {
-        Self::Move { x: cell.x, y: cell.y, turn }
+        Self::Move { x: cell.x, y: cell.y, turn, note: None }
+    }
+
+    /// Adds a note to a move, cut to its first 1,000 characters. Any other action stays as it is.
+    #[must_use]
+    pub fn with_note(mut self, text: Option<&str>) -> Self {
+        if let Self::Move { note, .. } = &mut self {
+            *note = text.map(|text| text.chars().take(MAX_NOTE_CHARS).collect());
+        }
+        self
     }
 
     /// Reads a message, or says what is wrong with it.
@@ -96,7 +110,8 @@ impl RawAction {
                 format!("turn must be the number from the state, not {}.", value_excerpt(&self.turn)),
             )),
             Some("move") => {
-                Ok(Action::Move { x: coordinate("x", &self.x)?, y: coordinate("y", &self.y)?, turn })
+                let cell = Cell::new(coordinate("x", &self.x)?, coordinate("y", &self.y)?);
+                Ok(Action::play(cell, turn).with_note(self.note.as_str()))
             }
             Some("resign") => Ok(Action::Resign),
             Some("rematch") => Ok(Action::Rematch),

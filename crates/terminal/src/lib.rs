@@ -1,4 +1,4 @@
-//! Boards drawn as text, typed moves and the terminal game.
+//! Boards drawn as text, typed moves, the terminal game, and the readers of users' files.
 //!
 //! This crate is internal to uttt: its API may change in any release.
 //!
@@ -17,6 +17,7 @@ mod encoding;
 mod game;
 mod input;
 mod log;
+mod records;
 mod style;
 mod text;
 
@@ -25,5 +26,6 @@ pub use encoding::{decode, decode_stream, excerpt_encoding};
 pub use game::{Console, PlayError, PlayOptions, PlayerSpec, first_mark, play};
 pub use input::{InputError, MoveInput, how_to_type, is_quit, move_name};
 pub use log::{Log, LogError, LogFile, LoggedGame};
+pub use records::{RecordReader, parse_record};
 pub use style::Style;
 pub use text::{printable, read_line};

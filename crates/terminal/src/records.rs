@@ -3,14 +3,26 @@
 use std::io::{BufRead, Read};
 
 use serde::de::IgnoredAny;
-
-use crate::played_game::PlayedGame;
+use uttt_core::{Record, Scoresheet};
 
 /// This is many times the length of the longest game.
 const MAX_LINE_BYTES: u64 = 1 << 20;
 
+/// Reads one line of a file of records, and plays the game through.
+pub fn parse_record(line: &[u8]) -> Result<(Record, Scoresheet), String> {
+    if !line.trim_ascii_start().starts_with(b"{") {
+        return Err("this is not a game record: the file must hold one JSON object on each line".into());
+    }
+    let record: Record = serde_json::from_slice(line).map_err(|error| {
+        let why = error.to_string().replace(" at line 1 column", " at column");
+        format!("this is not a whole game record on one line: {why}")
+    })?;
+    let sheet = record.replay().map_err(|error| error.to_string())?;
+    Ok((record, sheet))
+}
+
 /// Reads records one at a time, passing over blank lines and a last line that was cut off.
-pub(crate) struct RecordReader<R> {
+pub struct RecordReader<R> {
     input: R,
     line: Vec<u8>,
     line_number: u64,
@@ -20,6 +32,7 @@ pub(crate) struct RecordReader<R> {
 }
 
 impl<R: BufRead> RecordReader<R> {
+    /// A reader of UTF-8 text.
     pub fn new(input: R) -> Self {
         Self { input, line: Vec::new(), line_number: 0, valid_bytes: 0, read_bytes: 0, is_truncated: false }
     }
@@ -59,11 +72,12 @@ impl<R: BufRead> RecordReader<R> {
         }
     }
 
-    pub fn next_game(&mut self) -> Result<Option<PlayedGame>, String> {
+    /// The next record and its game. An error names the line.
+    pub fn next_game(&mut self) -> Result<Option<(Record, Scoresheet)>, String> {
         if !self.advance()? {
             return Ok(None);
         }
-        let why = match PlayedGame::parse(self.text()) {
+        let why = match parse_record(self.text()) {
             Ok(game) => {
                 let padding = self.line.iter().rev().take_while(|&&byte| byte != b'}').count();
                 self.valid_bytes = self.read_bytes - padding as u64;

@@ -25,6 +25,7 @@ export function attachCommands(options) {
   const commands = [
     copyable("Rust", `cargo run -p agents --bin dummy${isDefault ? "" : ` -- --server "${url}"`}`),
     copyable("Python", isDefault ? python : withServerVariable(url, python)),
+    copyable("After uttt new my_bot", `python my_bot.py${isDefault ? "" : ` --server "${url}"`}`),
   ];
   // A position makes a long URL, which is shown once.
   const ways = options.position

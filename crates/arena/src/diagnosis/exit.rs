@@ -65,6 +65,19 @@ fn describe_exit(status: Option<ExitStatus>) -> String {
         };
         return format!("was ended by {signal}{meaning}");
     }
+    #[cfg(windows)]
+    if let Some(status @ 0xC000_0000..) = code.map(i32::cast_unsigned) {
+        let meaning = match status {
+            0xC000_0005 => " (a bad memory access)",
+            0xC000_001D => " (an instruction that this processor lacks, or undefined behaviour)",
+            0xC000_0094 => " (a division by zero)",
+            0xC000_00FD => " (a stack overflow)",
+            0xC000_0135 => " (a DLL that it needs is missing: link it statically, or put the DLL beside it)",
+            0xC000_0409 => " (a failed assertion, or an uncaught exception)",
+            _ => "",
+        };
+        return format!("crashed with status {status:#X}{meaning}");
+    }
     code.map_or("was ended".into(), |code| format!("exited with status {code}"))
 }
 

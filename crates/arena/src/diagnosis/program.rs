@@ -3,13 +3,19 @@
 use std::{
     fs::{self, File},
     io::Read,
-    path::Path,
+    path::{self, Path},
 };
 
-use crate::command_line::{CommandLine, expand_home, extension, is_script};
+use crate::{
+    command_line::{CommandLine, expand_home, extension, is_script, locate},
+    shell::{PYTHON, RUN_IN_SHELL},
+};
 
 /// How much of a file's start is looked at.
 const HEADER_BYTES: u64 = 256;
+
+/// How the `python.exe` and `python3.exe` exit that Windows has when Python is not installed under that name.
+const STORE_STUB_STATUS: i32 = 9009;
 
 const SAVE_WITH_LF: &str = "save it with LF line ends, or run dos2unix on it";
 
@@ -18,14 +24,21 @@ pub(crate) fn explain_program(command: &CommandLine, folder: &Path, code: Option
     // A shell's statuses for a command that it could not read, run or find.
     let never_ran = matches!(code, Some(2 | 126 | 127));
     let program = command.program();
-    let path = expand_home(program);
-    let found =
-        if path.components().count() == 1 { which::which(program).ok() } else { Some(folder.join(path)) };
-    let why = match found.filter(|file| file.exists()) {
-        None => Some(missing_program(program, folder)),
+    let why = match locate(&expand_home(program), folder) {
+        None => unquoted_path(command.words(), folder).or_else(|| Some(missing_program(program, folder))),
+        Some(_) if cfg!(windows) && code == Some(STORE_STUB_STATUS) && program.starts_with("python") => {
+            Some("it only leads to the Microsoft Store: write python or py, or install Python".into())
+        }
         Some(file) => unrunnable(program, &file, never_ran),
     };
     why.map(|why| format!("cannot run {program}: {why}")).or_else(|| bad_script(command, folder, never_ran))
+}
+
+/// Advice, if the first few of `words` together name a file.
+fn unquoted_path(words: &[String], folder: &Path) -> Option<String> {
+    let mut paths = (2..=words.len()).map(|count| words[..count].join(" "));
+    let path = paths.find(|path| locate(&Path::new(".").join(expand_home(path)), folder).is_some())?;
+    Some(format!("a path with a space in it needs quotes: write '{path}'"))
 }
 
 fn missing_program(program: &str, folder: &Path) -> String {
@@ -36,12 +49,13 @@ fn missing_program(program: &str, folder: &Path) -> String {
             None => format!("a bare name is looked for on the PATH only: write ./{program}"),
         };
     }
-    if program.contains('=') {
+    let other_python = ["python3", "python", "py"].into_iter().find(|name| which::which(name).is_ok());
+    if program.contains('=') && cfg!(unix) {
         "no shell runs the command: to set a variable, put env in front".into()
     } else if matches!(program, "cd" | "source" | "." | "export" | "exec") {
-        "no shell runs the command: put it inside sh -c '…'".into()
-    } else if matches!(program, "python" | "py") && which::which("python3").is_ok() {
-        "no such program, but there is python3".into()
+        format!("no shell runs the command: put it inside {RUN_IN_SHELL} '…'")
+    } else if let Some(python) = other_python.filter(|_| matches!(program, "python3" | "python" | "py")) {
+        format!("no such program, but there is {python}")
     } else if program.contains(['/', '\\', '$']) {
         missing_file(program, folder)
     } else {
@@ -59,7 +73,7 @@ fn missing_file(word: &str, folder: &Path) -> String {
     if path.is_symlink() {
         "it is a link to a file that does not exist".into()
     } else if word.contains(['$', '*']) {
-        "no shell runs the command, so $ and * are not expanded: put it inside sh -c '…'".into()
+        format!("no shell runs the command, so $ and * are not expanded: put it inside {RUN_IN_SHELL} '…'")
     } else if folder.join(word.replace('\\', "/")).exists() {
         format!("write it with forward slashes, as {}", word.replace('\\', "/"))
     } else if let Some(name) = same_but_for_case() {
@@ -67,14 +81,14 @@ fn missing_file(word: &str, folder: &Path) -> String {
     } else if expand_home(word).is_absolute() {
         "there is no such file".into()
     } else {
-        format!("there is no such file in {}", folder.canonicalize().as_deref().unwrap_or(folder).display())
+        format!("there is no such file in {}", path::absolute(folder).as_deref().unwrap_or(folder).display())
     }
 }
 
 /// What to do with a file that is no program by itself.
 fn way_to_run(file: &str) -> Option<String> {
     let runner = match extension(file) {
-        "py" => "python3",
+        "py" => PYTHON,
         "js" | "mjs" => "node",
         "jar" => "java -jar",
         "rb" => "ruby",
@@ -153,7 +167,10 @@ fn bad_interpreter(rest: &[u8]) -> Option<String> {
 fn bad_script(command: &CommandLine, folder: &Path, never_ran: bool) -> Option<String> {
     let is_one_file =
         |word: &&str| is_script(word) && !command.words().iter().any(|word| word == "-c" || word == "-m");
-    let script = command.operand().filter(is_one_file).filter(|_| !command.program().starts_with('.'))?;
+    let script = command.operand().filter(|_| !command.program().starts_with('.'))?;
+    if !is_one_file(&script) {
+        return unquoted_path(&command.words()[1..], folder).filter(|_| never_ran);
+    }
     let file = folder.join(expand_home(script));
     let why = if !file.exists() {
         missing_file(script, folder)

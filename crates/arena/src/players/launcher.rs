@@ -165,12 +165,14 @@ impl<'a> Launcher<'a> {
             sandbox: self.sandbox,
             log: self.log.clone(),
         };
+        let blame_bot = |error: io::Error| {
+            let why = explain_program(command, folder.as_deref().unwrap_or(Path::new(".")), None);
+            LaunchError::Bot(StartFailure::new(why.unwrap_or_else(|| error.to_string())))
+        };
         self.host.spawner().spawn(program, transport).map_err(|error| match error.kind() {
             // On Unix the supervisor has started, and it is its exit that tells of a bad program.
-            io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied if !cfg!(unix) || folder.is_some() => {
-                let why = explain_program(command, folder.as_deref().unwrap_or(Path::new(".")), None);
-                LaunchError::Bot(StartFailure::new(why.unwrap_or_else(|| error.to_string())))
-            }
+            io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied if folder.is_some() => blame_bot(error),
+            _ if cfg!(windows) => blame_bot(error),
             _ => self.arena_error(&error),
         })
     }

@@ -1,5 +1,6 @@
 //! A bot's program: starting it, watching it, and ending it with all that it started.
 
+mod child;
 mod family;
 mod meter;
 mod output;

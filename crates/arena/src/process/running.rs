@@ -2,20 +2,19 @@
 
 use std::{
     future::pending,
-    io,
     process::ExitStatus,
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use parking_lot::{Mutex, MutexGuard};
-use tokio::{process::Child, select, sync::watch, time::sleep};
+use tokio::{select, sync::watch, time::sleep};
 use tokio_util::{
     sync::{CancellationToken, DropGuard},
     task::TaskTracker,
 };
 
-use super::{family::Family, meter::Meter, output::Output, streams::Streams};
+use super::{child::Child, family::Family, meter::Meter, output::Output, streams::Streams};
 use crate::{
     inspect::{self, Activity, Thread},
     timer::timeout,
@@ -55,8 +54,8 @@ impl Process {
         let input_inode = streams.as_ref().and_then(Streams::input_inode);
         let streams = streams.map(Arc::new);
         let drains = [
-            child.stdout.take().map(|pipe| tokio::spawn(output.clone().drain(pipe))),
-            child.stderr.take().map(|pipe| tokio::spawn(output.clone().drain(pipe))),
+            child.take_stdout().map(|pipe| tokio::spawn(output.clone().drain(pipe))),
+            child.take_stderr().map(|pipe| tokio::spawn(output.clone().drain(pipe))),
         ];
         let meter = Arc::new(Mutex::new(Meter::new(family.clone())));
         let over_limit = until_over_limit(meter.clone(), memory_mb);
@@ -67,8 +66,8 @@ impl Process {
         tracker.spawn(async move {
             let status = select! {
                 status = child.wait() => status,
-                () = end_requested.cancelled() => terminate(&mut child).await,
-                () = over_limit => terminate(&mut child).await,
+                () = end_requested.cancelled() => child.terminate().await,
+                () = over_limit => child.terminate().await,
             };
             // Closed any sooner, the input would make most bots end each game with an error message.
             drop(held_open);
@@ -151,12 +150,4 @@ async fn until_over_limit(meter: Arc<Mutex<Meter>>, limit_mb: Option<u32>) {
         sleep(MEMORY_INTERVAL).await;
         meter.lock().refresh();
     }
-}
-
-async fn terminate(child: &mut Child) -> io::Result<ExitStatus> {
-    #[cfg(unix)]
-    child.id().into_iter().for_each(super::supervisor::terminate);
-    #[cfg(not(unix))]
-    child.start_kill()?;
-    child.wait().await
 }

@@ -16,6 +16,7 @@ use tokio::process::Command;
 use tokio_util::task::TaskTracker;
 
 use super::{
+    child::{self, Child},
     family::{Family, ProcessTable},
     output::{LogFile, Output},
     running::Process,
@@ -64,8 +65,8 @@ impl Spawner {
                 // Python would send even a local WebSocket through a proxy.
                 let exempt = env::var("no_proxy").or_else(|_| env::var("NO_PROXY")).unwrap_or_default();
                 if exempt != "*" {
-                    command
-                        .env("no_proxy", format!("localhost,127.0.0.1,::1,{exempt}").trim_end_matches(','));
+                    let exempt = format!("localhost,127.0.0.1,::1,{exempt}");
+                    command.envs(["no_proxy", "NO_PROXY"].map(|name| (name, exempt.trim_end_matches(','))));
                 }
             }
             Transport::Streams(kind) => {
@@ -85,7 +86,7 @@ impl Spawner {
                 }
             }
         }
-        let mut child = command.spawn()?;
+        let mut child = Child::spawn(command)?;
         let helpers = 1 + program.sandbox.map_or(0, |_| Sandbox::HELPERS);
         let family = Family::new(self.table.clone(), child.id().unwrap_or_default(), helpers);
         let streams = streams.and_then(|streams| streams.attach(&mut child));
@@ -103,16 +104,7 @@ impl Spawner {
             let prelude = if has_link { None } else { self.node_prelude() };
             words.splice(..0, sandbox.command_prefix(has_link, prelude));
         }
-        #[cfg(unix)]
-        let mut command = Command::from(super::supervisor::command(&words)?);
-        #[cfg(not(unix))]
-        let mut command = Command::new(&words[0]);
-        #[cfg(not(unix))]
-        command.args(&words[1..]).kill_on_drop(true);
-        // CREATE_NEW_PROCESS_GROUP keeps the console's Ctrl-C from the bot.
-        #[cfg(windows)]
-        command.creation_flags(0x200);
-
+        let mut command = child::command(&words, program.folder.unwrap_or(Path::new(".")))?;
         if program.sandbox.is_some() {
             command.env_clear().envs(Sandbox::environment());
         }

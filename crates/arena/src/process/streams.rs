@@ -4,9 +4,11 @@ use std::{io, process::Stdio};
 
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
-    process::{Child, ChildStdin},
+    process::ChildStdin,
     sync::Mutex,
 };
+
+use super::child::Child;
 
 /// What a bot's standard output is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +34,7 @@ impl PendingStreams {
     }
 
     pub fn attach(self, child: &mut Child) -> Option<Streams> {
-        Some(Streams { input: child.stdin.take()?.into(), output: system::reader(self.0, child)?.into() })
+        Some(Streams { input: child.take_stdin()?.into(), output: system::reader(self.0, child)?.into() })
     }
 }
 
@@ -72,9 +74,9 @@ mod system {
         pty::{self, OpenptFlags},
         termios::{OptionalActions, tcgetattr, tcsetattr},
     };
-    use tokio::process::{Child, ChildStdin};
+    use tokio::process::ChildStdin;
 
-    use super::OutputKind;
+    use super::{Child, OutputKind};
 
     pub type Reader = tokio::net::unix::pipe::Receiver;
     pub type Pending = Reader;
@@ -126,10 +128,10 @@ mod system {
     use futures_util::FutureExt;
     use tokio::{
         io::AsyncReadExt,
-        process::{Child, ChildStdin, ChildStdout},
+        process::{ChildStdin, ChildStdout},
     };
 
-    use super::OutputKind;
+    use super::{Child, OutputKind};
 
     pub type Reader = ChildStdout;
     pub struct Pending;
@@ -139,7 +141,7 @@ mod system {
     }
 
     pub fn reader(_pending: Pending, child: &mut Child) -> Option<Reader> {
-        child.stdout.take()
+        child.take_stdout()
     }
 
     pub fn read_now(reader: &mut Reader, buffer: &mut [u8]) -> usize {

@@ -16,12 +16,12 @@ use std::{
 pub(crate) use page::live_page;
 use replays::Replays;
 pub(crate) use replays::packed_games;
+use terminal::RecordReader;
 
 use crate::{
     error::{Error, Result},
     folder::{FolderLock, GAMES_FILE},
     played_game::PlayedGame,
-    record_reader::RecordReader,
     standings::{Standings, Tally},
     text::pluralize,
 };
@@ -95,7 +95,7 @@ fn read(path: &Path, mut take: impl FnMut(PlayedGame, &[u8]) -> Result<()>) -> R
         File::open(path).map_err(Error::at(path))?,
     )));
     while let Some(game) =
-        reader.next_game().map_err(|why| Error::Failed(format!("{}: {why}", path.display())))?
+        PlayedGame::read(&mut reader).map_err(|why| Error::Failed(format!("{}: {why}", path.display())))?
     {
         take(game, reader.text())?;
     }

@@ -40,7 +40,7 @@ pub enum Command {
     /// Find out which of two bots is stronger
     #[command(after_help = PLAYERS_HELP, args_override_self = true)]
     Match {
-        /// A player, as in "mine=run:python3 bot.py"
+        /// A player, as in "mine=run:python bot.py"
         a: Entrant,
         /// Its opponent, as in mcts:ms=50
         b: Entrant,
@@ -81,7 +81,7 @@ pub enum Command {
     /// Try a bot and explain what it does wrong
     #[command(after_help = PLAYERS_HELP, args_override_self = true)]
     Check {
-        /// The bot, as in "run:python3 bot.py"
+        /// The bot, as in "run:python bot.py"
         #[arg(value_name = "SPEC")]
         player: Entrant,
         /// Ask about the position after these moves, each x,y from 0: "4,4 3,3"

@@ -13,7 +13,6 @@ const ABORT_TIMEOUT: Duration = Duration::from_secs(2);
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Signal {
     CtrlC,
-    #[cfg_attr(not(unix), expect(dead_code))]
     Terminate,
 }
 
@@ -64,8 +63,15 @@ fn listen() -> io::Result<mpsc::UnboundedReceiver<Signal>> {
 
 #[cfg(not(unix))]
 fn listen() -> io::Result<mpsc::UnboundedReceiver<Signal>> {
-    let mut signal = tokio::signal::windows::ctrl_c()?;
+    let mut ctrl_c = tokio::signal::windows::ctrl_c()?;
+    let mut ctrl_break = tokio::signal::windows::ctrl_break()?;
     let (sender, receiver) = mpsc::unbounded_channel();
-    tokio::spawn(async move { while signal.recv().await.is_some() && sender.send(Signal::CtrlC).is_ok() {} });
+    tokio::spawn(async move {
+        while let Some(signal) = tokio::select! {
+            pressed = ctrl_c.recv() => pressed.map(|()| Signal::CtrlC),
+            pressed = ctrl_break.recv() => pressed.map(|()| Signal::Terminate),
+        } && sender.send(signal).is_ok()
+        {}
+    });
     Ok(receiver)
 }

@@ -5,10 +5,9 @@ use std::{
     io::{self, Write},
 };
 
-use engine::{Analysis, Budget, Limits, MoveWays, Spec, SpecError, Value, Ways};
-use serde::Serialize;
+use engine::{Analysis, AnalysisReport, Budget, Limits, MoveWays, Spec, SpecError};
 use terminal::{Diagram, Style};
-use uttt_core::{Cell, Game, Player, Position};
+use uttt_core::{Cell, Game, Position};
 
 use super::text;
 use crate::{failure::usage_error, position::PositionArgs};
@@ -30,73 +29,15 @@ fn spec(text: &str) -> Result<Spec, SpecError> {
     text.split_once('=').filter(|(name, _)| !name.contains(':')).map_or(text, |(_, spec)| spec).parse()
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
-    player: String,
-    position: String,
-    current_turn: Player,
-    #[serde(flatten)]
-    best: MoveReport<'a>,
-    line: &'a [Cell],
-    moves: Vec<MoveReport<'a>>,
-}
-
-#[derive(Serialize)]
-struct MoveReport<'a> {
-    #[serde(rename = "move")]
-    cell: Option<Cell>,
-    value: f32,
-    outcome: &'static str,
-    plies: Option<u32>,
-    exact: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ways_to_win: Option<&'a [i32]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ways_to_lose: Option<&'a [i32]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    board_ways_to_win: Option<&'a [i32]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    board_ways_to_lose: Option<&'a [i32]>,
-}
-
-impl<'a> MoveReport<'a> {
-    fn new(cell: Option<Cell>, value: Value, ways: Option<&'a MoveWays>) -> Self {
-        let arrays = |ways: Option<&'a Ways>| ways.map(|ways| (&ways.win[..], &ways.lose[..])).unzip();
-        let (ways_to_win, ways_to_lose) = arrays(ways.map(|ways| &ways.cells));
-        let (board_ways_to_win, board_ways_to_lose) = arrays(ways.and_then(|ways| ways.boards.as_ref()));
-        Self {
-            cell,
-            value: value.expected(),
-            outcome: value.outcome(),
-            plies: value.plies(),
-            exact: value.is_exact(),
-            ways_to_win,
-            ways_to_lose,
-            board_ways_to_win,
-            board_ways_to_lose,
-        }
-    }
-}
-
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let position = *self.position.scoresheet()?.position();
         let analysis = engine::analyze(&position, &self.player, Limits::default(), &Budget::default())
             .map_err(|error| usage_error(format!("--player: {error}")))?;
-        let ways = if self.player == "ways".parse()? { engine::ways(&position) } else { Vec::new() };
+        let ways = self.player.ways(&position);
         let mut out = io::stdout().lock();
         if self.json {
-            let moves = analysis.moves.iter().enumerate();
-            let report = Report {
-                player: self.player.to_string(),
-                position: position.to_string(),
-                current_turn: position.to_move(),
-                best: MoveReport::new(analysis.line.first().copied(), analysis.value, None),
-                line: &analysis.line,
-                moves: moves
-                    .map(|(index, &(cell, value))| MoveReport::new(Some(cell), value, ways.get(index)))
-                    .collect(),
-            };
+            let report = AnalysisReport::new(&position, &self.player, &analysis, &ways);
             writeln!(out, "{}", serde_json::to_string(&report)?)?;
         } else if let (Some(&choice), false) = (analysis.line.first(), ways.is_empty()) {
             write_ways(&mut out, &position, choice, &ways)?;

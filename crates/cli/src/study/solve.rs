@@ -5,16 +5,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use engine::{Budget, Limits, Progress, Scope, Solution, Value};
+use engine::{Budget, Limits, Progress, Scope, Solution, SolutionReport};
 use indicatif::{HumanCount, ProgressBar};
-use serde::Serialize;
-use uttt_core::{Cell, Position};
+use uttt_core::Position;
 
 use super::text;
 use crate::position::PositionArgs;
-
-/// Room for a table of 512 MiB and the one that it grows from.
-const MEMORY_MB: usize = 800;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,41 +27,16 @@ pub struct Args {
     position: PositionArgs,
 }
 
-#[derive(Serialize)]
-struct Answer {
-    outcome: &'static str,
-    plies: Option<u32>,
-    #[serde(rename = "move")]
-    cell: Option<Cell>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    moves: Option<Vec<Answer>>,
-}
-
-impl Answer {
-    fn new(cell: Option<Cell>, value: Option<Value>) -> Self {
-        Self {
-            outcome: value.map_or("unknown", Value::outcome),
-            plies: value.and_then(Value::plies),
-            cell,
-            moves: None,
-        }
-    }
-}
-
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let position = *self.position.scoresheet()?.position();
-        let Solution { value, best, moves, .. } = self.solve(&position);
+        let scope = if self.all { Scope::EveryMove } else { Scope::Position };
+        let solution = self.solve(&position, scope);
         let mut out = io::stdout().lock();
         if self.json {
-            let moves =
-                self.all.then(|| moves.iter().map(|&(cell, value)| Answer::new(Some(cell), value)).collect());
-            return Ok(writeln!(
-                out,
-                "{}",
-                serde_json::to_string(&Answer { moves, ..Answer::new(best, value) })?
-            )?);
+            return Ok(writeln!(out, "{}", serde_json::to_string(&SolutionReport::new(&solution, scope))?)?);
         }
+        let Solution { value, best, moves, .. } = solution;
         writeln!(out, "{}", text::heading(&position, value))?;
         if let Some(best) = best {
             writeln!(out, "Best move (x,y): {best}")?;
@@ -84,13 +55,12 @@ impl Args {
         Ok(())
     }
 
-    fn solve(&self, position: &Position) -> Solution {
+    fn solve(&self, position: &Position, scope: Scope) -> Solution {
         let start = Instant::now();
         let budget = Budget {
             deadline: self.ms.and_then(|ms| start.checked_add(Duration::from_millis(ms))),
             stop: None,
         };
-        let scope = if self.all { Scope::EveryMove } else { Scope::Position };
 
         // A terminal gets one line that changes; a log gets a new one now and then.
         let spinner = io::stderr().is_terminal().then(ProgressBar::new_spinner);
@@ -112,8 +82,7 @@ impl Args {
                 spinner.iter().for_each(ProgressBar::tick);
             }
         };
-        let solution =
-            engine::solve(position, scope, Limits { memory_mb: MEMORY_MB, threads: 1 }, &budget, &mut report);
+        let solution = engine::solve(position, scope, Limits::SOLVER, &budget, &mut report);
         spinner.iter().for_each(ProgressBar::finish_and_clear);
         solution
     }

@@ -49,6 +49,11 @@ impl Spec {
         Ok(Box::new(TimedPlayer { searcher, ms: self.ms() }))
     }
 
+    /// The counts by which it picks its move, if it is the player `ways`.
+    pub fn ways(&self, position: &Position) -> Vec<ways::MoveWays> {
+        if self.0 == SpecKind::Ways { ways::ways(position) } else { Vec::new() }
+    }
+
     pub(crate) fn algorithm(&self, variant: Variant, limits: Limits) -> Result<Algorithm, SpecError> {
         self.check(variant)?;
         Ok(match self.0 {

@@ -1,4 +1,4 @@
-use engine::{Bot, Budget, Value, Ways, ways};
+use engine::{Bot, Budget, Value, Ways};
 use uttt_core::{Cell, Game, Outcome, Player, Position};
 
 use crate::{
@@ -134,7 +134,7 @@ fn next_counts_on_from_its_last_choice_and_wraps_round() {
 #[test]
 fn ways_has_its_known_arrays_on_the_empty_board() {
     for variant in ["classic", "odds-evens", "ultimate"] {
-        let all = ways(&empty(variant));
+        let all = "ways".parse::<engine::Spec>().unwrap().ways(&empty(variant));
         for (cell, lines) in [(Cell::new(1, 1), 4), (Cell::new(0, 0), 3), (Cell::new(1, 0), 2)] {
             let expected = Ways { win: vec![0, 0, lines, -lines], lose: vec![0, 0, 0, -lines] };
             assert_eq!(all.iter().find(|ways| ways.cell == cell).unwrap().cells, expected, "{variant}");

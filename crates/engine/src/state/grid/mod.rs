@@ -240,13 +240,17 @@ impl State for GridState {
     }
 
     fn rollout(&self, rng: &mut Rng) -> Outcome {
-        let mut game = self.game;
-        let mut vacant: Vec<Cell> = game.moves().collect();
-        loop {
-            if let Some(outcome) = game.outcome() {
-                return outcome;
-            }
-            game.play_unchecked(vacant.swap_remove(rng.below(vacant.len())));
+        playout(self.game, rng)
+    }
+}
+
+/// The result of uniformly random moves.
+pub(crate) fn playout(mut game: Grid, rng: &mut Rng) -> Outcome {
+    let mut vacant: Vec<Cell> = game.moves().collect();
+    loop {
+        if let Some(outcome) = game.outcome() {
+            return outcome;
         }
+        game.play_unchecked(vacant.swap_remove(rng.below(vacant.len())));
     }
 }

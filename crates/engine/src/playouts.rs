@@ -1,0 +1,34 @@
+//! Games of uniformly random moves.
+
+use uttt_core::{Game, Outcome, Position, exhaustive::PositionKind};
+
+use crate::{
+    rng::Rng,
+    state::{State, grid, odds_evens::OddsEvensState, ultimate::playout::playout},
+};
+
+/// A seeded source of random games.
+pub struct Playouts(Rng);
+
+impl Playouts {
+    /// The same seed gives the same games on every machine.
+    pub fn new(seed: u64) -> Self {
+        Self(Rng::new(seed))
+    }
+
+    /// Adds `count` games from `position` to the wins, draws and losses of the side to move.
+    pub fn add(&mut self, position: &Position, count: u64, results: &mut [u64; 3]) {
+        for _ in 0..count {
+            let winner = self.play(position).winner();
+            results[winner.map_or(1, |winner| if winner == position.to_move() { 0 } else { 2 })] += 1;
+        }
+    }
+
+    fn play(&mut self, position: &Position) -> Outcome {
+        match position.kind() {
+            PositionKind::Ultimate(&game) => playout::<false>(&mut { game }, &mut self.0),
+            PositionKind::Grid(&game) => grid::playout(game, &mut self.0),
+            PositionKind::OddsEvens(&game) => OddsEvensState(game).rollout(&mut self.0),
+        }
+    }
+}

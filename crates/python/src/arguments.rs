@@ -1,0 +1,25 @@
+//! Arguments that several functions take, and the errors for wrong ones.
+
+use std::fmt::Display;
+
+use pyo3::{exceptions::PyValueError, prelude::*};
+use uttt_core::Variant;
+
+pub fn value_error(cause: impl Display) -> PyErr {
+    PyValueError::new_err(cause.to_string())
+}
+
+pub fn variant(name: &str) -> PyResult<Variant> {
+    name.parse().map_err(value_error)
+}
+
+/// The low 64 bits of any whole number, or else a random seed.
+pub fn seed(given: Option<&Bound<'_, PyAny>>) -> PyResult<u64> {
+    let Some(given) = given else { return Ok(rand::random()) };
+    let whole = || given.py().import("operator")?.call_method1("index", (given,));
+    given.extract().or_else(|_: PyErr| whole()?.bitand(u64::MAX)?.extract())
+}
+
+pub fn not_negative(name: &str, number: i64) -> PyResult<u64> {
+    number.try_into().map_err(|_| value_error(format!("{name} must be 0 or more, not {number}")))
+}

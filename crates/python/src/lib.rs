@@ -1,0 +1,37 @@
+//! The module `uttt._native`, which the package in `python/uttt` is built on.
+//!
+//! What is written on a class or a method here is its docstring in Python.
+
+mod arguments;
+mod batch;
+mod interrupt;
+mod line;
+mod moves;
+mod planes;
+mod player;
+mod position;
+mod records;
+mod seat;
+mod study;
+mod svg;
+mod turn;
+
+/// The compiled part of uttt. Import its names from `uttt`.
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        batch::Batch,
+        moves::IllegalMove,
+        planes::{observation, observation_shape},
+        player::Player,
+        position::Position,
+        records::RecordFile,
+        seat::Seat,
+        study::{analyze, solve},
+        turn::Turn,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

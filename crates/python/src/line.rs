@@ -1,0 +1,75 @@
+//! A position and the moves that led to it.
+
+use std::{iter, sync::Arc};
+
+use uttt_core::{Cell, Game, IllegalMove, Outcome, Position, Scoresheet};
+
+/// Unlike a [`Scoresheet`], it is copied and takes a move back in constant time: copies share their past.
+#[derive(Clone)]
+pub struct Line {
+    position: Position,
+    plies: usize,
+    last: Option<Arc<Step>>,
+}
+
+#[derive(Clone)]
+struct Step {
+    before: Line,
+    cell: Cell,
+}
+
+impl Line {
+    pub fn new(position: Position) -> Self {
+        Self { position, plies: 0, last: None }
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn last_move(&self) -> Option<Cell> {
+        self.last.as_ref().map(|step| step.cell)
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        outcome(&self.position, self.plies)
+    }
+
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = Cell> + use<> {
+        self.position.moves().take(if self.outcome().is_some() { 0 } else { usize::MAX })
+    }
+
+    pub fn push(&mut self, cell: Cell) -> Result<(), IllegalMove> {
+        if self.outcome().is_some() {
+            // Only a scoresheet refuses a move past the limit.
+            return self.scoresheet().play(cell);
+        }
+        self.position.check(cell)?;
+        let before = Self { last: self.last.take(), ..*self };
+        self.last = Some(Arc::new(Step { before, cell }));
+        self.position.play_unchecked(cell);
+        self.plies += 1;
+        Ok(())
+    }
+
+    pub fn pop(&mut self) -> Option<Cell> {
+        let Step { before, cell } = Arc::unwrap_or_clone(self.last.take()?);
+        *self = before;
+        Some(cell)
+    }
+
+    pub fn scoresheet(&self) -> Scoresheet {
+        let steps: Vec<_> = iter::successors(self.last.as_ref(), |step| step.before.last.as_ref()).collect();
+        let mut sheet = Scoresheet::new(steps.last().map_or(self.position, |step| step.before.position));
+        for step in steps.iter().rev() {
+            sheet.play(step.cell).expect("it was checked when it was pushed");
+        }
+        sheet
+    }
+}
+
+/// The result of a game that has reached `position` in `plies` moves, as a referee calls it.
+pub fn outcome(position: &Position, plies: usize) -> Option<Outcome> {
+    let is_at_limit = || position.variant().move_limit().is_some_and(|limit| plies >= limit);
+    position.outcome().or_else(|| is_at_limit().then_some(Outcome::Draw))
+}

@@ -1,0 +1,99 @@
+//! The agents' client, on a thread of its own, handing its turns to Python's thread.
+//!
+//! So a bot thinks where Python code expects to run: Ctrl-C interrupts it, and a debugger can stop in it.
+
+use std::{
+    ffi::OsString,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{self, Receiver, Sender},
+    },
+    thread,
+    time::Duration,
+};
+
+use agents::{Error, Results, cli::Flags};
+use clap::Parser;
+use parking_lot::Mutex;
+use pyo3::{exceptions::PySystemExit, prelude::*};
+use uttt_core::Cell;
+
+use crate::{interrupt, moves, turn::Turn};
+
+/// How long leaving waits for the server to be told. A client that is still dialling takes longer to notice.
+const LEAVE_TIMEOUT: Duration = Duration::from_secs(1);
+
+enum Event {
+    Asked(Box<agents::Turn>),
+    Ended(Result<Results, Error>),
+}
+
+/// A place on a server, which a bot's command line describes.
+#[pyclass(module = "uttt._native")]
+pub struct Seat {
+    /// The lock is only there to make the class `Sync`.
+    events: Mutex<Receiver<Event>>,
+    answers: Option<Sender<Cell>>,
+    stop: Arc<AtomicBool>,
+    has_ended: bool,
+}
+
+/// Prints `message`, and ends the program as a Rust bot would.
+fn exit(py: Python<'_>, stream: &str, message: &str, status: i32) -> PyErr {
+    let written = py.import("sys").and_then(|sys| sys.getattr(stream)?.call_method1("write", (message,)));
+    written.err().unwrap_or_else(|| PySystemExit::new_err(status))
+}
+
+#[pymethods]
+impl Seat {
+    #[new]
+    fn new(py: Python<'_>, argv: Vec<OsString>) -> PyResult<Self> {
+        let flags = Flags::try_parse_from(argv).map_err(|error| {
+            let stream = if error.use_stderr() { "stderr" } else { "stdout" };
+            exit(py, stream, &error.to_string(), error.exit_code())
+        })?;
+        let stop = Arc::new(AtomicBool::new(false));
+        let client = flags.into_client().stop_on(stop.clone());
+        let (ended, events) = mpsc::channel();
+        let (answers, answered) = mpsc::channel();
+        let asked = ended.clone();
+        let choose = move |turn: &agents::Turn| {
+            asked.send(Event::Asked(Box::new(turn.clone()))).ok()?;
+            answered.recv().ok()
+        };
+        thread::Builder::new()
+            .spawn(move || drop(ended.send(Event::Ended(client.play_for(|_| (), choose)))))?;
+        Ok(Self { events: Mutex::new(events), answers: Some(answers), stop, has_ended: false })
+    }
+
+    /// Waits for the next turn. It returns None once play is over, and exits if the client gives up.
+    fn next_turn(&mut self, py: Python<'_>) -> PyResult<Option<Turn>> {
+        let end = match interrupt::receive(py, self.events.get_mut())? {
+            Some(Event::Asked(turn)) => return Turn::asked(py, *turn).map(Some),
+            Some(Event::Ended(end)) => end.err(),
+            None => None,
+        };
+        self.has_ended = true;
+        let Some(error) = end else { return Ok(None) };
+        let message = format!("error: {}\n", terminal::printable(&error.to_string()));
+        Err(exit(py, "stderr", &message, agents::cli::exit_status(&error).into()))
+    }
+
+    fn answer(&self, r#move: &Bound<'_, PyAny>) -> PyResult<()> {
+        let cell = moves::from_python(r#move)?;
+        // If play has ended meanwhile, the next call says so.
+        let _ = self.answers.as_ref().map(|answers| answers.send(cell));
+        Ok(())
+    }
+
+    /// Frees the seat. A game in progress is lost.
+    fn leave(&mut self, py: Python<'_>) {
+        self.stop.store(true, Ordering::Relaxed);
+        self.answers = None;
+        if !self.has_ended {
+            let events = self.events.get_mut();
+            py.detach(move || while let Ok(Event::Asked(_)) = events.recv_timeout(LEAVE_TIMEOUT) {});
+        }
+    }
+}

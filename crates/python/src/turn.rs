@@ -1,0 +1,78 @@
+//! `uttt.Turn`.
+
+use std::time::{Duration, Instant};
+
+use pyo3::prelude::*;
+
+use crate::position::Position;
+
+/// A request for a move. `Turn(position)` makes one with no clock, to try an agent without a server.
+#[pyclass(module = "uttt", frozen)]
+pub struct Turn {
+    /// The position, with the agent to move. The agent may push and pop on it.
+    #[pyo3(get)]
+    pub position: Py<Position>,
+    pub turn: agents::Turn,
+    asked_at: Instant,
+}
+
+impl Turn {
+    pub fn asked(py: Python<'_>, turn: agents::Turn) -> PyResult<Self> {
+        Ok(Self { position: Py::new(py, Position::from(turn.position))?, turn, asked_at: Instant::now() })
+    }
+
+    fn seconds_left_of(&self, time: Option<Duration>) -> Option<f64> {
+        time.map(|time| time.saturating_sub(self.asked_at.elapsed()).as_secs_f64())
+    }
+}
+
+#[pymethods]
+impl Turn {
+    #[new]
+    fn new(py: Python<'_>, position: &Position) -> PyResult<Self> {
+        let mut turn = agents::Turn::new(*position.0.position());
+        turn.last_move = position.0.last_move();
+        Ok(Self { position: Py::new(py, position.clone())?, turn, asked_at: Instant::now() })
+    }
+
+    /// The seconds that are left for this move as of now, or None with no clock.
+    #[getter]
+    fn time_left(&self) -> Option<f64> {
+        self.seconds_left_of(self.turn.time_left)
+    }
+
+    /// The seconds that are left for the rest of the game as of now, or None with no bank.
+    #[getter]
+    fn bank(&self) -> Option<f64> {
+        self.seconds_left_of(self.turn.bank)
+    }
+
+    /// The move that led here, or None.
+    #[getter]
+    fn last_move(&self) -> Option<(u8, u8)> {
+        self.turn.last_move.map(|cell| (cell.x, cell.y))
+    }
+
+    /// A number for random choices. It differs from turn to turn, and --seed fixes the sequence.
+    #[getter]
+    fn seed(&self) -> u64 {
+        self.turn.seed
+    }
+
+    /// Whether to answer now: this move's share of the clock is spent, or the game has ended.
+    ///
+    /// With no clock it stays False for as long as the game runs.
+    fn should_stop(&self) -> bool {
+        self.turn.should_stop()
+    }
+
+    /// Sends `text` with the move, in place of any earlier note. It is cut to 1,000 characters.
+    fn note(&self, text: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.turn.note(text.str()?.to_string_lossy());
+        Ok(())
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        Ok(format!("Turn({})", self.position.bind(py).repr()?))
+    }
+}

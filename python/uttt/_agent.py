@@ -1,0 +1,77 @@
+"""A bot, and the loop that plays it on a server."""
+
+from __future__ import annotations
+
+import abc
+import contextlib
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+
+from uttt._native import Player, Seat, Turn
+
+
+class Agent(abc.ABC):
+    """A bot: subclass it, write :meth:`choose`, and hand an instance to :func:`run`."""
+
+    @abc.abstractmethod
+    def choose(self, turn: Turn) -> Sequence[int]:
+        """Returns one of ``turn.position.moves()``, of which there is at least one.
+
+        It may block for as long as the clock allows: the connection is looked after meanwhile.
+        """
+
+
+def run(agent: Agent | Player, args: Sequence[str] | None = None) -> None:
+    """Plays until the games asked for are done, the series ends, or Ctrl-C is pressed.
+
+    It waits for a server that is not up, and takes its seat back after a drop.
+
+    Args:
+        agent: The bot, or a built-in player.
+        args: Flags such as ``["--name", "ada"]``; ``--help`` lists them. By default, the script's own.
+
+    Raises:
+        SystemExit: With 2 for wrong flags, and with 1 if the server refuses the bot.
+    """
+    if isinstance(agent, type):
+        raise TypeError(f"run() takes an instance: write uttt.run({agent.__name__}())")
+    if not callable(getattr(agent, "choose", None)):
+        raise TypeError(f"run() takes a uttt.Agent, which has a method choose(turn), not {agent!r}")
+    if isinstance(args, str):
+        raise TypeError(f"args is a list of words, as in {args.split()}")
+    if args is None:
+        # In a notebook the arguments are the kernel's.
+        args = [] if "ipykernel" in sys.modules else sys.argv[1:]
+    seat = Seat([sys.argv[0] if sys.argv else "bot", *map(str, args)])
+    try:
+        with contextlib.suppress(KeyboardInterrupt), _sigterm_as_ctrl_c():
+            while turn := seat.next_turn():
+                _answer(seat, agent, turn)
+    finally:
+        seat.leave()
+
+
+def _answer(seat: Seat, agent: Agent | Player, turn: Turn) -> None:
+    # Taken now, because a search may fail with moves still pushed.
+    position = turn.position.copy()
+    try:
+        seat.answer(agent.choose(turn))
+    except Exception:
+        print(f"choose() failed in uttt.{position!r}", file=sys.stderr, flush=True)
+        raise
+
+
+@contextlib.contextmanager
+def _sigterm_as_ctrl_c() -> Iterator[None]:
+    """A bot that is killed outright would have its seat held for it, and keep its opponent waiting."""
+    is_ours = threading.current_thread() is threading.main_thread()
+    if not is_ours or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -1,0 +1,182 @@
+from collections.abc import Mapping, Sequence
+from typing import Any, BinaryIO, ClassVar, SupportsIndex, final
+
+from typing_extensions import Self, disjoint_base
+
+from uttt._move import Move
+
+__all__ = [
+    "VERSION",
+    "Batch",
+    "IllegalMove",
+    "Player",
+    "Position",
+    "RecordFile",
+    "Seat",
+    "Turn",
+    "analyze",
+    "observation",
+    "observation_shape",
+    "solve",
+]
+
+VERSION: str
+
+class IllegalMove(ValueError):
+    """A move that the rules do not allow. Its text says why."""
+
+@disjoint_base
+class Position:
+    """A position of any variant, with the moves that were pushed to reach it."""
+
+    __hash__: ClassVar[None]  # type: ignore[assignment]
+
+    def __new__(cls, notation: str | None = None, variant: str = "ultimate", *, starter: int = 1) -> Self: ...
+    @staticmethod
+    def from_state(message: Mapping[str, Any] | str | bytes) -> Position:
+        """The position in one of the protocol's `state` messages, as a dict or as its JSON."""
+
+    def moves(self) -> list[Move]:
+        """The legal moves, by y and then by x. There are none exactly when the game is over."""
+
+    def push(self, move: Sequence[SupportsIndex], /) -> None:
+        """Plays a move. An illegal one raises IllegalMove, and changes nothing."""
+
+    def pop(self) -> Move:
+        """Takes back the last move that was pushed, and returns it. With none, it raises IndexError."""
+
+    def after(self, move: Sequence[SupportsIndex], /) -> Position:
+        """A new position, with this move played."""
+
+    def copy(self) -> Position:
+        """A new position that equals this one, and has its history."""
+
+    def playouts(self, count: int, seed: int | None = None) -> tuple[int, int, int]:
+        """Plays `count` games of random moves, and returns (wins, draws, losses) for the side to move."""
+
+    @property
+    def variant(self) -> str:
+        """The name of the rules, such as "ultimate" or "grid:15:5"."""
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+
+    @property
+    def height(self) -> int:
+        """The number of rows."""
+
+    @property
+    def to_move(self) -> int:
+        """Who acts next: 1 (X) or 2 (O). In ultimate-sender a player can act twice in a row."""
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game has ended."""
+
+    @property
+    def winner(self) -> int | None:
+        """1, 2, 0 for a draw, or None while the game goes on."""
+
+    @property
+    def board(self) -> list[list[int]]:
+        """`board[y][x]` is 0 for an empty cell, or a player. Each access makes new lists."""
+
+    @property
+    def macro_board(self) -> list[list[int]] | None:
+        """`macro_board[row][col]` is 0 (open), 1, 2 or 3 (drawn)."""
+
+    @property
+    def active_macro(self) -> list[int] | None:
+        """The board to play in as `[row, col]`, the other way round from a move. None for a free move."""
+
+    @property
+    def notation(self) -> str:
+        """The position as text, which `Position` and the commands' --position read."""
+
+    @property
+    def key(self) -> int:
+        """A 64-bit hash for transposition tables. It may change between releases."""
+
+    @property
+    def history(self) -> list[Move]:
+        """The moves that were pushed, oldest first."""
+
+    def __eq__(self, other: object, /) -> bool: ...
+    def __setstate__(self, state: tuple[list[Move], dict[str, Any] | None]) -> None: ...
+    def _repr_svg_(self) -> str: ...
+
+@final
+class Turn:
+    """A request for a move. `Turn(position)` makes one with no clock, to try an agent without a server."""
+
+    def __new__(cls, position: Position) -> Self: ...
+    @property
+    def position(self) -> Position:
+        """The position, with the agent to move. The agent may push and pop on it."""
+
+    @property
+    def time_left(self) -> float | None:
+        """The seconds that are left for this move as of now, or None with no clock."""
+
+    @property
+    def bank(self) -> float | None:
+        """The seconds that are left for the rest of the game as of now, or None with no bank."""
+
+    @property
+    def last_move(self) -> Move | None:
+        """The move that led here, or None."""
+
+    @property
+    def seed(self) -> int:
+        """A number for random choices. It differs from turn to turn, and --seed fixes the sequence."""
+
+    def should_stop(self) -> bool:
+        """Whether to answer now: this move's share of the clock is spent, or the game has ended."""
+
+    def note(self, text: object) -> None:
+        """Sends `text` with the move, in place of any earlier note. It is cut to 1,000 characters."""
+
+@final
+class Player:
+    """A built-in player, such as "random", "level:4" or "best:ms=50"."""
+
+    def __new__(cls, spec: str, seed: int | None = None) -> Self: ...
+    def choose(self, position: Position | Turn, /) -> Move:
+        """Its move in a position. Given a Turn, it also keeps to that turn's clock."""
+
+    @property
+    def spec(self) -> str:
+        """The player's name, in its usual spelling."""
+
+    def __getnewargs__(self) -> tuple[str, int]: ...
+
+@final
+class Seat:
+    def __new__(cls, argv: list[str]) -> Self: ...
+    def next_turn(self) -> Turn | None: ...
+    def answer(self, move: Sequence[SupportsIndex]) -> None: ...
+    def leave(self) -> None: ...
+
+@final
+class RecordFile:
+    def __new__(cls, file: BinaryIO) -> Self: ...
+    def __iter__(self) -> Self: ...
+    def __next__(self) -> str: ...
+    @property
+    def is_truncated(self) -> bool: ...
+
+@final
+class Batch:
+    def __new__(cls, size: int, variant: str, seed: int | None) -> Self: ...
+    def reset(self) -> None: ...
+    def step(self, actions: bytes) -> tuple[bytearray, bytearray]: ...
+    def observe(self) -> bytearray: ...
+    def sample(self) -> bytearray: ...
+    def to_move(self) -> bytearray: ...
+    def position(self, index: int) -> Position: ...
+
+def solve(position: Position, ms: int | None, every_move: bool) -> str: ...
+def analyze(position: Position, ms: int, player: str) -> str: ...
+def observation(position: Position, viewer: int) -> bytearray: ...
+def observation_shape(variant: str) -> tuple[int, int, int]: ...

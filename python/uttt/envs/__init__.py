@@ -1,0 +1,63 @@
+"""Environments for reinforcement learning. They need the package's extra ``rl``.
+
+An action is ``y * width + x``. An observation is an ``int8`` array of zeros and ones with the shape
+``(height, width, planes)``, as seen by the player who observes:
+
+====== =====================================================================================
+0, 1   Its marks, and its opponent's
+2      The cells that the side to move may play
+3-5    Ultimate: the small boards that it has won, that its opponent has won, that are drawn
+6      ``ultimate-sender``: all ones if the next action picks a board
+3-8    ``odds-evens``: the newest number, the one before it, and so on
+====== =====================================================================================
+"""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from uttt.envs._gymnasium import GymnasiumEnv
+    from uttt.envs._pettingzoo import PettingZooEnv
+
+
+def _require(module: str) -> None:
+    try:
+        importlib.import_module(module)
+    except ModuleNotFoundError as missing:
+        advice = f'uttt.envs needs the extra "rl", or: pip install {module}'
+        raise ModuleNotFoundError(f"{missing}. {advice}", name=missing.name) from None
+
+
+_require("numpy")
+
+from uttt.envs._batch import Batch  # noqa: E402
+from uttt.envs._observations import observe  # noqa: E402
+
+__all__ = ["Batch", "gymnasium_env", "observe", "pettingzoo_env"]
+
+
+def pettingzoo_env(variant: str = "ultimate", *, render_mode: str | None = None) -> PettingZooEnv:
+    """A PettingZoo AEC environment, whose agents are ``player_1`` and ``player_2``."""
+    _require("pettingzoo")
+    from uttt.envs._pettingzoo import PettingZooEnv
+
+    return PettingZooEnv(variant, render_mode)
+
+
+def gymnasium_env(
+    variant: str = "ultimate",
+    opponent: str = "random",
+    *,
+    player: int | None = None,
+    render_mode: str | None = None,
+) -> GymnasiumEnv:
+    """A Gymnasium environment against a built-in player.
+
+    The learner is ``player``, 1 or 2. By default each episode draws its side.
+    """
+    _require("gymnasium")
+    from uttt.envs._gymnasium import make
+
+    return make(variant=variant, opponent=opponent, player=player, render_mode=render_mode)

@@ -1,0 +1,89 @@
+"""The command that comes with the package, its first bot, and the examples."""
+
+import ast
+import json
+import re
+import shlex
+import subprocess
+import sys
+import urllib.request
+from pathlib import Path
+
+import pytest
+from support import ROOT, TIMEOUT
+
+import uttt
+
+LONG_CLOCK = ("--move-ms", 60_000)
+
+
+def match(cli, script, opponent, games):
+    """The share of the points that `script` takes, with no fault."""
+    printed = cli("match", f"bot=run:python '{script}'", opponent, "--games", games, "--json", *LONG_CLOCK)
+    bot = next(player for player in json.loads(printed)["players"] if player["name"] == "bot")
+    assert bot["faults"] == 0
+    return (bot["wins"] + bot["draws"] / 2) / games
+
+
+def test_it_serves_the_page_and_also_runs_as_a_module(server):
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with opener.open(f"http://127.0.0.1:{server.port}/", timeout=TIMEOUT) as page:
+        assert b'<script type="module"' in page.read()
+    printed = subprocess.check_output([sys.executable, "-m", "uttt", "--version"], text=True)
+    assert printed == f"uttt {uttt.__version__}\n"
+
+
+@pytest.mark.parametrize("name", ["my_bot", "João bot.py", "mcts"])
+def test_the_commands_that_new_prints_work(cli, name):
+    commands = [shlex.split(line) for line in cli("new", name).splitlines() if "  uttt" in line]
+    source = Path(name.removesuffix(".py") + ".py").read_text()
+    assert len(source.splitlines()) < 10
+    assert [words[:2] for words in commands] == [["uttt", "check"], ["uttt", "match"]]
+    cli(*commands[0][1:], *LONG_CLOCK)
+    assert json.loads(cli(*commands[1][1:], "--games", 2, "--json", *LONG_CLOCK))["games"] == 2
+
+
+def test_new_overwrites_nothing_and_hides_no_module(cli):
+    Path("mine.py").write_text("work")
+    assert "mine.py is there already" in cli("new", "mine", status=1)
+    assert Path("mine.py").read_text() == "work"
+    for name in ("uttt", "random", "json"):
+        assert f"would hide Python's module {name}" in cli("new", name, status=2)
+    assert "no name for a bot" in cli("new", "a;b", status=2)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/writing-a-bot.md"])
+def test_the_python_in_the_docs_runs(cli, page):
+    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.M | re.S)
+    blocks = [block for block in blocks if "base_agent" not in block]
+    assert blocks
+    cli("match", "random", "first", "--games", 2, "--out", "results", *LONG_CLOCK)
+    for block in blocks:
+        if "uttt.run(" in block:
+            Path("bot.py").write_text(block, "utf-8")
+            assert match(cli, "bot.py", "random", 10) > 0.5
+        else:
+            exec(block, {})
+
+
+def test_the_mcts_example_beats_a_level(cli):
+    assert match(cli, ROOT / "examples/mcts.py", "level:3", 6) > 0.8
+
+
+def test_the_learner_trains_and_then_beats_random(cli):
+    script = ROOT / "examples/learner.py"
+    scores = []
+    for steps in ("1", "3000"):
+        subprocess.run([sys.executable, script, "train", "--steps", steps], check=True, capture_output=True)
+        scores.append(match(cli, script, "random", 200))
+    assert scores[0] < 0.75 and scores[1] > 0.85, scores
+
+
+def test_the_stubs_describe_the_module():
+    subprocess.run([sys.executable, "-m", "mypy.stubtest", "uttt._native"], check=True)
+    for stub in ast.parse(Path(uttt.__file__).with_name("_native.pyi").read_text()).body:
+        if isinstance(stub, ast.ClassDef) and stub.name in uttt.__all__:
+            real = getattr(uttt, stub.name)
+            members = [it for it in stub.body if isinstance(it, ast.FunctionDef) and it.name[0] != "_"]
+            for node, thing in [(stub, real)] + [(it, getattr(real, it.name)) for it in members]:
+                assert thing.__doc__.startswith(ast.get_docstring(node))

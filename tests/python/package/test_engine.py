@@ -1,0 +1,119 @@
+"""Built-in players, the solver, the analysis and records."""
+
+import dataclasses
+import json
+import pickle
+import signal
+import threading
+from pathlib import Path
+
+import pytest
+from support import ROOT, VARIANTS
+
+import uttt
+
+CLASSIC = "X../.O./..X"
+
+
+def as_json(result):
+    """Without the fields that the commands leave out when they have no value."""
+
+    def is_printed(name, value):
+        return value is not None or not (name == "moves" or "ways" in name)
+
+    fields = dataclasses.asdict(
+        result, dict_factory=lambda items: dict(it for it in items if is_printed(*it))
+    )
+    return json.loads(json.dumps(fields))
+
+
+def play(variant, players):
+    position = uttt.Position(variant=variant)
+    while not position.is_over:
+        position.push(players[position.to_move - 1].choose(position))
+    return position
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_seed_fixes_a_players_games(variant):
+    players = [uttt.player("level:3", seed=1), uttt.player("random", seed=2)]
+    copies = pickle.loads(pickle.dumps(players))
+    game = play(variant, players)
+    assert game.history == play(variant, copies).history
+    with pytest.raises(ValueError, match="the game is over"):
+        players[0].choose(game)
+
+
+def test_a_level_beats_random_and_a_wrong_spec_is_explained():
+    games = [
+        play("ultimate", [uttt.player("random", seed), uttt.player("level:5", seed)]) for seed in range(5)
+    ]
+    assert [game.winner for game in games] == [2] * 5
+    with pytest.raises(ValueError, match=r"unknown player .* use random"):
+        uttt.player("deep-blue")
+    with pytest.raises(ValueError, match="too large for perfect"):
+        uttt.player("perfect").choose(uttt.Position())
+
+
+def test_the_answers_have_the_fields_of_the_commands(cli):
+    position = uttt.Position(CLASSIC, variant="classic")
+    flags = ("--variant", "classic", "--position", CLASSIC, "--json")
+    assert as_json(uttt.solve(position)) == json.loads(cli("solve", *flags))
+    assert as_json(uttt.solve(position, all=True)) == json.loads(cli("solve", "--all", *flags))
+    for player in ("minimax:depth=3", "ways"):
+        printed = json.loads(cli("analyze", "--player", player, *flags))
+        assert as_json(uttt.analyze(position, player=player)) == printed
+    assert uttt.solve(position).move in position.moves()
+    assert uttt.solve(uttt.Position(), ms=1).outcome == "unknown"
+    assert uttt.analyze(uttt.Position(), ms=10).player == "best:ms=10"
+
+
+@pytest.mark.parametrize(
+    "endless",
+    [
+        uttt.solve,
+        lambda position: uttt.analyze(position, ms=10**9),
+        lambda position: position.playouts(10**15),
+        uttt.player("best:ms=1000000000").choose,
+    ],
+)
+def test_a_long_call_lets_other_threads_run_and_answers_ctrl_c(endless):
+    position = uttt.Position()
+
+    def meddle():
+        position.push((4, 4))
+        signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.3, meddle).start()
+        endless(position)
+    assert position.history == [(4, 4)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_stored_records_are_read_and_replayed(encoding):
+    text = (ROOT / "testdata/record-format-1.jsonl").read_text("utf-8")
+    Path("games.jsonl").write_text(f"\n{text}\n", encoding, newline="\r\n")
+    stored = [json.loads(line) for line in text.splitlines()]
+    records = uttt.read_records("games.jsonl")
+    assert [(it.id, it.players[2], it.winner) for it in records] == [
+        (it["id"], it["players"]["2"], it["winner"]) for it in stored
+    ]
+    for record in records:
+        last = record.positions()[-1]
+        assert last.history == record.moves
+        assert last.winner == (record.winner if record.reason in ("line", "full", "count") else None)
+
+
+def test_a_runs_folder_is_read_and_damage_is_named(cli):
+    cli("match", "random", "first", "--games", 4, "--out", "run", "--move-ms", 60_000)
+    assert len(uttt.read_records(Path("run"))) == 4
+    lines = Path("run/games.jsonl").read_bytes().splitlines()
+    Path("cut").write_bytes(b"\n".join(lines)[:-30])
+    with pytest.warns(UserWarning, match="half a record"):
+        assert len(uttt.read_records("cut")) == 3
+    Path("bad").write_bytes(lines[0] + b"\nname,key\n")
+    with pytest.raises(ValueError, match="bad: line 2: this is not a game record"):
+        uttt.read_records("bad")
+    with pytest.raises(FileNotFoundError):
+        uttt.read_records("none")
