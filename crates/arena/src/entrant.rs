@@ -214,7 +214,10 @@ mod tests {
         for (specs, says) in [
             (&["python3 bot.py"][..], "write \"run:python3 bot.py\""),
             (&["run:"], "needs a command"),
-            (&["run:cd a && ./bot"], "run:sh -c 'cd a && ./bot'"),
+            (
+                &["run:cd a && ./bot"],
+                if cfg!(windows) { "run:cmd /c \"cd a" } else { "run:sh -c 'cd a && ./bot'" },
+            ),
             (&["run:'bot"], "not closed"),
             (&["mtcs"], "stdio:COMMAND"),
             (&["=random"], "1 to 40 characters"),

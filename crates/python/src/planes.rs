@@ -75,7 +75,8 @@ fn ultimate<const DEPTH: usize>(game: &Ultimate, viewer: Player, planes: &mut [u
     let table = const { &rows::<DEPTH>() };
     let (cells, _) = planes[..81 * DEPTH].as_chunks_mut::<DEPTH>();
     for board in Board::ALL {
-        let [own, opponent] = [viewer, viewer.opponent()].map(|player| usize::from(game.marks(player, board)));
+        let [own, opponent] =
+            [viewer, viewer.opponent()].map(|player| usize::from(game.marks(player, board)));
         for first in [0, 3, 6] {
             let row = &table[(own >> first & 7) | (opponent >> first & 7) << 3];
             cells[action(board.cell(first), 9)..][..3].copy_from_slice(row);

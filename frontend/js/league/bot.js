@@ -52,7 +52,13 @@ function lossList(losses) {
       h(
         "div",
         {},
-        h("p", {}, h("strong", {}, h("bdi", {}, opponent)), fault ? `: ${fault}` : ` ${CAUSES.get(reason) ?? "won"}`),
+        h(
+          "p",
+          {},
+          fault ? "Against " : "",
+          h("strong", {}, h("bdi", {}, opponent)),
+          fault ? `, this bot was at fault: ${fault}` : ` ${CAUSES.get(reason) ?? "won"}`,
+        ),
         h("p", { class: "muted small" }, `As version ${version} · ${dateText(at)}`),
       ),
       h("a", { class: "button", href: link({ game: id }) }, "Replay"),
@@ -112,7 +118,7 @@ export async function show(root, query) {
     );
     const list = (/** @type {string} */ title, /** @type {Loss[]} */ games) =>
       games.length > 0 && section(title, lossList(games));
-    refill(faults, bot.latest_faults, () => list("Latest faults, by opponent", bot.latest_faults));
+    refill(faults, bot.latest_faults, () => list("Latest faults", bot.latest_faults));
     refill(losses, bot.latest_losses, () => list("Latest losses", bot.latest_losses));
     refill(opponents, bot.opponents, () => bot.opponents.length > 0 && headToHead(league.name, bot));
     refill(versions, bot.versions, () => bot.versions.length > 0 && versionTable(bot));

@@ -22,10 +22,11 @@ export function attachCommands(options) {
   const url = socketUrl({ ...options, token: server.token_required ? "TOKEN" : null });
   const isDefault = DEFAULT_ORIGIN.test(location.origin) && url === socketUrl();
   const python = "python agents/dummy_agent.py";
+  const flag = isDefault ? "" : ` --server "${url}"`;
   const commands = [
-    copyable("Rust", `cargo run -p agents --bin dummy${isDefault ? "" : ` -- --server "${url}"`}`),
+    copyable("A new bot", `uttt new my_bot; python my_bot.py${flag}`),
+    copyable("Rust", `cargo run -p agents --bin dummy${flag && ` --${flag}`}`),
     copyable("Python", isDefault ? python : withServerVariable(url, python)),
-    copyable("After uttt new my_bot", `python my_bot.py${isDefault ? "" : ` --server "${url}"`}`),
   ];
   // A position makes a long URL, which is shown once.
   const ways = options.position

@@ -24,6 +24,7 @@ fn a_program_that_cannot_run_is_explained_by_its_file() {
         dir.write_program(name, content);
     }
     dir.write("unmarked", "#!/bin/sh\nexec cat\n");
+    dir.write("my bots/bot.py", "");
     dir.write("src/main.c", "int main() {}\n");
     dir.write("crlf.sh", "if true\r\nthen cat\r\nfi\r\n");
     for (command, cause) in [
@@ -42,6 +43,8 @@ fn a_program_that_cannot_run_is_explained_by_its_file() {
         ("./unmarked", "chmod +x ./unmarked"),
         ("./src", "it is a folder"),
         ("src/main.c", "compile it"),
+        ("python3 my bots/bot.py", "needs quotes: write 'my bots/bot.py'"),
+        ("my bots/bot.py", "needs quotes: write 'my bots/bot.py'"),
         ("DEPTH=3 ./sound", "put env in front"),
         ("cd src", "inside sh -c"),
         ("$HOME/bot", "not expanded"),

@@ -19,6 +19,7 @@ fn a_c_bot_that_never_flushes_plays_and_check_warns_of_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs a Node for Windows")]
 fn javascript_bots_play_with_the_global_readline_or_with_their_own() {
     let dir = TestDir::new();
     dir.write(
@@ -41,7 +42,9 @@ fn javascript_bots_play_with_the_global_readline_or_with_their_own() {
 fn a_line_before_the_prompt_is_dropped_and_its_author_told() {
     let dir = TestDir::new();
     dir.write("quiet.py", stdio_script("", "print(move)"));
-    dir.write("chatty.py", stdio_script("print('2 2')", "os.write(1, f'{move}\\n{moves[-1]}\\n'.encode())"));
+    // Only on Linux can the arena see that a bot has started up.
+    let greeting = if cfg!(target_os = "linux") { "print('2 2')" } else { "" };
+    dir.write("chatty.py", stdio_script(greeting, "os.write(1, f'{move}\\n{moves[-1]}\\n'.encode())"));
     let moves = |name: &str| {
         let flags = format!("--games 2 --out {name} {LONG_CLOCK}");
         let output = dir.run(&format!("match {} first {flags}", python("stdio", &format!("{name}.py"))));
@@ -50,13 +53,15 @@ fn a_line_before_the_prompt_is_dropped_and_its_author_told() {
     };
     assert_eq!(moves("chatty"), moves("quiet"));
     let found = dir.run(&format!("check {} {LONG_CLOCK}", python("stdio", "chatty.py")));
-    assert_contains(&found.out, "warning: It wrote the extra line \"2 2\"");
+    assert_contains(&found.out, "warning: It wrote the extra line");
+    assert!(greeting.is_empty() || found.out.contains("the extra line \"2 2\""), "{}", found.out);
 }
 
 #[test]
 fn a_flood_of_lines_loses_at_once() {
     let dir = TestDir::new();
-    dir.json(&format!("match stdio:yes random --games 2 --out m {LONG_CLOCK}"));
+    dir.write("bot.py", "while True: print('\\n' * 999)");
+    dir.json(&format!("match {} random --games 2 --out m {LONG_CLOCK}", python("stdio", "bot.py")));
     assert_contains(dir.games("m")[0]["fault"].as_str().unwrap(), "flooded its standard output");
 }
 

@@ -4,6 +4,7 @@ use std::{
     fs,
     io::{Read, Write},
     net::{TcpListener, TcpStream},
+    path::MAIN_SEPARATOR,
     process::Command,
 };
 
@@ -29,7 +30,9 @@ fn kinds_mix_and_a_codingame_bot_rules_out_openings() {
     let games = dir.games("t");
     assert_eq!(games.len(), 12);
     assert!(games.iter().all(|game| game["opening_plies"] == 0 && game["fault"].is_null()), "{}", output.err);
-    assert_eq!(["sockets", "pipes"].map(|starts| dir.read(starts).lines().count()), [1, 6]);
+    // Where the arena cannot see a bot wait for its input, it first starts one on trial.
+    let trials = usize::from(!cfg!(target_os = "linux"));
+    assert_eq!(["sockets", "pipes"].map(|starts| dir.read(starts).lines().count()), [1, 6 + trials]);
 }
 
 #[test]
@@ -82,7 +85,7 @@ fn a_remote_agent_plays_at_the_printed_url_while_browsers_watch() {
     let mut run = dir.start(&format!("match '<far>=remote' random {flags}"));
     wait_until("the URL", || dir.read("err.txt").contains("another machine"));
     let said = dir.read("err.txt");
-    let mut agent = Command::new("python3");
+    let mut agent = Command::new(arena::shell::PYTHON);
     agent.args([&format!("{TESTS_DIR}/bot.py"), "ws", "gated", "gate"]).current_dir(&dir.0);
     let _agent =
         Background(agent.env("UTTT_SERVER", word_starting(&said, "ws://").unwrap()).spawn().unwrap());
@@ -110,8 +113,12 @@ fn a_remote_agent_plays_at_the_printed_url_while_browsers_watch() {
 fn a_roster_runs_each_bot_in_its_folder() {
     let dir = TestDir::new();
     dir.write("class/ada's/bot.py", fs::read(format!("{TESTS_DIR}/bot.py")).unwrap());
-    let roster = b"Class list;;\r\nName;Player;Folder\r\nJo\xe3o;run:python3 bot.py ws steady;ada's\r\n;;\r\nZo\xeb;random;unused\r\n";
-    dir.write("class/list.csv", roster);
+    let player = format!("run:{} bot.py ws steady", arena::shell::PYTHON);
+    let head = b"Class list;;\r\nName;Player;Folder\r\nJo\xe3o;";
+    dir.write(
+        "class/list.csv",
+        [head, player.as_bytes(), b";ada's\r\n;;\r\nZo\xeb;random;unused\r\n"].concat(),
+    );
     let line = format!("tournament first --roster class/list.csv --games 2 {LONG_CLOCK}");
     let summary = dir.json(&line);
     assert_eq!(
@@ -122,6 +129,6 @@ fn a_roster_runs_each_bot_in_its_folder() {
     fs::remove_dir_all(dir.path("class/ada's")).unwrap();
     assert_contains(
         &dir.run(&line).err,
-        "João (run:python3 bot.py ws steady) cannot start: it is to run in class/ada's",
+        &format!("João ({player}) cannot start: it is to run in class{MAIN_SEPARATOR}ada's"),
     );
 }

@@ -107,7 +107,7 @@ fn what_cannot_be_read_is_named() {
     dir.write("empty/games.jsonl", "");
     dir.write("other/notes.txt", record(0, "ada", "bob", 1) + "hello\n");
     for (path, expected) in [
-        ("none", "none: No such"),
+        ("none", "(os error 2)"),
         ("empty", "no finished games"),
         ("other", "holds no games.jsonl"),
         ("other/notes.txt", "line 2"),

@@ -20,7 +20,10 @@ pub const LONG_CLOCK: &str = "--move-ms 60000";
 
 /// The interpreter itself, quoted: `python3` is often a script that takes longer to run than a game.
 pub static PYTHON: LazyLock<String> = LazyLock::new(|| {
-    let found = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output().unwrap();
+    let found = Command::new(arena::shell::PYTHON)
+        .args(["-c", "import sys; print(sys.executable)"])
+        .output()
+        .unwrap();
     shell_words::quote(String::from_utf8(found.stdout).unwrap().trim()).into()
 });
 

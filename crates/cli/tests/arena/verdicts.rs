@@ -78,8 +78,8 @@ fn a_sequential_test_stops_at_its_decision_and_stays_there() {
 fn a_bot_that_loses_every_game_by_a_fault_is_called_broken() {
     for others in ["match first", "tournament first", "tournament first next"] {
         let dir = TestDir::new();
-        let summary =
-            dir.json(&format!("{others} \"x=stdio:sh -c 'read a; exit 3'\" --games 40 --out m {LONG_CLOCK}"));
+        let crashes = if cfg!(windows) { "cmd /c 'set /p a=& exit 3'" } else { "sh -c 'read a; exit 3'" };
+        let summary = dir.json(&format!("{others} \"x=stdio:{crashes}\" --games 40 --out m {LONG_CLOCK}"));
         let verdict = summary["verdict"].as_str().unwrap();
         assert_contains(verdict, "x is broken: faults ended");
         assert!(others.ends_with("next") || !verdict.to_lowercase().contains("too close"), "{verdict}");
