@@ -30,6 +30,18 @@ def test_the_python_and_rust_agents_play_without_a_fault():
     assert [player["faults"] for player in summary["players"]] == [0, 0]
 
 
+def test_an_agent_that_knows_nothing_of_proxies_reaches_the_arena(monkeypatch, tmp_path):
+    (agent,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/protocol.md").read_text("utf-8"), re.S)
+    unaware, removed = re.subn(r".*no_proxy.*", "", agent)
+    (tmp_path / "bot.py").write_text(unaware)
+    for name in ("http_proxy", "https_proxy"):
+        monkeypatch.setenv(name, "nonsense")
+    monkeypatch.setenv("no_proxy", "example.org")
+    player = "run:" + shlex.join([sys.executable, str(tmp_path / "bot.py")])
+    summary = uttt("match", player, "random", "--games", 2, *UNHURRIED)
+    assert removed and [player["faults"] for player in summary["players"]] == [0, 0]
+
+
 UNPACK = """
 import { readFileSync } from "node:fs";
 import { unpack } from "./frontend/js/arena/unpack.js";

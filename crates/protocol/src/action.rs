@@ -73,7 +73,6 @@ struct RawAction {
     x: Value,
     y: Value,
     turn: Value,
-    note: Value,
     player: Value,
     seat: Value,
 }
@@ -93,7 +92,7 @@ impl Action {
         self
     }
 
-    /// Reads a message, or says what is wrong with it.
+    /// Reads a message, or says what is wrong with it. A move's note is not read.
     pub fn parse(message: &[u8]) -> Result<Self, BadAction> {
         let raw: RawAction = json_object(message, EXAMPLE)
             .map_err(|why| BadAction { refusal: Refusal::new(ErrorCode::BadJson, why), turn: None })?;
@@ -111,7 +110,7 @@ impl RawAction {
             )),
             Some("move") => {
                 let cell = Cell::new(coordinate("x", &self.x)?, coordinate("y", &self.y)?);
-                Ok(Action::play(cell, turn).with_note(self.note.as_str()))
+                Ok(Action::play(cell, turn))
             }
             Some("resign") => Ok(Action::Resign),
             Some("rematch") => Ok(Action::Rematch),

@@ -32,8 +32,11 @@ impl Style {
     pub fn for_stdout() -> Self {
         let refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
             || env::var_os("TERM").is_some_and(|name| name == "dumb");
-        let usable =
-            io::stdout().is_terminal() && anstyle_query::windows::enable_ansi_colors() != Some(false);
+        // Wine's console says that it takes escape codes, and then wraps lines as if they were text.
+        let is_wine = cfg!(windows) && env::var_os("WINECONFIGDIR").is_some();
+        let usable = io::stdout().is_terminal()
+            && !is_wine
+            && anstyle_query::windows::enable_ansi_colors() != Some(false);
         if usable && !refused { Self::Colour } else { Self::Plain }
     }
 

@@ -19,7 +19,9 @@ LONG_CLOCK = ("--move-ms", 60_000)
 
 def match(cli, script, opponent, games):
     """The share of the points that `script` takes, with no fault."""
-    printed = cli("match", f"bot=run:python '{script}' --seed 1", opponent, "--games", games, "--json", *LONG_CLOCK)
+    printed = cli(
+        "match", f"bot=run:python '{script}' --seed 1", opponent, "--games", games, "--json", *LONG_CLOCK
+    )
     bot = next(player for player in json.loads(printed)["players"] if player["name"] == "bot")
     assert bot["faults"] == 0
     return (bot["wins"] + bot["draws"] / 2) / games

@@ -5,7 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use protocol::{Hello, LeagueName, Name, RoomName, ServerMessage, Setup, Version};
+use engine::Spec;
+use protocol::{ErrorCode, Hello, LeagueName, Name, Refusal, RoomName, ServerMessage, Setup, Version};
 use uttt_core::{Player, Variant};
 
 use crate::{
@@ -36,6 +37,16 @@ pub enum ClientKind {
     Human,
     Builtin,
     Viewer,
+}
+
+/// Refuses a built-in player's name.
+pub fn check_name(name: &Name) -> Result<(), Refusal> {
+    if !Spec::is_reserved(name.as_str()) {
+        return Ok(());
+    }
+    let why =
+        format!("The name {name} is reserved for a built-in player. Choose another, such as my-{name}.");
+    Err(Refusal::new(ErrorCode::BadHello, why))
 }
 
 /// Who a client is, and the terms on which it plays.

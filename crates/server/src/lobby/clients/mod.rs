@@ -11,7 +11,9 @@ use std::{
     time::Instant,
 };
 
-pub use client::{Client, ClientKind, Profile, ProtocolVersion, Seat, Unanswered, V2_LATE_TIMEOUT};
+pub use client::{
+    Client, ClientKind, Profile, ProtocolVersion, Seat, Unanswered, V2_LATE_TIMEOUT, check_name,
+};
 use engine::Spec;
 use protocol::{ErrorCode, GameOver, Refusal, SeriesOver, ServerMessage};
 use rustc_hash::FxHashMap;

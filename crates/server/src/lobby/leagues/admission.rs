@@ -2,13 +2,14 @@
 
 use std::{collections::HashMap, sync::Arc, time::SystemTime};
 
-use engine::{Openings, Spec};
+use engine::Openings;
 use protocol::{ErrorCode, Hello, LeagueName, Name, Refusal};
 use uttt_core::{Player, Position, Scoresheet, Variant};
 
 use crate::{
     access::Rights,
     league::{KeyHash, LeagueSettings, Online},
+    lobby::clients::check_name,
 };
 
 /// How many openings a league draws from. Elsewhere than in the ultimate variants each takes long to check.
@@ -115,14 +116,9 @@ fn named<'a>(
 }
 
 fn open_name(hello: &Hello) -> Result<&Name, Refusal> {
-    let refuse = |why: String| Refusal::new(ErrorCode::BadHello, why);
-    match &hello.name {
-        None => Err(refuse("The league open needs a name: add name=… to the URL, or give --name.".into())),
-        Some(name) if Spec::is_reserved(name.as_str()) => Err(refuse(format!(
-            "The name {name} is reserved for a built-in player. Choose another, such as my-{name}."
-        ))),
-        Some(name) => Ok(name),
-    }
+    let missing = "The league open needs a name: add name=… to the URL, or give --name.";
+    let name = hello.name.as_ref().ok_or_else(|| Refusal::new(ErrorCode::BadHello, missing))?;
+    check_name(name).map(|()| name)
 }
 
 /// Refuses what a league decides for itself, unless the client asks for just that.

@@ -13,9 +13,8 @@ use std::{collections::BTreeSet, time::Instant};
 
 use admission::Admission;
 use directory::Directory;
-use engine::Spec;
 use pairing::Pairing;
-use protocol::{ErrorCode, Hello, Refusal, RefusedMove, RoomName, RoomOptions, SeatChoice, Update};
+use protocol::{Hello, Refusal, RefusedMove, RoomName, RoomOptions, SeatChoice, Update};
 use room::{Purpose, Room};
 use rustc_hash::FxHashSet;
 use seats::SeatPolicy;
@@ -24,7 +23,7 @@ use uttt_core::{Cell, Player};
 pub use view::Summary;
 
 use super::{
-    clients::{Client, ClientKind, Profile},
+    clients::{Client, ClientKind, Profile, check_name},
     games::FinishedGame,
     services::Services,
     time::TimerTable,
@@ -62,16 +61,7 @@ impl Rooms {
         profile: Profile,
         services: &mut Services,
     ) -> Result<ConnId, Refusal> {
-        if let Some(name) = [&hello.name, &hello.opponent_name]
-            .into_iter()
-            .flatten()
-            .find(|name| Spec::is_reserved(name.as_str()))
-        {
-            let why = format!(
-                "The name {name} is reserved for a built-in player. Choose another, such as my-{name}."
-            );
-            return Err(Refusal::new(ErrorCode::BadHello, why));
-        }
+        [&hello.name, &hello.opponent_name].into_iter().flatten().try_for_each(check_name)?;
         let id = match &hello.room {
             Some(name) => {
                 let id = self.directory.named(name);
