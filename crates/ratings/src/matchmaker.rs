@@ -20,9 +20,10 @@ const NOISE: f64 = 150.0;
 /// A game between bots further apart than this teaches little, so it is played only now and then.
 const MISMATCH: f64 = 400.0;
 const MISMATCH_SHARE: f64 = 0.25;
-/// When every level's seat is taken, a bot this many Elo away stands in. Games between neighbours alone would
-/// stretch the scale of a large league.
+/// When every level's seat is taken, this share of a bot's choices go to one this many Elo away. Games between
+/// neighbours alone would stretch the scale of a large league.
 const DISTANT: Range<f64> = 400.0..800.0;
+const DISTANT_SHARE: f64 = 0.4;
 /// How many bots on each side of the rating that is looked for are considered.
 const CANDIDATES: usize = 3;
 /// What a candidate with twice the games of another must make up for, in Elo of distance.
@@ -191,11 +192,12 @@ impl<K: Copy + Ord> Matchmaker<K> {
         };
         let candidate_near = |target| self.candidate(id, target).filter(|_| booked.is_none());
         let mut candidate = candidate_near(target);
+        let level = level(target, rng);
         let prefers_bot = skill.games > 0
-            && !rng.random_bool(LEVEL_SHARE)
+            && !rng.random_bool(if level.is_some() { LEVEL_SHARE } else { DISTANT_SHARE })
             && candidate.is_some_and(|other| is_worth_playing(&other) || rng.random_bool(MISMATCH_SHARE));
         if !prefers_bot {
-            if let Some(index) = level(target, rng) {
+            if let Some(index) = level {
                 return Some(Opponent::Level(index));
             }
             let gap = rng.random_range(DISTANT) * if rng.random() { 1.0 } else { -1.0 };

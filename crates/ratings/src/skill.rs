@@ -7,8 +7,8 @@ use crate::{
     elo::{ELO_PER_LOGIT, Z_95, score_of_elo},
 };
 
-/// After this many games a bot is paired once a second. The interval grows with the sixth power of its games.
-const GAMES_AT_ONE_SECOND: f64 = 500.0;
+/// After this many games a bot is paired once a second. The interval grows with the eighth power of its games.
+const GAMES_AT_ONE_SECOND: f64 = 900.0;
 
 /// What is known of one version of a bot.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,6 +54,6 @@ impl Skill {
     /// The time from the start of one pair to that of the next. Each game teaches less than the one before.
     pub fn interval(self) -> Duration {
         const LONGEST: f64 = 86_400.0;
-        Duration::from_secs_f64((self.games as f64 / GAMES_AT_ONE_SECOND).powi(6).min(LONGEST))
+        Duration::from_secs_f64((self.games as f64 / GAMES_AT_ONE_SECOND).powi(8).min(LONGEST))
     }
 }
