@@ -93,7 +93,7 @@ def test_a_long_call_lets_other_threads_run_and_answers_ctrl_c(endless):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_stored_records_are_read_and_replayed(encoding):
     text = (ROOT / "testdata/record-format-1.jsonl").read_text("utf-8")
-    Path("games.jsonl").write_text(f"\n{text}\n", encoding, newline="\r\n")
+    Path("games.jsonl").write_bytes(f"\n{text}\n".replace("\n", "\r\n").encode(encoding))
     stored = [json.loads(line) for line in text.splitlines()]
     records = uttt.read_records("games.jsonl")
     assert [(it.id, it.players[2], it.winner) for it in records] == [
