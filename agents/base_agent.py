@@ -45,6 +45,7 @@ _USES_PROXIES = int(_websockets_version.partition(".")[0]) >= 15
 _RETRY_SECONDS = 0.5
 # A league's server may be away for days, and then has all of its bots come back at once.
 _MAX_LEAGUE_RETRY_SECONDS = 5.0
+_MAX_NOTE_CHARS = 1000
 _PASSING_REFUSALS = ("server_full", "busy")
 # With one of these in the URL, UTTT_KEY is not used.
 _PLACING_OPTIONS = {"key", "room", "opponent", "ticket"}
@@ -58,6 +59,7 @@ class BaseUTTTAgent:
     """This agent's number on the board: 1 (X) or 2 (O). It may change between games."""
     server_state: dict[str, Any]
     """The whole ``state`` being answered, with ``variant``, ``time_left_ms`` and so on."""
+    _note_on_move: str | None = None
 
     def __init__(self, server_uri: str | None = DEFAULT_SERVER) -> None:
         """``server_uri`` may hold options, as in ``ws://localhost:8765/?name=ada&room=lab``.
@@ -84,6 +86,10 @@ class BaseUTTTAgent:
             valid_actions: The legal moves, each ``[x, y]``: the column comes first.
         """
         raise NotImplementedError(f"{type(self).__name__} must define deliberate()")
+
+    def note(self, text: object) -> None:
+        """Sends ``text`` with the move that ``deliberate`` returns, for replays. It is cut to 1,000 characters."""
+        self._note_on_move = str(text)[:_MAX_NOTE_CHARS]
 
     async def run(self) -> None:
         """Plays until the server ends the series, waiting for it whenever it is not up.
@@ -202,6 +208,7 @@ class _Client:
 
     async def answer(self, state: dict[str, Any]) -> str | None:
         self.agent.server_state = state
+        self.agent._note_on_move = None
         self.retry_seconds = _RETRY_SECONDS
         # Taken now, because a search may write on the lists that it is handed.
         position = _notation(state)
@@ -221,7 +228,8 @@ class _Client:
             x, y = _whole(action[0]), _whole(action[1])
         except (TypeError, ValueError, LookupError, OverflowError):
             _fail(f"deliberate() must return [x, y] in whole numbers, not {action!r}: {position}")
-        return json.dumps({"action": "move", "x": x, "y": y})
+        note = {"note": self.agent._note_on_move} if self.agent._note_on_move else {}
+        return json.dumps({"action": "move", "x": x, "y": y, **note})
 
 
 def _whole(number: Any) -> int:

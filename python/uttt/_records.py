@@ -40,6 +40,10 @@ class Record:
     schedule: dict[str, Any] | None = None
     league: str | None = None
     versions: dict[int, str] | None = None
+    notes: list[str | None] | None = None
+    """What each move's player said of it, if any move had a note."""
+    output: list[str | None] | None = None
+    """In an arena, the end of what each move's bot printed during it."""
 
     def positions(self) -> list[Position]:
         """The start position, and then the position after each move."""
@@ -50,7 +54,7 @@ class Record:
 
 
 def read_records(path: str | os.PathLike[str]) -> list[Record]:
-    """The games in a file of records, or in a folder that ``uttt match --out`` wrote.
+    """The games in a file of records, a terminal log, or a folder that ``uttt match --out`` wrote.
 
     Raises:
         ValueError: If a line is not a game that could have been played. It names the line.
@@ -62,8 +66,8 @@ def iter_records(path: str | os.PathLike[str]) -> Iterator[Record]:
     """As :func:`read_records`, one game at a time, for a file that is too large to hold."""
     name = os.path.join(path, "games.jsonl") if os.path.isdir(path) else os.fspath(path)
     with open(name, "rb") as file:
-        lines = RecordFile(file)
         try:
+            lines = RecordFile(file)
             yield from map(_record, lines)
         except ValueError as error:
             raise ValueError(f"{name}: {error}") from None

@@ -230,3 +230,37 @@ def test_mistakes_in_commands_and_routes_are_named(league, server):
             server.get(f"/api/{path}")
         assert failure.value.code == status
         failure.value.close()
+
+
+NOTING_AGENT = """
+import asyncio, sys
+from agents.base_agent import BaseUTTTAgent
+
+class Noting(BaseUTTTAgent):
+    async def deliberate(self, board, macro_board, active_macro, valid_actions):
+        self.note(f"plan of {sys.argv[1]}")
+        return valid_actions[0]
+
+asyncio.run(Noting().run())
+"""
+
+
+def test_only_its_own_key_reads_a_bots_notes(league, server, spawn):
+    league("create", "class", "--variant", "classic", *UNHURRIED)
+    keys = enroll(league, "ada", "bob")
+    for name, key in keys.items():
+        spawn(sys.executable, "-c", NOTING_AGENT, name, env={"UTTT_SERVER": server.url, "UTTT_KEY": key})
+    listing = "/api/games?player=ada&opponent=bob"
+    game = until(lambda: server.get(listing)["games"])[0]["id"]
+
+    def writers(path):
+        return {name for name in keys if f"plan of {name}" in json.dumps(server.get(path))}
+
+    for path in (f"{listing}&", f"/api/games/{game}?"):
+        assert writers(path) == set()
+        assert [writers(f"{path}key={key}") for key in keys.values()] == [{"ada"}, {"bob"}]
+    for path in (f"/api/games/{game}/states", "/api/leagues/class/player?name=ada"):
+        assert writers(path) == set()
+    league("rekey", "class", "ada")
+    with pytest.raises(urllib.error.HTTPError, match="401"):
+        writers(f"/api/games/{game}?key={keys['ada']}")

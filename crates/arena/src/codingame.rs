@@ -116,6 +116,14 @@ pub(crate) fn parse_answer(line: &str, legal: &[Cell]) -> Result<Cell, String> {
     })
 }
 
+/// The message that follows the move in an answer.
+pub(crate) fn message(line: &str) -> Option<&str> {
+    fn after_word(text: &str) -> Option<&str> {
+        Some(text.trim_start().split_once(char::is_whitespace)?.1)
+    }
+    Some(after_word(after_word(line)?)?.trim()).filter(|message| !message.is_empty())
+}
+
 /// A built-in player that speaks the protocol.
 pub struct StdioPlayer {
     bot: Box<dyn Bot>,
@@ -184,7 +192,10 @@ impl StdioPlayer {
                 .play(cell)
                 .map_err(|_| mismatch(format!("row {}, column {} is not legal", cell.y, cell.x)))?;
         }
-        let chosen = self.bot.choose(&self.position, &Budget::default()).filter(|cell| listed.contains(cell));
+        let chosen = match listed {
+            &[only] => Some(only).filter(|&cell| self.position.check(cell).is_ok()),
+            _ => self.bot.choose(&self.position, &Budget::default()).filter(|cell| listed.contains(cell)),
+        };
         let cell = chosen.ok_or_else(|| mismatch("the moves listed are not the legal ones".into()))?;
         self.position.play_unchecked(cell);
         Ok(cell)
@@ -209,6 +220,10 @@ mod tests {
             .unwrap();
         assert_eq!(output, b"0 6\n");
         assert_eq!(parse_answer("1 6 good luck\r\n", &view.valid_actions), Ok(Cell::new(6, 1)));
+        assert_eq!(
+            ["1 6 good  luck\r\n", " 1  6\t2 \n", "1 6 \n", "1 6"].map(message),
+            [Some("good  luck"), Some("2"), None, None]
+        );
         assert!(parse_answer("6 1", &view.valid_actions).unwrap_err().contains("swap"));
         assert!(parse_answer("thinking", &view.valid_actions).unwrap_err().contains("standard error"));
     }

@@ -9,6 +9,7 @@ use crate::{
     codingame,
     command_line::CommandLine,
     error::{Error, Result},
+    played_game::BotOrigin,
     text::truncate,
 };
 
@@ -147,6 +148,16 @@ impl Entrant {
         let folder = self.kind.command().and(self.folder.as_ref())?;
         let beside_roster = self.base.join(folder);
         Some(if !beside_roster.is_dir() && folder.is_dir() { folder.clone() } else { beside_roster })
+    }
+
+    /// Whether it runs a command.
+    pub fn is_program(&self) -> bool {
+        self.kind.command().is_some()
+    }
+
+    pub(crate) fn origin(&self) -> BotOrigin {
+        let folder = self.directory().map(|folder| folder.to_string_lossy().into_owned());
+        BotOrigin { spec: self.kind.to_string(), folder, ..BotOrigin::default() }
     }
 
     fn default_name(&self) -> String {

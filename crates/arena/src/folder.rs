@@ -6,14 +6,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use terminal::RecordReader;
+use terminal::{JsonRecords, ReadError};
 use uttt_core::Record;
 
 use crate::{
     error::{Error, Result},
     plan::{FORMAT, Plan},
     played_game::PlayedGame,
-    standings::Tally,
 };
 
 pub(crate) const GAMES_FILE: &str = "games.jsonl";
@@ -60,13 +59,16 @@ impl RunFolder {
         Ok(Self { file: open(&path)?, path, is_kept: false, _lock: lock })
     }
 
-    /// Reads the games so far into `tally`, and drops a last line that was cut off. A file that belongs
+    /// Reads the games so far, hands each to `take`, and drops a last line that was cut off. A file that belongs
     /// to another run is left as it is.
-    pub fn resume(&mut self, plan: &mut Plan, tally: &mut Tally) -> Result<()> {
-        let mut reader = RecordReader::new(BufReader::new(&self.file));
+    pub fn resume(&mut self, plan: &mut Plan, mut take: impl FnMut(&PlayedGame) -> Result<()>) -> Result<()> {
+        let mut reader = JsonRecords::new(BufReader::new(&self.file));
         let damaged = |why| Error::Failed(format!("{}: {why}", self.path.display()));
-        while let Some(game) = PlayedGame::read(&mut reader).map_err(damaged)? {
-            if let Some(schedule) = game.record.schedule.as_ref().filter(|_| tally.is_empty()) {
+        for (index, text) in
+            reader.by_ref().take_while(|text| !matches!(text, Err(ReadError::CutOff(_)))).enumerate()
+        {
+            let game = text.and_then(|text| PlayedGame::read(&text)).map_err(damaged)?;
+            if let Some(schedule) = game.record.schedule.as_ref().filter(|_| index == 0) {
                 plan.adopt_run_name(&schedule.run);
             }
             if let Some(difference) = difference(plan, &game.record) {
@@ -76,7 +78,7 @@ impl RunFolder {
                     self.path.display()
                 )));
             }
-            tally.add(&game)?;
+            take(&game)?;
         }
         let end = reader.valid_bytes();
         let truncate = |mut file: &File| {

@@ -5,6 +5,7 @@
 //! A [`Plan`] fixes every game in advance. [`run`] plays those that the folder lacks, under the server's own
 //! referee, and appends each to `games.jsonl`. [`Standings`] and reports follow from those records alone.
 
+mod ask;
 mod check;
 mod codingame;
 mod command_line;
@@ -17,6 +18,8 @@ mod event;
 mod fault;
 mod folder;
 mod game;
+mod game_files;
+mod guest;
 mod host;
 mod inspect;
 mod plain_agents;
@@ -24,8 +27,10 @@ mod plan;
 mod played_game;
 mod players;
 mod process;
+mod rate;
 mod report;
 mod reproduce;
+mod review;
 mod roster;
 mod run;
 mod sandbox;
@@ -35,6 +40,7 @@ mod stop;
 mod text;
 mod timer;
 
+pub use ask::{Answer, Question, ask};
 pub use check::{CheckReport, Finding, check};
 pub use codingame::StdioPlayer;
 pub use connect::connect;
@@ -42,6 +48,7 @@ pub use entrant::Entrant;
 pub use error::Error;
 pub use event::{Event, Progress};
 pub use fault::Fault;
+pub use game_files::{game_files, open_records, pick_game};
 pub use plan::{
     CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Plan, Settings, Shard,
     default_move_ms,
@@ -49,7 +56,9 @@ pub use plan::{
 pub use played_game::PlayedGame;
 #[cfg(unix)]
 pub use process::{SUPERVISOR_COMMAND, supervise};
+pub use rate::{LevelRating, LevelResults};
 pub use report::{REPORT_FILE, report};
+pub use review::{Mistake, Patterns, Review, ReviewOptions, review, review_json};
 pub use roster::{parse_roster, read_names, read_roster};
 pub use run::{Options, run};
 pub use sandbox::SANDBOX_COMMAND;

@@ -1,9 +1,8 @@
 //! A line of `games.jsonl`: a record, and what the arena observed in that game.
 
-use std::io::BufRead;
-
+use engine::Spec;
 use serde::{Deserialize, Serialize};
-use terminal::RecordReader;
+use terminal::{ReadError, RecordText};
 use uttt_core::{Game, Player, Reason, Record, Scoresheet, Seats};
 
 /// What the arena knows of a game beyond its record.
@@ -27,6 +26,24 @@ pub(crate) struct Evidence {
     /// The hypotheses of the sequential test that this game belongs to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprt: Option<String>,
+    /// How each side was started.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bots: Option<Seats<BotOrigin>>,
+}
+
+/// What a command needs to start a player again. It is only ever shown, and never run.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct BotOrigin {
+    pub spec: String,
+    /// Where its command ran, if not in the current folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+    /// What decided the order of the moves that a CodinGame bot was given. It is text, since `jq` and
+    /// JavaScript would round so large a number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shuffle_seed: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sandboxed: bool,
 }
 
 /// What a program and all that it started used for one game.
@@ -57,13 +74,31 @@ impl PlayedGame {
         terminal::parse_record(line).map(|game| Self::with_evidence(game, line))
     }
 
-    pub(crate) fn read(reader: &mut RecordReader<impl BufRead>) -> Result<Option<Self>, String> {
-        Ok(reader.next_game()?.map(|game| Self::with_evidence(game, reader.text())))
+    pub(crate) fn read(text: &RecordText) -> Result<Self, ReadError> {
+        text.parse().map(|game| Self::with_evidence(game, text.json.as_bytes()))
+    }
+
+    /// The game as it was stored.
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    /// Its moves.
+    pub fn sheet(&self) -> &Scoresheet {
+        &self.sheet
     }
 
     fn with_evidence((record, sheet): (Record, Scoresheet), line: &[u8]) -> Self {
         // Another program may use these names for something else.
         Self { record, evidence: serde_json::from_slice(line).unwrap_or_default(), sheet }
+    }
+
+    /// How the player in `seat` is started, if the record or its name tells.
+    pub(crate) fn origin(&self, seat: Player) -> Option<BotOrigin> {
+        let name = &self.record.players[seat];
+        let built_in =
+            || Spec::is_reserved(name).then(|| BotOrigin { spec: name.clone(), ..BotOrigin::default() });
+        self.evidence.bots.as_ref().map(|bots| bots[seat].clone()).or_else(built_in)
     }
 
     /// Who lost by a fault, if anyone did.

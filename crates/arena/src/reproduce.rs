@@ -1,6 +1,6 @@
-//! The `uttt check` command that puts a bot back where it went wrong.
+//! The `uttt check` and `uttt ask` commands that put a bot back where it went wrong.
 
-use uttt_core::{Game, Player, Reason, Scoresheet, TimeControl, Variant};
+use uttt_core::{Game, Player, Position, Reason, Scoresheet, TimeControl, Variant};
 
 use crate::{
     entrant::{Entrant, PlayerKind},
@@ -8,9 +8,41 @@ use crate::{
         CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Settings,
         default_move_ms,
     },
-    played_game::PlayedGame,
+    played_game::{BotOrigin, PlayedGame},
     shell,
 };
+
+/// Stands in a command for a bot that the records do not tell how to start.
+pub(crate) const UNKNOWN_BOT: &str = "SPEC";
+
+/// The last ply at which `seat` was to move.
+pub(crate) fn last_turn(game: &PlayedGame, seat: Player) -> usize {
+    let turns = game.sheet.positions().enumerate().filter(|(_, position)| position.to_move() == seat);
+    turns.last().map_or(0, |(ply, _)| ply)
+}
+
+/// A shell command that asks the bot in `seat` about the position at `ply`, and tells it the time that it had.
+pub(crate) fn ask_command(origin: Option<&BotOrigin>, game: &PlayedGame, seat: Player, ply: usize) -> String {
+    let record = &game.record;
+    let spec = origin.map_or(UNKNOWN_BOT, |origin| &origin.spec);
+    let mut words = vec!["uttt".to_owned(), "ask".into(), spec.into()];
+    let shuffle_seed = origin.and_then(|origin| origin.shuffle_seed.clone());
+    words.extend(position_flags(
+        &game.sheet,
+        ply,
+        shuffle_seed.as_ref().map_or(Variant::default(), |_| CODINGAME_VARIANT),
+    ));
+    words.extend(shuffle_seed.into_iter().flat_map(|seed| ["--codingame".into(), "--seed".into(), seed]));
+    if !matches!(spec.parse(), Ok(PlayerKind::Stdio(_))) {
+        let bank_ms = if record.bank_ms > 0 { game.bank_ms_at(seat, ply).clamp(1, MAX_FLAG_MS) } else { 0 };
+        let times =
+            [("--move-ms", record.move_ms), ("--bank-ms", bank_ms), ("--increment-ms", record.increment_ms)];
+        words.extend(
+            times.into_iter().filter(|&(_, ms)| ms > 0).flat_map(|(flag, ms)| [flag.into(), ms.to_string()]),
+        );
+    }
+    shell::line(words, origin.and_then(|origin| origin.folder.as_deref()))
+}
 
 /// A shell command that asks `entrant` about the last position of `game` in which `seat` was to move.
 /// `seed` is the one that it had there.
@@ -22,8 +54,7 @@ pub(crate) fn command(
     seed: u64,
 ) -> String {
     let mut control = settings.time_control;
-    let turns = game.sheet.positions().enumerate().filter(|(_, position)| position.to_move() == seat);
-    let plies = turns.last().map_or(0, |(plies, _)| plies);
+    let plies = last_turn(game, seat);
     // A CodinGame bot starts the game over. Any other starts at that move, with the time that it had then.
     if !matches!(entrant.kind, PlayerKind::Stdio(_)) {
         if control.move_ms > 0 && game.record.reason == Reason::Timeout && game.has_moved(seat) {
@@ -71,6 +102,12 @@ fn position_flags(sheet: &Scoresheet, plies: usize, default: Variant) -> Vec<Str
     let variant = sheet.start().variant();
     if variant != default {
         flags.extend(["--variant".into(), variant.to_string()]);
+    }
+    let start = sheet.start();
+    if *start != Position::new(variant, start.to_move()) {
+        flags.extend(["--position".into(), start.to_string()]);
+    } else if start.to_move() != Player::X {
+        flags.extend(["--starter".into(), start.to_move().number().to_string()]);
     }
     if plies > 0 {
         let moves: Vec<String> = sheet.moves()[..plies].iter().map(ToString::to_string).collect();

@@ -23,7 +23,7 @@ pub struct ClockArgs {
     margin_ms: Option<u32>,
 }
 
-fn millis() -> RangedI64ValueParser<u32> {
+pub fn millis() -> RangedI64ValueParser<u32> {
     value_parser!(u32).range(..=i64::from(MAX_FLAG_MS))
 }
 

@@ -23,6 +23,11 @@ pub fn usage_error(message: impl Display) -> anyhow::Error {
     UsageError(message.to_string()).into()
 }
 
+/// The arena's error, with the exit status that its kind calls for.
+pub fn arena_failure(error: arena::Error) -> anyhow::Error {
+    if matches!(error, arena::Error::Usage(_)) { usage_error(error) } else { error.into() }
+}
+
 pub fn exit_code(result: anyhow::Result<()>) -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
     // `uttt … | head` has all that it asked for.

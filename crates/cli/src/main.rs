@@ -6,12 +6,15 @@ mod date;
 mod failure;
 mod league;
 mod new;
+mod output;
 mod play;
 mod position;
+mod review;
 mod serve;
 mod spreadsheet;
 mod store;
 mod study;
+mod values;
 
 use std::process::ExitCode;
 
@@ -37,6 +40,8 @@ enum Command {
     Play(play::Command),
     #[command(flatten)]
     Compete(compete::Command),
+    /// List a bot's costliest moves, and what it does wrong again and again
+    Review(review::Args),
     /// Run a league, in which the server pairs and rates the bots that stay connected
     League(league::Command),
     #[command(flatten)]
@@ -53,6 +58,7 @@ fn main() -> ExitCode {
         Command::Store(command) => command.run(),
         Command::Play(command) => command.run(),
         Command::Compete(command) => command.run(),
+        Command::Review(command) => command.run(),
         Command::League(command) => command.run(),
         Command::Study(command) => command.run(),
     })

@@ -56,7 +56,9 @@ impl Args {
             io::stdout(),
             "Wrote {file}.\n\n\
              Check it:\n  uttt check {player}\n\n\
+             Learn how strong it is:\n  uttt rate {player}\n\n\
              Match it against a built-in player, from level:1 to level:8:\n  uttt match {player} level:3\n\n\
+             With --out FOLDER both keep their games, and `uttt review FOLDER` finds its worst moves.\n\n\
              To watch it, run `uttt serve` in another terminal, open http://localhost:8080, and start it:\n  \
              {script} --server \"ws://localhost:8765/?opponent=level:3\" --delay-ms 500"
         )?)

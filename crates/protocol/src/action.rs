@@ -1,8 +1,10 @@
 //! What a client sends after its hello.
 
+use std::fmt;
+
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde::{Deserialize, Deserializer, Serialize, de::Visitor};
+use serde_json::{Value, value::RawValue};
 use uttt_core::{Cell, Player};
 
 use crate::{ErrorCode, Refusal, error::excerpt};
@@ -68,13 +70,16 @@ pub struct BadAction {
 /// The fields of every action, with their types still unchecked so that a wrong one can be explained.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct RawAction {
+struct RawAction<'a> {
     action: Value,
     x: Value,
     y: Value,
     turn: Value,
     player: Value,
     seat: Value,
+    /// Left unread here, so that no note can cost the move.
+    #[serde(borrow)]
+    note: Option<&'a RawValue>,
 }
 
 impl Action {
@@ -87,21 +92,22 @@ impl Action {
     #[must_use]
     pub fn with_note(mut self, text: Option<&str>) -> Self {
         if let Self::Move { note, .. } = &mut self {
+            let text = text.filter(|text| !text.is_empty());
             *note = text.map(|text| text.chars().take(MAX_NOTE_CHARS).collect());
         }
         self
     }
 
-    /// Reads a message, or says what is wrong with it. A move's note is not read.
+    /// Reads a message, or says what is wrong with it. A note that is not text is left out.
     pub fn parse(message: &[u8]) -> Result<Self, BadAction> {
-        let raw: RawAction = json_object(message, EXAMPLE)
+        let raw: RawAction<'_> = json_object(message, EXAMPLE)
             .map_err(|why| BadAction { refusal: Refusal::new(ErrorCode::BadJson, why), turn: None })?;
         let turn = as_integer(&raw.turn).and_then(|turn| u64::try_from(turn).ok());
         raw.check(turn).map_err(|refusal| BadAction { refusal, turn })
     }
 }
 
-impl RawAction {
+impl RawAction<'_> {
     fn check(&self, turn: Option<u64>) -> Result<Action, Refusal> {
         match self.action.as_str() {
             Some("move") if turn.is_none() && !self.turn.is_null() => Err(Refusal::new(
@@ -110,7 +116,7 @@ impl RawAction {
             )),
             Some("move") => {
                 let cell = Cell::new(coordinate("x", &self.x)?, coordinate("y", &self.y)?);
-                Ok(Action::play(cell, turn))
+                Ok(Action::play(cell, turn).with_note(self.note.and_then(lossy_text).as_deref()))
             }
             Some("resign") => Ok(Action::Resign),
             Some("rematch") => Ok(Action::Rematch),
@@ -135,6 +141,23 @@ impl RawAction {
         Option::deserialize(&self.seat)
             .map_err(|_| Refusal::new(ErrorCode::BadPlayer, "seat must be 1 or 2."))
     }
+}
+
+/// The text of a JSON string, even with half a surrogate pair, as JavaScript leaves where it cuts an emoji.
+fn lossy_text(json: &RawValue) -> Option<String> {
+    struct LossyText;
+    impl Visitor<'_> for LossyText {
+        type Value = String;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("text")
+        }
+
+        fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
+            Ok(String::from_utf8_lossy(bytes).into_owned())
+        }
+    }
+    json.deserialize_bytes(LossyText).ok()
 }
 
 pub(crate) fn json_object<'a, T: Deserialize<'a>>(message: &'a [u8], example: &str) -> Result<T, String> {

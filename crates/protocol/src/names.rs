@@ -131,5 +131,9 @@ fn check_symbol(text: &str) -> Result<String, NameErrorKind> {
     let symbol = names::normalize(text.trim());
     // The longest emoji, such as a family or a regional flag, join about ten code points.
     let is_one = symbol.graphemes(true).count() == 1 && symbol.chars().count() <= 12;
-    if is_one && !symbol.chars().any(names::steers_text) { Ok(symbol) } else { Err(NameErrorKind::Symbol) }
+    if is_one && !text.trim().chars().any(names::steers_text) {
+        Ok(symbol)
+    } else {
+        Err(NameErrorKind::Symbol)
+    }
 }

@@ -1,10 +1,10 @@
 //! Files of records.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 
 use parking_lot::Mutex;
 use pyo3::{prelude::*, types::PyBytes};
-use terminal::RecordReader;
+use terminal::{ReadError, Records};
 
 use crate::arguments::value_error;
 
@@ -22,14 +22,19 @@ impl Read for PythonFile {
 
 /// Yields each record's JSON, with the game checked and the defaults filled in.
 #[pyclass(module = "uttt._native")]
-pub struct RecordFile(Mutex<RecordReader<BufReader<Box<dyn Read + Send>>>>);
+pub struct RecordFile {
+    records: Mutex<Records<'static>>,
+    /// Whether the file ended in half a record.
+    #[pyo3(get)]
+    is_truncated: bool,
+}
 
 #[pymethods]
 impl RecordFile {
     #[new]
-    fn new(file: Py<PyAny>) -> Self {
-        let text: Box<dyn Read + Send> = Box::new(terminal::decode_stream(PythonFile(file)));
-        Self(Mutex::new(RecordReader::new(BufReader::new(text))))
+    fn new(file: Py<PyAny>) -> PyResult<Self> {
+        let records = terminal::read_records(PythonFile(file), None).map_err(value_error)?;
+        Ok(Self { records: Mutex::new(records), is_truncated: false })
     }
 
     fn __iter__(slf: Bound<'_, Self>) -> Bound<'_, Self> {
@@ -37,13 +42,10 @@ impl RecordFile {
     }
 
     fn __next__(&mut self) -> PyResult<Option<String>> {
-        let game = self.0.get_mut().next_game().map_err(value_error)?;
-        game.map(|(record, _)| serde_json::to_string(&record).map_err(value_error)).transpose()
-    }
-
-    /// Whether the file ended in half a record.
-    #[getter]
-    fn is_truncated(&self) -> bool {
-        self.0.lock().is_truncated()
+        let next = self.records.get_mut().next();
+        self.is_truncated |= matches!(next, Some(Err(ReadError::CutOff(_))));
+        let Some(text) = next.filter(|_| !self.is_truncated) else { return Ok(None) };
+        let (record, _) = text.and_then(|text| text.parse()).map_err(value_error)?;
+        serde_json::to_string(&record).map(Some).map_err(value_error)
     }
 }

@@ -179,3 +179,50 @@ fn a_sequential_test_errs_at_most_5_times_in_100() {
         assert!(worst.iter().all(|&rate| rate <= 5.0), "{hypotheses}");
     }
 }
+
+/// The levels of `ultimate`.
+const LADDER: [f64; 8] = [0.0, 310.0, 610.0, 920.0, 1250.0, 1530.0, 1790.0, 2060.0];
+
+/// Plays a pair at a time against the nearest rung, as `uttt rate` does. Returns the games too.
+fn place(game: Game, truth: f64, rng: &mut Rng) -> (Placement, f64) {
+    let mut rungs = LADDER.map(|rating| Rung { rating, ..Rung::default() });
+    let chances = LADDER.map(|rating| Chances::new(game, truth - rating));
+    loop {
+        let placement = Placement::new(rungs.to_vec());
+        if placement.is_settled(300.0) {
+            return (placement, rungs.iter().map(|rung| rung.games).sum());
+        }
+        let next = placement.nearest_rung();
+        rungs[next].points +=
+            (chances[next].half_points(0, rng) + chances[next].half_points(1, rng)) as f64 / 2.0;
+        rungs[next].games += 2.0;
+    }
+}
+
+#[test]
+fn a_rating_against_the_levels_covers_the_truth_in_few_games() {
+    const RUNS: u32 = 2000;
+    for game in [GAMES[0], GAMES[1], GAMES[3]] {
+        let mut games = Vec::new();
+        let covered = percent(RUNS, |rng| {
+            let truth = rng.random_range(LADDER[0]..LADDER[7]);
+            let (placement, played) = place(game, truth, rng);
+            let Rating { low, high, .. } = placement.rating();
+            assert!(high - low < 300.0 || placement.off_ladder().is_some());
+            games.push(played);
+            (low..=high).contains(&truth)
+        });
+        let mean = games.iter().sum::<f64>() / f64::from(RUNS);
+        print_row(game.name, &[covered, mean, games.into_iter().fold(0.0, f64::max)]);
+        // A true 95% shows as 94% or more in 49 of 50 such simulations.
+        assert!(covered >= 94.0 && mean < 32.0, "{}", game.name);
+    }
+}
+
+#[test]
+fn a_player_far_past_an_end_of_the_levels_is_said_to_be_so() {
+    for (truth, end) in [(-500.0, OffLadder::Below), (2560.0, OffLadder::Above)] {
+        let said = percent(200, |rng| place(GAMES[1], truth, rng).0.off_ladder() == Some(end));
+        assert!(said >= 99.0, "{said}% at {truth}");
+    }
+}

@@ -11,7 +11,8 @@ use crate::{
     http,
     ids::ConnId,
     lobby::{
-        ClientKind, Close, FinishedGame, GameSpec, HostError, Lobby, Presence, ProtocolVersion, TicketId,
+        AnswerObserver, ClientKind, Close, FinishedGame, GameSpec, HostError, Lobby, Presence,
+        ProtocolVersion, TicketId,
     },
     runtime::{self, Hub, Mail, Mailbox, Source},
     server::Server,
@@ -63,6 +64,13 @@ impl Ticket {
     pub fn opponents_turn(&self) -> Option<u64> {
         self.hub
             .with(|lobby| lobby.with_tickets(|tickets, services| tickets.opponents_turn(self.id, services)))
+    }
+
+    /// Calls `observe` with the ply whenever its holder sends a message on its turn, before the referee reads it.
+    /// So the holder's clock is still running, and it cannot yet have been asked for another move.
+    pub fn on_answer(&self, observe: impl Fn(usize) + Send + Sync + 'static) {
+        let observer = AnswerObserver::new(observe);
+        self.hub.with(|lobby| lobby.with_tickets(|tickets, _| tickets.set_observer(self.id, observer)));
     }
 
     /// Where its holder stands, as that changes.

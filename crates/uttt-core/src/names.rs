@@ -1,7 +1,7 @@
 //! The rule for the names of players and rooms.
 //!
 //! Unicode can spell one name in several ways: `é` is one code point, or `e` and an accent. Names are kept
-//! in Normalization Form C, so that two which read the same are equal.
+//! in Normalization Form C, with plain spaces and nothing invisible, so that two which read the same are equal.
 //!
 //! ```
 //! use uttt_core::names;
@@ -34,7 +34,19 @@ pub enum InvalidName {
 
 /// `text` in the spelling that names are kept in. It is not checked, so this suits a name to look for.
 pub fn normalize(text: &str) -> String {
-    text.nfc().collect()
+    let spaced = text.chars().map(|character| if character.is_whitespace() { ' ' } else { character });
+    let visible: String = spaced.filter(|&character| !is_invisible(character)).collect();
+    // A name with nothing visible in it stays a name.
+    Some(visible.trim()).filter(|name| !name.is_empty()).unwrap_or(text).nfc().collect()
+}
+
+/// What editors and web pages leave in text. The joiners are not among these, since words and emoji need them.
+fn is_invisible(character: char) -> bool {
+    steers_text(character)
+        || matches!(
+            character,
+            '\u{ad}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}'
+        )
 }
 
 /// A player's name: up to 40 characters of any script, with none that could steer a terminal or a log.
@@ -42,7 +54,7 @@ pub fn player(text: &str) -> Result<String, InvalidName> {
     let name = normalize(text.trim());
     if !has_allowed_length(&name) {
         Err(InvalidName::Length)
-    } else if name.chars().any(steers_text) {
+    } else if text.trim().chars().any(steers_text) {
         Err(InvalidName::ControlCharacter)
     } else {
         Ok(name)
@@ -51,7 +63,7 @@ pub fn player(text: &str) -> Result<String, InvalidName> {
 
 /// A room's name, in lower case: up to 40 letters of any script with their marks, digits, `-` and `_`.
 pub fn room(text: &str) -> Result<String, InvalidName> {
-    let name = normalize(&text.trim().to_lowercase());
+    let name: String = text.trim().to_lowercase().nfc().collect();
     let is_base = |character: char| character.is_alphanumeric() || matches!(character, '-' | '_');
     // Persian and the Indic scripts need the zero-width non-joiner and joiner inside words.
     let is_attached =
@@ -84,6 +96,22 @@ mod tests {
             assert_eq!(room(spellings[0]).unwrap(), room(spellings[1]).unwrap());
         }
         assert_ne!(player("Ada"), player("ada"));
+    }
+
+    #[test]
+    fn odd_spaces_and_invisible_characters_make_no_other_name() {
+        for spelling in
+            ["Zoë\u{a0}L", "\u{feff}Zoë\u{202f}L\u{a0}", "Zoe\u{200b}\u{308} L\u{200e}", "Zo\u{ad}ë L"]
+        {
+            assert_eq!(player(spelling).unwrap(), "Zoë L", "{spelling:?}");
+        }
+        for stored in ["Zoë\tL\r", "Zo\u{1}ë L\u{7f}", "\u{202a}Zoë L\u{202c}", "Zoë L\0 "] {
+            assert_eq!(normalize(stored), "Zoë L", "{stored:?}");
+            assert_eq!(player(stored), Err(InvalidName::ControlCharacter));
+        }
+        for kept in ["می\u{200c}روم", "👩\u{200d}💻", "\u{200b}"] {
+            assert_eq!(player(kept).unwrap(), kept);
+        }
     }
 
     #[test]

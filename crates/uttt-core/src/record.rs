@@ -83,6 +83,12 @@ pub struct Record {
     /// In a league, each player's version.
     #[serde(default, deserialize_with = "unless_foreign", skip_serializing_if = "Option::is_none")]
     pub versions: Option<Seats<String>>,
+    /// What each move's player said of it, if any move had a note.
+    #[serde(default, deserialize_with = "unless_foreign", skip_serializing_if = "Option::is_none")]
+    pub notes: Option<Vec<Option<String>>>,
+    /// In an arena, the end of what each move's bot printed during it, if any printed something.
+    #[serde(default, deserialize_with = "unless_foreign", skip_serializing_if = "Option::is_none")]
+    pub output: Option<Vec<Option<String>>>,
 }
 
 /// A game's place in an arena's run.
@@ -156,7 +162,34 @@ impl Record {
             schedule: None,
             league: None,
             versions: None,
+            notes: None,
+            output: None,
         }
+    }
+
+    /// The note on `moves[ply]`.
+    pub fn note_at(&self, ply: usize) -> Option<&str> {
+        self.notes.as_ref()?.get(ply)?.as_deref()
+    }
+
+    /// What was printed during `moves[ply]`.
+    pub fn output_at(&self, ply: usize) -> Option<&str> {
+        self.output.as_ref()?.get(ply)?.as_deref()
+    }
+
+    /// Sets `notes` to what `note` gives for each ply.
+    pub fn set_notes(&mut self, note: impl FnMut(usize) -> Option<String>) {
+        self.notes = self.for_each_move(note);
+    }
+
+    /// Sets `output` to what `output` gives for each ply.
+    pub fn set_output(&mut self, output: impl FnMut(usize) -> Option<String>) {
+        self.output = self.for_each_move(output);
+    }
+
+    fn for_each_move(&self, text: impl FnMut(usize) -> Option<String>) -> Option<Vec<Option<String>>> {
+        let texts: Vec<_> = (0..self.moves.len()).map(text).collect();
+        texts.iter().any(Option::is_some).then_some(texts)
     }
 
     /// Notes the limits that the game was played under.

@@ -40,9 +40,10 @@ def test_the_commands_that_new_prints_work(cli, name):
     commands = [shlex.split(line) for line in cli("new", name).splitlines() if "  uttt" in line]
     source = Path(name.removesuffix(".py") + ".py").read_text()
     assert len(source.splitlines()) < 10
-    assert [words[:2] for words in commands] == [["uttt", "check"], ["uttt", "match"]]
+    assert [words[:2] for words in commands] == [["uttt", "check"], ["uttt", "rate"], ["uttt", "match"]]
     cli(*commands[0][1:], *LONG_CLOCK)
-    assert json.loads(cli(*commands[1][1:], "--games", 2, "--json", *LONG_CLOCK))["games"] == 2
+    for command in commands[1:]:
+        assert json.loads(cli(*command[1:], "--games", 2, "--json", *LONG_CLOCK))["games"] == 2
 
 
 def test_new_overwrites_nothing_and_hides_no_module(cli):

@@ -105,6 +105,14 @@ def test_stored_records_are_read_and_replayed(encoding):
         assert last.winner == (record.winner if record.reason in ("line", "full", "count") else None)
 
 
+def test_an_array_and_a_terminal_log_are_read():
+    stored = [json.loads(line) for line in (ROOT / "testdata/record-format-1.jsonl").read_bytes().splitlines()]
+    Path("array.json").write_text(json.dumps(stored, indent=2))
+    assert uttt.read_records("array.json") == uttt.read_records(ROOT / "testdata/record-format-1.jsonl")
+    Path("game.log").write_text("# variant: classic\nX:1,1\nO:0,2\n")
+    assert [record.moves for record in uttt.read_records("game.log")] == [[(1, 1), (0, 2)]]
+
+
 def test_a_runs_folder_is_read_and_damage_is_named(cli):
     cli("match", "random", "first", "--games", 4, "--out", "run", "--move-ms", 60_000)
     assert len(uttt.read_records(Path("run"))) == 4

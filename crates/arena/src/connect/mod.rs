@@ -3,28 +3,31 @@
 //! The agents' client holds the connection, so every kind gets its resume and back-off, and a program never
 //! sees the key. A program is asked for its moves over a link of its own.
 
-mod agent_link;
-mod guest;
 mod visit;
 
-use std::time::Duration;
+use std::{future::pending, time::Duration};
 
 use agents::{Agent, Client, cli::Flags};
-use guest::Guest;
-use tokio::time::sleep;
-use visit::{Failure, Visit};
+use tokio::{select, time::sleep};
+use visit::{Request, Visit};
 
 use crate::{
+    diagnosis::Stage,
     entrant::{Entrant, PlayerKind},
     error::{Error, Result},
     event::{Event, OnEvent},
+    guest::{Failure, Guest},
     process::Spawner,
     stop::Stop,
+    timer::timeout,
 };
 
 /// A program that fails is started again after this long, and after twice as long each time that it fails again.
 const FIRST_RESTART_DELAY: Duration = Duration::from_millis(500);
 const MAX_RESTART_DELAY: Duration = Duration::from_secs(60);
+
+/// How long an answer is waited for after its game has ended.
+const LATE_TIMEOUT: Duration = Duration::from_secs(4);
 
 /// Plays `entrant` until the games asked for are done, the server is done with it, or it is stopped.
 pub async fn connect(entrant: &Entrant, flags: Flags, stop: &Stop, on_event: OnEvent<'_>) -> Result<()> {
@@ -63,12 +66,12 @@ async fn play_program(
     let mut is_in_league = false;
     let mut delay = FIRST_RESTART_DELAY;
     loop {
-        let Some(guest) = stop.unless_aborted(Guest::start(kind, spawner)).await else { return Ok(()) };
+        let Some(guest) = stop.unless_aborted(Guest::start(kind, spawner, None)).await else { return Ok(()) };
         let failure = match guest {
             Ok(mut guest) => {
                 let client = games_left.into_iter().fold(client.clone(), Client::games);
                 let mut visit = Visit::start(client, kind, None);
-                let failure = stop.unless_aborted(guest.serve(&mut visit)).await.and_then(Result::err);
+                let failure = stop.unless_aborted(serve(&mut guest, &mut visit)).await.and_then(Result::err);
                 is_in_league |= visit.is_in_league();
                 let played = visit.end().await?;
                 games_left = games_left.map(|games| games.saturating_sub(played));
@@ -90,5 +93,39 @@ async fn play_program(
         }
         stop.unless_aborted(sleep(delay)).await;
         delay = (2 * delay).min(MAX_RESTART_DELAY);
+    }
+}
+
+/// Plays until the visit ends or the program fails.
+async fn serve(guest: &mut Guest<'_>, visit: &mut Visit) -> Result<(), Failure> {
+    loop {
+        let request = select! {
+            biased;
+            request = visit.next() => request,
+            () = guest.until_gone() => {
+                let stage = if visit.is_in_game() { Stage::Playing } else { Stage::Waiting };
+                return Err(guest.explain_absence(stage).await);
+            }
+        };
+        match request {
+            None => return Ok(()),
+            Some(Request::Hear(message)) => guest.hear(message).await?,
+            Some(Request::Move(state)) if guest.cannot_set_up(&state) => {
+                let why =
+                    "the CodinGame protocol cannot set up the position that this room's games start from";
+                return Err(Failure::Fatal(Error::Usage(why.into())));
+            }
+            Some(Request::Move(state)) => {
+                let gave_up = async {
+                    visit.until_game_ends().await;
+                    timeout(LATE_TIMEOUT, pending::<()>()).await;
+                };
+                let reply = select! {
+                    reply = guest.ask(state) => reply?,
+                    () = gave_up => return Err(Failure::Bot("it gave no move, even after its game had ended".into())),
+                };
+                visit.answer(reply);
+            }
+        }
     }
 }

@@ -17,14 +17,8 @@ use uttt_core::{Cell, Player, Position};
 use crate::{
     entrant::PlayerKind,
     error::{Error, Result},
+    players::Reply,
 };
-
-/// Why a program plays no more.
-pub(super) enum Failure {
-    /// Starting it again may help. This is a clause, as in "it exited with status 1".
-    Bot(String),
-    Fatal(Error),
-}
 
 /// What the server has for the player.
 pub(super) enum Request {
@@ -36,7 +30,7 @@ pub(super) enum Request {
 
 enum FromClient {
     Message(ServerMessage),
-    Turn(Box<Position>, oneshot::Sender<Option<Cell>>),
+    Turn(Box<Position>, oneshot::Sender<Option<Reply>>),
     /// The player cannot play the server's variant.
     Unfit(String),
 }
@@ -50,7 +44,7 @@ pub(super) struct Visit {
     leave: Arc<AtomicBool>,
     seat: Option<Player>,
     prompt: Option<State>,
-    reply: Option<oneshot::Sender<Option<Cell>>>,
+    reply: Option<oneshot::Sender<Option<Reply>>>,
     game_ended: watch::Receiver<()>,
     is_in_league: bool,
     is_in_game: bool,
@@ -87,7 +81,9 @@ impl Visit {
             }
             let (reply, answer) = oneshot::channel();
             outbox.send(FromClient::Turn(Box::new(turn.position), reply)).ok()?;
-            answer.blocking_recv().ok()?
+            let Reply { cell, note } = answer.blocking_recv().ok()??;
+            note.into_iter().for_each(|note| turn.note(note));
+            Some(cell)
         };
         let (is_running, client_ended) = watch::channel(());
         let client = client.stop_on(leave.clone());
@@ -127,7 +123,7 @@ impl Visit {
                         return Some(Request::Move(prompt));
                     }
                     // Its game has ended. The server waits for an answer, and drops it.
-                    None => drop(reply.send(Some(Cell::new(0, 0)))),
+                    None => drop(reply.send(Some(Reply { cell: Cell::new(0, 0), note: None }))),
                 },
                 // The client knows which prompts still need an answer, and asks for those.
                 FromClient::Message(ServerMessage::State(state))
@@ -166,8 +162,8 @@ impl Visit {
     }
 
     /// Answers the last [`Request::Move`], and with no move resigns.
-    pub fn answer(&mut self, cell: Option<Cell>) {
-        self.reply.take().map(|reply| reply.send(cell));
+    pub fn answer(&mut self, answer: Option<Reply>) {
+        self.reply.take().map(|reply| reply.send(answer));
     }
 
     /// Waits until the game of the last [`Request::Move`] has ended, or the client has.

@@ -1,4 +1,4 @@
-//! What the arena adds to the referee's record: what each bot used, and the cause of any fault.
+//! What the arena adds to the referee's record: what each bot used and printed, and the cause of any fault.
 
 use std::{convert::Infallible, time::Duration};
 
@@ -20,7 +20,10 @@ const SAMPLE_INTERVAL: Duration = Duration::from_millis(4);
 /// Keeps the meters of `bots` running, from the start of their game until it is dropped.
 pub(super) fn measure(bots: [&BotInstance; 2]) -> impl Future<Output = Infallible> {
     let programs: Vec<_> = bots.into_iter().filter_map(|bot| Some((bot.process()?, bot.ticket()))).collect();
-    programs.iter().for_each(|(process, _)| process.meter().start_game());
+    for (process, _) in &programs {
+        process.meter().start_game();
+        process.output().start_game();
+    }
     async move {
         while !programs.is_empty() {
             sleep(SAMPLE_INTERVAL).await;
@@ -66,6 +69,9 @@ pub(super) async fn collect(
         sleep(Duration::from_millis(10)).await;
         game.evidence.fault_output = bot.last_output();
     }
+    let printed = Player::BOTH.map(|seat| Some(bots[seat].process()?.output().finish_game()));
+    game.record
+        .set_output(|ply| printed.iter().flatten().find_map(|output| output.at(ply)).map(String::from));
     Ok(game)
 }
 
@@ -80,6 +86,8 @@ fn award(game: &mut PlayedGame, winner: Player) {
         game.sheet.undo();
         game.record.moves.pop();
         game.record.times_ms.pop();
+        let notes = game.record.notes.take().unwrap_or_default();
+        game.record.set_notes(|ply| notes.get(ply)?.clone());
     }
     game.record.winner = Some(Outcome::Win(winner));
     game.record.reason = Reason::Disconnect;

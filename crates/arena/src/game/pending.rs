@@ -9,9 +9,10 @@ use uttt_core::{Outcome, Player, Reason, Record, Scoresheet, Seats};
 use super::evidence;
 use crate::{
     embedded_server::EmbeddedServer,
+    entrant::PlayerKind,
     error::{Error, Result},
     plan::Settings,
-    played_game::{Evidence, PlayedGame},
+    played_game::{BotOrigin, Evidence, PlayedGame},
     players::{BotInstance, BotPool, LaunchError, StartFailure},
     reproduce,
     stop::Stop,
@@ -54,6 +55,24 @@ pub(crate) struct PendingGame<'a> {
 impl PendingGame<'_> {
     /// Returns `None` if the run was stopped before the game began.
     pub async fn play(&self, server: &EmbeddedServer, stop: &Stop) -> Result<Option<PlayedGame>> {
+        let mut game = self.play_or_forfeit(server, stop).await?;
+        if let Some(game) = &mut game {
+            game.evidence.bots = Some(Seats::from_fn(|seat| self.origin(seat)));
+        }
+        Ok(game)
+    }
+
+    fn origin(&self, seat: Player) -> BotOrigin {
+        let entrant = self.pools[seat].entrant();
+        let is_shuffled = self.settings.codingame && matches!(entrant.kind, PlayerKind::Stdio(_));
+        BotOrigin {
+            shuffle_seed: is_shuffled.then(|| self.seeds[seat].to_string()),
+            sandboxed: self.settings.sandbox.is_some() && entrant.is_program(),
+            ..entrant.origin()
+        }
+    }
+
+    async fn play_or_forfeit(&self, server: &EmbeddedServer, stop: &Stop) -> Result<Option<PlayedGame>> {
         if let Some(game) = self.walkover() {
             return Ok(Some(game));
         }
@@ -116,7 +135,7 @@ impl PendingGame<'_> {
         bots: &mut [BotInstance; 2],
     ) -> Result<PlayedGame, GameError> {
         let finished = self.host(server, bots.each_ref()).await?;
-        for (seat, pool) in self.pools.iter() {
+        for (seat, pool) in self.pools.iter().filter(|(_, pool)| !pool.launcher().is_untimed()) {
             if finished.starved[seat] {
                 pool.notice_once("had too little CPU time to play its best; a lower --concurrency may help");
             } else if finished.hit_deadline[seat] && self.settings.time_control.bank_ms == 0 {

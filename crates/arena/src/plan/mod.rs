@@ -3,7 +3,7 @@
 mod schedule;
 mod settings;
 
-use engine::{Openings, stable_hash};
+use engine::{Level, Openings, stable_hash};
 use protocol::Name;
 pub use schedule::Shard;
 pub(crate) use schedule::{Schedule, ScheduledGame};
@@ -86,6 +86,20 @@ impl Plan {
         Ok(plan)
     }
 
+    /// A plan that rates `player`: its other entrants are the levels, weakest first.
+    pub fn against_levels(player: Entrant, settings: Settings) -> Result<Self> {
+        // The levels get their names outright, so that a level that is itself being rated gets another.
+        let level = |level: &Level| {
+            let mut entrant: Entrant = level.spec().to_string().parse()?;
+            entrant.name = level.spec().to_string().parse().ok();
+            Ok(entrant)
+        };
+        Self::new(
+            [Ok(player)].into_iter().chain(Level::ALL.iter().map(level)).collect::<Result<_>>()?,
+            settings,
+        )
+    }
+
     /// Takes `stored` as the name of the run if it names this plan with the players' names in another Unicode
     /// spelling, so that its games count as played.
     pub(crate) fn adopt_run_name(&mut self, stored: &str) {
@@ -104,9 +118,11 @@ impl Plan {
         let bank = if bank_ms > 0 { format!(" {bank_ms}+{increment_ms}") } else { String::new() };
         let shuffled = if *codingame { " shuffled" } else { "" };
         let memory = memory_mb.map(|limit| format!(" {limit}MB")).unwrap_or_default();
+        // The interval is left out, so that a finished rating can be narrowed.
+        let rating = if self.settings.rating_interval.is_some() { " rating" } else { "" };
         let mut parts = vec![
             format!(
-                "{variant} {games} {move_ms} {first_move_ms} {margin_ms} {} {seed}{bank}{shuffled}{memory}",
+                "{variant} {games} {move_ms} {first_move_ms} {margin_ms} {} {seed}{bank}{shuffled}{memory}{rating}",
                 self.opening_plies
             ),
             self.gauntlet.map(|index| index.to_string()).unwrap_or_default(),
@@ -154,8 +170,10 @@ impl Plan {
         &self.notes
     }
 
+    /// A rating has the pairs of a match, but its levels are chosen as it goes.
     pub(crate) fn schedule(&self) -> Schedule {
-        Schedule::new(self.entrants.len(), self.gauntlet, self.settings.games)
+        let entrants = if self.settings.rating_interval.is_some() { 2 } else { self.entrants.len() };
+        Schedule::new(entrants, self.gauntlet, self.settings.games)
     }
 
     /// The id of a game's record.

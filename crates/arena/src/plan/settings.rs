@@ -41,6 +41,8 @@ pub struct Settings {
     pub gauntlet: Option<String>,
     /// A sequential test, which ends a match once it accepts a hypothesis.
     pub sprt: Option<Sprt>,
+    /// In a run that rates one bot against the levels, the width of interval at which it ends.
+    pub rating_interval: Option<u32>,
     /// Whether a CodinGame bot gets the legal moves in a shuffled order, as it does on CodinGame.
     pub codingame: bool,
     /// The most memory that a bot's program may hold.

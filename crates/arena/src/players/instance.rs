@@ -31,6 +31,9 @@ pub(crate) struct BotInstance {
 impl BotInstance {
     /// A player that connects by itself.
     pub fn new(ticket: Ticket, process: Option<Process>) -> Self {
+        if let Some(output) = process.as_ref().map(|process| process.output().clone()) {
+            ticket.on_answer(move |ply| output.answered(ply));
+        }
         Self {
             ticket,
             process,

@@ -7,10 +7,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use engine::{Bot, Limits, Spec};
+use engine::{Bot, Budget, Limits, Spec};
 use protocol::Name;
 use server::Ticket;
 use tokio::select;
+use uttt_core::{Cell, Position};
 
 use super::instance::BotInstance;
 use crate::{
@@ -76,6 +77,16 @@ pub(crate) struct Launcher<'a> {
     name: &'a Name,
     sandbox: Option<&'a Sandbox>,
     log: LogFile,
+    is_untimed: bool,
+}
+
+/// A built-in player that takes the time that it needs, whatever the clock says.
+struct Untimed(Box<dyn Bot>);
+
+impl Bot for Untimed {
+    fn choose(&mut self, position: &Position, budget: &Budget) -> Option<Cell> {
+        self.0.choose(position, &Budget { deadline: None, stop: budget.stop.clone() })
+    }
 }
 
 impl<'a> Launcher<'a> {
@@ -88,7 +99,13 @@ impl<'a> Launcher<'a> {
             name: &plan.names()[index],
             sandbox: host.sandbox(index),
             log,
+            is_untimed: index > 0 && plan.settings().rating_interval.is_some(),
         }
+    }
+
+    /// Whether it is a level that a bot is rated against, which must play at its published strength.
+    pub fn is_untimed(&self) -> bool {
+        self.is_untimed
     }
 
     pub fn entrant(&self) -> &'a Entrant {
@@ -153,8 +170,9 @@ impl<'a> Launcher<'a> {
 
     fn build(&self, spec: &Spec, seed: u64) -> Result<Box<dyn Bot>> {
         let spec = spec.clone().with_bank(self.settings.time_control.bank_ms > 0);
-        spec.build(self.settings.variant, seed, Limits::default())
-            .map_err(|error| Error::Usage(error.to_string()))
+        let bot = spec.build(self.settings.variant, seed, Limits::default());
+        let bot = bot.map_err(|error| Error::Usage(error.to_string()))?;
+        Ok(if self.is_untimed { Box::new(Untimed(bot)) } else { bot })
     }
 
     fn spawn(&self, command: &CommandLine, transport: Transport<'_>) -> Result<Process, LaunchError> {
@@ -164,6 +182,7 @@ impl<'a> Launcher<'a> {
             folder: folder.as_deref(),
             sandbox: self.sandbox,
             log: self.log.clone(),
+            attachment: None,
         };
         let blame_bot = |error: io::Error| {
             let why = explain_program(command, folder.as_deref().unwrap_or(Path::new(".")), None);

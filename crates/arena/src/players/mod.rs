@@ -8,4 +8,4 @@ mod stdio;
 pub(crate) use instance::BotInstance;
 pub(crate) use launcher::{LaunchError, Launcher, StartFailure};
 pub(crate) use pool::{BotPool, prepare_all};
-pub(crate) use stdio::{Driver, NoMove};
+pub(crate) use stdio::{Driver, NoMove, Reply, Session};

@@ -63,7 +63,9 @@ impl Driver {
                 continue;
             }
             match self.ask(&mut lines, &state).await {
-                Ok(cell) => client.send(&Action::play(cell, state.turn)),
+                Ok(Reply { cell, note }) => {
+                    client.send(&Action::play(cell, state.turn).with_note(note.as_deref()))
+                }
                 Err(NoMove::Ended) => return,
                 Err(NoMove::Wrong(why)) => {
                     self.session.lock().wrong_answer = Some(why);
@@ -74,11 +76,11 @@ impl Driver {
     }
 
     /// Puts one turn to the bot.
-    pub async fn answer(&self, streams: &Streams, state: &State) -> Result<Cell, NoMove> {
+    pub async fn answer(&self, streams: &Streams, state: &State) -> Result<Reply, NoMove> {
         self.ask(&mut Lines { streams, session: self.session.clone(), extra_bytes: 0 }, state).await
     }
 
-    async fn ask(&self, lines: &mut Lines<'_>, state: &State) -> Result<Cell, NoMove> {
+    async fn ask(&self, lines: &mut Lines<'_>, state: &State) -> Result<Reply, NoMove> {
         self.hold().await;
         lines.drop_written(&self.output);
         let prompt = codingame::prompt(&state.view, self.session.lock().shuffle_seed);
@@ -90,11 +92,15 @@ impl Driver {
                 lines.drop_line(&line, &self.output);
                 continue;
             }
-            lines.extra_bytes = 0;
-            return self.read_move(&line, state).map_err(|why| {
+            let reply = self.read_move(&line, state).map_err(|why| {
                 self.output.add(&line);
                 NoMove::Wrong(why)
-            });
+            })?;
+            if is_overlong(&line) && !lines.skip_rest_of_line().await {
+                break;
+            }
+            lines.extra_bytes = 0;
+            return Ok(reply);
         }
         Err(NoMove::Wrong("flooded its standard output with lines that answer no turn".into()))
     }
@@ -113,16 +119,29 @@ impl Driver {
         }
     }
 
-    fn read_move(&self, line: &[u8], state: &State) -> Result<Cell, String> {
-        if line.len() as u64 >= MAX_LINE_BYTES {
-            return Err(format!("wrote {MAX_LINE_BYTES} bytes with no line break, which is not a move"));
-        }
+    fn read_move(&self, line: &[u8], state: &State) -> Result<Reply, String> {
+        let is_overlong = is_overlong(line);
         let line = String::from_utf8_lossy(line);
-        let cell = codingame::parse_answer(&line, &state.view.valid_actions)?;
+        let cell =
+            codingame::parse_answer(&line, &state.view.valid_actions).map_err(|why| match is_overlong {
+                true => format!("wrote {MAX_LINE_BYTES} bytes with no line break, which is not a move"),
+                false => why,
+            })?;
         let quirk = &mut self.session.lock().quirk;
         *quirk = quirk.take().or_else(|| Quirk::of(&line));
-        Ok(cell)
+        Ok(Reply { cell, note: codingame::message(&line).map(String::from) })
     }
+}
+
+/// Whether `line` is only the start of what the bot wrote.
+fn is_overlong(line: &[u8]) -> bool {
+    line.len() as u64 >= MAX_LINE_BYTES && !line.ends_with(b"\n")
+}
+
+/// A bot's move.
+pub(crate) struct Reply {
+    pub cell: Cell,
+    pub note: Option<String>,
 }
 
 /// Why a bot gave no move.
@@ -163,6 +182,15 @@ impl Lines<'_> {
                 length => self.session.lock().unfinished.extend(&buffer[..length]),
             }
         }
+    }
+
+    /// Passes over the rest of a long message. False if that is a flood.
+    async fn skip_rest_of_line(&mut self) -> bool {
+        while self.extra_bytes <= MAX_EXTRA_BYTES {
+            let Some(piece) = self.next().await.filter(|piece| is_overlong(piece)) else { return true };
+            self.extra_bytes += piece.len();
+        }
+        false
     }
 
     fn take_line(&self) -> Option<Vec<u8>> {

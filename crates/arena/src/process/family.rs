@@ -97,6 +97,11 @@ impl Family {
         self.at_depths(self.helpers..=u32::MAX, max_age)
     }
 
+    /// Whether one of the bot's threads is running now, where the system tells.
+    pub fn is_computing(&self) -> bool {
+        inspect::activity(&self.members(Duration::ZERO), None).is_some_and(|activity| activity.is_running)
+    }
+
     /// Whether one of the bot's processes has the socket with this inode.
     pub fn has_socket(&self, socket: u64) -> bool {
         self.members(Duration::ZERO).into_iter().any(|id| inspect::has_socket(id, socket))

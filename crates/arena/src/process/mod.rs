@@ -1,8 +1,11 @@
 //! A bot's program: starting it, watching it, and ending it with all that it started.
 
+mod attachment;
 mod child;
 mod family;
+mod log_file;
 mod meter;
+mod move_output;
 mod output;
 mod running;
 mod spawner;
@@ -10,8 +13,10 @@ mod streams;
 #[cfg(unix)]
 mod supervisor;
 
+pub(crate) use attachment::Attachment;
 pub(crate) use family::Family;
-pub(crate) use output::{LogFile, Output};
+pub(crate) use log_file::LogFile;
+pub(crate) use output::Output;
 pub(crate) use running::Process;
 pub(crate) use spawner::{Program, Spawner, Transport};
 pub(crate) use streams::{OutputKind, Streams};

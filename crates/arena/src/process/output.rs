@@ -1,106 +1,135 @@
-//! What bots write: the start goes to a file and the end stays in memory, both within bounds.
+//! What one process prints. It all goes to the log, and the end stays in memory.
 
 use std::{
     collections::VecDeque,
-    fs::{self, File},
-    io::{self, Write},
-    path::{Path, PathBuf},
+    future::poll_fn,
+    pin::Pin,
     sync::Arc,
+    task::{Poll, ready},
 };
 
 use parking_lot::Mutex;
-use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio::io::{AsyncRead, ReadBuf};
 
-use crate::text::{printable, truncate};
+use super::{log_file::LogFile, move_output::MoveOutput};
+use crate::text::truncate;
 
-const MAX_FILE_BYTES: u64 = 4 << 20;
 const TAIL_BYTES: usize = 2048;
 const TAIL_LINES: usize = 12;
 
-/// The file that all of one bot's processes write to. It is made when there is something to put in it.
-#[derive(Clone, Default)]
-pub(crate) struct LogFile(Arc<Mutex<LogState>>);
+/// What a pipe holds.
+const BUFFER_BYTES: usize = 64 * 1024;
 
-#[derive(Default)]
-struct LogState {
-    path: Option<PathBuf>,
-    file: Option<File>,
-    bytes_left: u64,
-    is_shown: bool,
-}
+#[cfg(unix)]
+pub(super) trait Pipe: AsyncRead + std::os::fd::AsFd + Unpin + Send + 'static {}
+#[cfg(unix)]
+impl<T: AsyncRead + std::os::fd::AsFd + Unpin + Send + 'static> Pipe for T {}
+#[cfg(not(unix))]
+pub(super) trait Pipe: AsyncRead + Unpin + Send + 'static {}
+#[cfg(not(unix))]
+impl<T: AsyncRead + Unpin + Send + 'static> Pipe for T {}
 
-impl LogFile {
-    /// The log of entrant `index` in a run's folder.
-    pub fn new(folder: &Path, index: usize, name: &str) -> Self {
-        let safe = name.replace(|character: char| !character.is_alphanumeric() && character != '-', "_");
-        let path = folder.join("output").join(format!("{}-{safe}.log", index + 1));
-        Self(Arc::new(Mutex::new(LogState {
-            path: Some(path),
-            bytes_left: MAX_FILE_BYTES,
-            ..LogState::default()
-        })))
-    }
-
-    /// A log that goes to standard error, for a user who runs one bot of their own.
-    pub fn shown() -> Self {
-        Self(Arc::new(Mutex::new(LogState { is_shown: true, ..LogState::default() })))
-    }
-
-    /// A log that cannot be written is given up: the games matter more.
-    fn write(&self, bytes: &[u8]) {
-        let log = &mut *self.0.lock();
-        if log.is_shown {
-            let _ = io::stderr()
-                .write_all(printable(&String::from_utf8_lossy(bytes).replace('\r', "")).as_bytes());
-        }
-        if let Some(path) = log.path.take() {
-            let _ = path.parent().map(fs::create_dir_all);
-            log.file = File::options().append(true).create(true).open(path).ok();
-        }
-        let Some(file) = &mut log.file else { return };
-        let fitting = &bytes[..bytes.len().min(log.bytes_left as usize)];
-        log.bytes_left -= fitting.len() as u64;
-        if file.write_all(fitting).is_err() || log.bytes_left == 0 {
-            let _ = writeln!(file, "\n[uttt keeps no more of this bot's output]");
-            log.file = None;
-        }
-    }
-}
-
-/// One process's output.
+/// One process's output. Pipes are read under its lock, so no bytes are ever on their way into it.
 #[derive(Clone)]
-pub(crate) struct Output {
+pub(crate) struct Output(Arc<Mutex<OutputState>>);
+
+struct OutputState {
+    pipes: Vec<Box<dyn Pipe>>,
+    buffer: Vec<u8>,
+    kept: Kept,
+}
+
+struct Kept {
     log: LogFile,
-    tail: Arc<Mutex<VecDeque<u8>>>,
+    tail: VecDeque<u8>,
+    /// How many bytes have come since the last answer.
+    since_answer: usize,
+    moves: MoveOutput,
+}
+
+impl Kept {
+    fn add(&mut self, bytes: &[u8]) {
+        self.log.write(bytes);
+        self.since_answer = self.since_answer.saturating_add(bytes.len());
+        self.tail.extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
+        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
+    }
+}
+
+impl OutputState {
+    /// Takes in what has been written by now. Tokio reads only once it has been told that there is something.
+    #[cfg(unix)]
+    fn catch_up(&mut self) {
+        for pipe in &self.pipes {
+            if let Ok(length @ 1..) = rustix::io::read(pipe, &mut self.buffer[..]) {
+                self.kept.add(&self.buffer[..length]);
+            }
+        }
+    }
+
+    /// Here a pipe is read by a thread that cannot be hurried.
+    #[cfg(not(unix))]
+    fn catch_up(&mut self) {}
 }
 
 impl Output {
     pub(super) fn new(log: LogFile) -> Self {
-        Self { log, tail: Arc::default() }
+        let kept = Kept { log, tail: VecDeque::new(), since_answer: 0, moves: MoveOutput::default() };
+        Self(Arc::new(Mutex::new(OutputState { pipes: Vec::new(), buffer: vec![0; BUFFER_BYTES], kept })))
     }
 
     pub fn add(&self, bytes: &[u8]) {
-        self.log.write(bytes);
-        let mut tail = self.tail.lock();
-        tail.extend(&bytes[bytes.len().saturating_sub(TAIL_BYTES)..]);
-        let excess = tail.len().saturating_sub(TAIL_BYTES);
-        tail.drain(..excess);
+        self.0.lock().kept.add(bytes);
     }
 
     /// Reads `pipe` as fast as it is written, so that the bot never waits for it.
-    pub(super) async fn drain(self, mut pipe: impl AsyncRead + Unpin) {
-        let mut buffer = Vec::with_capacity(64 * 1024);
-        while pipe.read_buf(&mut buffer).await.is_ok_and(|read| read > 0) {
-            self.add(&buffer);
-            buffer.clear();
-            // A flood must not keep this thread from the other games' moves.
-            tokio::task::yield_now().await;
+    pub(super) fn drain<P: Pipe>(&self, pipe: P) -> impl Future<Output = ()> + use<P> {
+        let shared = self.0.clone();
+        let pipes = &mut self.0.lock().pipes;
+        let index = pipes.len();
+        pipes.push(Box::new(pipe));
+        async move {
+            let mut read = poll_fn(|context| {
+                let OutputState { pipes, buffer, kept } = &mut *shared.lock();
+                let mut buffer = ReadBuf::new(buffer);
+                let read = ready!(Pin::new(&mut pipes[index]).poll_read(context, &mut buffer));
+                kept.add(buffer.filled());
+                Poll::Ready(read.is_ok() && !buffer.filled().is_empty())
+            });
+            while (&mut read).await {
+                // A flood must not keep this thread from the other games' moves.
+                tokio::task::yield_now().await;
+            }
         }
+    }
+
+    /// What has been printed so far belongs to no move.
+    pub fn start_game(&self) {
+        let state = &mut *self.0.lock();
+        state.catch_up();
+        state.kept.since_answer = 0;
+        state.kept.moves = MoveOutput::default();
+    }
+
+    /// The bot has answered at `ply`, so all that it has printed since its last answer belongs to that move.
+    pub fn answered(&self, ply: usize) {
+        let state = &mut *self.0.lock();
+        state.catch_up();
+        let Kept { tail, since_answer, moves, .. } = &mut state.kept;
+        if let printed @ 1.. = std::mem::take(since_answer) {
+            let tail = tail.make_contiguous();
+            moves.add(ply, &tail[tail.len().saturating_sub(printed)..]);
+        }
+    }
+
+    /// What was printed during each move since the game began.
+    pub fn finish_game(&self) -> MoveOutput {
+        std::mem::take(&mut self.0.lock().kept.moves).fit_to_game()
     }
 
     /// The last few lines, if there are any.
     pub fn tail(&self) -> Option<String> {
-        let text = String::from_utf8_lossy(self.tail.lock().make_contiguous()).into_owned();
+        let text = String::from_utf8_lossy(self.0.lock().kept.tail.make_contiguous()).into_owned();
         let lines: Vec<String> = text.trim_end().lines().map(|line| truncate(line, 240)).collect();
         Some(lines[lines.len().saturating_sub(TAIL_LINES)..].join("\n")).filter(|tail| !tail.is_empty())
     }

@@ -54,8 +54,8 @@ impl Process {
         let input_inode = streams.as_ref().and_then(Streams::input_inode);
         let streams = streams.map(Arc::new);
         let drains = [
-            child.take_stdout().map(|pipe| tokio::spawn(output.clone().drain(pipe))),
-            child.take_stderr().map(|pipe| tokio::spawn(output.clone().drain(pipe))),
+            child.take_stdout().map(|pipe| tokio::spawn(output.drain(pipe))),
+            child.take_stderr().map(|pipe| tokio::spawn(output.drain(pipe))),
         ];
         let meter = Arc::new(Mutex::new(Meter::new(family.clone())));
         let over_limit = until_over_limit(meter.clone(), memory_mb);

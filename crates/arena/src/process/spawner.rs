@@ -16,9 +16,11 @@ use tokio::process::Command;
 use tokio_util::task::TaskTracker;
 
 use super::{
+    attachment::{Attachment, redirect_gdb},
     child::{self, Child},
     family::{Family, ProcessTable},
-    output::{LogFile, Output},
+    log_file::LogFile,
+    output::Output,
     running::Process,
     streams::{OutputKind, PendingStreams},
 };
@@ -38,6 +40,8 @@ pub(crate) struct Program<'a> {
     pub folder: Option<&'a Path>,
     pub sandbox: Option<&'a Sandbox>,
     pub log: LogFile,
+    /// With this it has the user's terminal.
+    pub attachment: Option<&'a Attachment>,
 }
 
 /// Starts the programs of one run.
@@ -86,7 +90,10 @@ impl Spawner {
                 }
             }
         }
-        let mut child = Child::spawn(command)?;
+        if let Some(attachment) = program.attachment {
+            attachment.connect(&mut command, streams.is_some())?;
+        }
+        let mut child = Child::spawn(command, program.attachment.is_some())?;
         let helpers = 1 + program.sandbox.map_or(0, |_| Sandbox::HELPERS);
         let family = Family::new(self.table.clone(), child.id().unwrap_or_default(), helpers);
         let streams = streams.and_then(|streams| streams.attach(&mut child));
@@ -104,7 +111,11 @@ impl Spawner {
             let prelude = if has_link { None } else { self.node_prelude() };
             words.splice(..0, sandbox.command_prefix(has_link, prelude));
         }
-        let mut command = child::command(&words, program.folder.unwrap_or(Path::new(".")))?;
+        let is_attached = program.attachment.is_some();
+        if is_attached && matches!(transport, Transport::Streams(_)) {
+            redirect_gdb(&mut words);
+        }
+        let mut command = child::command(&words, program.folder.unwrap_or(Path::new(".")), is_attached)?;
         if program.sandbox.is_some() {
             command.env_clear().envs(Sandbox::environment());
         }

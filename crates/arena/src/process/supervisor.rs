@@ -23,7 +23,7 @@ use nix::{
 
 use super::family;
 
-/// The hidden subcommand of `uttt` that calls [`supervise`]: `keep-bot ARENA_PID -- PROGRAM ARGS…`.
+/// The hidden subcommand of `uttt` that calls [`supervise`]: `keep-bot ARENA_PID [--attached] -- PROGRAM ARGS…`.
 pub const SUPERVISOR_COMMAND: &str = "keep-bot";
 
 /// How often a supervisor checks that its arena is still running.
@@ -35,17 +35,20 @@ const TERM_TIMEOUT: Duration = Duration::from_millis(200);
 /// How long a supervisor tries to end what the bot started.
 const KILL_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// A command that runs `words` under a supervisor.
-pub(super) fn command(words: &[OsString]) -> io::Result<Command> {
+/// A command that runs `words` under a supervisor. If `is_attached`, both stay in this process's group, which is the
+/// one that may read the terminal.
+pub(super) fn command(words: &[OsString], is_attached: bool) -> io::Result<Command> {
     // This path still leads to the running program after a rebuild has replaced its file.
     let uttt = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
     let mut command = Command::new(uttt);
     // Its own name and group keep it clear of `killall uttt` and of the terminal's Ctrl-C.
-    command
-        .arg0("bot-supervisor")
-        .process_group(0)
-        .args([SUPERVISOR_COMMAND, &process::id().to_string(), "--"])
-        .args(words);
+    command.arg0("bot-supervisor").args([SUPERVISOR_COMMAND, &process::id().to_string()]);
+    if is_attached {
+        command.arg("--attached");
+    } else {
+        command.process_group(0);
+    }
+    command.arg("--").args(words);
     Ok(command)
 }
 
@@ -60,8 +63,8 @@ fn pid(id: u32) -> Pid {
 
 /// Runs a bot until it exits, its parent `arena` goes, or a signal arrives. Then ends all that the bot
 /// started, and exits with its status as a shell would give it.
-pub fn supervise(arena: u32, program: &OsString, arguments: &[OsString]) -> ! {
-    let status = run_bot(arena, Command::new(program).args(arguments)).unwrap_or_else(|error| {
+pub fn supervise(arena: u32, is_attached: bool, program: &OsString, arguments: &[OsString]) -> ! {
+    let status = run_bot(arena, is_attached, Command::new(program).args(arguments)).unwrap_or_else(|error| {
         let why = if error.kind() == io::ErrorKind::NotFound {
             "no such program, or none of the loader or interpreter that it names".into()
         } else {
@@ -73,7 +76,7 @@ pub fn supervise(arena: u32, program: &OsString, arguments: &[OsString]) -> ! {
     process::exit(status)
 }
 
-fn run_bot(arena: u32, command: &mut Command) -> io::Result<i32> {
+fn run_bot(arena: u32, is_attached: bool, command: &mut Command) -> io::Result<i32> {
     let signals = SigSet::from_iter([Signal::SIGCHLD, Signal::SIGTERM, Signal::SIGINT, Signal::SIGHUP]);
     signals.thread_block()?;
     #[cfg(target_os = "linux")]
@@ -96,7 +99,10 @@ fn run_bot(arena: u32, command: &mut Command) -> io::Result<i32> {
     #[expect(unsafe_code, reason = "the bot must not inherit the blocked signals")]
     // SAFETY: between fork and exec, `prepare` only makes system calls, and neither allocates nor locks.
     let command = unsafe { command.pre_exec(prepare) };
-    let mut bot = BotProcess { id: pid(command.process_group(0).spawn()?.id()), status: None };
+    if !is_attached {
+        command.process_group(0);
+    }
+    let mut bot = BotProcess { id: pid(command.spawn()?.id()), status: None };
     thread::spawn(move || {
         while parent_id() == arena {
             thread::sleep(ARENA_POLL_INTERVAL);
@@ -104,7 +110,9 @@ fn run_bot(arena: u32, command: &mut Command) -> io::Result<i32> {
         terminate(process::id());
     });
 
-    while bot.status.is_none() && signals.wait() == Ok(Signal::SIGCHLD) {
+    // An attached bot gets Ctrl-C itself, and a debugger lives on after it.
+    let is_harmless = |signal| signal == Signal::SIGCHLD || signal == Signal::SIGINT && is_attached;
+    while bot.status.is_none() && signals.wait().is_ok_and(is_harmless) {
         bot.reap();
     }
     Ok(bot.end())
@@ -131,14 +139,21 @@ impl BotProcess {
         }
     }
 
+    /// Signals the bot's group, or the bot alone if it leads none.
+    fn signal(&self, signal: Signal) {
+        if killpg(self.id, signal).is_err() && self.status.is_none() {
+            let _ = kill(self.id, signal);
+        }
+    }
+
     fn end(mut self) -> i32 {
         let start = Instant::now();
         let pause = Duration::from_micros(500);
-        let _ = killpg(self.id, Signal::SIGTERM);
+        self.signal(Signal::SIGTERM);
         while self.reap() && start.elapsed() < TERM_TIMEOUT {
             thread::sleep(pause);
         }
-        let _ = killpg(self.id, Signal::SIGKILL);
+        self.signal(Signal::SIGKILL);
         // A process of another user, or one stuck in the kernel, cannot be ended at all.
         while self.reap() && start.elapsed() < KILL_TIMEOUT {
             for stray in family::own_descendants() {

@@ -8,19 +8,20 @@ mod replays;
 mod tables;
 
 use std::{
-    fs::{self, File},
-    io::{self, BufReader, BufWriter, Write},
+    fs::File,
+    io::{self, BufWriter, Write},
     path::{Path, PathBuf},
 };
 
 pub(crate) use page::live_page;
 use replays::Replays;
 pub(crate) use replays::packed_games;
-use terminal::RecordReader;
+use terminal::RecordText;
 
 use crate::{
     error::{Error, Result},
     folder::{FolderLock, GAMES_FILE},
+    game_files::{game_files, visit_games},
     played_game::PlayedGame,
     standings::{Standings, Tally},
     text::pluralize,
@@ -32,18 +33,15 @@ pub const REPORT_FILE: &str = "report.html";
 /// The standings of all the records in `paths`, each counted once. With `out`, that folder gets the
 /// merged records and their report.
 pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Standings> {
-    let files = paths.iter().map(|path| files_in(path)).collect::<Result<Vec<_>>>()?.concat();
+    let files = paths.iter().map(|path| game_files(path)).collect::<Result<Vec<_>>>()?.concat();
     let mut tally = Tally::new([], None)?;
     let mut notes = Vec::new();
     let mut merger = out.map(|out| Merger::new(out, &files)).transpose()?;
     for file in &files {
-        let is_truncated = read(file, |game, text| match (tally.add(&game)?, &mut merger) {
+        notes.extend(visit_games(file, |game, text| match (tally.add(&game)?, &mut merger) {
             (true, Some(merger)) => merger.add(&game, text),
             _ => Ok(()),
-        })?;
-        if is_truncated {
-            notes.push(format!("The last line of {} was cut off, and did not count.", file.display()));
-        }
+        })?);
     }
     let mut standings = tally.standings();
     if let missing @ 1.. = tally.missing_games() {
@@ -67,39 +65,8 @@ pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Standings> {
 /// Writes the report of a run's folder.
 pub(crate) fn write_folder_report(out: &Path, standings: &Standings) -> Result<()> {
     let mut replays = Replays::new(out)?;
-    read(&out.join(GAMES_FILE), |game, _| replays.add(&game).map_err(Error::at(out)))?;
+    visit_games(&out.join(GAMES_FILE), |game, _| replays.add(&game).map_err(Error::at(out)))?;
     write_files(out, standings, replays)
-}
-
-/// A file, a folder's games, or those of the folders in it.
-fn files_in(path: &Path) -> Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    } else if path.join(GAMES_FILE).exists() {
-        return Ok(vec![path.join(GAMES_FILE)]);
-    }
-    let folders = fs::read_dir(path).map_err(Error::at(path))?.flatten();
-    let mut files: Vec<PathBuf> =
-        folders.map(|folder| folder.path().join(GAMES_FILE)).filter(|file| file.exists()).collect();
-    files.sort();
-    if files.is_empty() {
-        return Err(Error::Failed(format!("{} holds no {GAMES_FILE}", path.display())));
-    }
-    Ok(files)
-}
-
-/// Hands each record and its text to `take`, and says whether the file ended in half a record.
-fn read(path: &Path, mut take: impl FnMut(PlayedGame, &[u8]) -> Result<()>) -> Result<bool> {
-    // PowerShell's `>` writes UTF-16.
-    let mut reader = RecordReader::new(BufReader::new(terminal::decode_stream(
-        File::open(path).map_err(Error::at(path))?,
-    )));
-    while let Some(game) =
-        PlayedGame::read(&mut reader).map_err(|why| Error::Failed(format!("{}: {why}", path.display())))?
-    {
-        take(game, reader.text())?;
-    }
-    Ok(reader.is_truncated())
 }
 
 /// A file that takes the place of another only once it is whole.
@@ -144,9 +111,8 @@ impl<'a> Merger<'a> {
         Ok(Self { out, replays: Replays::new(out)?, games })
     }
 
-    fn add(&mut self, game: &PlayedGame, text: &[u8]) -> Result<()> {
-        let copy =
-            |(merged, _): &mut (AtomicFile, FolderLock)| merged.file.write_all(&[text, b"\n"].concat());
+    fn add(&mut self, game: &PlayedGame, text: &RecordText) -> Result<()> {
+        let copy = |(merged, _): &mut (AtomicFile, FolderLock)| writeln!(merged.file, "{}", text.one_line());
         self.games
             .as_mut()
             .map_or(Ok(()), copy)
@@ -156,7 +122,7 @@ impl<'a> Merger<'a> {
 
     fn finish(self, tally: &Tally, standings: &Standings) -> Result<()> {
         if let Some((merged, _lock)) = self.games {
-            let keep = |game: PlayedGame, _: &[u8]| {
+            let keep = |game: PlayedGame, _: &RecordText| {
                 tally.contains_record(&game)?.then_some(()).ok_or_else(|| {
                     let path = merged.path.display();
                     Error::Usage(format!(
@@ -165,7 +131,7 @@ impl<'a> Merger<'a> {
                 })
             };
             if merged.path.exists() {
-                read(&merged.path, keep)?;
+                visit_games(&merged.path, keep)?;
             }
             merged.finish(|_| Ok(()))?;
         }

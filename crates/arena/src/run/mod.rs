@@ -25,6 +25,7 @@ use crate::{
     played_game::PlayedGame,
     players::{BotPool, Launcher, prepare_all},
     process::LogFile,
+    rate::Rater,
     report,
     standings::Tally,
     stop::Stop,
@@ -62,10 +63,18 @@ pub async fn run(
 ) -> Result<Progress> {
     let settings = plan.settings();
     let openings = plan.openings()?;
-    let mut tally = Tally::new(plan.names().iter().map(|name| name.as_str()), settings.sprt)?;
+    let mut rater = Rater::new(&plan);
+    // A level joins the standings only if it plays.
+    let listed = plan.names().iter().take(if rater.is_some() { 1 } else { usize::MAX });
+    let mut tally = Tally::new(listed.map(|name| name.as_str()), settings.sprt)?;
     let mut folder = options.out.as_deref().map(RunFolder::lock).transpose()?;
     if let Some(folder) = &mut folder {
-        folder.resume(&mut plan, &mut tally)?;
+        folder.resume(&mut plan, |game| {
+            if tally.add(game)? {
+                rater.iter_mut().for_each(|rater| rater.add(game));
+            }
+            Ok(())
+        })?;
     }
     let plan = &plan;
     let mut played = 0;
@@ -81,8 +90,19 @@ pub async fn run(
         ));
     }
 
-    let mut run =
-        Run { plan, options, stop, on_event, openings, tally, folder, played, faults_shown: Vec::new() };
+    let mut run = Run {
+        plan,
+        options,
+        stop,
+        on_event,
+        openings,
+        tally,
+        rater,
+        folder,
+        played,
+        faults_shown: Vec::new(),
+    };
+    run.update_rater();
     if let Some(out) = options.out.as_ref().filter(|_| played > 0) {
         let games = pluralize(played, "game");
         let start = if run.is_complete() {
@@ -116,6 +136,7 @@ struct Run<'a> {
     on_event: OnEvent<'a>,
     openings: Openings,
     tally: Tally,
+    rater: Option<Rater>,
     folder: Option<RunFolder>,
     played: u64,
     /// The players whose first fault has been reported.
@@ -133,15 +154,28 @@ impl Run<'_> {
     }
 
     fn is_complete(&self) -> bool {
-        self.played == self.scheduled() || self.is_test_over()
+        self.played == self.scheduled()
+            || self.is_test_over()
+            || self.rater.as_ref().is_some_and(Rater::is_settled)
+    }
+
+    fn update_rater(&mut self) {
+        if let Some(rater) = &mut self.rater {
+            rater.update(|notice| (self.on_event)(Event::Notice(notice)));
+        }
     }
 
     fn progress(&self) -> Progress {
+        let rating = self.rater.as_ref().map(Rater::rating);
+        let mut standings = self.tally.standings();
+        let on_scale = rating.iter().filter(|rating| rating.games() > 0);
+        standings.notes.extend(on_scale.map(|rating| format!("On the level scale, {}", rating.verdict())));
         Progress {
             played: self.played,
             scheduled: self.scheduled(),
             is_complete: self.is_complete(),
-            standings: self.tally.standings(),
+            standings,
+            rating,
         }
     }
 
@@ -182,7 +216,15 @@ impl Run<'_> {
                 // These have been explained just now.
                 let broken = pools.iter().filter(|pool| pool.breakage().is_some());
                 self.faults_shown.extend(broken.map(|pool| pool.name().to_string()));
-                self.play(server, &pools, &live).await?;
+                if self.rater.is_none() {
+                    self.play(plan.schedule().games(options.shard), server, &pools, &live).await?;
+                }
+                while let Some(rater) =
+                    self.rater.as_ref().filter(|_| !self.is_complete() && !stop.is_requested())
+                {
+                    self.play(rater.next_games(options.concurrency.get()), server, &pools, &live).await?;
+                    self.update_rater();
+                }
             }
             join_all(pools.iter().map(BotPool::shut_down)).await;
             Ok(())
@@ -195,12 +237,13 @@ impl Run<'_> {
 
     async fn play<'p>(
         &mut self,
+        games: impl IntoIterator<Item = ScheduledGame>,
         server: &EmbeddedServer,
         pools: &'p [BotPool<'p>],
         live: &LiveView,
     ) -> Result<()> {
         let Self { plan, stop, .. } = *self;
-        let mut schedule = plan.schedule().games(self.options.shard).fuse().peekable();
+        let mut schedule = games.into_iter().fuse().peekable();
         let mut running = FuturesUnordered::new();
         let mut free_tables: Vec<usize> = (0..self.options.concurrency.get()).rev().collect();
         let mut refresh = pin!(sleep(Duration::ZERO));
@@ -250,6 +293,7 @@ impl Run<'_> {
         game.evidence.sprt = self.plan.settings().sprt.map(|sprt| sprt.to_string());
         self.folder.as_mut().map_or(Ok(()), |folder| folder.append(game))?;
         self.tally.add(game)?;
+        self.rater.iter_mut().for_each(|rater| rater.add(game));
         self.played += 1;
         if let Some(fault) = Fault::of(game).filter(|fault| !self.faults_shown.contains(&fault.player)) {
             (self.on_event)(Event::Fault(&fault));

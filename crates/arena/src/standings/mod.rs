@@ -13,6 +13,7 @@ mod verdict;
 
 pub use json::{match_json, tournament_json};
 pub use results::Results;
+pub(crate) use results::is_broken;
 pub use table::{HeadToHead, Section, SprtStatus, Standing, Standings};
 pub(crate) use tally::Tally;
 pub use times::MoveTimes;

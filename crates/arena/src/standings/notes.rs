@@ -1,6 +1,6 @@
 //! What a reader should know before trusting the standings.
 
-use super::table::Standing;
+use super::table::{Standing, Standings};
 use crate::text::pluralize;
 
 /// Records that count in part, or not at all.
@@ -38,6 +38,13 @@ impl Irregular {
         ];
         let note = |(count, noun, rest)| (count > 0).then(|| format!("{} {rest}", pluralize(count, noun)));
         counts.into_iter().filter_map(note)
+    }
+}
+
+impl Standings {
+    /// Those of the notes that are about what a player did.
+    pub fn player_notes(&self) -> Vec<String> {
+        self.players.iter().flat_map(player_notes).collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Counts of results, for a player and for a pairing.
 
 use ratings::{Estimate, Pairs, Trial};
+use uttt_core::{Outcome, Player};
 
 /// Games, as one player counts them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -14,6 +15,15 @@ pub struct Results {
 }
 
 impl Results {
+    /// Counts a game of the player in `seat`.
+    pub(crate) fn add(&mut self, outcome: Outcome, seat: Player) {
+        match outcome.winner() {
+            None => self.draws += 1,
+            Some(winner) if winner == seat => self.wins += 1,
+            Some(_) => self.losses += 1,
+        }
+    }
+
     /// How many there are.
     pub fn games(&self) -> u64 {
         self.wins + self.draws + self.losses
@@ -23,6 +33,11 @@ impl Results {
     pub fn percent(&self) -> f64 {
         (100 * self.wins + 50 * self.draws) as f64 / self.games().max(1) as f64
     }
+}
+
+/// Whether three quarters of a player's games or more were lost by faults, so that its results say little of its play.
+pub(crate) fn is_broken(faults: u64, games: u64) -> bool {
+    faults > 0 && 4 * faults >= 3 * games
 }
 
 /// Trials, and those among them that repeat no other.

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::Range};
 use ratings::{Decision, Estimate, Pairs, Rating, Sprt, Trial};
 
 use super::{
-    results::{Pairing, Results},
+    results::{Pairing, Results, is_broken},
     times::MoveTimes,
     usage::TotalUsage,
 };
@@ -58,7 +58,7 @@ impl Standing {
 
     /// Whether it lost three quarters of its games or more by faults, so that its rating says little of its play.
     pub fn is_broken(&self) -> bool {
-        self.faults > 0 && 4 * self.faults >= 3 * self.results.games()
+        is_broken(self.faults, self.results.games())
     }
 }
 

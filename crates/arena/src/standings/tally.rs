@@ -181,11 +181,7 @@ impl Tally {
         }
         for seat in Player::BOTH {
             let player = &mut self.players[indices[seat.index()]];
-            match outcome.winner() {
-                None => player.results.draws += 1,
-                Some(winner) if winner == seat => player.results.wins += 1,
-                Some(_) => player.results.losses += 1,
-            }
+            player.results.add(outcome, seat);
             if let Some(usage) = played.evidence.usage.and_then(|usage| usage[seat]) {
                 player.usage.get_or_insert_default().add(usage, played.thinking_ms(seat.opponent()));
             }

@@ -9,13 +9,9 @@ use std::{
 
 use arena::{CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, Options, Settings, Shard};
 use clap::value_parser;
-use ratings::Sprt;
 use uttt_core::Variant;
 
 use crate::clock::ClockArgs;
-
-const DEFAULT_GAMES: u32 = 100;
-const DEFAULT_SPRT_GAMES: u32 = 20_000;
 
 #[derive(clap::Args)]
 pub struct ArenaArgs {
@@ -47,9 +43,14 @@ pub struct ArenaArgs {
 }
 
 impl ArenaArgs {
-    pub fn settings(&self, gauntlet: Option<String>, sprt: Option<Sprt>) -> Settings {
-        let games = self.games.unwrap_or(if sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES });
-        Settings { games, opening_plies: self.opening_plies, gauntlet, sprt, ..self.conditions.settings() }
+    /// Settings with these flags, and nothing else set.
+    pub fn settings(&self, default_games: u32) -> Settings {
+        let games = self.games.unwrap_or(default_games);
+        Settings { games, opening_plies: self.opening_plies, ..self.conditions.settings() }
+    }
+
+    pub fn is_sharded(&self) -> bool {
+        self.shard.is_some()
     }
 
     pub fn options(&self) -> Options {

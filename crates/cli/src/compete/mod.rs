@@ -1,24 +1,28 @@
-//! `uttt match`, `tournament`, `report`, `check`, `connect` and `stdio`.
+//! `uttt match`, `tournament`, `rate`, `report`, `check`, `ask`, `connect` and `stdio`.
 
 mod args;
+mod ask;
 mod progress;
+mod rate;
+mod runs;
 mod signals;
 mod tables;
 
-use std::{
-    io::{self, Write},
-    path::{Path, PathBuf},
-};
+use std::{io, path::PathBuf};
 
 use anyhow::bail;
-use arena::{Entrant, Plan, Settings, StdioPlayer, pluralize};
+use arena::{Entrant, Plan, Settings, StdioPlayer};
 use args::{ArenaArgs, ConditionArgs, ListenArgs};
 use progress::ProgressDisplay;
 use ratings::Sprt;
+use signals::OnCtrlC;
 use tables::Layout;
 use uttt_core::Variant;
 
-use crate::{failure::usage_error, position::PositionArgs};
+use crate::{failure::arena_failure, position::PositionArgs};
+
+const DEFAULT_GAMES: u32 = 100;
+const DEFAULT_SPRT_GAMES: u32 = 20_000;
 
 const PLAYERS_HELP: &str = "\
 A player is [NAME=]KIND[:ARGS]:
@@ -29,6 +33,13 @@ A player is [NAME=]KIND[:ARGS]:
   \"stdio:COMMAND\"  a CodinGame bot
   remote           an agent on another machine, for which a private URL is printed
 Without --sandbox, commands run with your rights.";
+
+const ASK_HELP: &str = "\
+A bot is [NAME=]KIND[:ARGS], as in `uttt match`. To stop inside it:
+  in Python, write breakpoint() where it chooses
+  \"run:gdb --args ./bot\" or \"stdio:gdb --args ./bot\"
+  remote, and start the agent in an editor's debugger
+Ctrl-C goes to the bot; press it twice to stop.";
 
 const CONNECT_HELP: &str = "\
 A bot is [NAME=]KIND[:ARGS], as in `uttt match`: a built-in player,
@@ -65,10 +76,13 @@ pub enum Command {
         #[command(flatten)]
         arena: ArenaArgs,
     },
+    /// Find out how strong a bot is, on the scale of the built-in levels
+    #[command(after_help = PLAYERS_HELP, args_override_self = true)]
+    Rate(Box<rate::Args>),
     /// Work out standings from folders or files of records, merged
     #[command(args_override_self = true)]
     Report {
-        /// A run's folder, a folder of such folders, or a file of records
+        /// A run's folder, a folder of such folders, a file of records, a terminal log or a database
         #[arg(value_name = "PATH", required = true)]
         paths: Vec<PathBuf>,
         /// Write the merged games.jsonl, standings.csv and report.html here
@@ -92,6 +106,9 @@ pub enum Command {
         #[command(flatten)]
         listen: ListenArgs,
     },
+    /// Put one position to a bot, with no clock and the terminal attached for a debugger
+    #[command(after_help = ASK_HELP, args_override_self = true)]
+    Ask(Box<ask::Args>),
     /// Play any kind of bot on a running server, or in a league
     #[command(after_help = CONNECT_HELP, args_override_self = true)]
     Connect {
@@ -113,7 +130,13 @@ pub enum Command {
     },
     #[cfg(unix)]
     #[command(name = arena::SUPERVISOR_COMMAND, hide = true)]
-    Supervise { arena: u32, program: std::ffi::OsString, arguments: Vec<std::ffi::OsString> },
+    Supervise {
+        arena: u32,
+        #[arg(long)]
+        attached: bool,
+        program: std::ffi::OsString,
+        arguments: Vec<std::ffi::OsString>,
+    },
     #[cfg(target_os = "linux")]
     #[command(name = arena::SANDBOX_COMMAND, hide = true)]
     InSandbox {
@@ -128,56 +151,57 @@ impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Match { a, b, sprt, arena } => {
-                compete(vec![a, b], arena.settings(None, sprt), &arena, Layout::Match)
+                let games = if sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };
+                compete(vec![a, b], Settings { sprt, ..arena.settings(games) }, &arena, Layout::Match)
             }
             Self::Tournament { players, roster, gauntlet, arena } => {
-                let listed = roster.as_deref().map(arena::read_roster).transpose().map_err(failure)?;
+                let listed = roster.as_deref().map(arena::read_roster).transpose().map_err(arena_failure)?;
                 let players = listed.into_iter().flatten().chain(players).collect();
-                compete(players, arena.settings(gauntlet, None), &arena, Layout::Tournament)
+                compete(
+                    players,
+                    Settings { gauntlet, ..arena.settings(DEFAULT_GAMES) },
+                    &arena,
+                    Layout::Tournament,
+                )
             }
+            Self::Rate(args) => args.run(),
+            Self::Ask(args) => args.run(),
             Self::Report { paths, out, json } => {
-                let standings = arena::report(&paths, out.as_deref()).map_err(failure)?;
+                let standings = arena::report(&paths, out.as_deref()).map_err(arena_failure)?;
                 tables::print(&standings, Layout::Tournament, json)?;
-                out.iter().for_each(|out| point_to_report(out));
+                out.iter().for_each(|out| runs::point_to_report(out));
                 Ok(())
             }
             Self::Check { player, moves, conditions, listen } => {
                 let settings = conditions.settings();
                 let sheet =
-                    PositionArgs { variant: Some(settings.variant), position: None, moves, starter: None }
+                    PositionArgs { variant: Some(settings.variant), moves, ..PositionArgs::default() }
                         .scoresheet()?;
                 check(player, &sheet, settings, &listen)
             }
             Self::Connect { player, flags } => {
                 let display = ProgressDisplay::new(Layout::Match);
-                let played = signals::run(&display, None, async |stop| {
+                let played = signals::run(&display, OnCtrlC::Abort, async |stop| {
                     arena::connect(&player, flags, stop, &|event| display.show(event)).await
                 });
-                played?.map_err(failure)
+                played?.map_err(arena_failure)
             }
             Self::Stdio { player, variant } => {
-                let player = StdioPlayer::new(&player, variant, rand::random()).map_err(failure)?;
+                let player = StdioPlayer::new(&player, variant, rand::random()).map_err(arena_failure)?;
                 Ok(player.play(io::stdin().lock(), io::stdout().lock())?)
             }
             #[cfg(unix)]
-            Self::Supervise { arena, program, arguments } => arena::supervise(arena, &program, &arguments),
+            Self::Supervise { arena, attached, program, arguments } => {
+                arena::supervise(arena, attached, &program, &arguments)
+            }
             #[cfg(target_os = "linux")]
             Self::InSandbox { link, program, arguments } => {
                 arena::prepare_sandbox(link)?;
                 // The first process of a namespace sees 0 as its parent.
-                arena::supervise(0, &program, &arguments)
+                arena::supervise(0, false, &program, &arguments)
             }
         }
     }
-}
-
-fn failure(error: arena::Error) -> anyhow::Error {
-    if matches!(error, arena::Error::Usage(_)) { usage_error(error) } else { error.into() }
-}
-
-fn point_to_report(out: &Path) {
-    let _ =
-        writeln!(io::stderr(), "The report, with every game, is {}", out.join(arena::REPORT_FILE).display());
 }
 
 fn compete(
@@ -186,28 +210,8 @@ fn compete(
     args: &ArenaArgs,
     layout: Layout,
 ) -> anyhow::Result<()> {
-    let plan = Plan::new(players, settings).map_err(failure)?;
-    let options = args.options();
-    let display = ProgressDisplay::new(layout);
-    let interruption = "Finishing the running games. Press Ctrl-C again to stop at once.";
-    let progress = signals::run(&display, Some(interruption), async |stop| {
-        arena::run(plan, &options, stop, &|event| display.show(event)).await
-    });
-    drop(display);
-    let progress = progress?.map_err(failure)?;
-    if progress.standings.games > 0 || progress.is_complete {
-        tables::print(&progress.standings, layout, args.json)?;
-    }
-    if !progress.is_complete {
-        let next = if options.out.is_some() {
-            "the same command resumes"
-        } else {
-            "with --out DIR a run can be resumed"
-        };
-        bail!("interrupted after {} of {}; {next}", progress.played, pluralize(progress.scheduled, "game"));
-    }
-    options.out.iter().for_each(|out| point_to_report(out));
-    Ok(())
+    let plan = Plan::new(players, settings).map_err(arena_failure)?;
+    runs::play(plan, args, layout, |progress| tables::print(&progress.standings, layout, args.json))
 }
 
 fn check(
@@ -217,10 +221,10 @@ fn check(
     listen: &ListenArgs,
 ) -> anyhow::Result<()> {
     let display = ProgressDisplay::new(Layout::Match);
-    let report = signals::run(&display, None, async |stop| {
+    let report = signals::run(&display, OnCtrlC::Abort, async |stop| {
         arena::check(player, sheet, settings, &listen.addresses(), stop, &|event| display.show(event)).await
     });
-    let report = report?.map_err(failure)?;
+    let report = report?.map_err(arena_failure)?;
     // The exit status tells of a problem even if nobody reads about it.
     let printed = tables::print_findings(&report);
     if report.findings.iter().any(|finding| matches!(finding, arena::Finding::Problem(_))) {

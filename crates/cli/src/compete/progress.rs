@@ -10,6 +10,7 @@ use arena::{Event, Progress, printable};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::tables::{self, Layout};
+use crate::output::one_line;
 
 /// The rows shown under the bar, which must fit on the screen.
 const MAX_ROWS_SHOWN: usize = 10;
@@ -48,23 +49,31 @@ impl ProgressDisplay {
                 if self.logged.get().elapsed() >= LOG_INTERVAL =>
             {
                 self.logged.set(Instant::now());
-                print_above(&self.bar, &format!("{played} of {scheduled} games played"));
+                let at_most = if self.layout == Layout::Rating { "at most " } else { "" };
+                print_above(&self.bar, &format!("{played} of {at_most}{scheduled} games played"));
             }
             Event::Progress(_) => {}
         }
     }
 
-    fn draw(&self, Progress { played, scheduled, standings, .. }: &Progress) {
+    fn draw(&self, Progress { played, scheduled, standings, rating, .. }: &Progress) {
         self.bar.set_position(*played);
         if self.bar.length().is_none() {
-            // Nobody knows when a sequential test will end.
-            let template = match standings.test {
-                Some(_) => "{pos} games in {elapsed}\n{msg}",
-                None => "{wide_bar} {pos}/{len} games, {eta} left\n{msg}",
+            // Nobody knows when a sequential test or a rating will end.
+            let template = match standings.test.is_some() || rating.is_some() {
+                true => "{pos} games in {elapsed}\n{msg}",
+                false => "{wide_bar} {pos}/{len} games, {eta} left\n{msg}",
             };
             self.bar.set_length(*scheduled);
             self.bar.set_style(ProgressStyle::with_template(template).expect("a valid template"));
             self.bar.reset_eta();
+        }
+        if let Some(rating) = rating {
+            return self.bar.set_message(if *played > 0 {
+                format!("So far, {}", one_line(&rating.verdict()))
+            } else {
+                String::new()
+            });
         }
         let mut lines = tables::table(standings, self.layout);
         if lines.len() > MAX_ROWS_SHOWN + 2 {

@@ -3,12 +3,14 @@
 use std::{io, process, time::Duration};
 
 use arena::Stop;
-use tokio::{runtime::Runtime, sync::mpsc};
+use tokio::{runtime::Runtime, sync::mpsc, time::timeout};
 
 use super::progress::ProgressDisplay;
 
 /// The process exits this long after an abort, whatever is left. The bots' supervisors still end them.
 const ABORT_TIMEOUT: Duration = Duration::from_secs(2);
+
+const DOUBLE_PRESS_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Signal {
@@ -16,10 +18,19 @@ enum Signal {
     Terminate,
 }
 
-/// Runs `work`. If there is a `warning` to give, the first Ctrl-C lets the running games finish.
+/// What the first Ctrl-C does.
+#[derive(Clone, Copy)]
+pub enum OnCtrlC {
+    Abort,
+    FinishGames,
+    /// Nothing, since the bot has the terminal and gets it too. Two in quick succession abort.
+    LeaveToBot,
+}
+
+/// Runs `work`.
 pub fn run<T>(
     display: &ProgressDisplay,
-    warning: Option<&'static str>,
+    on_ctrl_c: OnCtrlC,
     work: impl AsyncFnOnce(&Stop) -> T,
 ) -> io::Result<T> {
     let runtime = Runtime::new()?;
@@ -29,10 +40,20 @@ pub fn run<T>(
         let print = display.printer();
         let stopper = stop.clone();
         tokio::spawn(async move {
-            if let (Some(Signal::CtrlC), Some(warning)) = (signals.recv().await, warning) {
-                stopper.after_running_games();
-                print(warning);
-                signals.recv().await;
+            while signals.recv().await == Some(Signal::CtrlC) {
+                match on_ctrl_c {
+                    OnCtrlC::Abort => {}
+                    OnCtrlC::FinishGames => {
+                        stopper.after_running_games();
+                        print("Finishing the running games. Press Ctrl-C again to stop at once.");
+                        signals.recv().await;
+                    }
+                    OnCtrlC::LeaveToBot if timeout(DOUBLE_PRESS_TIMEOUT, signals.recv()).await.is_err() => {
+                        continue;
+                    }
+                    OnCtrlC::LeaveToBot => {}
+                }
+                break;
             }
             stopper.abort();
             tokio::time::sleep(ABORT_TIMEOUT).await;

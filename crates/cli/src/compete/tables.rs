@@ -2,15 +2,18 @@
 
 use std::io::{self, Write};
 
-use anstyle::{AnsiColor, Style};
-use arena::{CheckReport, Finding, Section, SprtStatus, Standing, Standings, printable, signed};
+use anstyle::AnsiColor;
+use arena::{CheckReport, Finding, Section, SprtStatus, Standing, Standings, signed};
 use ratings::Sprt;
+
+use crate::output::{BOLD, one_line, print_json};
 
 /// How standings are shown.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Layout {
     Match,
     Tournament,
+    Rating,
 }
 
 const TITLES: [&str; 12] =
@@ -19,28 +22,13 @@ const TITLES: [&str; 12] =
 const RATING_COLUMNS: usize = 4;
 const USAGE_COLUMNS: usize = 3;
 
-const BOLD: Style = Style::new().bold();
-
-/// Makes text safe to print on one line. A file of records can put anything in a name.
-fn one_line(text: &str) -> String {
-    printable(text).replace(['\n', '\t'], " ")
-}
-
 pub fn print(standings: &Standings, layout: Layout, json: bool) -> io::Result<()> {
-    let mut out = anstream::stdout().lock();
-    if json {
-        let json = match layout {
-            Layout::Match => serde_json::to_string(&arena::match_json(standings))?,
-            Layout::Tournament => serde_json::to_string(&arena::tournament_json(standings))?,
-        };
-        for note in &standings.notes {
-            let _ = writeln!(io::stderr(), "{}", one_line(note));
-        }
-        // JSON's own escapes stop short of these controls, some of which steer a terminal.
-        let escape =
-            |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-        return writeln!(out, "{}", json.chars().map(escape).collect::<String>());
+    match layout {
+        Layout::Match if json => return print_json(&arena::match_json(standings), &standings.notes),
+        _ if json => return print_json(&arena::tournament_json(standings), &standings.notes),
+        _ => {}
     }
+    let mut out = anstream::stdout().lock();
     let games =
         format!("{}, {} distinct", arena::pluralize(standings.games, "game"), standings.distinct_games);
     writeln!(out, "{}\n\n{games}", table(standings, layout).join("\n"))?;

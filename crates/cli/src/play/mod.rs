@@ -10,10 +10,13 @@ use std::{
 
 use anyhow::Context;
 use clap::Args as _;
-use terminal::{Console, Log, LogFile, PlayError, PlayOptions, PlayerSpec, Style, first_mark};
-use uttt_core::{Player, Seats, Variant};
+use terminal::{Console, Log, LogError, LogFile, PlayError, PlayOptions, PlayerSpec, Style, first_mark};
+use uttt_core::{Player, Seats};
 
-use crate::{failure::usage_error, position::PositionArgs};
+use crate::{
+    failure::usage_error,
+    position::{PositionArgs, check_variant},
+};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -55,7 +58,8 @@ pub struct Args {
     /// Write no log
     #[arg(long, overrides_with = "log")]
     no_log: bool,
-    /// The log that replay reads [default: TicTacToe.log in the temporary folder]
+    /// What replay reads: a log, or with --game a run's folder, a file of records or a database [default:
+    /// TicTacToe.log in the temporary folder]
     #[arg(long, value_name = "PATH")]
     replay_file: Option<PathBuf>,
     #[command(flatten)]
@@ -94,10 +98,13 @@ impl Command {
 impl Args {
     fn into_options(self) -> anyhow::Result<PlayOptions> {
         let asked = self.position;
-        let replay_path = self.replay_file.unwrap_or_else(default_log);
+        let replay_path = self.replay_file.or(asked.from.clone()).unwrap_or_else(default_log);
         let replays = self.p1.is_replay() || self.p2.is_replay();
-        let replay = replays.then(|| read_replay(&replay_path, asked.variant)).transpose()?;
-        let variant = replay.as_ref().map(|log| log.variant).or(asked.variant).unwrap_or_default();
+        let replay = replays.then(|| read_replay(&replay_path, &asked)).transpose()?;
+        let recorded = if replays { None } else { asked.recorded_game()? };
+        let found =
+            replay.as_ref().map(|log| log.variant).or(recorded.as_ref().map(|game| game.record().variant));
+        let variant = found.or(asked.variant).unwrap_or_default();
         for (flag, spec) in [("-p1", &self.p1), ("-p2", &self.p2)] {
             spec.check(variant).map_err(|error| usage_error(format!("{flag}: {error}")))?;
         }
@@ -109,8 +116,8 @@ impl Args {
             starter = starter.opponent();
         }
         let opening_is_fixed = asked.position.is_some() || asked.moves.is_some() || asked.starter.is_some();
-        let opening =
-            PositionArgs { variant: Some(variant), starter: Some(starter), ..asked }.scoresheet()?;
+        let opening = PositionArgs { variant: Some(variant), starter: Some(starter), ..asked }
+            .scoresheet_in(recorded.as_ref())?;
 
         // The log is opened last, so that a usage error leaves no file behind.
         let log_path = self.log.clone().unwrap_or_else(default_log);
@@ -136,15 +143,18 @@ impl Args {
     }
 }
 
-fn read_replay(path: &Path, asked: Option<Variant>) -> anyhow::Result<Log> {
-    let log = Log::open(path, asked).with_context(|| format!("cannot replay {}", path.display()))?;
-    match asked.filter(|asked| *asked != log.variant) {
-        None => Ok(log),
-        Some(asked) => Err(usage_error(format!(
-            "{} is a game of {}, not {asked}: leave --variant out to replay it",
-            path.display(),
-            log.variant
-        ))),
+/// A log is replayed whole and as it is, with its illegal lines. From anywhere else comes one game.
+fn read_replay(path: &Path, asked: &PositionArgs) -> anyhow::Result<Log> {
+    let log = (asked.game.is_none() && asked.ply.is_none() && !path.is_dir())
+        .then(|| Log::open(path, asked.variant));
+    match log {
+        None | Some(Err(LogError::NotALog)) => {
+            Ok(Log::of_game(&asked.after_ply(asked.game_at(path)?.sheet())?))
+        }
+        Some(log) => {
+            let log = log.with_context(|| format!("cannot replay {}", path.display()))?;
+            check_variant(path, log.variant, asked.variant).map(|()| log)
+        }
     }
 }
 

@@ -9,8 +9,7 @@ use engine::{Analysis, AnalysisReport, Budget, Limits, MoveWays, Spec, SpecError
 use terminal::{Diagram, Style};
 use uttt_core::{Cell, Game, Position};
 
-use super::text;
-use crate::{failure::usage_error, position::PositionArgs};
+use crate::{failure::usage_error, position::PositionArgs, values};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,7 +54,7 @@ fn write_values(
     analysis: Analysis,
 ) -> io::Result<()> {
     let Analysis { value, mut moves, line, .. } = analysis;
-    writeln!(out, "{}", text::heading(position, Some(value)))?;
+    writeln!(out, "{}", values::heading(position, Some(value)))?;
     let Some(&choice) = line.first() else { return Ok(()) };
     writeln!(
         out,
@@ -66,7 +65,7 @@ fn write_values(
     moves.sort_by_key(|&(cell, value)| (Reverse(value.sort_key()), cell != choice));
     moves
         .iter()
-        .try_for_each(|&(cell, value)| writeln!(out, "{:<6} {}", cell.to_string(), text::move_value(value)))
+        .try_for_each(|&(cell, value)| writeln!(out, "{:<6} {}", cell.to_string(), values::move_value(value)))
 }
 
 fn write_ways(out: &mut impl Write, position: &Position, choice: Cell, moves: &[MoveWays]) -> io::Result<()> {

@@ -3,7 +3,6 @@
 mod analyze;
 mod bench;
 mod solve;
-mod text;
 
 use std::io::{self, Write};
 

@@ -9,8 +9,7 @@ use engine::{Budget, Limits, Progress, Scope, Solution, SolutionReport};
 use indicatif::{HumanCount, ProgressBar};
 use uttt_core::Position;
 
-use super::text;
-use crate::position::PositionArgs;
+use crate::{position::PositionArgs, values};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,7 +36,7 @@ impl Args {
             return Ok(writeln!(out, "{}", serde_json::to_string(&SolutionReport::new(&solution, scope))?)?);
         }
         let Solution { value, best, moves, .. } = solution;
-        writeln!(out, "{}", text::heading(&position, value))?;
+        writeln!(out, "{}", values::heading(&position, value))?;
         if let Some(best) = best {
             writeln!(out, "Best move (x,y): {best}")?;
         }
@@ -48,7 +47,7 @@ impl Args {
                     out,
                     "{:<6} {}",
                     cell.to_string(),
-                    value.map_or("unknown".into(), text::move_value)
+                    value.map_or("unknown".into(), values::move_value)
                 )?;
             }
         }

@@ -33,6 +33,8 @@ def choose(legal):
         return y, x
     if behaviour == "fraction":
         return x + 0.5, y
+    if behaviour == "chatty":
+        print(f"playing {x},{y}", file=sys.stderr if transport == "stdio" else sys.stdout)
     if behaviour == "noisy":
         sys.stderr.write("x" * 10_000_000)
     while behaviour == "endless":
@@ -90,7 +92,7 @@ def over_websocket(url):
             return
         if message["type"] == "state" and message["current_turn"] == seat:
             x, y = choose(message["valid_actions"])
-            send(action="resign" if behaviour == "resign" else "move", x=x, y=y)
+            send(action="resign" if behaviour == "resign" else "move", x=x, y=y, note="good luck")
 
 
 if behaviour == "starts-once" and os.path.exists(files[0]):

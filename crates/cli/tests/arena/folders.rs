@@ -11,13 +11,13 @@ const TOURNAMENT: &str = "tournament random first next b=random --move-ms 60000"
 /// The command that wrote `fixtures/folder-format-1`. Its players have no seed, so all their moves are fixed.
 const FORMAT_1: &str = "tournament a=first b=next c=first --games 4 --move-ms 60000 --out old";
 
-/// A folder's games, but for when and where they were played, and what that used.
+/// A folder's games, but for when, where and by which commands they were played, and what that used.
 fn reproducible_games(dir: &TestDir, folder: &str) -> Vec<Value> {
     let mut games = dir.games(folder);
     for game in &mut games {
         game.as_object_mut()
             .unwrap()
-            .retain(|key, _| !["times_ms", "started_at", "room", "usage"].contains(&key.as_str()));
+            .retain(|key, _| !["times_ms", "started_at", "room", "usage", "bots"].contains(&key.as_str()));
     }
     games
 }

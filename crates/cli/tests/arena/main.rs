@@ -1,5 +1,6 @@
-//! `uttt match`, `tournament`, `report`, `check` and `stdio`, run as programs.
+//! The commands that play bots and read their games, run as programs.
 
+mod ask;
 mod banks;
 #[cfg(target_os = "linux")]
 mod causes;
@@ -11,11 +12,15 @@ mod faults;
 mod folders;
 #[cfg(target_os = "linux")]
 mod limits;
+mod notes;
 mod players;
 #[cfg(target_os = "linux")]
 mod processes;
+mod rate;
 mod reports;
+mod review;
 #[cfg(target_os = "linux")]
 mod sandbox;
+mod sources;
 mod support;
 mod verdicts;

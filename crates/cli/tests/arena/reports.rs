@@ -75,16 +75,17 @@ fn names_stay_text_in_the_terminal_the_csv_and_the_page() {
     let markup = "</script><img src=x>";
     dir.write("games.jsonl", record(0, formula, markup, 1));
     let output = dir.run("report games.jsonl --out r");
-    assert_contains(&output.out, r"\u{1b}[2J");
+    let name = "=HYPERLINK(\"x\"),[2J";
+    assert_contains(&output.out, name);
     assert!(![output.out, dir.run("report r --json").out].concat().contains(['\u{1b}', '\u{9b}']));
-    assert_eq!(results(&dir.json("report r"), formula), [1, 0, 0, 0]);
+    assert_eq!(results(&dir.json("report r"), name), [1, 0, 0, 0]);
 
     let rows: Vec<_> = csv::Reader::from_path(dir.path("r/standings.csv"))
         .unwrap()
         .into_records()
         .map(Result::unwrap)
         .collect();
-    assert_eq!([&rows[0][1], &rows[1][1]], [r#"'=HYPERLINK("x"),\u{1b}[2J\u{9b}"#, markup]);
+    assert_eq!([&rows[0][1], &rows[1][1]], [r#"'=HYPERLINK("x"),[2J"#, markup]);
     let page = dir.read("r/report.html");
     assert_contains(&page, "&#60;/script&#62;&#60;img");
     assert_eq!((page.matches("</script>").count(), page.matches("<img").count()), (3, 0));

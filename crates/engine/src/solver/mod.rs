@@ -86,6 +86,18 @@ impl Solver {
         budget: &Budget,
         progress: &mut dyn FnMut(Progress),
     ) -> Solution {
+        self.solve_within(position, scope, u64::MAX, budget, progress)
+    }
+
+    /// As [`solve`](Self::solve), but it begins no new slice of work after `max_nodes`.
+    pub(crate) fn solve_within(
+        &mut self,
+        position: &Position,
+        scope: Scope,
+        max_nodes: u64,
+        budget: &Budget,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Solution {
         if let value @ Some(_) = Value::finished(position) {
             return Solution { value, best: None, moves: Vec::new(), nodes: 0 };
         }
@@ -97,7 +109,7 @@ impl Solver {
         let table = &mut self.table;
         let counter = NodeCounter::new(budget, 0);
         with_state!(position, state => {
-            prove(Prover { state, attacker: position.to_move(), table, counter, progress, moves: Vec::new() }, scope)
+            prove(Prover { state, attacker: position.to_move(), table, counter, progress, moves: Vec::new() }, scope, max_nodes)
         })
     }
 
@@ -126,14 +138,14 @@ fn look_up(game: &OddsEvens) -> Solution {
     Solution { value, best, moves: values.map(|(cell, value)| (cell, Some(value))).collect(), nodes: 0 }
 }
 
-fn prove<S: State>(mut prover: Prover<'_, S>, scope: Scope) -> Solution {
+fn prove<S: State>(mut prover: Prover<'_, S>, scope: Scope, max_nodes: u64) -> Solution {
     let game = *prover.state.game();
     let me = game.to_move();
     let mut tasks = vec![ProofTask::new(None, &mut prover)];
     if scope == Scope::EveryMove {
         tasks.extend(game.moves().map(|cell| ProofTask::new(Some(cell), &mut prover)));
     }
-    search_in_slices(&mut tasks, &mut prover);
+    search_in_slices(&mut tasks, &mut prover, max_nodes);
     if scope == Scope::Position {
         tasks.extend(game.moves().map(|cell| ProofTask::new(Some(cell), &mut prover)));
     }
@@ -153,13 +165,16 @@ fn prove<S: State>(mut prover: Prover<'_, S>, scope: Scope) -> Solution {
 }
 
 /// Gives the tasks time slices of growing length, so that a hard one starves no other. The table keeps their work.
-fn search_in_slices<S: State>(tasks: &mut [ProofTask], prover: &mut Prover<'_, S>) {
+fn search_in_slices<S: State>(tasks: &mut [ProofTask], prover: &mut Prover<'_, S>, max_nodes: u64) {
     let me = prover.state.game().to_move();
     let budget = prover.counter.budget;
     let small = is_small(prover.state.game().variant());
     let is_open = |task: &&mut ProofTask| task.outcome().is_none();
     let mut slice: u64 = 256;
-    while tasks.iter().any(|task| task.outcome().is_none()) && !budget.is_spent() {
+    while tasks.iter().any(|task| task.outcome().is_none())
+        && prover.counter.nodes < max_nodes
+        && !budget.is_spent()
+    {
         prover.table.reserve(2 * (prover.counter.nodes + slice.min(1 << 16)), budget);
         // On a large board most nodes go to finding short wins; elsewhere, to searching to the end.
         let is_large = prover.state.is_large();
@@ -178,6 +193,7 @@ fn search_in_slices<S: State>(tasks: &mut [ProofTask], prover: &mut Prover<'_, S
 
     let last_node =
         if small { u64::MAX } else { prover.counter.nodes + prover.counter.nodes.max(NODES_FOR_DISTANCES) };
+    let last_node = last_node.min(max_nodes);
     let mut slice: u64 = 256;
     while tasks.iter().any(|task| !task.is_complete())
         && prover.counter.nodes < last_node

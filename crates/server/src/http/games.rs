@@ -13,12 +13,13 @@ use uttt_core::Variant;
 
 use super::{
     failure::Failure,
+    notes::NoteReader,
     params::Params,
     positions::{Replay, replay},
 };
 use crate::{
     runtime::Runtime,
-    store::{Filter, GameResult, Leaderboard, Store, StoreError},
+    store::{Filter, GamePage, GameResult, Leaderboard, Store, StoreError},
 };
 
 type Id = Result<Path<String>, PathRejection>;
@@ -39,7 +40,11 @@ pub struct Page {
     next: Option<String>,
 }
 
-pub async fn list(State(runtime): State<Runtime>, params: Params) -> Result<Json<Page>, Failure> {
+pub async fn list(
+    State(runtime): State<Runtime>,
+    reader: NoteReader,
+    params: Params,
+) -> Result<Json<Page>, Failure> {
     let bad_before = |_| Failure::bad_request("before must be the next of an earlier answer.");
     let variant = params.get("variant")?;
     let before = params.get("before").map_err(bad_before)?;
@@ -52,12 +57,10 @@ pub async fn list(State(runtime): State<Runtime>, params: Params) -> Result<Json
         .against(params.text("opponent"))
         .with_result(result);
     let limit = params.amount("limit", 50, 500)?;
-    let mut rows = read(store(&runtime).map(|store| store.games(filter, limit + 1))).await?;
-    let more = rows.len() > limit as usize;
-    rows.truncate(limit as usize);
-    let next = rows.last().filter(|_| more).map(|(seq, _)| seq.to_string());
-    let games = rows.into_iter().map(|(_, record)| RawValue::from_string(record)).collect::<Result<_, _>>();
-    Ok(Json(Page { games: games.map_err(Failure::internal)?, next }))
+    let GamePage { records, next } = read(store(&runtime).map(|store| store.games(filter, limit))).await?;
+    let records = reader.redact(&runtime, records).await?;
+    let games = records.into_iter().map(RawValue::from_string).collect::<Result<_, _>>();
+    Ok(Json(Page { games: games.map_err(Failure::internal)?, next: next.map(|seq| seq.to_string()) }))
 }
 
 async fn find(runtime: &Runtime, id: Id) -> Result<String, Failure> {
@@ -66,8 +69,13 @@ async fn find(runtime: &Runtime, id: Id) -> Result<String, Failure> {
     read(store(runtime).map(|store| store.game(id))).await?.ok_or_else(missing)
 }
 
-pub async fn record(State(runtime): State<Runtime>, id: Id) -> Result<impl IntoResponse, Failure> {
-    Ok(([(header::CONTENT_TYPE, "application/json")], find(&runtime, id).await?))
+pub async fn record(
+    State(runtime): State<Runtime>,
+    reader: NoteReader,
+    id: Id,
+) -> Result<impl IntoResponse, Failure> {
+    let record = reader.redact(&runtime, vec![find(&runtime, id).await?]).await?.concat();
+    Ok(([(header::CONTENT_TYPE, "application/json")], record))
 }
 
 pub async fn states(State(runtime): State<Runtime>, id: Id) -> Result<Replay, Failure> {

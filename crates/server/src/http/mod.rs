@@ -1,10 +1,11 @@
 //! The routes. None of them changes anything.
 
-mod encoding;
 mod failure;
+mod files;
 mod games;
 mod guard;
 mod leagues;
+mod notes;
 mod page;
 mod params;
 mod positions;
@@ -34,7 +35,8 @@ pub fn router(runtime: Runtime) -> Router {
         .route("/api/server", get(status::about))
         .route("/api/schema", get(status::schema))
         .route("/api/variants", get(variants::list))
-        .route("/api/encoding", post(encoding::detect))
+        .route("/api/encoding", post(files::encoding))
+        .route("/api/records", post(files::records))
         .route("/api/rooms", get(status::rooms))
         .route("/api/games", get(games::list))
         .route("/api/games/{id}", get(games::record))
@@ -48,6 +50,7 @@ pub fn router(runtime: Runtime) -> Router {
         .route("/api/position", get(positions::position))
         .route("/api/position/check", get(positions::check))
         .route("/api/analysis", get(positions::analysis))
+        .route("/api/review", get(positions::review))
         .method_not_allowed_fallback(async || Failure::wrong_method())
         .fallback(page::file)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))

@@ -2,7 +2,10 @@
 
 use std::{collections::HashMap, convert::Infallible, fmt::Display, str::FromStr};
 
-use axum::{extract::FromRequestParts, http::request::Parts};
+use axum::{
+    extract::FromRequestParts,
+    http::{HeaderMap, header, request::Parts},
+};
 
 use super::failure::Failure;
 
@@ -38,4 +41,9 @@ impl Params {
             Some(_) => Err(Failure::bad_request(format!("{key} must be a whole number from 1 up."))),
         }
     }
+}
+
+/// The secret in an `Authorization: Bearer` header.
+pub fn bearer(headers: &HeaderMap) -> Option<&str> {
+    str::from_utf8(headers.get(header::AUTHORIZATION)?.as_bytes()).ok()?.strip_prefix("Bearer ")
 }

@@ -6,20 +6,26 @@ use axum::{
     Extension, Json,
     body::Bytes,
     extract::{State, rejection::BytesRejection},
-    http::{HeaderMap, StatusCode, header},
+    http::{HeaderMap, StatusCode},
     response::{IntoResponse, Response},
 };
-use engine::{Spec, Value};
+use engine::{MoveReview, Spec, Value, review_move};
 use protocol::Snapshot;
 use serde::Serialize;
 use serde_json::json;
 use uttt_core::{Cell, Game, Player, Position, Reason, Record, Scoresheet};
 
-use super::{failure::Failure, params::Params};
+use super::{
+    failure::Failure,
+    params::{Params, bearer},
+};
 use crate::{
     access::Caller,
-    runtime::{LIMITS, Runtime},
+    runtime::{LIMITS, Runtime, WorkError},
 };
+
+/// A review is bounded by nodes. This is for a server that is too busy to search them.
+const REVIEW_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A position as a `state` with all that drawing it takes.
 #[derive(Serialize)]
@@ -144,17 +150,24 @@ pub struct AnalysisView {
     moves: Vec<MoveValue>,
 }
 
+/// A search costs the server CPU time, so it needs what a seat needs.
+fn check_token(
+    runtime: &Runtime,
+    caller: Caller,
+    headers: &HeaderMap,
+    params: &Params,
+) -> Result<(), Failure> {
+    let rights = runtime.config().access.rights(caller, bearer(headers).or(params.text("token")));
+    rights.and_then(|rights| rights.check()).map_err(Failure::unauthorized)
+}
+
 pub async fn analysis(
     State(runtime): State<Runtime>,
     Extension(caller): Extension<Caller>,
     headers: HeaderMap,
     params: Params,
 ) -> Result<Json<AnalysisView>, Failure> {
-    let bearer = headers
-        .get(header::AUTHORIZATION)
-        .and_then(|value| str::from_utf8(value.as_bytes()).ok()?.strip_prefix("Bearer "));
-    let rights = runtime.config().access.rights(caller, bearer.or(params.text("token")));
-    rights.and_then(|rights| rights.check()).map_err(Failure::unauthorized)?;
+    check_token(&runtime, caller, &headers, &params)?;
     let position = *scoresheet(&params)?.position();
     let ms = params.amount("ms", 300, 5000)?;
 
@@ -169,5 +182,43 @@ pub async fn analysis(
         best: MoveValue::new(analysis.line.first().copied(), analysis.value),
         line: analysis.line,
         moves: analysis.moves.into_iter().map(|(cell, value)| MoveValue::new(Some(cell), value)).collect(),
+    }))
+}
+
+/// What `uttt review` makes of one move.
+#[derive(Serialize)]
+pub struct ReviewView {
+    current_turn: Player,
+    best: MoveValue,
+    played: MoveValue,
+    blunder: bool,
+    proven: bool,
+}
+
+pub async fn review(
+    State(runtime): State<Runtime>,
+    Extension(caller): Extension<Caller>,
+    headers: HeaderMap,
+    params: Params,
+) -> Result<Json<ReviewView>, Failure> {
+    check_token(&runtime, caller, &headers, &params)?;
+    let mut sheet = scoresheet(&params)?;
+    let played =
+        sheet.undo().ok_or_else(|| Failure::bad_request("moves must end with the move to review."))?;
+    let position = *sheet.position();
+    let deadline = Instant::now() + REVIEW_TIMEOUT;
+    let search = runtime
+        .pool()
+        .analyze(deadline, move |budget| review_move(&position, played, MoveReview::DEFAULT_MS, budget));
+    let review = search
+        .await
+        .and_then(|review| if Instant::now() < deadline { Ok(review) } else { Err(WorkError::Busy) });
+    let review = review.map_err(|error| Failure::of_work(&runtime, error))?;
+    Ok(Json(ReviewView {
+        current_turn: position.to_move(),
+        best: MoveValue::new(Some(review.best), review.best_value),
+        played: MoveValue::new(Some(played), review.played_value),
+        blunder: review.is_blunder(),
+        proven: review.is_proven(),
     }))
 }

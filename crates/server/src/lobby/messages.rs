@@ -5,6 +5,7 @@ use uttt_core::Cell;
 
 use super::{
     clients::{Client, ClientKind},
+    games::Answer,
     output::Close,
     rooms::Rooms,
     services::Services,
@@ -79,7 +80,7 @@ fn from_player(
         return Err(late("its turn is not that of the current state."));
     }
     let answer = match message {
-        Ok(Action::Move { x, y, .. }) => Ok(Cell::new(x, y)),
+        Ok(Action::Move { x, y, note, .. }) => Ok(Answer { cell: Cell::new(x, y), note }),
         Err(bad) => Err(bad.refusal),
         Ok(Action::Resign) => return games.resign(id, clients, now.at).map_err(Rejected::Message),
         Ok(action) => match rooms.room_of(id).filter(|_| kind == ClientKind::Human) {

@@ -36,7 +36,7 @@ use protocol::{Action, BadAction, ErrorCode, Hello, LeagueName, Refusal, RoomNam
 use rooms::{Rooms, Settings, Summary};
 use services::Services;
 use tickets::Tickets;
-pub use tickets::{HostError, Presence, TicketId};
+pub use tickets::{AnswerObserver, HostError, Presence, TicketId};
 pub use time::Now;
 use time::StallDetector;
 use tokio::sync::oneshot;

@@ -1,6 +1,6 @@
 //! An arena's way of pairing. Each of its bots holds a ticket, and plays the games that the arena asks for.
 
-use std::{collections::BTreeMap, net::IpAddr};
+use std::{collections::BTreeMap, fmt, net::IpAddr, sync::Arc};
 
 use protocol::{ErrorCode, Hello, Name, Refusal};
 use rustc_hash::FxHashMap;
@@ -45,6 +45,26 @@ pub enum HostError {
     Unplayable(&'static str),
 }
 
+/// What the runtime calls with the ply when a holder on turn has sent a message. The lobby only keeps it.
+#[derive(Clone)]
+pub struct AnswerObserver(Arc<dyn Fn(usize) + Send + Sync>);
+
+impl AnswerObserver {
+    pub fn new(observe: impl Fn(usize) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(observe))
+    }
+
+    pub fn notify(&self, ply: usize) {
+        self.0(ply);
+    }
+}
+
+impl fmt::Debug for AnswerObserver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("AnswerObserver")
+    }
+}
+
 #[derive(Debug)]
 struct IssuedTicket {
     name: Name,
@@ -52,6 +72,7 @@ struct IssuedTicket {
     holder: Option<ClientId>,
     presence: watch::Sender<Presence>,
     refusal: Option<String>,
+    observer: Option<AnswerObserver>,
 }
 
 #[derive(Debug)]
@@ -81,8 +102,17 @@ impl Tickets {
         let id = TicketId(self.last_id);
         let secret = self.ids.secret();
         let (presence, watcher) = watch::channel(Presence::Absent);
-        self.issued
-            .insert(id, IssuedTicket { name, secret: secret.clone(), holder: None, presence, refusal: None });
+        self.issued.insert(
+            id,
+            IssuedTicket {
+                name,
+                secret: secret.clone(),
+                holder: None,
+                presence,
+                refusal: None,
+                observer: None,
+            },
+        );
         (id, secret, watcher)
     }
 
@@ -106,6 +136,21 @@ impl Tickets {
         let holder = self.issued.get(&ticket)?.holder?;
         let game = services.games.of(holder)?;
         (game.referee().to_move() != game.seat_of(holder)).then(|| game.referee().turn())
+    }
+
+    pub fn set_observer(&mut self, ticket: TicketId, observer: AnswerObserver) {
+        if let Some(ticket) = self.issued.get_mut(&ticket) {
+            ticket.observer = Some(observer);
+        }
+    }
+
+    /// The observer of the holder on `conn` and the ply that it is to move at, if it is on turn.
+    pub fn asked(&self, conn: ConnId, services: &Services) -> Option<(AnswerObserver, usize)> {
+        let observer = self.issued.get(self.by_holder.get(&conn.client)?)?.observer.as_ref()?;
+        let game = services.games.of(conn.client)?;
+        let referee = game.referee();
+        (referee.to_move() == game.seat_of(conn.client))
+            .then(|| (observer.clone(), referee.sheet().moves().len()))
     }
 
     /// Closes the ticket's holder.

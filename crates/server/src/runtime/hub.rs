@@ -40,6 +40,7 @@ const MANY_ROOMS: usize = 16;
 pub struct Hub {
     state: Mutex<State>,
     access: Access,
+    is_arena: bool,
     store: Option<Store>,
     health: Health,
     reports: mpsc::UnboundedSender<Report>,
@@ -96,6 +97,7 @@ impl Hub {
         let hub = Arc::new(Self {
             state: Mutex::new(state),
             access: config.access.clone(),
+            is_arena: config.arena,
             store,
             health: Health::default(),
             reports,
@@ -214,12 +216,24 @@ impl Hub {
 
     pub fn receive(&self, conn: ConnId, text: &[u8]) {
         let mut message = Action::parse(text);
-        // A refusal quotes the message, and goes to the log and to viewers.
-        if let Err(bad) = &mut message {
-            bad.refusal.message = match self.access.is_exposed_by(&String::from_utf8_lossy(text)) {
-                true => self.access.redact(&bad.refusal.message),
-                false => mask_keys(&bad.refusal.message),
-            };
+        match &mut message {
+            // A refusal quotes the message, and goes to the log and to viewers.
+            Err(bad) => {
+                bad.refusal.message = match self.access.is_exposed_by(&String::from_utf8_lossy(text)) {
+                    true => self.access.redact(&bad.refusal.message),
+                    false => mask_keys(&bad.refusal.message),
+                };
+            }
+            Ok(Action::Move { note, .. }) => {
+                *note =
+                    note.take().filter(|note| !self.access.is_exposed_by(note)).map(|note| mask_keys(&note));
+            }
+            Ok(_) => {}
+        }
+        if self.is_arena {
+            let asked =
+                self.with(|lobby| lobby.with_tickets(|tickets, services| tickets.asked(conn, services)));
+            asked.into_iter().for_each(|(observer, ply)| observer.notify(ply));
         }
         self.with(|lobby| lobby.receive(conn, message, text));
     }

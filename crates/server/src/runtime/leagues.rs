@@ -16,7 +16,7 @@ use super::{
     pool::{self, WorkError},
 };
 use crate::{
-    league::{Fit, LeagueSettings, LeagueTable, PlayerProfile},
+    league::{Fit, KeyHash, LeagueSettings, LeagueTable, PlayerProfile},
     lobby::LeagueTerms,
     store::{LeagueRow, Store, StoreError},
 };
@@ -50,6 +50,11 @@ pub struct League {
 impl League {
     pub fn settings(&self) -> &LeagueSettings {
         &self.row.settings
+    }
+
+    /// The member whose key this is.
+    pub fn member(&self, key: KeyHash) -> Option<&Name> {
+        self.terms.members.get(&key)
     }
 
     fn last_fit(&self) -> Option<Fitted> {

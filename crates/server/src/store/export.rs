@@ -17,7 +17,7 @@ use super::{
 };
 
 /// Every stored game's JSON, oldest first. See [`matching_games`].
-pub fn stored_games(path: &Path) -> Result<impl Iterator<Item = Result<String>> + use<>> {
+pub fn stored_games(path: &Path) -> Result<impl Iterator<Item = Result<String>> + Send + use<>> {
     matching_games(path, Filter::default(), None)
 }
 
@@ -29,8 +29,8 @@ pub fn matching_games(
     path: &Path,
     mut filter: Filter,
     limit: Option<u64>,
-) -> Result<impl Iterator<Item = Result<String>> + use<>> {
-    let games: Box<dyn Iterator<Item = _>> = match database::open_to_read(path) {
+) -> Result<impl Iterator<Item = Result<String>> + Send + use<>> {
+    let games: Box<dyn Iterator<Item = _> + Send> = match database::open_to_read(path) {
         // The games' order is not known, so only a search that does not depend on it can go on.
         Err(StoreError::Damaged(_)) if limit.is_none() && filter.before.is_none() => {
             Box::new(salvage_all(&files::resolved(path)))

@@ -23,7 +23,7 @@ use super::{
     health::Health,
     leaderboard::{Leaderboard, Leaderboards, Tallies},
     leagues::{self, LeagueRow, OnlineBots},
-    queries,
+    queries::{self, GamePage},
     queue::{Batch, Queue},
     readers::Readers,
     rescue,
@@ -98,9 +98,9 @@ impl Store {
         self.health.warning()
     }
 
-    /// Up to `limit` records with their numbers, newest first.
-    pub async fn games(&self, filter: Filter, limit: u32) -> Result<Vec<(i64, String)>> {
-        self.read_history(move |connection| Ok(queries::games(connection, &filter, limit)?)).await
+    /// The newest records that match, up to `limit`.
+    pub async fn games(&self, filter: Filter, limit: u32) -> Result<GamePage> {
+        self.read_history(move |connection| Ok(queries::page(connection, &filter, limit)?)).await
     }
 
     /// The record of one game.

@@ -16,7 +16,7 @@ use super::{
     league_admin::LeagueAdmin,
     leagues,
     prune::Prune,
-    queries::games,
+    queries::page,
 };
 use crate::league::{KeyHash, LeagueSettings, LeagueStanding};
 
@@ -168,14 +168,13 @@ fn the_filters_by_league_opponent_and_result_find_exactly_their_games() {
             .in_league(league)
             .against(opponent)
             .with_result(result);
-        let listed: Vec<_> =
-            games(&connection, &filter, 500).unwrap().into_iter().rev().map(|(_, json)| json).collect();
+        let listed: Vec<_> = page(&connection, &filter, 500).unwrap().records.into_iter().rev().collect();
         let scanned: Vec<_> =
             matching_games(&path, filter.clone(), None).unwrap().map(Result::unwrap).collect();
         assert!(listed.len() == expected && listed == scanned, "{filter:?}: {}", listed.len());
     }
     let of_league = Filter::new(None, None, Some(Variant::Ultimate), None).in_league(Some("open"));
-    assert_eq!(games(&connection, &of_league, 500).unwrap().len(), 124);
+    assert_eq!(page(&connection, &of_league, 500).unwrap().records.len(), 124);
 }
 
 #[test]

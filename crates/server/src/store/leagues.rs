@@ -1,6 +1,6 @@
 //! Reading the leagues, their members and their results.
 
-use std::{collections::HashMap, str::FromStr, sync::Arc};
+use std::{collections::HashMap, ops::ControlFlow, str::FromStr, sync::Arc};
 
 use protocol::{LeagueName, Name};
 use rusqlite::{Connection, Result, Row, params, types::Type};
@@ -98,12 +98,18 @@ pub(super) fn played_games(
     name: &str,
 ) -> Result<Vec<PlayedGame>> {
     let filter = Filter::new(Some(name), None, None, None).in_league(Some(league.as_str()));
-    let played = |(_, json): (i64, String)| {
+    let played = |json: String| {
         let record: Record = serde_json::from_str(&json).ok()?;
         let fingerprint = fingerprint(&record);
         PlayedGame::new(name, record, fingerprint)
     };
-    Ok(queries::games(connection, &filter, MAX_PROFILE_GAMES)?.into_iter().rev().filter_map(played).collect())
+    let mut games = Vec::new();
+    queries::visit_games(connection, &filter, MAX_PROFILE_GAMES, |_, json| {
+        games.extend(played(json));
+        ControlFlow::Continue(())
+    })?;
+    games.reverse();
+    Ok(games)
 }
 
 pub(super) fn online(connection: &Connection, league: &LeagueName) -> Result<Vec<Arc<Online>>> {

@@ -43,6 +43,7 @@ pub use leaderboard::Leaderboard;
 pub use league_admin::{LeagueAdmin, LeagueError};
 pub use leagues::LeagueRow;
 pub use prune::Prune;
+pub use queries::GamePage;
 pub use queue::Batch;
 pub use rows::GameRow;
 pub use writer::Receipt;

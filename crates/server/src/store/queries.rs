@@ -1,9 +1,14 @@
 //! Reading the history. Each query goes by the index of its two narrowest conditions.
 
+use std::ops::ControlFlow;
+
 use rusqlite::{Connection, OptionalExtension, Result, ToSql};
 use uttt_core::Player;
 
 use super::filter::Filter;
+
+/// A page ends once it is longer than this. Without notes none is.
+const MAX_PAGE_BYTES: usize = 4 << 20;
 
 pub(super) fn game(connection: &Connection, id: &str) -> Result<Option<String>> {
     connection
@@ -50,8 +55,40 @@ fn newest(tests: &[Test]) -> String {
     )
 }
 
-/// Up to `limit` records with their numbers, newest first.
-pub(super) fn games(connection: &Connection, filter: &Filter, limit: u32) -> Result<Vec<(i64, String)>> {
+/// A page of history.
+#[derive(Default)]
+pub struct GamePage {
+    /// Newest first.
+    pub records: Vec<String>,
+    /// The `before` of the next page, if there is one.
+    pub next: Option<i64>,
+}
+
+/// Up to `limit` records, or fewer if their notes make them long.
+pub(super) fn page(connection: &Connection, filter: &Filter, limit: u32) -> Result<GamePage> {
+    let mut page = GamePage::default();
+    let mut last = None;
+    let mut bytes = 0;
+    visit_games(connection, filter, limit + 1, |seq, json| {
+        if page.records.len() == limit as usize || bytes > MAX_PAGE_BYTES {
+            page.next = last;
+            return ControlFlow::Break(());
+        }
+        last = Some(seq);
+        bytes += json.len();
+        page.records.push(json);
+        ControlFlow::Continue(())
+    })?;
+    Ok(page)
+}
+
+/// Hands up to `limit` records with their numbers to `visit`, newest first.
+pub(super) fn visit_games(
+    connection: &Connection,
+    filter: &Filter,
+    limit: u32,
+    mut visit: impl FnMut(i64, String) -> ControlFlow<()>,
+) -> Result<()> {
     let mut by_seat = Player::BOTH.map(|seat| newest(&tests(filter, seat))).to_vec();
     by_seat.dedup();
     let numbers = by_seat.join(" UNION ");
@@ -70,5 +107,10 @@ pub(super) fn games(connection: &Connection, filter: &Filter, limit: u32) -> Res
     ] {
         values.extend(value.as_ref().map(|value| (name, value as &dyn ToSql)));
     }
-    connection.prepare_cached(&sql)?.query_map(&*values, |row| row.try_into())?.collect()
+    let mut statement = connection.prepare_cached(&sql)?;
+    let mut rows = statement.query(&*values)?;
+    while let Some(row) = rows.next()?
+        && visit(row.get(0)?, row.get(1)?).is_continue()
+    {}
+    Ok(())
 }

@@ -9,6 +9,9 @@ use super::{leagues::OnlineBots, rows::GameRow};
 /// The most games kept in memory.
 pub(super) const CAPACITY: usize = 16_384;
 
+/// While more games than this are waiting, further ones lose their notes, which can be far larger than a game.
+const MAX_GAMES_WITH_NOTES: usize = 1024;
+
 /// When to commit a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Batch {
@@ -37,7 +40,7 @@ pub(super) struct Queue {
 
 impl Queue {
     /// Adds a game, unless the queue is full or closed.
-    pub fn push(&self, game: GameRow, batch: Batch) -> bool {
+    pub fn push(&self, mut game: GameRow, batch: Batch) -> bool {
         let mut state = self.state.lock();
         if state.games.len() >= CAPACITY || state.is_closed {
             state.dropped += 1;
@@ -48,6 +51,9 @@ impl Queue {
                 );
             }
             return false;
+        }
+        if state.games.len() >= MAX_GAMES_WITH_NOTES {
+            game.record_mut().notes = None;
         }
         state.games.push(Arc::new(game));
         state.arrival.get_or_insert(batch);

@@ -34,7 +34,11 @@ impl GameRow {
         &self.record
     }
 
-    pub(super) fn to_json(&self) -> String {
+    pub(crate) fn record_mut(&mut self) -> &mut Record {
+        &mut self.record
+    }
+
+    pub(crate) fn to_json(&self) -> String {
         let mut json = serde_json::to_string(&self.record).expect("a record is plain data");
         json.pop();
         for (key, value) in &self.unknown_fields {

@@ -56,6 +56,8 @@ fn normalize_names(connection: &Connection) -> Result<()> {
 
 /// Schema 3: leagues, and tallies that tell repeated games from distinct ones.
 fn add_leagues(connection: &Connection) -> Result<()> {
+    // Schema 2 kept odd spaces and invisible characters in names.
+    normalize_names(connection)?;
     connection.execute_batch(include_str!("schema-3.sql"))?;
     connection.execute_batch("DELETE FROM tallies")?;
     let mut statement = connection.prepare("SELECT seq, record FROM games")?;

@@ -19,7 +19,7 @@ use super::{
     import::import,
     leaderboard::{Standing, Tallies},
     prune::Prune,
-    queries::games,
+    queries::page,
     queue::{Batch, CAPACITY},
     rescue,
     schema::{self, Migration},
@@ -89,9 +89,11 @@ fn every_filter_pages_through_exactly_its_games_newest_first() {
             let export = export.map(|json| serde_json::from_str::<Record>(&json.unwrap()).unwrap());
             assert!(export.eq(expected.iter().take(9).rev().cloned()), "{filter:?}");
             let mut found: Vec<Record> = Vec::new();
-            while let page @ [.., (last, _)] = &games(&connection, &filter, 7).unwrap()[..] {
-                found.extend(page.iter().map(|(_, json)| serde_json::from_str::<Record>(json).unwrap()));
-                filter.before = Some(*last);
+            loop {
+                let page = page(&connection, &filter, 7).unwrap();
+                found.extend(page.records.iter().map(|json| serde_json::from_str::<Record>(json).unwrap()));
+                let Some(next) = page.next else { break };
+                filter.before = Some(next);
             }
             assert_eq!(found, expected, "{filter:?}");
         }
@@ -180,7 +182,7 @@ fn a_name_that_schema_1_holds_in_two_spellings_is_one_player_with_all_their_game
 
     let connection = database::open(&path).unwrap();
     for (filter, count) in filters {
-        assert_eq!(games(&connection, &filter, 50).unwrap().len(), count);
+        assert_eq!(page(&connection, &filter, 50).unwrap().records.len(), count);
     }
     assert_eq!(exported(&path).unwrap(), before);
     let records: Vec<Record> = before.lines().map(|line| serde_json::from_str(line).unwrap()).collect();

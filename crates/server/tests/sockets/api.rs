@@ -75,6 +75,20 @@ fn positions_and_their_analysis() {
 }
 
 #[test]
+fn a_move_is_reviewed_and_a_log_is_read() {
+    let server = Server::start("");
+    let review = server.get("/api/review?variant=classic&moves=0,0+1,0").1;
+    assert_eq!(
+        [&review["best"]["move"], &review["played"]["outcome"], &review["blunder"], &review["proven"]],
+        [&json!([1, 1]), &json!("loss"), &json!(true), &json!(true)]
+    );
+    assert_eq!(server.get("/api/review?variant=classic&moves=0,0+1,1").1["blunder"], false);
+
+    let answer = server.request("POST /api/records", "", "# variant: classic\r\nX:1,1\r\nO:0,2\r\n").2;
+    assert_eq!(answer.parse::<serde_json::Value>().unwrap()["games"][0]["moves"], json!([[1, 1], [0, 2]]));
+}
+
+#[test]
 fn every_failure_has_a_code_and_a_message() {
     let server = Server::start("");
     let illegal = r#"{"format":1,"id":"a","variant":"classic","players":{"1":"a","2":"b"},"starter":1,
@@ -90,6 +104,8 @@ fn every_failure_has_a_code_and_a_message() {
         ("GET /api/position?variant=classic&position=XX.......", "", 400, "X has 2 marks"),
         ("GET /api/position?moves=4,4+4,4", "", 400, "Move 2: (4, 4) is already taken"),
         ("GET /api/analysis?starter=3", "", 400, "starter must be"),
+        ("GET /api/review", "", 400, "must end with the move to review"),
+        ("POST /api/records", "# variant: classic\nX:1,1\nO:1,1", 400, "line 3: O:1,1 is not legal"),
         ("DELETE /api/games", "", 405, "GET"),
         ("POST /api/states", "{", 400, "record is refused"),
         ("POST /api/states", illegal, 400, "move 2"),

@@ -5,5 +5,6 @@ mod access;
 mod answers;
 mod api;
 mod faults;
+mod notes;
 mod store;
 mod support;

@@ -2,8 +2,10 @@
 
 mod line;
 mod read;
+mod records;
 mod write;
 
 pub(crate) use line::MoveLine;
+pub(crate) use read::SQLITE_MAGIC;
 pub use read::{Log, LogError, LoggedGame};
 pub use write::LogFile;

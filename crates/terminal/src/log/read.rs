@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Read},
+    io::{self, BufRead, BufReader, Read},
     path::Path,
 };
 
@@ -13,6 +13,9 @@ use crate::{
     decode,
     text::{printable, quoted, trim},
 };
+
+/// How a database starts.
+pub(crate) const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -28,6 +31,9 @@ pub enum LogError {
     /// The file is far larger than any log.
     #[error("it is over {} MiB, which no log is", MAX_BYTES >> 20)]
     TooLarge,
+    /// The file holds records, or is a database.
+    #[error("it holds records, and is no log")]
+    NotALog,
 }
 
 /// The games of a log.
@@ -58,8 +64,29 @@ impl LoggedGame {
 impl Log {
     /// Reads the file at `path`, as [`parse`](Self::parse) does.
     pub fn open(path: &Path, variant: Option<Variant>) -> Result<Self, LogError> {
+        let mut input = BufReader::new(File::open(path)?);
+        let head = input.fill_buf()?;
+        if head.starts_with(SQLITE_MAGIC) || trim(&decode(head)).starts_with(['{', '[']) {
+            return Err(LogError::NotALog);
+        }
+        Self::read(input, variant)
+    }
+
+    /// Whether a file that starts with `head` is a log: it has a log's header or a move before anything else.
+    pub fn is_start(head: &[u8]) -> bool {
+        let text = decode(head);
+        let is_ours =
+            |line| header(line).is_some_and(|(key, _)| matches!(&*key, "format" | "variant" | "position"));
+        let mut lines = text.split(['\n', '\r']).map(trim).filter(|line| !line.is_empty());
+        let first = lines.find(|line| !line.starts_with('#') || is_ours(line));
+        first.is_some_and(|line| {
+            line.starts_with('#') || line.split_once(':').is_some_and(|(mark, _)| read_mark(mark).is_some())
+        })
+    }
+
+    pub(crate) fn read(input: impl Read, variant: Option<Variant>) -> Result<Self, LogError> {
         let mut bytes = Vec::new();
-        if File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        if input.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
             return Err(LogError::TooLarge);
         }
         Self::parse(&bytes, variant)
@@ -139,13 +166,17 @@ fn read_file_header(line: &str, named: &mut Option<Variant>) -> Result<(), Strin
     }
 }
 
+fn read_mark(text: &str) -> Option<Player> {
+    match text.trim() {
+        "X" | "x" => Some(Player::X),
+        "O" | "o" => Some(Player::O),
+        _ => None,
+    }
+}
+
 fn read_move(line: &str, variant: Variant) -> Option<MoveLine> {
     let (mark, rest) = line.split('#').next()?.split_once(':')?;
-    let mark = match mark.trim() {
-        "X" | "x" => Player::X,
-        "O" | "o" => Player::O,
-        _ => return None,
-    };
+    let mark = read_mark(mark)?;
     let index = |text: &str| text.trim().parse::<u8>().ok().filter(|index| *index < 9);
     let board = |text: &str| index(text).map(|index| Board::ALL[usize::from(index)]);
     let action = match rest.split_once(['-', '–', '−']) {

@@ -6,14 +6,14 @@ use tokio::process::{self, ChildStderr, ChildStdin, ChildStdout, Command};
 
 use crate::process::supervisor;
 
-pub fn command(words: &[OsString], _folder: &Path) -> io::Result<Command> {
-    supervisor::command(words).map(Command::from)
+pub fn command(words: &[OsString], _folder: &Path, is_attached: bool) -> io::Result<Command> {
+    supervisor::command(words, is_attached).map(Command::from)
 }
 
 pub struct Child(process::Child);
 
 impl Child {
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
+    pub fn spawn(mut command: Command, _is_attached: bool) -> io::Result<Self> {
         command.spawn().map(Self)
     }
 

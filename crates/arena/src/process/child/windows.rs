@@ -11,13 +11,13 @@ use crate::command_line::locate;
 /// Keeps the console's Ctrl-C from the bot.
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
-pub fn command(words: &[OsString], folder: &Path) -> io::Result<Command> {
+pub fn command(words: &[OsString], folder: &Path, is_attached: bool) -> io::Result<Command> {
     // Left to itself, `Command` would look in the arena's folder and not in the bot's.
     let program = locate(Path::new(&words[0]), folder).map_or(words[0].clone(), OsString::from);
     let mut command = Command::new(program);
     command.args(&words[1..]);
     // Python would write to a pipe in the system's code page, and fail on a character that is not in it.
-    if env::var_os("PYTHONIOENCODING").is_none() {
+    if !is_attached && env::var_os("PYTHONIOENCODING").is_none() {
         command.env("PYTHONIOENCODING", "utf-8");
     }
     Ok(command)
@@ -26,9 +26,10 @@ pub fn command(words: &[OsString], folder: &Path) -> io::Result<Command> {
 pub struct Child(Box<dyn ChildWrapper>);
 
 impl Child {
-    pub fn spawn(command: Command) -> io::Result<Self> {
+    pub fn spawn(command: Command, is_attached: bool) -> io::Result<Self> {
         let mut command = CommandWrap::from(command);
-        command.wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP)).wrap(KillOnDrop).wrap(JobObject);
+        let flags = if is_attached { 0 } else { CREATE_NEW_PROCESS_GROUP };
+        command.wrap(CreationFlags(flags)).wrap(KillOnDrop).wrap(JobObject);
         command.spawn().map(Self)
     }
 

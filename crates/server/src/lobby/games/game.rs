@@ -6,7 +6,7 @@ use protocol::{GameOver, Refusal, RoomName};
 use uttt_core::{Cell, Outcome, Player, Reason, Record, Seats};
 
 use super::{
-    referee::{Referee, Verdict},
+    referee::{Answer, Referee, Verdict},
     spec::{CpuUse, FinishedGame, GamePolicy, GameSpec, Participant, Refused},
 };
 use crate::{
@@ -139,11 +139,11 @@ impl RunningGame {
         }
     }
 
-    pub(super) fn play(&mut self, cell: Cell, now: Instant) -> Result<Option<Verdict>, Refusal> {
+    pub(super) fn play(&mut self, answer: Answer, now: Instant) -> Result<Option<Verdict>, Refusal> {
         if let Some(builtin) = &mut self.builtins[self.referee.to_move()] {
             builtin.overran |= self.referee.clock().deadline().is_some_and(|deadline| deadline <= now);
         }
-        self.referee.play(cell, now)
+        self.referee.play(answer, now)
     }
 
     pub(super) fn count_refusal(&mut self, refusal: &Refusal) -> Option<Verdict> {

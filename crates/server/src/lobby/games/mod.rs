@@ -16,7 +16,7 @@ use std::{
 use game::Ending;
 pub use game::RunningGame;
 use protocol::{ErrorCode, Refusal};
-pub use referee::Verdict;
+pub use referee::{Answer, Verdict};
 use rustc_hash::FxHashMap;
 pub use spec::{CpuUse, FinishedGame, GamePolicy, GameSpec, LeagueGame, Participant, Refused};
 use uttt_core::{Cell, Reason, Seats};
@@ -151,7 +151,7 @@ impl Games {
     pub fn answer(
         &mut self,
         client: ClientId,
-        answer: Result<Cell, Refusal>,
+        answer: Result<Answer, Refusal>,
         clients: &mut Clients,
         now: Instant,
     ) -> Result<RoomId, Refusal> {
@@ -300,7 +300,7 @@ impl Games {
 }
 
 /// A message that is no move at all keeps its own refusal.
-fn out_of_turn(answer: Result<Cell, Refusal>, why: &str) -> Refusal {
+fn out_of_turn(answer: Result<Answer, Refusal>, why: &str) -> Refusal {
     answer.err().filter(|refusal| refusal.code != ErrorCode::IllegalMove).unwrap_or_else(|| {
         let advice = format!("{why}. Move only on a state whose current_turn is your player_id.");
         Refusal::new(ErrorCode::NotYourTurn, advice)

@@ -1,6 +1,7 @@
 //! The rules and the clock of one game: answers and the time go in, verdicts come out.
 
 use std::{
+    collections::BTreeMap,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -13,6 +14,16 @@ use crate::lobby::{state::GameState, time::millis};
 
 /// An agent's third refused answer in one turn loses the game.
 const MAX_REFUSED_ANSWERS: u8 = 3;
+
+/// A side's notes in one game are cut to this many characters in all. No game of `ultimate` can reach it.
+const MAX_NOTE_CHARS_PER_GAME: usize = 64_000;
+
+/// A player's move.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub cell: Cell,
+    pub note: Option<String>,
+}
 
 /// How a game ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +47,9 @@ pub struct Referee {
     record_id: Arc<str>,
     sheet: Scoresheet,
     times_ms: Vec<u32>,
+    /// By ply.
+    notes: BTreeMap<usize, String>,
+    note_chars: Seats<usize>,
     clock: Clock,
     turn: u64,
     refused_answers: u8,
@@ -46,7 +60,16 @@ impl Referee {
     pub fn new(record_id: String, sheet: Scoresheet, control: TimeControl, turn: u64, now: Instant) -> Self {
         let times_ms = vec![0; sheet.moves().len()];
         let clock = Clock::new(control, sheet.position().to_move(), now);
-        Self { record_id: record_id.into(), sheet, times_ms, clock, turn, refused_answers: 0 }
+        Self {
+            record_id: record_id.into(),
+            sheet,
+            times_ms,
+            notes: BTreeMap::new(),
+            note_chars: Seats::default(),
+            clock,
+            turn,
+            refused_answers: 0,
+        }
     }
 
     pub fn record_id(&self) -> &str {
@@ -92,12 +115,25 @@ impl Referee {
     }
 
     /// Plays for the side on turn. Returns the verdict if that ends the game.
-    pub fn play(&mut self, cell: Cell, now: Instant) -> Result<Option<Verdict>, Refusal> {
-        self.sheet.play(cell).map_err(|why| Refusal::new(ErrorCode::IllegalMove, why.to_string()))?;
+    pub fn play(&mut self, answer: Answer, now: Instant) -> Result<Option<Verdict>, Refusal> {
+        let mover = self.to_move();
+        self.sheet.play(answer.cell).map_err(|why| Refusal::new(ErrorCode::IllegalMove, why.to_string()))?;
+        if let Some(note) = answer.note {
+            self.keep_note(mover, &note);
+        }
         self.times_ms.push(millis(self.clock.press(self.sheet.position().to_move(), now)));
         self.turn += 1;
         self.refused_answers = 0;
         Ok(self.sheet.result().map(|(winner, reason)| Verdict { winner: Some(winner), reason, fault: None }))
+    }
+
+    /// Keeps as much of the note on the last move as `mover` has room for.
+    fn keep_note(&mut self, mover: Player, note: &str) {
+        let kept: String = note.chars().take(MAX_NOTE_CHARS_PER_GAME - self.note_chars[mover]).collect();
+        if !kept.is_empty() {
+            self.note_chars[mover] += kept.chars().count();
+            self.notes.insert(self.sheet.moves().len() - 1, kept);
+        }
     }
 
     /// Counts a refused answer against the side on turn. Returns the verdict if that loses the game.
@@ -116,6 +152,7 @@ impl Referee {
     pub fn record(&self, players: Seats<String>, verdict: &Verdict) -> Record {
         let mut record = Record::new(self.record_id.to_string(), players, &self.sheet);
         record.times_ms.clone_from(&self.times_ms);
+        record.set_notes(|ply| self.notes.get(&ply).cloned());
         record.winner = verdict.winner;
         record.reason = verdict.reason;
         record.set_time_control(self.clock.control());

@@ -25,6 +25,17 @@ pub fn move_value(value: Value) -> String {
     }
 }
 
+/// What a move leads to, for a sentence: `wins at once`, `loses in 4 plies` or `about +0.25`.
+pub fn prospect(value: Value) -> String {
+    match value {
+        Value::Win { plies: Some(1) } => "wins at once".into(),
+        Value::Win { .. } => format!("wins{}", distance(value)),
+        Value::Loss { .. } => format!("loses{}", distance(value)),
+        Value::Draw => "draws".into(),
+        Value::Estimate(estimate) => format!("about {}", signed(estimate)),
+    }
+}
+
 /// The board, and under it a sentence on who is winning. `None` is a value that there was no time to prove.
 pub fn heading(position: &Position, value: Option<Value>) -> String {
     let style = Style::for_stdout();

@@ -1,31 +1,36 @@
-//! A program that plays on a server through `uttt connect`.
+//! A program that plays outside a run, over a link of its own: for `uttt connect` and `uttt ask`.
+
+mod agent_link;
 
 use std::{future::pending, io, path::Path, sync::Arc, time::Duration};
 
 use protocol::{ServerMessage, State};
 use tokio::select;
-use uttt_core::Cell;
 
-use super::{
-    agent_link::{AgentLink, AgentListener, NoAnswer},
-    visit::{Failure, Request, Visit},
-};
+pub(crate) use agent_link::{AgentLink, AgentListener, NoAnswer};
+
 use crate::{
     command_line::CommandLine,
     diagnosis::{Stage, explain_exit, explain_program},
     entrant::PlayerKind,
     error::Error,
     inspect,
-    players::{Driver, NoMove},
-    process::{LogFile, OutputKind, Process, Program, Spawner, Transport},
+    players::{Driver, NoMove, Reply, Session},
+    process::{Attachment, Family, LogFile, OutputKind, Process, Program, Spawner, Transport},
     timer::timeout,
 };
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 const STARTUP_TIMEOUT: Duration = Duration::from_secs(10);
 const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
-/// How long an answer is waited for after its game has ended.
-const LATE_TIMEOUT: Duration = Duration::from_secs(4);
+const DISMISS_TIMEOUT: Duration = Duration::from_millis(300);
+
+/// Why a program plays no more.
+pub(crate) enum Failure {
+    /// Starting it again may help. This is a clause, as in "it exited with status 1".
+    Bot(String),
+    Fatal(Error),
+}
 
 enum Link {
     Socket(Box<AgentLink>),
@@ -35,16 +40,23 @@ enum Link {
     },
 }
 
-pub(super) struct Guest<'a> {
+pub(crate) struct Guest<'a> {
     kind: &'a PlayerKind,
     command: &'a CommandLine,
     spawner: &'a Spawner,
     process: Process,
     link: Link,
+    shuffle_seed: Option<u64>,
 }
 
-fn spawn(command: &CommandLine, spawner: &Spawner, transport: Transport<'_>) -> Result<Process, Failure> {
-    let program = Program { words: command.words(), folder: None, sandbox: None, log: LogFile::shown() };
+fn spawn(
+    command: &CommandLine,
+    spawner: &Spawner,
+    transport: Transport<'_>,
+    attachment: Option<&Attachment>,
+) -> Result<Process, Failure> {
+    let program =
+        Program { words: command.words(), folder: None, sandbox: None, log: LogFile::shown(), attachment };
     spawner.spawn(program, transport).map_err(|error: io::Error| {
         Failure::Bot(explain_program(command, Path::new("."), None).unwrap_or_else(|| error.to_string()))
     })
@@ -66,17 +78,28 @@ async fn explain(kind: &PlayerKind, process: &Process, stage: Stage, when: &str)
 
 impl<'a> Guest<'a> {
     /// Starts the program of `kind`, and waits until it is ready. So no game's clock runs meanwhile.
-    pub async fn start(kind: &'a PlayerKind, spawner: &'a Spawner) -> Result<Self, Failure> {
+    /// With an `attachment` it may take for ever, since it may wait in a debugger.
+    pub async fn start(
+        kind: &'a PlayerKind,
+        spawner: &'a Spawner,
+        attachment: Option<&Attachment>,
+    ) -> Result<Self, Failure> {
         let command = kind.command().expect("only a program is a guest");
         let is_stdio = matches!(kind, PlayerKind::Stdio(_));
-        let listener = (!is_stdio).then(|| AgentListener::bind(matches!(kind, PlayerKind::Plain(_))));
+        let listener = (!is_stdio).then(|| match (kind, attachment) {
+            (PlayerKind::Plain(_), None) => AgentListener::plain(
+                "If the server has it, start that with --listen 8080, and give --server ws://localhost:8080 here",
+            ),
+            (PlayerKind::Plain(_), Some(_)) => AgentListener::plain("If a server has it, stop that first"),
+            _ => AgentListener::with_ticket(None),
+        });
         let listener = listener.transpose().map_err(Failure::Fatal)?;
         let url = listener.as_ref().and_then(AgentListener::url);
         let transport = match is_stdio {
             true => Transport::Streams(OutputKind::Terminal),
             false => Transport::Socket { url: url.as_deref(), link: None },
         };
-        let process = spawn(command, spawner, transport)?;
+        let process = spawn(command, spawner, transport, attachment)?;
         let ready = async {
             let Some(listener) = &listener else {
                 if inspect::IS_AVAILABLE {
@@ -91,46 +114,60 @@ impl<'a> Guest<'a> {
                     CONNECT_TIMEOUT.as_secs()
                 ))
             };
-            let link = timeout(CONNECT_TIMEOUT, listener.accept(process.family())).await.unwrap_or_else(late);
+            let accepted = listener.accept(Some(process.family()));
+            let link = match attachment {
+                Some(_) => accepted.await,
+                None => timeout(CONNECT_TIMEOUT, accepted).await.unwrap_or_else(late),
+            };
             link.map(|link| Link::Socket(Box::new(link))).map_err(Failure::Bot)
         };
         let link = select! {
             link = ready => link?,
             _ = process.exited() => return Err(explain(kind, &process, Stage::Starting, "at once").await),
         };
-        Ok(Self { kind, command, spawner, process, link })
+        Ok(Self { kind, command, spawner, process, link, shuffle_seed: None })
     }
 
-    /// Plays until the visit ends or the program fails.
-    pub async fn serve(&mut self, visit: &mut Visit) -> Result<(), Failure> {
-        loop {
-            let request = select! {
-                biased;
-                request = visit.next() => request,
-                () = self.link.until_closed() => {
-                    let stage = if visit.is_in_game() { Stage::Playing } else { Stage::Waiting };
-                    return Err(explain(self.kind, &self.process, stage, "by itself").await);
-                }
-            };
-            match request {
-                None => return Ok(()),
-                Some(Request::Hear(message)) => self.hear(message).await?,
-                Some(Request::Move(state)) => {
-                    let gave_up = async {
-                        visit.until_game_ends().await;
-                        timeout(LATE_TIMEOUT, pending::<()>()).await;
-                    };
-                    let cell = select! {
-                        cell = self.ask(state) => cell?,
-                        () = gave_up => return Err(Failure::Bot("it gave no move, even after its game had ended".into())),
-                    };
-                    visit.answer(cell);
-                }
-            }
+    /// The processes of the program.
+    pub fn family(&self) -> &Family {
+        self.process.family()
+    }
+
+    /// With a seed, a CodinGame bot gets the legal moves in a shuffled order.
+    pub fn shuffle_moves(&mut self, seed: Option<u64>) {
+        self.shuffle_seed = seed;
+    }
+
+    /// Waits until the program has left by itself, and drops what it sends meanwhile. A CodinGame bot is heard
+    /// from only when it is asked.
+    pub async fn until_gone(&mut self) {
+        match &mut self.link {
+            Link::Socket(link) => while link.receive().await.is_some() {},
+            Link::Streams { .. } => pending().await,
         }
     }
 
-    async fn hear(&mut self, message: ServerMessage) -> Result<(), Failure> {
+    /// Why it has left at this `stage`.
+    pub async fn explain_absence(&self, stage: Stage) -> Failure {
+        explain(self.kind, &self.process, stage, "by itself").await
+    }
+
+    /// Whether `state` begins a game for a CodinGame bot on a board that it cannot be told of.
+    pub fn cannot_set_up(&self, state: &State) -> bool {
+        let marks = state.view.board.iter().flatten().filter(|mark| **mark != 0).count();
+        marks > 1 && matches!(&self.link, Link::Streams { game } if game.as_ref() != Some(&state.game_id))
+    }
+
+    /// Gives an agent a moment to exit by itself, before it is ended.
+    pub async fn dismiss(mut self) {
+        if let Link::Socket(link) = &mut self.link {
+            link.close().await;
+            timeout(DISMISS_TIMEOUT, self.process.exited()).await;
+        }
+    }
+
+    /// Passes on any message but a prompt.
+    pub async fn hear(&mut self, message: ServerMessage) -> Result<(), Failure> {
         match (&mut self.link, message) {
             (Link::Socket(link), message) => link.send(message).await,
             (Link::Streams { game: Some(_) }, ServerMessage::GameOver(_)) => self.restart_for_next_game()?,
@@ -141,12 +178,13 @@ impl<'a> Guest<'a> {
 
     /// A CodinGame bot plays one game.
     fn restart_for_next_game(&mut self) -> Result<(), Failure> {
-        self.process = spawn(self.command, self.spawner, Transport::Streams(OutputKind::Terminal))?;
+        self.process = spawn(self.command, self.spawner, Transport::Streams(OutputKind::Terminal), None)?;
         self.link = Link::Streams { game: None };
         Ok(())
     }
 
-    async fn ask(&mut self, state: State) -> Result<Option<Cell>, Failure> {
+    /// Its move, or `None` if it resigns.
+    pub async fn ask(&mut self, state: State) -> Result<Option<Reply>, Failure> {
         // A game that the server's stop cut short has had no `game_over`.
         if matches!(&self.link, Link::Streams { game: Some(game) } if *game != state.game_id) {
             self.restart_for_next_game()?;
@@ -156,18 +194,14 @@ impl<'a> Guest<'a> {
                 link.send(ServerMessage::State(state)).await;
                 link.answer().await.map_err(|why| match why {
                     NoAnswer::Closed => NoMove::Ended,
-                    NoAnswer::Wrong(why) => NoMove::Wrong(format!("sent a message that is no move: {why}")),
+                    NoAnswer::Wrong(why) => NoMove::Wrong(why),
                 })
             }
             Link::Streams { game } => {
-                let marks = state.view.board.iter().flatten().filter(|mark| **mark != 0).count();
-                if game.replace(state.game_id.clone()).is_none() && marks > 1 {
-                    let why =
-                        "the CodinGame protocol cannot set up the position that this room's games start from";
-                    return Err(Failure::Fatal(Error::Usage(why.into())));
-                }
+                *game = Some(state.game_id.clone());
                 let output = self.process.output().clone();
-                let driver = Driver { output, session: Arc::default(), max_hold: Duration::ZERO };
+                let session = Session { shuffle_seed: self.shuffle_seed, ..Session::default() };
+                let driver = Driver { output, session: Arc::new(session.into()), max_hold: Duration::ZERO };
                 match self.process.streams() {
                     Some(streams) => driver.answer(streams, &state).await.map(Some),
                     None => Err(NoMove::Ended),
@@ -175,21 +209,11 @@ impl<'a> Guest<'a> {
             }
         };
         match answer {
-            Ok(cell) => Ok(cell),
+            Ok(reply) => Ok(reply),
             Err(NoMove::Wrong(why)) => Err(Failure::Bot(format!("it {why}"))),
             Err(NoMove::Ended) => {
                 Err(explain(self.kind, &self.process, Stage::Playing, "during a game").await)
             }
-        }
-    }
-}
-
-impl Link {
-    /// Drops what a program sends unasked. A CodinGame bot is heard from only when it is asked.
-    async fn until_closed(&mut self) {
-        match self {
-            Self::Socket(link) => while link.receive().await.is_some() {},
-            Self::Streams { .. } => pending().await,
         }
     }
 }

@@ -1,6 +1,9 @@
 //! The WebSocket on this machine over which a `run:` or `plain:` program plays.
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    time::Duration,
+};
 
 use futures_util::{SinkExt, StreamExt, future::select_all};
 use protocol::{Action, Hello, ServerMessage};
@@ -11,6 +14,7 @@ use tokio_tungstenite::{
         Bytes, Message,
         handshake::server::{Callback, ErrorResponse, Request, Response},
         http::StatusCode,
+        protocol::{CloseFrame, frame::coding::CloseCode},
     },
 };
 use uttt_core::Cell;
@@ -18,12 +22,17 @@ use uttt_core::Cell;
 use crate::{
     error::{Error, Result},
     inspect,
+    players::Reply,
     process::Family,
     sandbox::PORT,
+    timer::timeout,
 };
 
+/// How long a program has to answer the closing of its link.
+const CLOSE_TIMEOUT: Duration = Duration::from_millis(300);
+
 /// Where a program is to connect. Only that program is let in.
-pub(super) struct AgentListener {
+pub(crate) struct AgentListener {
     listeners: Vec<TcpListener>,
     /// The query that a `run:` program is given. A `plain:` one is known by its process.
     query: Option<String>,
@@ -44,16 +53,18 @@ impl Callback for QueryCheck<'_> {
 }
 
 impl AgentListener {
-    pub fn bind(is_plain: bool) -> Result<Self> {
-        if !is_plain {
-            let listeners = server::bind(&[(Ipv4Addr::LOCALHOST, 0).into()]);
-            let listeners = listeners.map_err(|error| Error::Failed(error.to_string()))?;
-            return Ok(Self { listeners, query: Some(format!("ticket={:032x}", rand::random::<u128>())) });
-        }
+    /// For a program that is told its address. That is on this machine, unless `address` gives another.
+    pub fn with_ticket(address: Option<SocketAddr>) -> Result<Self> {
+        let listeners = server::bind(&[address.unwrap_or((Ipv4Addr::LOCALHOST, 0).into())]);
+        let listeners = listeners.map_err(|error| Error::Failed(error.to_string()))?;
+        Ok(Self { listeners, query: Some(format!("ticket={:032x}", rand::random::<u128>())) })
+    }
+
+    /// For a `plain:` program. `advice` is what to do if a server has its port.
+    pub fn plain(advice: &str) -> Result<Self> {
         let listeners = server::loopback(PORT).map_err(|error| {
             Error::Failed(format!(
-                "a plain: bot needs port {PORT} on this machine, which is taken. If the server has it, start that \
-                 with --listen 8080, and give --server ws://localhost:8080 here ({error})"
+                "a plain: bot needs port {PORT} on this machine, which is taken. {advice} ({error})"
             ))
         })?;
         Ok(Self { listeners, query: None })
@@ -64,12 +75,13 @@ impl AgentListener {
         Some(format!("ws://{}/?{}", self.listeners[0].local_addr().ok()?, self.query.as_ref()?))
     }
 
-    /// Waits for the program `family` to connect and say hello.
-    pub async fn accept(&self, family: &Family) -> Result<AgentLink, String> {
+    /// Waits for the program to connect and say hello. Without a ticket, it must be one of `family`.
+    pub async fn accept(&self, family: Option<&Family>) -> Result<AgentLink, String> {
         let is_own = |peer: SocketAddr| {
             self.query.is_some()
                 || !inspect::IS_AVAILABLE
-                || inspect::client_socket(peer, PORT).is_some_and(|socket| family.has_socket(socket))
+                || inspect::client_socket(peer, PORT)
+                    .is_some_and(|socket| family.is_some_and(|family| family.has_socket(socket)))
         };
         loop {
             let (accepted, ..) =
@@ -91,13 +103,13 @@ impl AgentListener {
     }
 }
 
-pub(super) struct AgentLink {
+pub(crate) struct AgentLink {
     socket: WebSocketStream<TcpStream>,
     is_plain: bool,
 }
 
 /// Why a program gave no move.
-pub(super) enum NoAnswer {
+pub(crate) enum NoAnswer {
     Closed,
     Wrong(String),
 }
@@ -116,6 +128,12 @@ impl AgentLink {
         }
     }
 
+    /// Tells the program that it has played all that it came for.
+    pub async fn close(&mut self) {
+        let _ = self.socket.close(Some(CloseFrame { code: CloseCode::Normal, reason: "done".into() })).await;
+        timeout(CLOSE_TIMEOUT, async { while self.receive().await.is_some() {} }).await;
+    }
+
     /// The next message, or `None` once the link has closed. Reading is also what answers pings.
     pub async fn receive(&mut self) -> Option<Bytes> {
         loop {
@@ -126,12 +144,13 @@ impl AgentLink {
     }
 
     /// The program's next move, or `None` if it resigns.
-    pub async fn answer(&mut self) -> Result<Option<Cell>, NoAnswer> {
+    pub async fn answer(&mut self) -> Result<Option<Reply>, NoAnswer> {
+        let no_move = |why: &str| NoAnswer::Wrong(format!("sent a message that is no move: {why}"));
         match Action::parse(&self.receive().await.ok_or(NoAnswer::Closed)?) {
-            Ok(Action::Move { x, y, .. }) => Ok(Some(Cell::new(x, y))),
+            Ok(Action::Move { x, y, note, .. }) => Ok(Some(Reply { cell: Cell::new(x, y), note })),
             Ok(Action::Resign) => Ok(None),
-            Ok(_) => Err(NoAnswer::Wrong("An agent can only move or resign.".into())),
-            Err(bad) => Err(NoAnswer::Wrong(bad.refusal.message)),
+            Ok(_) => Err(no_move("An agent can only move or resign.")),
+            Err(bad) => Err(no_move(&bad.refusal.message)),
         }
     }
 }

@@ -1,0 +1,70 @@
+//! Finding the games to review, and whose they are.
+
+use std::{
+    collections::{BTreeSet, HashSet, VecDeque},
+    path::PathBuf,
+};
+
+use engine::Spec;
+use uttt_core::names::normalize;
+
+use super::options::ReviewOptions;
+use crate::{
+    error::{Error, Result},
+    game_files::{game_files, pick_game, visit_games},
+    played_game::PlayedGame,
+};
+
+/// How many players an error lists.
+const MAX_NAMES_LISTED: usize = 30;
+
+/// One player's games, oldest first.
+pub(super) struct Selection {
+    pub player: String,
+    pub games: VecDeque<PlayedGame>,
+    pub notes: Vec<String>,
+}
+
+pub(super) fn select(paths: &[PathBuf], options: &ReviewOptions) -> Result<Selection> {
+    let named = options.player.as_deref().map(normalize);
+    let mut player = named.clone();
+    let mut names = BTreeSet::new();
+    let mut ids = HashSet::new();
+    let mut games = VecDeque::new();
+    let mut notes = Vec::new();
+    let mut take = |game: PlayedGame| {
+        let seated = || game.record.players.iter().map(|(_, name)| name);
+        names.extend(seated().cloned());
+        player = player.take().or_else(|| seated().find(|name| !Spec::is_reserved(name)).cloned());
+        if seated().any(|name| Some(name) == player.as_ref())
+            && ids.insert((game.record.id.clone(), game.record.moves.clone()))
+        {
+            games.push_back(game);
+            games.drain(..options.last.map_or(0, |last| games.len().saturating_sub(last)));
+        }
+        Ok(())
+    };
+    match (paths, &options.game) {
+        ([path], Some(choice)) => take(pick_game(path, Some(choice), None)?)?,
+        (_, Some(_)) => return Err(Error::Usage("--game picks from one place: give one path".into())),
+        (_, None) => {
+            for file in paths.iter().map(|path| game_files(path)).collect::<Result<Vec<_>>>()?.concat() {
+                notes.extend(visit_games(&file, |game, _| take(game))?);
+            }
+        }
+    }
+
+    let is_clear = named.is_some() || names.iter().filter(|name| !Spec::is_reserved(name)).count() == 1;
+    if let Some(player) = player.filter(|_| is_clear && !games.is_empty()) {
+        return Ok(Selection { player, games, notes });
+    }
+    let place = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
+    let mut listed: Vec<String> = names.iter().take(MAX_NAMES_LISTED).cloned().collect();
+    listed.extend((names.len() > listed.len()).then(|| format!("and {} more", names.len() - listed.len())));
+    let listed = listed.join(", ");
+    Err(match named {
+        _ if names.is_empty() => Error::Failed(format!("{place} holds no games")),
+        Some(name) => Error::Usage(format!("--player: {name} has no games in {place}. There are {listed}")),
+        None => Error::Usage(format!("say whose moves to review with --player NAME. There are {listed}")),
+    })
+}

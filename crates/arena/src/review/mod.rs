@@ -1,0 +1,137 @@
+//! `uttt review`: one player's costliest moves and its habits, from records alone.
+
+mod findings;
+mod games;
+mod json;
+mod options;
+mod patterns;
+
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::atomic::{AtomicU64, Ordering},
+};
+
+use engine::{Budget, MoveReview, review_move};
+pub use findings::{Mistake, Review};
+pub use json::review_json;
+pub use options::ReviewOptions;
+pub use patterns::Patterns;
+use rayon::prelude::*;
+use uttt_core::{Cell, Game, Player, Position};
+
+use crate::{
+    entrant::Entrant,
+    error::Result,
+    played_game::{BotOrigin, PlayedGame},
+    reproduce,
+};
+
+/// A move that the player chose.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Choice {
+    position: Position,
+    played: Cell,
+}
+
+/// Where a choice was first made, and how often in all.
+struct Occurrence {
+    game: usize,
+    ply: usize,
+    times: u64,
+}
+
+/// The choices of `player` in `game`, each with its ply. An opening's moves were not the player's.
+fn choices(game: &PlayedGame, player: &str) -> impl Iterator<Item = (usize, Choice)> {
+    let all =
+        game.sheet.positions().zip(&game.record.moves).map(|(position, &played)| Choice { position, played });
+    let after_opening = all.enumerate().skip(game.record.opening_plies.unwrap_or(0) as usize);
+    after_opening.filter(move |(_, choice)| game.record.players[choice.position.to_move()] == player)
+}
+
+/// Reviews the games at `paths` on all cores. `progress` is told how many moves are done, and of how many.
+pub fn review(
+    paths: &[PathBuf],
+    options: &ReviewOptions,
+    progress: &(dyn Fn(u64, u64) + Sync),
+) -> Result<Review> {
+    let games::Selection { player, games, mut notes } = games::select(paths, options)?;
+    let mut occurrences: HashMap<Choice, Occurrence> = HashMap::new();
+    for (index, game) in games.iter().enumerate() {
+        for (ply, choice) in choices(game, &player) {
+            occurrences.entry(choice).or_insert(Occurrence { game: index, ply, times: 0 }).times += 1;
+        }
+    }
+    let done = AtomicU64::new(0);
+    let judge = |(&choice, _): (&Choice, &Occurrence)| {
+        let review = review_move(&choice.position, choice.played, options.ms, &Budget::default());
+        progress(done.fetch_add(1, Ordering::Relaxed) + 1, occurrences.len() as u64);
+        (choice, review)
+    };
+    let reviews: HashMap<Choice, MoveReview> = occurrences.par_iter().map(judge).collect();
+
+    let given = options.bot.as_ref().map(Entrant::origin);
+    let origin = |game: &PlayedGame, seat: Player| match (game.origin(seat), &given) {
+        (stored, Some(given)) => {
+            Some(BotOrigin { shuffle_seed: stored.and_then(|stored| stored.shuffle_seed), ..given.clone() })
+        }
+        (stored, None) => stored,
+    };
+    let ask = |game: &PlayedGame, seat: Player, ply: usize| {
+        reproduce::ask_command(origin(game, seat).as_ref(), game, seat, ply)
+    };
+
+    let mut patterns = Patterns::default();
+    let mut origins = Vec::new();
+    for game in &games {
+        for seat in Player::BOTH.into_iter().filter(|&seat| game.record.players[seat] == player) {
+            let own = choices(game, &player).filter(|(_, choice)| choice.position.to_move() == seat);
+            patterns.add(
+                game,
+                seat,
+                own.map(|(_, choice)| (choice.position, choice.played, reviews[&choice])),
+            );
+            if game.seat_at_fault() == Some(seat) && patterns.first_fault.is_none() {
+                patterns.first_fault = Some(ask(game, seat, reproduce::last_turn(game, seat)));
+            }
+            origins.push(origin(game, seat).map(|origin| origin.sandboxed));
+        }
+    }
+    if origins.contains(&None) {
+        let spec = reproduce::UNKNOWN_BOT;
+        notes.push(format!(
+            "These games do not say how {player} is started: give --bot, or replace {spec} in a command."
+        ));
+    }
+    if origins.contains(&Some(true)) {
+        notes.push(format!("{player} played in a sandbox, but `uttt ask` runs it with your rights."));
+    }
+
+    let mut worst: Vec<_> = occurrences.iter().filter(|(choice, _)| reviews[choice].is_blunder()).collect();
+    worst.sort_by_key(|(choice, occurrence)| (rank(&reviews[choice]), occurrence.game, occurrence.ply));
+    let mistake = |(choice, &Occurrence { game, ply, times }): (&Choice, &Occurrence)| {
+        let game = &games[game];
+        let record = &game.record;
+        let seat = choice.position.to_move();
+        Mistake {
+            game: record.id.clone(),
+            opponent: record.players[seat.opponent()].clone(),
+            ply,
+            position: choice.position,
+            last_move: record.moves[..ply].last().copied(),
+            played: choice.played,
+            review: reviews[choice],
+            times,
+            note: record.note_at(ply).map(String::from),
+            output: record.output_at(ply).map(String::from),
+            ask: ask(game, seat, ply),
+        }
+    };
+    Ok(Review { mistakes: worst.into_iter().map(mistake).collect(), player, patterns, notes })
+}
+
+/// Sorts the greatest loss first, and among equal ones the mistake that is quickest to see.
+fn rank(review: &MoveReview) -> impl Ord + use<> {
+    let distances = [review.best_value, review.played_value].map(|value| value.plies().unwrap_or(u32::MAX));
+    ((-1e6 * review.loss()) as i32, distances[0].min(distances[1]), distances)
+}

@@ -1,0 +1,124 @@
+//! `uttt ask`.
+
+use std::io::{self, IsTerminal, Write};
+
+use arena::{Answer, CODINGAME_VARIANT, Entrant, Question};
+use engine::{Budget, review_move};
+use serde_json::json;
+use terminal::{Diagram, Style};
+use uttt_core::{Cell, Game, Position, TimeControl};
+
+use super::{
+    args::ListenArgs,
+    progress::ProgressDisplay,
+    signals::{self, OnCtrlC},
+    tables::Layout,
+};
+use crate::{
+    clock::millis,
+    failure::arena_failure,
+    output::{one_line, print_json, write_field},
+    position::PositionArgs,
+    values,
+};
+
+/// The effort of the verdict on the move.
+const VERDICT_MS: u32 = 150;
+
+const LABEL_WIDTH: usize = 9;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The bot, as in "run:python bot.py" or "stdio:gdb --args ./bot"
+    #[arg(value_name = "SPEC")]
+    player: Entrant,
+    /// Tell it that it has this long for the move. Nothing holds it to that [default: it is told of no clock]
+    #[arg(long, value_name = "MS", default_value_t = 0, hide_default_value = true, value_parser = millis())]
+    move_ms: u32,
+    /// Tell it that it has this long for the rest of the game
+    #[arg(long, value_name = "MS", default_value_t = 0, hide_default_value = true, value_parser = millis())]
+    bank_ms: u32,
+    /// Tell it that each move adds this much to its bank
+    #[arg(long, value_name = "MS", default_value_t = 0, hide_default_value = true, requires = "bank_ms", value_parser = millis())]
+    increment_ms: u32,
+    /// As on CodinGame: ultimate-count, and the legal moves listed in a shuffled order
+    #[arg(long)]
+    codingame: bool,
+    /// Decides a built-in player's choices and the order of shuffled moves
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    listen: ListenArgs,
+    /// Print JSON; what the bot prints goes to standard error
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    position: PositionArgs,
+}
+
+impl Args {
+    pub fn run(mut self) -> anyhow::Result<()> {
+        let recorded = self.position.recorded_game()?;
+        self.position.variant = self.position.variant.or(self.codingame.then_some(CODINGAME_VARIANT));
+        let question = Question {
+            sheet: self.position.scoresheet_in(recorded.as_ref())?,
+            told_time: TimeControl::per_move(self.move_ms).with_bank(self.bank_ms, self.increment_ms),
+            seed: self.seed,
+            codingame: self.codingame,
+            listen: self.listen.addresses().pop(),
+            is_stdout_taken: self.json,
+        };
+        let sheet = &question.sheet;
+        let position = sheet.position();
+        let style = Style::for_stdout();
+        // The board comes first, so that it is on the screen at a breakpoint.
+        if !self.json && sheet.result().is_none() {
+            let board = Diagram::new(position, style).last_move(sheet.moves().last().copied());
+            writeln!(
+                io::stdout(),
+                "{board}\n{} to move, at ply {}.\n",
+                style.mark(position.to_move()),
+                sheet.moves().len()
+            )?;
+        }
+
+        let display = ProgressDisplay::new(Layout::Match);
+        let has_terminal = self.player.is_program() && io::stdin().is_terminal();
+        let on_ctrl_c = if has_terminal { OnCtrlC::LeaveToBot } else { OnCtrlC::Abort };
+        let answer = signals::run(&display, on_ctrl_c, async |stop| {
+            arena::ask(&self.player, &question, stop, &|event| display.show(event)).await
+        });
+        let answer = answer?.map_err(arena_failure)?;
+        if self.json {
+            let ms = answer.time.as_millis() as u64;
+            return Ok(print_json(&json!({ "move": answer.cell, "ms": ms, "note": answer.note }), &[])?);
+        }
+        let in_game = recorded.filter(|_| self.position.moves.is_none());
+        let in_game = in_game.and_then(|game| game.record().moves.get(sheet.moves().len()).copied());
+        Ok(print(position, &answer, in_game)?)
+    }
+}
+
+fn print(position: &Position, answer: &Answer, in_game: Option<Cell>) -> io::Result<()> {
+    let Answer { name, cell, note, time } = answer;
+    let mut out = io::stdout().lock();
+    let after = position.after(*cell);
+    writeln!(out, "{}", Diagram::new(&after, Style::for_stdout()).last_move(Some(*cell)))?;
+    let then = in_game.map(|then| {
+        if then == *cell { ", as in the game".into() } else { format!(". In the game it was {then}") }
+    });
+    writeln!(out, "{} plays {cell} in {} ms{}.", one_line(name), time.as_millis(), then.unwrap_or_default())?;
+    note.iter().try_for_each(|note| write_field(&mut out, "note", LABEL_WIDTH, note))?;
+
+    let review = review_move(position, *cell, VERDICT_MS, &Budget::default());
+    let [played, best] = [review.played_value, review.best_value].map(values::prospect);
+    let verdict = match review.best {
+        _ if review.loss() < 0.05 => format!("finds no clearly better move: {played}"),
+        better if review.is_blunder() => {
+            let proof = if review.is_proven() { "a proven" } else { "a" };
+            format!("calls it {proof} blunder: {played}\nbetter is {better}: {best}")
+        }
+        better => format!("finds it playable: {played}\na little better is {better}: {best}"),
+    };
+    write_field(&mut out, "best", "best ".len(), &verdict)
+}

@@ -1,0 +1,69 @@
+//! `uttt rate`.
+
+use std::io::{self, Write};
+
+use arena::{Entrant, LevelRating, Plan, Settings, pluralize};
+use clap::value_parser;
+
+use super::{args::ArenaArgs, runs, tables::Layout};
+use crate::{
+    failure::{arena_failure, usage_error},
+    output::{BOLD, one_line, print_json},
+};
+
+/// Enough for an interval of 60.
+const DEFAULT_MAX_GAMES: u32 = 1000;
+
+#[derive(clap::Args)]
+#[command(mut_arg("games", |games| games.help("The most games to play [default: 1000]")))]
+#[command(mut_arg("shard", |shard| shard.hide(true)))]
+pub struct Args {
+    /// The bot, as in "run:python bot.py"
+    #[arg(value_name = "SPEC")]
+    player: Entrant,
+    /// Play until the 95% interval is narrower than this; half the width takes four times the games
+    #[arg(long, value_name = "ELO", default_value_t = 300, value_parser = value_parser!(u32).range(20..=2000))]
+    interval: u32,
+    #[command(flatten)]
+    arena: ArenaArgs,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        if self.arena.is_sharded() {
+            return Err(usage_error(
+                "--shard: each game of a rating depends on those before it, so they cannot be shared out",
+            ));
+        }
+        let settings =
+            Settings { rating_interval: Some(self.interval), ..self.arena.settings(DEFAULT_MAX_GAMES) };
+        let plan = Plan::against_levels(self.player, settings).map_err(arena_failure)?;
+        runs::play(plan, &self.arena, Layout::Rating, |progress| {
+            let Some(rating) = &progress.rating else { return Ok(()) };
+            let mut notes = progress.standings.player_notes();
+            if progress.is_complete && !rating.is_settled {
+                notes.push(format!(
+                    "The interval is wider than {}, since --games allowed no more.",
+                    self.interval
+                ));
+            }
+            if self.arena.json { print_json(&rating.to_json(), &notes) } else { print(rating, &notes) }
+        })
+    }
+}
+
+fn print(rating: &LevelRating, notes: &[String]) -> io::Result<()> {
+    let mut out = anstream::stdout().lock();
+    writeln!(out, "Level  Rating  Won  Drawn  Lost")?;
+    for level in rating.levels.iter().filter(|level| level.results.games() > 0) {
+        let results = level.results;
+        writeln!(
+            out,
+            "{:>5}  {:>6}  {:>3}  {:>5}  {:>4}",
+            level.level, level.rating, results.wins, results.draws, results.losses
+        )?;
+    }
+    writeln!(out, "\n{}", pluralize(rating.games(), "game"))?;
+    notes.iter().try_for_each(|note| writeln!(out, "{}", one_line(note)))?;
+    writeln!(out, "\n{BOLD}{}{BOLD:#}", one_line(&rating.verdict()))
+}

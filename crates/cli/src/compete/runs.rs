@@ -1,0 +1,56 @@
+//! Playing a run with its progress shown, and saying how it ended.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use anyhow::bail;
+use arena::{Plan, Progress, pluralize};
+
+use super::{
+    args::ArenaArgs,
+    progress::ProgressDisplay,
+    signals::{self, OnCtrlC},
+    tables::Layout,
+};
+use crate::failure::arena_failure;
+
+/// Plays `plan`, and has `print` show the results, even those of an interrupted run.
+pub fn play(
+    plan: Plan,
+    args: &ArenaArgs,
+    layout: Layout,
+    print: impl FnOnce(&Progress) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    let options = args.options();
+    let display = ProgressDisplay::new(layout);
+    let progress = signals::run(&display, OnCtrlC::FinishGames, async |stop| {
+        arena::run(plan, &options, stop, &|event| display.show(event)).await
+    });
+    drop(display);
+    let progress = progress?.map_err(arena_failure)?;
+    if progress.standings.games > 0 || progress.is_complete {
+        print(&progress)?;
+    }
+    if !progress.is_complete {
+        let next = if options.out.is_some() {
+            "the same command resumes"
+        } else {
+            "with --out DIR a run can be resumed"
+        };
+        let at_most = if layout == Layout::Rating { "at most " } else { "" };
+        bail!(
+            "interrupted after {} of {at_most}{}; {next}",
+            progress.played,
+            pluralize(progress.scheduled, "game")
+        );
+    }
+    options.out.iter().for_each(|out| point_to_report(out));
+    Ok(())
+}
+
+pub fn point_to_report(out: &Path) {
+    let _ =
+        writeln!(io::stderr(), "The report, with every game, is {}", out.join(arena::REPORT_FILE).display());
+}

@@ -1,0 +1,131 @@
+//! `uttt review`.
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    sync::Mutex,
+    time::{Duration, Instant},
+};
+
+use arena::{Entrant, Mistake, Review, ReviewOptions, pluralize};
+use clap::value_parser;
+use engine::MoveReview;
+use indicatif::{ProgressBar, ProgressStyle};
+use terminal::{Diagram, Style};
+use uttt_core::Game;
+
+use crate::{
+    failure::arena_failure,
+    output::{BOLD, one_line, print_json, write_field},
+    values,
+};
+
+const DEFAULT_TOP: usize = 5;
+
+/// With no terminal for a bar, a log gets a line this often.
+const LOG_INTERVAL: Duration = Duration::from_secs(5);
+
+/// How many of the last lines of a move's output are shown.
+const OUTPUT_LINES: usize = 6;
+
+const LABEL_WIDTH: usize = 9;
+const HEADING_WIDTH: usize = 23;
+
+#[derive(clap::Args)]
+#[command(args_override_self = true)]
+pub struct Args {
+    /// A run's folder, a file of records, a terminal log (whose players are X and O) or a database
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Whose moves [default: the only player that is not built in]
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// The effort for each move: a fixed amount of search, which takes a usual core about this long
+    #[arg(long, value_name = "MS", default_value_t = MoveReview::DEFAULT_MS, value_parser = value_parser!(u32).range(1..=60_000))]
+    ms: u32,
+    /// How many mistakes to show [default: 5, and all with --json]
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+    /// Only this game: its id, its number from 1, or last
+    #[arg(long, value_name = "GAME", conflicts_with = "last")]
+    game: Option<String>,
+    /// Only the player's latest N games
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    last: Option<u32>,
+    /// The bot for the `ask` commands, as in "run:python bot.py" [default: the one that the run played]
+    #[arg(long, value_name = "SPEC")]
+    bot: Option<Entrant>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> anyhow::Result<()> {
+        let Self { paths, player, ms, top, game, last, bot, json } = self;
+        let options = ReviewOptions { player, game, last: last.map(|last| last as usize), bot, ms };
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} moves, {eta} left")?;
+        let bar = ProgressBar::no_length().with_style(style);
+        let logged = Mutex::new(Instant::now());
+        let review = arena::review(&paths, &options, &|done, total| {
+            if !bar.is_hidden() {
+                bar.set_length(total);
+                bar.inc(1);
+            } else if let Ok(mut logged) = logged.try_lock()
+                && logged.elapsed() >= LOG_INTERVAL
+            {
+                *logged = Instant::now();
+                let _ = writeln!(io::stderr(), "{done} of {total} moves reviewed");
+            }
+        });
+        bar.finish_and_clear();
+        let review = review.map_err(arena_failure)?;
+        match json {
+            true => Ok(print_json(&arena::review_json(&review, top.unwrap_or(usize::MAX)), &review.notes)?),
+            false => Ok(print(&review, top.unwrap_or(DEFAULT_TOP))?),
+        }
+    }
+}
+
+fn print(review: &Review, top: usize) -> io::Result<()> {
+    let mut out = anstream::stdout().lock();
+    let Review { player, mistakes, patterns, notes } = review;
+    for (number, mistake) in (1..).zip(mistakes.iter().take(top)) {
+        write_mistake(&mut out, number, mistake)?;
+    }
+    let [blunders, moves, games] =
+        [(patterns.blunders, "blunder"), (patterns.moves, "move"), (patterns.games, "game")]
+            .map(|(count, noun)| pluralize(count, noun));
+    let more = if mistakes.len() > top { " --top N shows more of them." } else { "" };
+    writeln!(out, "{BOLD}{} made {blunders} in {moves} of {games}.{BOLD:#}{more}\n", one_line(player))?;
+    for (heading, sentence) in patterns.sentences() {
+        write_field(&mut out, heading, HEADING_WIDTH, &sentence)?;
+    }
+    notes.iter().try_for_each(|note| writeln!(out, "\n{}", one_line(note)))
+}
+
+fn write_mistake(out: &mut impl Write, number: usize, mistake: &Mistake) -> io::Result<()> {
+    let Mistake { game, opponent, ply, position, played, review, times, .. } = mistake;
+    let again = if *times > 1 { format!(", and in {} more", times - 1) } else { String::new() };
+    let heading =
+        format!("{number}. Ply {ply} as {} against {opponent}, in game {game}{again}", position.to_move());
+    let board = Diagram::new(position, Style::for_stdout()).last_move(mistake.last_move);
+    writeln!(out, "{BOLD}{}{BOLD:#}\n\n{board}", one_line(&heading))?;
+
+    let proof = if review.is_proven() { "This is proven." } else { "This is an estimate." };
+    let printed = mistake.output.as_ref().map(|output| {
+        let lines: Vec<&str> = output.lines().collect();
+        lines[lines.len().saturating_sub(OUTPUT_LINES)..].join("\n")
+    });
+    let fields = [
+        ("played", Some(format!("{played}: {}", values::prospect(review.played_value)))),
+        ("better", Some(format!("{}: {}. {proof}", review.best, values::prospect(review.best_value)))),
+        ("note", mistake.note.clone()),
+        ("printed", printed),
+        ("ask", Some(mistake.ask.clone())),
+    ];
+    for (label, text) in fields {
+        text.iter().try_for_each(|text| write_field(out, label, LABEL_WIDTH, text))?;
+    }
+    writeln!(out)
+}

@@ -1,0 +1,62 @@
+//! `uttt ask`.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn every_kind_of_player_is_asked_and_its_output_stays_out_of_the_json() {
+    let dir = TestDir::new();
+    let _port = PLAIN_PORT.lock();
+    for kind in ["run", "plain", "stdio"] {
+        let output = dir.run(&format!("ask {} --moves '4,4 3,3' --json", bot(kind, "chatty")));
+        let answer: serde_json::Value = serde_json::from_str(&output.out).expect(&output.err);
+        assert_eq!([&answer["move"], &answer["note"]], [&json!([0, 0]), &json!("good luck")], "{kind}");
+        assert!(answer["ms"].is_u64());
+        assert_contains(&output.err, "playing 0,0");
+    }
+    let answer = dir.json("ask perfect --variant classic --position XX./OO./...");
+    assert_eq!([&answer["move"], &answer["note"]], [&json!([2, 0]), &json!(null)]);
+}
+
+#[test]
+fn the_move_is_drawn_and_judged() {
+    let output = TestDir::new().run("ask first --variant classic --moves 0,0");
+    for expected in ["O to move, at ply 1", "first plays 1,0", "a proven blunder", "better is 1,1"] {
+        assert_contains(&output.out, expected);
+    }
+}
+
+#[test]
+fn the_clock_that_a_bot_is_told_does_not_run() {
+    let answer = TestDir::new().json(&format!("ask {} --move-ms 1", bot("run", "slow")));
+    assert_eq!(answer["move"], json!([0, 0]));
+}
+
+#[test]
+fn a_codingame_bot_is_led_through_the_game() {
+    let dir = TestDir::new();
+    let script = "seen = []\nwhile True:\n    seen.append(input())\n    moves = [input() for _ in range(int(input()))]\n    \
+                  seen.append(moves[-1])\n    print(moves[-1], *seen, sep=' /', flush=True)";
+    dir.write("bot.py", script);
+    let answer = dir.json(&format!("ask {} --moves '4,4 3,4 0,3 1,0'", python("stdio", "bot.py")));
+    assert_eq!(answer["note"], "/-1 -1 /4 4 /4 3 /3 0 /0 1 /2 5");
+}
+
+#[test]
+fn what_keeps_a_bot_from_answering_is_named() {
+    let dir = TestDir::new();
+    dir.write("crash.py", stdio_script("", "raise RuntimeError('out of ideas')"));
+    for (arguments, code, expected) in [
+        (bot("run", "illegal"), 1, "an illegal move"),
+        (bot("stdio", "illegal"), 1, "20"),
+        (bot("run", "resign"), 1, "it resigned"),
+        (python("stdio", "crash.py"), 1, "out of ideas"),
+        ("run:./missing".into(), 1, "missing"),
+        ("random --variant classic --position XXX/OO./...".into(), 2, "the game is over"),
+    ] {
+        let output = dir.run(&format!("ask {arguments}"));
+        assert_contains(&output.err, expected);
+        assert_eq!(output.code, Some(code), "{arguments}");
+    }
+}

@@ -1,0 +1,72 @@
+//! `uttt review`.
+
+use serde_json::json;
+
+use crate::support::*;
+
+/// O answers a corner with an edge. X then misses a win in one and lets O win.
+const GAME: &str = r#"{"format":1,"id":"g","variant":"classic","players":{"1":"ada","2":"bob"},"starter":1,
+    "moves":[[0,0],[1,0],[0,1],[1,1],[2,2],[1,2]],"notes":[null,null,null,null,"\u001b[2Jsafe",null],"winner":2,"reason":"line"}"#;
+
+fn dir_with_game() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("game.jsonl", GAME.replace('\n', ""));
+    dir
+}
+
+#[test]
+fn a_missed_win_is_proven_counted_and_shown_with_its_note() {
+    let dir = dir_with_game();
+    let review = dir.json("review game.jsonl --player ada --bot first");
+    let [mistake] = &review["mistakes"].as_array().unwrap()[..] else { panic!("{review}") };
+    assert_eq!(
+        ["game", "ply", "played", "better", "proven"].map(|key| mistake[key].clone()),
+        [json!("g"), json!(4), json!([2, 2]), json!([0, 2]), json!(true)]
+    );
+    let counts = ["moves", "missed_wins_in_one", "allowed_losses_in_one", "spoiled_wins"];
+    assert_eq!(counts.map(|key| review["patterns"][key].as_u64().unwrap()), [3, 1, 1, 1]);
+
+    let text = dir.run("review game.jsonl --player ada").out;
+    for expected in ["This is proven", "safe", "1 of 1 chance", "give --bot"] {
+        assert_contains(&text, expected);
+    }
+    assert!(!text.contains('\u{1b}'));
+}
+
+#[test]
+fn a_run_is_reviewed_worst_first_and_alike_twice_and_its_commands_ask_the_bot() {
+    for kind in ["ada=run", "ada=stdio"] {
+        let dir = TestDir::new();
+        dir.json(&format!("match {} level:2 --games 4 --seed 1 --out run {LONG_CLOCK}", bot(kind, "chatty")));
+        let review = dir.json("review run --ms 1");
+        let on_one_core =
+            dir.command("review run --ms 1 --json").env("RAYON_NUM_THREADS", "1").output().unwrap();
+        assert_eq!(review, serde_json::from_slice::<serde_json::Value>(&on_one_core.stdout).unwrap());
+
+        let mistakes = review["mistakes"].as_array().unwrap();
+        assert!(
+            mistakes.len() >= 3 && mistakes.is_sorted_by(|a, b| a["loss"].as_f64() >= b["loss"].as_f64())
+        );
+        let games = dir.games("run");
+        for mistake in &mistakes[..3] {
+            let game = games.iter().find(|game| game["id"] == mistake["game"]).unwrap();
+            assert_eq!(game["moves"][mistake["ply"].as_u64().unwrap() as usize], mistake["played"]);
+            // On Windows the command is quoted for PowerShell.
+            if cfg!(unix) {
+                let ask = mistake["ask"].as_str().unwrap().strip_prefix("uttt ").unwrap();
+                assert_eq!(dir.json(ask)["move"], mistake["played"], "{ask}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_unclear_player_is_answered_with_the_names() {
+    let dir = dir_with_game();
+    for (flags, expected) in [("", "--player NAME. There are ada, bob"), ("--player eve", "eve has no games")]
+    {
+        let output = dir.run(&format!("review game.jsonl {flags}"));
+        assert_contains(&output.err, expected);
+        assert_eq!(output.code, Some(2));
+    }
+}
