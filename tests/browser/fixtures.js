@@ -29,6 +29,8 @@ class Server {
     const child = spawn(repository(`target/debug/${binary}`), args, { env });
     child.output = "";
     for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (child.output += text));
+    child.stdoutText = "";
+    child.stdout.on("data", (text) => (child.stdoutText += text));
     child.ended = once(child, "close").catch(
       (error) => (child.output += `${error}: run cargo build --workspace`),
     );

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 
 import { expect, repository, test } from "./fixtures.js";
 import { ULTIMATE, button, grid, link, press, seat, speech, startGame, status } from "./helpers.js";
@@ -135,6 +136,7 @@ test("files of records open however they were saved, and bad lines are named", a
     Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n\r\n")}`),
     Buffer.from(`\ufeff${text}`, "utf16le"),
     Buffer.from(JSON.stringify(records, null, 2)),
+    Buffer.from(records.map((record) => JSON.stringify(record, null, 2)).join("\r\n")),
   ];
   for (const form of forms) {
     await page.goto("/?view=games");
@@ -158,6 +160,34 @@ test("files of records open however they were saved, and bad lines are named", a
   expectedErrors.push(/status of 400/);
   await rows(page).click();
   await expect(page.locator(".toast")).toContainText(/move 2/i);
+});
+
+test("a run's folder and a terminal log open, and a database says how to open it", async ({ page, server }) => {
+  const out = join(server.folder, "run");
+  await server.uttt("match", "random", "first", "--games", "4", "--move-ms", "60000", "--out", out).ended;
+  await page.goto("/?view=games");
+  await page.getByLabel("Folder of a run").setInputFiles(out);
+  await expect(rows(page)).toHaveCount(4);
+  await page.getByLabel("File of records").setInputFiles(join(server.folder, "games.db"));
+  await expect(page.locator(".toast")).toContainText("is a database. To browse its games, start uttt serve");
+  await upload(page, Buffer.from("# variant: classic\r\nX:1,1\r\nO:0,2\r\n"));
+  await expect(page.locator("[aria-current=step]")).toContainText("20,2");
+});
+
+test("the page marks the blunders that uttt review lists", async ({ page, server }) => {
+  await server.playSeries(["ada", "grace"], { room: "lab", games: 1 });
+  const [record] = (await server.get("games")).games;
+  const listed = [];
+  for (const player of ["ada", "grace"]) {
+    const review = server.uttt("review", join(server.folder, "games.db"), "--player", player, "--json");
+    await review.ended;
+    listed.push(...JSON.parse(review.stdoutText).mistakes.map(({ ply }) => ply + 1));
+  }
+  expect(listed.length).toBeGreaterThan(0);
+  await page.goto(`/?game=${record.id}`);
+  await expect(page.locator(".legend")).toHaveText("provenestimated", { timeout: 20_000 });
+  const marked = await page.locator(".moves button:has(abbr) .ply").allTextContents();
+  expect(marked.map(Number)).toEqual(listed.sort((a, b) => a - b));
 });
 
 test("names read the same in every encoding of a file", async ({ page }) => {

@@ -133,21 +133,22 @@ export class GameBrowser {
     this.#viewer.pause();
     this.#game.hidden = !game;
     if (!game) return;
-    const [[x, o, , reason, stem], rest, winner, openingPlies, , fault] = game;
+    const [[x, o, , reason, stem], rest, winner, openingPlies, , fault, , remarks] = game;
     const players = { 1: words[x], 2: words[o] };
     const side = (/** @type {1 | 2} */ seat) =>
       h("bdi", { class: `side p${seat}` }, `${players[seat]} (${seat === 1 ? "X" : "O"})`);
     fill(this.#sides, side(1), " against ", side(2));
     const result = resultSentence({ winner, players, reason: words[reason] });
     const blame = fault && ` ${players[winner === 1 ? 2 : 1]}: ${fault}`;
-    fill(this.#outcome, `Game ${words[stem]}${rest}. ${result}${blame}`);
+    const omitted = remarks === null && " Its notes and output did not fit here, and are in games.jsonl.";
+    fill(this.#outcome, `Game ${words[stem]}${rest}. ${result}${blame}`, omitted);
 
     const frames = unpack(game, words);
     const tree = new GameTree(frames.map(({ snapshot }) => snapshot));
     const times = frames.slice(1).map(({ ms }) => ms);
     tree.go(Infinity);
     this.#shown = { tree, times, openingPlies };
-    this.#viewer.load(tree, times);
+    this.#viewer.load(tree, times, remarks ?? {});
     this.#showPosition();
   }
 

@@ -1,12 +1,15 @@
 // Turns a packed game back into positions. crates/arena/src/report/replays.rs describes the format.
 
 /** @import { Cell, Player, SmallBoard, Snapshot } from "#js/board/snapshot.js" */
+/** @import { Remarks } from "#js/lib/protocol.js" */
 
 /**
  * The first five numbers are places in the report's list of words. The id is the stem and the rest.
+ * `remarks` is null if the report had no room for them.
  * @typedef {[
  *   words: [x: number, o: number, shape: number, reason: number, stem: number],
  *   rest: string, winner: Player | 0, openingPlies: number, line: Cell[], fault: string, packed: string,
+ *   remarks?: Remarks | null,
  * ]} PackedGame
  */
 

@@ -8,7 +8,7 @@ import { emptyState, messageOf, retryButton, toast } from "../ui/notices.js";
 import { VariantPicker } from "../ui/variant-picker.js";
 import { GameTable } from "./game-table.js";
 import { noStore } from "./no-store.js";
-import { openFileButton } from "./open-file.js";
+import { openFileButtons } from "./open-file.js";
 
 /** @import { Options } from "../lib/protocol.js" */
 
@@ -54,7 +54,7 @@ export async function show(root, query) {
     field("Room", room),
     variant.element,
   );
-  const head = h("div", { class: "row spread" }, h("h1", {}, "Games"), openFileButton(root));
+  const head = h("div", { class: "row spread" }, h("h1", {}, "Games"), openFileButtons(root));
   fill(root, h("div", { class: "page stack" }, head, server.store ? [filters, results] : noStore()));
   if (server.store) await search();
 }

@@ -1,4 +1,5 @@
-// Opening a file of records. The server gets only an excerpt, to name its encoding, and any game that is opened.
+// Opening games from the user's disk. Of records, the server gets only an excerpt, to name the encoding, and any
+// game that is opened. A terminal log is sent whole.
 
 import { fill, h, setTitle } from "../lib/dom.js";
 import { link } from "../lib/links.js";
@@ -8,50 +9,62 @@ import { icon } from "../ui/icons.js";
 import { messageOf, toast, warning } from "../ui/notices.js";
 import { GameTable } from "./game-table.js";
 import { readRecords } from "./record-files.js";
+import { GAMES_FILE, droppedSource, pickedSource } from "./sources.js";
 
+/** @import { Attributes } from "../lib/dom.js" */
 /** @import { GameRecord } from "../lib/protocol.js" */
+/** @import { Source } from "./sources.js" */
 
 const PAGE = 100;
 const MAX_PROBLEMS_SHOWN = 5;
-/** Browsers cannot hold a string of much more than twice this. */
-const MAX_FILE_MB = 256;
 
 /**
- * A button that opens a file in `root`. Dropping a file on the page does the same.
+ * Buttons that open a file or a run's folder in `root`. Dropping one on the page does the same.
  * @param {HTMLElement} root
  */
-export function openFileButton(root) {
-  const input = h("input", { type: "file", hidden: true, "aria-label": "File of records" });
-  const button = h(
-    "div",
-    {},
-    h("button", { onclick: () => input.click() }, icon("file"), "Open a file"),
-    input,
-  );
-  const open = (/** @type {File | undefined} */ file) =>
-    file && showFile(root, file, button).catch((error) => toast(messageOf(error)));
-  input.onchange = async () => {
-    await open(input.files?.[0]);
-    input.value = "";
+export function openFileButtons(root) {
+  /** @type {(source: Promise<Source> | Source | undefined) => Promise<void>} */
+  const open = async (source) => {
+    try {
+      if (source) await showFiles(root, await source, buttons);
+    } catch (error) {
+      toast(messageOf(error));
+    }
   };
+  /** @type {(label: string, attributes: Attributes) => HTMLElement[]} */
+  const picker = (label, attributes) => {
+    const input = h("input", { type: "file", hidden: true, ...attributes });
+    input.onchange = async () => {
+      await open(pickedSource([...(input.files ?? [])]));
+      input.value = "";
+    };
+    return [h("button", { onclick: () => input.click() }, icon("file"), label), input];
+  };
+  const buttons = h(
+    "div",
+    { class: "row" },
+    picker("Open a file", { "aria-label": "File of records" }),
+    picker("Open a folder", { "aria-label": "Folder of a run", webkitdirectory: true }),
+  );
   document.ondragover = (event) => event.preventDefault();
   document.ondrop = (event) => {
     event.preventDefault();
-    if (button.isConnected) open(event.dataTransfer?.files[0]);
+    if (buttons.isConnected && event.dataTransfer) open(droppedSource(event.dataTransfer));
   };
-  return button;
+  return buttons;
 }
 
-/** @type {(root: HTMLElement, file: File, button: HTMLElement) => Promise<void>} */
-async function showFile(root, file, button) {
-  if (file.size > MAX_FILE_MB * 2 ** 20)
-    throw new Error(`${file.name} is over ${MAX_FILE_MB} MB. Split it by lines.`);
-  const { records, problems } = await readRecords(new Uint8Array(await file.arrayBuffer()));
+/** @type {(root: HTMLElement, source: Source, buttons: HTMLElement) => Promise<void>} */
+async function showFiles(root, { name, files }, buttons) {
+  if (!files.length) throw new Error(`${name} holds no ${GAMES_FILE}.`);
+  const found = await Promise.all(files.map(readRecords));
+  const records = found.flatMap((part) => part.records);
+  const problems = found.flatMap((part) => part.problems);
   const table = new GameTable((record) => ({
     href: "#main",
     onclick(event) {
       event.preventDefault();
-      showGame(root, record, file.name);
+      showGame(root, record, name);
     },
   }));
   /** @type {(from: number) => void} */
@@ -63,24 +76,24 @@ async function showFile(root, file, button) {
   addPage(0);
   const unshown = problems.length - MAX_PROBLEMS_SHOWN;
   const complaints = [...problems.slice(0, MAX_PROBLEMS_SHOWN), ...(unshown > 0 ? [`And ${unshown} more.`] : [])];
-  setTitle(file.name);
+  setTitle(name);
   fill(
     root,
     h(
       "div",
       { class: "page stack" },
-      h("div", { class: "row spread" }, h("h1", {}, file.name), button),
+      h("div", { class: "row spread" }, h("h1", {}, name), buttons),
       h(
         "p",
         { class: "muted" },
-        `${pluralize(records.length, "game")} in this file. `,
+        `${pluralize(records.length, "game")} here. `,
         h("a", { href: link({ view: "games" }) }, "Back to the server's games"),
       ),
       complaints.length > 0 && warning(...complaints.map((text) => h("p", {}, text))),
       records.length > 0 && table.element,
     ),
   );
-  if (records.length === 1 && !problems.length) await showGame(root, records[0], file.name);
+  if (records.length === 1 && !problems.length) await showGame(root, records[0], name);
 }
 
 /**

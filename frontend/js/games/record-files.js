@@ -4,6 +4,14 @@ import { api } from "../lib/api.js";
 
 /** @import { GameRecord } from "../lib/protocol.js" */
 
+/** @typedef {{records: GameRecord[], problems: string[]}} FoundRecords */
+
+/** Browsers cannot hold a string of much more than twice this. */
+const MAX_FILE_MB = 256;
+/** The most that the server takes in one request. */
+const MAX_LOG_KB = 64;
+const SQLITE_MAGIC = "SQLite format 3\0";
+
 const EXCERPT_BYTES = 16 * 1024;
 
 /** The detector judges a letter by those before it too. */
@@ -58,22 +66,45 @@ function parsed(text) {
 }
 
 /**
- * Reads JSON Lines, or one JSON document: a record, a list of them, or a page of `/api/games`.
- * @param {Uint8Array<ArrayBuffer>} bytes
+ * What stands in JSON Lines, in `jq`'s indented records, or in a list of records or a page of `/api/games`.
+ * @type {(text: string) => [place: string, value: any][]}
  */
-export async function readRecords(bytes) {
-  const text = await decode(bytes);
+function entriesIn(text) {
   /** @type {any} */
-  const whole = parsed(text);
-  /** @type {[place: string, value: any][]} */
-  const entries = whole
-    ? [whole.games ?? whole].flat().map((value, index) => [`Record ${index + 1}`, value])
+  const whole = parsed(text) ?? parsed(`[${text.replace(/^\}(?=\s*^\{)/gm, "},")}]`);
+  return whole
+    ? [whole]
+        .flat()
+        .flatMap((value) => value?.games ?? [value])
+        .map((value, index) => [`Record ${index + 1}`, value])
     : text
         .split(/\r\n?|\n/)
         .flatMap((line, index) => (line.trim() ? [[`Line ${index + 1}`, parsed(line.trim())]] : []));
-  /** @type {{records: GameRecord[], problems: string[]}} */
+}
+
+/** @type {(file: File, bytes: Uint8Array<ArrayBuffer>) => Promise<GameRecord[]>} A log takes the rules to read. */
+async function gamesOfLog({ name }, bytes) {
+  if (bytes.length > MAX_LOG_KB * 1024) {
+    const how = "add it to this server's games with uttt import";
+    throw new Error(`${name} holds no records. If it is a terminal log, it is over ${MAX_LOG_KB} KB: ${how}.`);
+  }
+  return (await api("records", {}, { method: "POST", body: bytes })).games;
+}
+
+/**
+ * The games in a file of records or a terminal log, and what is wrong with any other part of it.
+ * @type {(file: File) => Promise<FoundRecords>}
+ */
+export async function readRecords(file) {
+  if (file.size > MAX_FILE_MB * 2 ** 20) throw new Error(`${file.name} is over ${MAX_FILE_MB} MB. Split it by lines.`);
+  if ((await file.slice(0, SQLITE_MAGIC.length).text()) === SQLITE_MAGIC)
+    throw new Error(`${file.name} is a database. To browse its games, start uttt serve with it as --db.`);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const text = await decode(bytes);
+  if (!/^\s*[[{]/m.test(text)) return { records: await gamesOfLog(file, bytes), problems: [] };
+  /** @type {FoundRecords} */
   const found = { records: [], problems: [] };
-  for (const [place, value] of entries) {
+  for (const [place, value] of entriesIn(text)) {
     const field = faultyField(value);
     if (value === undefined) found.problems.push(`${place} is not JSON.`);
     else if (field) found.problems.push(`${place} is not a game record: "${field}" is missing or wrong.`);

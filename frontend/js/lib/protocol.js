@@ -44,10 +44,17 @@
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Options */
 
 /**
- * @typedef {Result & TimeControl & {id: string, variant: string, position?: string | null, starter: Player,
- *   moves: Cell[], times_ms?: number[], started_at?: string, room?: string, fault?: string}} GameRecord
+ * The fields of a record that hold what its bots said. The lists have an entry for each move.
+ * @typedef {{notes?: (string | null)[], output?: (string | null)[], fault_output?: string}} Remarks
  */
 
+/**
+ * @typedef {Result & TimeControl & {id: string, variant: string, position?: string | null, starter: Player,
+ *   moves: Cell[], times_ms?: number[], started_at?: string, room?: string, fault?: string,
+ *   league?: string} & Remarks} GameRecord
+ */
+
+/** @typedef {{current_turn: Player, best: Value, played: Value, blunder: boolean}} MoveReview */
 /** @typedef {Value & {move: Cell | null, line: Cell[], moves: (Value & {move: Cell})[]}} Analysis */
 
 /** @type {readonly Player[]} */

@@ -28,5 +28,5 @@ function safeStorage(open) {
 /** Preferences and the token. */
 export const browserStore = safeStorage(() => localStorage);
 
-/** Seats, so that two tabs can play each other. */
+/** Seats, so that two tabs can play each other, and a league member's key. */
 export const tabStore = safeStorage(() => sessionStorage);

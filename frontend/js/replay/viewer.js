@@ -8,9 +8,11 @@ import { announce } from "#js/ui/notices.js";
 import { describeLastMove } from "#js/ui/speech.js";
 import { GameTree } from "#js/replay/game-tree.js";
 import { MoveList } from "#js/replay/move-list.js";
+import { RemarksPanel } from "#js/replay/remarks.js";
 import { Stepper } from "#js/replay/stepper.js";
 
 /** @import { Cell, Extras } from "#js/board/snapshot.js" */
+/** @import { Remarks } from "#js/lib/protocol.js" */
 
 /** @type {Record<string, number | undefined>} How many plies each key steps. */
 const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
@@ -20,6 +22,9 @@ export class ReplayViewer {
   #tree = new GameTree([]);
   /** @type {number[]} */
   #times = [];
+  /** @type {Remarks} */
+  #remarks = {};
+  #remarksPanel = new RemarksPanel();
   #board;
   #stepper = new Stepper((ply) => {
     this.#tree.go(ply);
@@ -43,17 +48,20 @@ export class ReplayViewer {
     this.#takesMoves = Boolean(onMove);
     this.#board = new LiveBoard(onMove ?? (() => {}), { focusOnClick: false });
     this.board = this.#board.element;
-    this.controls = h("div", { class: "replay-controls stack" }, this.#stepper.element, this.#moves.element);
+    const parts = [this.#stepper, this.#moves, this.#remarksPanel].map((part) => part.element);
+    this.controls = h("div", { class: "replay-controls stack" }, parts);
   }
 
   /**
    * @param {GameTree} tree
    * @param {number[]} [times] How long each of the game's moves took, in milliseconds.
+   * @param {Remarks} [remarks]
    */
-  load(tree, times = []) {
+  load(tree, times = [], remarks = {}) {
     this.pause();
     this.#tree = tree;
     this.#times = times;
+    this.#remarks = remarks;
   }
 
   /**
@@ -65,6 +73,7 @@ export class ReplayViewer {
     this.#board.show(current, this.#takesMoves && current.valid_actions.length ? "move" : "look", extras);
     this.#stepper.show(ply, line.length - 1);
     this.#moves.show(this.#tree, this.#times, blunders);
+    this.#remarksPanel.show(this.#tree, this.#remarks);
   }
 
   /** Call this after moving the tree's cursor. */

@@ -1,22 +1,31 @@
 import { ApiError, api, sleep } from "../lib/api.js";
 import { messageOf } from "../ui/notices.js";
+import { authorization } from "../ui/secret.js";
 import { replaceToken, token } from "../ui/token.js";
 
 /** @import { Snapshot } from "../board/snapshot.js" */
-/** @import { Analysis } from "../lib/protocol.js" */
+/** @import { Analysis, MoveReview, Options } from "../lib/protocol.js" */
 
-/** How long the server thinks about each position of the graph, about the one shown, and when asked for more. */
-export const EFFORT_MS = { graph: 100, shown: 400, deep: 3000 };
+/** @typedef {{shown: Snapshot, ms: number, game: Snapshot[]}} Work */
+/** @typedef {{path: string, options: Options, keep: (answer: any) => void}} Request */
+
+/** How long the server thinks about the position shown, and when asked for more. */
+export const EFFORT_MS = { shown: 400, deep: 3000 };
 const RETRY_MS = 1500;
 
-/** Asks the server for analyses, one at a time so as to leave room for others, and keeps them. */
+/** @type {(from: Snapshot, to: Snapshot) => string} */
+const moveKey = (from, to) => `${from.position} ${to.last_move}`;
+
+/** Asks the server for analyses and reviews, one at a time so as to leave room for others, and keeps them. */
 export class AnalysisQueue {
   /** Why no answers are coming, if they are not. */
   error = "";
   /** @type {Map<string, {analysis: Analysis, ms: number}>} */
   #known = new Map();
-  /** @type {[Snapshot, number][]} */
-  #wanted = [];
+  /** @type {Map<string, MoveReview>} */
+  #reviews = new Map();
+  /** @type {Work | null} */
+  #wanted = null;
   #running = false;
   #onChange;
   #onDenied;
@@ -42,29 +51,53 @@ export class AnalysisQueue {
     return state.winner === null && !settled;
   }
 
+  /** @type {(from: Snapshot, to: Snapshot) => MoveReview | undefined} */
+  reviewOf(from, to) {
+    return this.#reviews.get(moveKey(from, to));
+  }
+
   /**
-   * Replaces the work to do.
-   * @param {[state: Snapshot, ms: number][]} wanted The most urgent first.
+   * Replaces the work to do: the position shown first, then a review of each move.
+   * @param {Work | null} work
    */
-  want(wanted) {
-    this.#wanted = wanted;
+  want(work) {
+    this.#wanted = work;
     if (!this.#running) this.#run();
   }
 
   async #run() {
     this.#running = true;
-    for (let next; (next = this.#wanted.find(([state, ms]) => this.lacks(state, ms)));) {
-      const mayGoOn = await this.#ask(...next);
+    for (let request; (request = this.#next());) {
+      const mayGoOn = await this.#ask(request);
       if (!mayGoOn) break;
     }
     this.#running = false;
   }
 
-  /** @type {(state: Snapshot, ms: number) => Promise<boolean>} */
-  async #ask({ variant, position }, ms) {
+  /** @returns {Request | null} */
+  #next() {
+    if (!this.#wanted) return null;
+    const { shown, ms, game } = this.#wanted;
+    const { variant, position } = shown;
+    if (this.lacks(shown, ms)) {
+      const keep = (/** @type {Analysis} */ analysis) => this.#known.set(position, { analysis, ms });
+      return { path: "analysis", options: { variant, position, ms }, keep };
+    }
+    // From the end, where values are proven at once and games are decided.
+    const ply = game.findLastIndex((to, at) => at > 0 && !this.reviewOf(game[at - 1], to));
+    if (ply < 0) return null;
+    const [from, to] = game.slice(ply - 1);
+    return {
+      path: "review",
+      options: { variant, position: from.position, moves: String(to.last_move) },
+      keep: (review) => this.#reviews.set(moveKey(from, to), review),
+    };
+  }
+
+  /** @type {(request: Request) => Promise<boolean>} */
+  async #ask({ path, options, keep }) {
     try {
-      const analysis = await api("analysis", { variant, position, ms }, { headers: authorization() });
-      this.#known.set(position, { analysis, ms });
+      keep(await api(path, options, { headers: authorization(token()) }));
       this.error = "";
       this.#onChange();
       return true;
@@ -82,13 +115,4 @@ export class AnalysisQueue {
       return passing;
     }
   }
-}
-
-/** @returns {Record<string, string>} */
-function authorization() {
-  const secret = token();
-  // A header holds bytes, so a token in another script goes as its UTF-8.
-  return secret
-    ? { Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(secret))}` }
-    : {};
 }

@@ -1,6 +1,7 @@
 // A recorded game, from the store or from a file.
 
 import { downloadRecords } from "../games/record-files.js";
+import { fetchRecord, keyButton } from "../league/member-key.js";
 import { ApiError, api } from "../lib/api.js";
 import { fill, h, setTitle } from "../lib/dom.js";
 import { link } from "../lib/links.js";
@@ -16,16 +17,19 @@ import { Study } from "./study.js";
 /** @import { Child } from "../lib/dom.js" */
 /** @import { GameRecord } from "../lib/protocol.js" */
 
+/** The server needs none of these to play a game through, and they can be longer than a request may be. */
+const UNPLAYED_FIELDS = ["notes", "output", "fault_output"];
+
 /** @type {import("../main.js").Screen} */
 export async function show(root, query) {
   const path = `games/${encodeURIComponent(query.get("game") ?? "")}`;
   try {
-    const record = await api(path);
+    const record = await fetchRecord(path);
     const { start, states } = await api(`${path}/states`);
     const tree = serverTree([start, ...states]);
     await goToCursor(tree, query);
     const study = new Study({
-      ...about(record),
+      ...about(record, keyButton(record, path)),
       tree,
       address: () => ({ game: record.id, ...cursorOptions(tree) }),
     });
@@ -46,7 +50,7 @@ export async function studyOfRecord(record) {
   const request = {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(record),
+    body: JSON.stringify(record, (name, value) => (UNPLAYED_FIELDS.includes(name) ? undefined : value)),
   };
   const { start, states } = await api("states", {}, request);
   const tree = serverTree([start, ...states]);
@@ -54,8 +58,11 @@ export async function studyOfRecord(record) {
   return new Study({ ...about(record), tree, address: () => analysisAddress(tree), borrowed: true });
 }
 
-/** @param {GameRecord} record */
-function about(record) {
+/**
+ * @param {GameRecord} record
+ * @param {Child} [extra] Goes under the players and the result.
+ */
+function about(record, extra) {
   const { players, winner, variant, fault } = record;
   setTitle(`${players[1]} v ${players[2]}`);
   const sides = PLAYERS.map((player) =>
@@ -82,6 +89,7 @@ function about(record) {
       h("p", { class: "muted small" }, facts.filter(Boolean).join(" · ")),
     ),
     fault && warning(fault),
+    extra,
   ];
   const onclick = () => downloadRecords([record], record.id);
   const action = h(
@@ -90,5 +98,5 @@ function about(record) {
     icon("download"),
     "Record",
   );
-  return { heading, action, times: record.times_ms };
+  return { heading, action, times: record.times_ms, remarks: record };
 }

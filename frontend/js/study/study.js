@@ -12,12 +12,12 @@ import { stage } from "../ui/stage.js";
 import { ensureToken, token } from "../ui/token.js";
 import { AnalysisQueue, EFFORT_MS } from "./analysis-queue.js";
 import { Graph } from "./graph.js";
-import { review } from "./review.js";
+import { curve } from "./review.js";
 import { Verdict } from "./verdict.js";
 
 /** @import { Cell, Snapshot } from "../board/snapshot.js" */
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Options } from "../lib/protocol.js" */
+/** @import { Options, Remarks } from "../lib/protocol.js" */
 /** @import { GameTree } from "../replay/game-tree.js" */
 
 /**
@@ -27,6 +27,7 @@ import { Verdict } from "./verdict.js";
  * @property {() => Options} address Where the position now shown can be found again.
  * @property {boolean} [borrowed] The address bar belongs to another screen.
  * @property {number[]} [times]
+ * @property {Remarks} [remarks]
  * @property {Child} [action]
  */
 
@@ -67,10 +68,10 @@ export class Study {
 
   /** @param {Subject} subject */
   constructor(subject) {
-    const { tree, heading, address, times = [], action } = subject;
+    const { tree, heading, address, times, remarks, action } = subject;
     this.#subject = subject;
     this.#tree = tree;
-    this.#viewer.load(tree, times);
+    this.#viewer.load(tree, times, remarks);
     this.#engine.checked =
       browserStore.get("engine") !== false && (!server.token_required || Boolean(token()));
     const share = h(
@@ -121,7 +122,7 @@ export class Study {
   close() {
     this.#closed.abort();
     this.#viewer.pause();
-    this.#analyses.want([]);
+    this.#analyses.want(null);
   }
 
   /** @param {number} ply */
@@ -165,7 +166,7 @@ export class Study {
   }
 
   #points() {
-    return this.#engine.checked ? review(this.#tree.main, (state) => this.#analyses.of(state)) : [];
+    return this.#engine.checked ? curve(this.#tree.main, (from, to) => this.#analyses.reviewOf(from, to)) : [];
   }
 
   /** Goes to the position before it, where the better moves show. */
@@ -176,12 +177,8 @@ export class Study {
 
   #requestAnalyses() {
     const { current, main } = this.#tree;
-    const effort = this.#deep === current ? EFFORT_MS.deep : EFFORT_MS.shown;
-    // From the end, where values are proven at once and games are decided.
-    const rest = main
-      .toReversed()
-      .map((state) => /** @type {[Snapshot, number]} */ ([state, EFFORT_MS.graph]));
-    this.#analyses.want(this.#engine.checked ? [[current, effort], ...rest] : []);
+    const ms = this.#deep === current ? EFFORT_MS.deep : EFFORT_MS.shown;
+    this.#analyses.want(this.#engine.checked ? { shown: current, ms, game: main } : null);
   }
 
   #drawViewer() {

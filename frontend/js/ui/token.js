@@ -1,10 +1,8 @@
 // The server's token is asked for once and kept in this browser. It travels only in hellos and headers.
 
 import { server } from "../lib/api.js";
-import { h } from "../lib/dom.js";
 import { browserStore } from "../lib/storage.js";
-import { field } from "./fields.js";
-import { warning } from "./notices.js";
+import { askForSecret } from "./secret.js";
 
 /** @type {() => string | undefined} */
 export const token = () => (server.token_required && browserStore.get("token")) || undefined;
@@ -32,37 +30,9 @@ export function replaceToken() {
 }
 
 /** @type {(wasWrong: boolean) => Promise<boolean>} */
-function ask(wasWrong) {
-  const input = h("input", { type: "password", required: true, autocomplete: "off" });
-  /** @type {HTMLDialogElement} */
-  const dialog = h(
-    "dialog",
-    { class: "card", "aria-label": "Token" },
-    h(
-      "form",
-      { method: "dialog", class: "stack" },
-      h("h2", {}, "This server has a token"),
-      h(
-        "p",
-        { class: "muted" },
-        "Anyone may watch. To play or analyse, get the token from whoever runs the server.",
-      ),
-      wasWrong && warning("That token was refused."),
-      field("Token", input),
-      h(
-        "div",
-        { class: "row" },
-        h("button", { class: "primary", value: "given" }, "Continue"),
-        h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
-      ),
-    ),
-  );
-  document.body.appendChild(dialog).showModal();
-  return new Promise((resolve) => {
-    dialog.onclose = () => {
-      dialog.remove();
-      if (dialog.returnValue === "given") browserStore.set("token", input.value.trim());
-      resolve(Boolean(token()));
-    };
-  });
+async function ask(wasWrong) {
+  const why = "Anyone may watch. To play or analyse, get the token from whoever runs the server.";
+  const given = await askForSecret({ label: "Token", title: "This server has a token", why }, wasWrong);
+  if (given) browserStore.set("token", given);
+  return Boolean(token());
 }

@@ -30,6 +30,7 @@ const MODULES: &[(&str, &str)] = modules![
     "lib/protocol.js",
     "replay/game-tree.js",
     "replay/move-list.js",
+    "replay/remarks.js",
     "replay/stepper.js",
     "replay/viewer.js",
     "ui/icons.js",

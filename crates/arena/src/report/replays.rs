@@ -21,7 +21,7 @@ use std::{
 };
 
 use protocol::{Phase, View};
-use serde_json::json;
+use serde_json::{Value, json};
 use uttt_core::{Cell, Game, Player, Position};
 
 use super::html::script_json;
@@ -36,6 +36,9 @@ use crate::{
 const DIGITS: &[u8; 90] =
     b"!#$%&()*+,-./0123456789:;=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_`abcdefghijklmnopqrstuvwxyz{|}~";
 const FINAL_DIGITS: u32 = 82;
+
+/// Later games are listed without their notes and output, so that a browser still opens the report at once.
+const MAX_REMARK_BYTES: usize = 16 << 20;
 
 fn push(packed: &mut String, number: u32) {
     let high = number / FINAL_DIGITS;
@@ -120,6 +123,7 @@ pub(super) struct Replays<Spool: Write = File> {
     spool: BufWriter<Spool>,
     /// Names, variants and reasons, each of which is written once.
     words: HashMap<String, usize>,
+    remark_bytes: usize,
 }
 
 impl Replays {
@@ -131,7 +135,7 @@ impl Replays {
 
 impl<Spool: Read + Write + Seek> Replays<Spool> {
     fn with_spool(spool: Spool) -> Self {
-        Self { spool: BufWriter::new(spool), words: HashMap::new() }
+        Self { spool: BufWriter::new(spool), words: HashMap::new(), remark_bytes: 0 }
     }
 
     /// Writes the `PackedGame` that `unpack.js` describes.
@@ -160,8 +164,25 @@ impl<Spool: Read + Write + Seek> Replays<Spool> {
         let line = position.line();
         let ends = [line.first(), line.last()].into_iter().flatten().collect::<Vec<_>>();
         let fault = Fault::of(game).map_or(String::new(), |fault| printable(&fault.what));
-        let row = json!([words, rest, winner, record.opening_plies.unwrap_or(0), ends, fault, pack(game)]);
+        let mut row =
+            json!([words, rest, winner, record.opening_plies.unwrap_or(0), ends, fault, pack(game)]);
+        if let Value::Array(row) = &mut row {
+            row.extend(self.remarks(game)?);
+        }
         write!(self.spool, "{separator}{}", script_json(&row)?)
+    }
+
+    /// The notes and output of `game` if it has any, as null once there is no room for them.
+    fn remarks(&mut self, PlayedGame { record, evidence, .. }: &PlayedGame) -> io::Result<Option<Value>> {
+        if record.notes.is_none() && record.output.is_none() && evidence.fault_output.is_none() {
+            return Ok(None);
+        } else if self.remark_bytes >= MAX_REMARK_BYTES {
+            return Ok(Some(Value::Null));
+        }
+        let remarks =
+            json!({ "notes": record.notes, "output": record.output, "fault_output": evidence.fault_output });
+        self.remark_bytes += script_json(&remarks)?.len();
+        Ok(Some(remarks))
     }
 
     pub fn write_json(self, file: &mut dyn Write) -> io::Result<()> {
