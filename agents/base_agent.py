@@ -88,7 +88,7 @@ class BaseUTTTAgent:
         raise NotImplementedError(f"{type(self).__name__} must define deliberate()")
 
     def note(self, text: object) -> None:
-        """Sends ``text`` with the move that ``deliberate`` returns, for replays. It is cut to 1,000 characters."""
+        """Sends the first 1,000 characters of ``text`` with the move that ``deliberate`` returns."""
         self._note_on_move = str(text)[:_MAX_NOTE_CHARS]
 
     async def run(self) -> None:
@@ -228,8 +228,10 @@ class _Client:
             x, y = _whole(action[0]), _whole(action[1])
         except (TypeError, ValueError, LookupError, OverflowError):
             _fail(f"deliberate() must return [x, y] in whole numbers, not {action!r}: {position}")
-        note = {"note": self.agent._note_on_move} if self.agent._note_on_move else {}
-        return json.dumps({"action": "move", "x": x, "y": y, **note})
+        move: dict[str, Any] = {"action": "move", "x": x, "y": y}
+        if self.agent._note_on_move:
+            move["note"] = self.agent._note_on_move
+        return json.dumps(move)
 
 
 def _whole(number: Any) -> int:

@@ -109,7 +109,7 @@ fn write_mistake(out: &mut impl Write, number: usize, mistake: &Mistake) -> io::
     let again = if *times > 1 { format!(", and in {} more", times - 1) } else { String::new() };
     let heading =
         format!("{number}. Ply {ply} as {} against {opponent}, in game {game}{again}", position.to_move());
-    let board = Diagram::new(position, Style::for_stdout()).last_move(mistake.last_move);
+    let board = Diagram::new(position, Style::for_stdout()).last_move(mistake.last_move).without_keys();
     writeln!(out, "{BOLD}{}{BOLD:#}\n\n{board}", one_line(&heading))?;
 
     let proof = if review.is_proven() { "This is proven." } else { "This is an estimate." };

@@ -106,7 +106,9 @@ def test_stored_records_are_read_and_replayed(encoding):
 
 
 def test_an_array_and_a_terminal_log_are_read():
-    stored = [json.loads(line) for line in (ROOT / "testdata/record-format-1.jsonl").read_bytes().splitlines()]
+    stored = [
+        json.loads(line) for line in (ROOT / "testdata/record-format-1.jsonl").read_bytes().splitlines()
+    ]
     Path("array.json").write_text(json.dumps(stored, indent=2))
     assert uttt.read_records("array.json") == uttt.read_records(ROOT / "testdata/record-format-1.jsonl")
     Path("game.log").write_text("# variant: classic\nX:1,1\nO:0,2\n")

@@ -130,7 +130,10 @@ impl AgentLink {
 
     /// Tells the program that it has played all that it came for.
     pub async fn close(&mut self) {
-        let _ = self.socket.close(Some(CloseFrame { code: CloseCode::Normal, reason: "done".into() })).await;
+        let _ = self
+            .socket
+            .close(Some(CloseFrame { code: CloseCode::Normal, reason: "No more moves are needed.".into() }))
+            .await;
         timeout(CLOSE_TIMEOUT, async { while self.receive().await.is_some() {} }).await;
     }
 

@@ -58,9 +58,13 @@ impl Attachment {
 /// If `words` start `gdb`, makes them hand it the terminal and the standard streams to the program that it runs.
 pub(super) fn redirect_gdb(words: &mut Vec<OsString>) {
     let is_gdb = Path::new(&words[0]).file_name().is_some_and(|name| name == "gdb" || name == "rust-gdb");
-    if cfg!(unix) && is_gdb && File::open("/dev/tty").is_ok() {
+    if cfg!(target_os = "linux") && is_gdb && File::open("/dev/tty").is_ok() {
         words.splice(1..1, ["-ex", r#"set exec-wrapper sh -c 'exec "$@" <&3 >&4' sh"#].map(OsString::from));
-        words.splice(..0, ["sh", "-c", r#"exec "$@" 3<&0 4>&1 </dev/tty >&2"#, "sh"].map(OsString::from));
+        // The shell stays to take the SIGTERM, at which gdb would print a traceback.
+        words.splice(
+            ..0,
+            ["sh", "-c", r#"trap : INT; "$@" 3<&0 4>&1 </dev/tty >&2; exit"#, "sh"].map(OsString::from),
+        );
     }
 }
 

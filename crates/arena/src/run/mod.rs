@@ -210,7 +210,9 @@ impl Run<'_> {
         };
         let pools: Vec<BotPool<'_>> = (0..plan.entrants().len()).map(pool).collect();
         let play = async {
-            let prepare = prepare_all(&pools, options.concurrency, options.forfeit_broken);
+            // A rating cannot go on without its bot, and the levels need no starting.
+            let needed = if plan.settings().rating_interval.is_some() { &pools[..1] } else { &pools };
+            let prepare = prepare_all(needed, options.concurrency, options.forfeit_broken);
             if let Some(prepared) = stop.unless_requested(prepare).await {
                 prepared?;
                 // These have been explained just now.

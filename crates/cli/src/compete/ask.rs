@@ -73,7 +73,7 @@ impl Args {
         let style = Style::for_stdout();
         // The board comes first, so that it is on the screen at a breakpoint.
         if !self.json && sheet.result().is_none() {
-            let board = Diagram::new(position, style).last_move(sheet.moves().last().copied());
+            let board = Diagram::new(position, style).last_move(sheet.moves().last().copied()).without_keys();
             writeln!(
                 io::stdout(),
                 "{board}\n{} to move, at ply {}.\n",
@@ -103,7 +103,8 @@ fn print(position: &Position, answer: &Answer, in_game: Option<Cell>) -> io::Res
     let Answer { name, cell, note, time } = answer;
     let mut out = io::stdout().lock();
     let after = position.after(*cell);
-    writeln!(out, "{}", Diagram::new(&after, Style::for_stdout()).last_move(Some(*cell)))?;
+    // A debugger may have left its prompt on the line.
+    writeln!(out, "\n{}", Diagram::new(&after, Style::for_stdout()).last_move(Some(*cell)).without_keys())?;
     let then = in_game.map(|then| {
         if then == *cell { ", as in the game".into() } else { format!(". In the game it was {then}") }
     });
@@ -112,13 +113,16 @@ fn print(position: &Position, answer: &Answer, in_game: Option<Cell>) -> io::Res
 
     let review = review_move(position, *cell, VERDICT_MS, &Budget::default());
     let [played, best] = [review.played_value, review.best_value].map(values::prospect);
-    let verdict = match review.best {
-        _ if review.loss() < 0.05 => format!("finds no clearly better move: {played}"),
-        better if review.is_blunder() => {
-            let proof = if review.is_proven() { "a proven" } else { "a" };
-            format!("calls it {proof} blunder: {played}\nbetter is {better}: {best}")
-        }
-        better => format!("finds it playable: {played}\na little better is {better}: {best}"),
+    let is_as_good = review.loss() < 0.05;
+    let verdict = match (review.is_blunder(), review.is_proven()) {
+        (true, true) => "calls it a proven blunder",
+        (true, false) => "calls it a blunder",
+        _ if is_as_good => "finds no clearly better move",
+        _ => "finds it playable",
     };
-    write_field(&mut out, "best", "best ".len(), &verdict)
+    write_field(&mut out, "verdict", LABEL_WIDTH, &format!("`best` {verdict}: {played}"))?;
+    if is_as_good {
+        return Ok(());
+    }
+    write_field(&mut out, "better", LABEL_WIDTH, &format!("{}: {best}", review.best))
 }

@@ -22,7 +22,7 @@ fn every_kind_of_player_is_asked_and_its_output_stays_out_of_the_json() {
 #[test]
 fn the_move_is_drawn_and_judged() {
     let output = TestDir::new().run("ask first --variant classic --moves 0,0");
-    for expected in ["O to move, at ply 1", "first plays 1,0", "a proven blunder", "better is 1,1"] {
+    for expected in ["O to move, at ply 1", "first plays 1,0", "a proven blunder", "better   1,1"] {
         assert_contains(&output.out, expected);
     }
 }

@@ -30,6 +30,7 @@ fn a_bot_past_an_end_or_broken_or_short_of_games_is_told_so() {
     let rate = |arguments: &str| dir.run(&format!("rate {arguments} --seed 1 {LONG_CLOCK}")).out;
     assert_contains(&rate(&bot("run", "resign")), "off the bottom of the scale: weaker than level 1");
     assert_contains(&rate(&bot("stdio", "illegal")), "is broken");
+    assert!(!dir.run("rate run:./missing").err.contains("--forfeit-broken"));
     assert_contains(&rate("mcts:iters=6 --games 4"), "wider than 300, since --games allowed no more");
 }
 

@@ -19,12 +19,21 @@ pub struct Diagram<'a> {
     pub(super) chosen: Option<Board>,
     /// Whether legal moves are marked.
     pub(super) open: bool,
+    /// Whether they are marked with the keys that play them.
+    pub(super) has_keys: bool,
 }
 
 impl<'a> Diagram<'a> {
     /// `position` with its legal moves marked.
     pub fn new(position: &'a Position, style: Style) -> Self {
-        Self { position, style, last_move: None, chosen: None, open: position.outcome().is_none() }
+        Self {
+            position,
+            style,
+            last_move: None,
+            chosen: None,
+            open: position.outcome().is_none(),
+            has_keys: true,
+        }
     }
 
     /// Points out the mark that was made last.
@@ -43,6 +52,12 @@ impl<'a> Diagram<'a> {
     #[must_use]
     pub fn closed(self) -> Self {
         Self { open: false, ..self }
+    }
+
+    /// Marks legal moves with dots, for a reader who is not asked to type one.
+    #[must_use]
+    pub fn without_keys(self) -> Self {
+        Self { has_keys: false, ..self }
     }
 
     /// What is written on `cell`, if anything, with a character on each side of it.

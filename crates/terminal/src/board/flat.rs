@@ -14,7 +14,9 @@ pub(super) fn three_by_three(diagram: &Diagram<'_>) -> Vec<String> {
     let digits = |number: u32| number.to_string().len();
     let widest = numbered.map_or(0, |game| digits(game.next_number()).max(2)) + 3;
     let key = |cell: Cell| match diagram.position.check(cell) {
-        Ok(()) if diagram.open => style.paint(PLAYABLE, format_args!(" {} ", cell.y * 3 + cell.x + 1)),
+        Ok(()) if diagram.open && diagram.has_keys => {
+            style.paint(PLAYABLE, format_args!(" {} ", cell.y * 3 + cell.x + 1))
+        }
         _ => diagram.dot(),
     };
     let square = |cell: Cell| {
@@ -33,7 +35,11 @@ pub(super) fn three_by_three(diagram: &Diagram<'_>) -> Vec<String> {
     let row = |y: u8| {
         let cells = [0, 1, 2].map(|x| Cell::new(x, y));
         let side = style.paint(DIM, style.pick("|", "│"));
-        let keys = if numbered.is_some() && diagram.open { cells.map(key).concat() } else { String::new() };
+        let keys = if numbered.is_some() && diagram.open && diagram.has_keys {
+            cells.map(key).concat()
+        } else {
+            String::new()
+        };
         format!("  {side}{}{side}   {keys}", cells.map(square).join(&side))
     };
     let between = || rule(["├", "┼", "┤"]);

@@ -66,7 +66,7 @@ fn small_board(diagram: &Diagram<'_>, game: &Ultimate, board: Board) -> [String;
     let cell = |index: u8| match diagram.marked(board.cell(index), false) {
         Some(mark) => mark,
         None if !playable || game.is_picking() => diagram.dot(),
-        None if only.is_some() => style.paint(PLAYABLE, format_args!(" {} ", index + 1)),
+        None if only.is_some() && diagram.has_keys => style.paint(PLAYABLE, format_args!(" {} ", index + 1)),
         // With several boards to choose from, the number to type first is the board's.
         None => style.paint(PLAYABLE, style.pick(" _ ", " • ")),
     };
