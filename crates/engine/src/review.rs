@@ -23,8 +23,10 @@ const SECOND_LOOK: u64 = 4;
 const PUCT_ITERATIONS_PER_MS: u64 = 200;
 const ALPHA_BETA_NODES_PER_MS: u64 = 1000;
 const SOLVER_NODES_PER_MS: u64 = 600;
-/// A node on a large board costs about this many of the others.
-const LARGE_NODE_COST: u64 = 6;
+/// On a large board, a node of alpha-beta costs about this many of the others.
+const LARGE_NODE_COST: u64 = 8;
+/// There the solver tries every cell at each node, and this many cells cost as much as a usual node.
+const CELLS_PER_SOLVER_NODE: u64 = 4;
 /// Far from the end the solver looks only for short wins, with its nodes divided by this.
 const EARLY_SOLVER_DIVISOR: u64 = 10;
 
@@ -130,27 +132,38 @@ impl Judge<'_> {
             return (cell, Value::Win { plies: Some(1) });
         }
         with_state!(position, state => {
-            let nodes = |per_ms: u64| per_ms * self.ms / if state.is_large() { LARGE_NODE_COST } else { 1 };
-            let is_early = !state.is_endgame() && !state.is_large();
-            let solver_nodes = nodes(SOLVER_NODES_PER_MS) / if is_early { EARLY_SOLVER_DIVISOR } else { 1 };
+            let solver_nodes = SOLVER_NODES_PER_MS * self.ms / solver_divisor(&state);
             let solution = self.solver.solve_within(position, Scope::Position, solver_nodes, self.budget, &mut |_| {});
             if let Some(proven) = solution.best.zip(solution.value) {
                 return proven;
             }
             if let Some((net, game)) = Net::of(position.variant()).zip(position.as_ultimate()) {
-                let limits = SearchLimits::iterations(nodes(PUCT_ITERATIONS_PER_MS));
+                let limits = SearchLimits::iterations(PUCT_ITERATIONS_PER_MS * self.ms);
                 let moves = Puct::new(net, MEMORY_BYTES).search(game, limits, self.budget).moves();
                 let RootMove { cell, value } = moves[0];
                 // A proven draw or loss is the position's value only once every other move is proven too.
                 let is_proof = matches!(value, Value::Win { .. }) || moves.iter().all(|other| other.value.is_exact());
                 return (cell, if is_proof { value } else { Value::estimate(value.expected()) });
             }
-            let options = SearchOptions { nodes: nodes(ALPHA_BETA_NODES_PER_MS), ..SearchOptions::UNLIMITED };
+            let nodes = ALPHA_BETA_NODES_PER_MS * self.ms / if state.is_large() { LARGE_NODE_COST } else { 1 };
+            let options = SearchOptions { nodes, ..SearchOptions::UNLIMITED };
             let candidates = state.candidates(&mut Rng::new(0));
             let (cell, value) = AlphaBeta::new(MEMORY_BYTES).analyze(&state, &candidates, options, self.budget)[0];
             // The search leaves moves out, so only the solver's word is a proof.
             (cell, Value::estimate(value.expected()))
         })
+    }
+}
+
+/// By how much the solver's nodes are cut in this state.
+fn solver_divisor(state: &impl State) -> u64 {
+    let variant = state.game().variant();
+    if state.is_large() {
+        u64::from(variant.width()) * u64::from(variant.height()) / CELLS_PER_SOLVER_NODE
+    } else if state.is_endgame() {
+        1
+    } else {
+        EARLY_SOLVER_DIVISOR
     }
 }
 

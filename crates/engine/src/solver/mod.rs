@@ -170,7 +170,7 @@ fn search_in_slices<S: State>(tasks: &mut [ProofTask], prover: &mut Prover<'_, S
     let budget = prover.counter.budget;
     let small = is_small(prover.state.game().variant());
     let is_open = |task: &&mut ProofTask| task.outcome().is_none();
-    let mut slice: u64 = 256;
+    let mut slice = max_nodes.min(256);
     while tasks.iter().any(|task| task.outcome().is_none())
         && prover.counter.nodes < max_nodes
         && !budget.is_spent()
