@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 
 use arena::{Answer, CODINGAME_VARIANT, Entrant, Question};
-use engine::{Budget, review_move};
+use engine::{Budget, Value, review_move};
 use serde_json::json;
 use terminal::{Diagram, Style};
 use uttt_core::{Cell, Game, Position, TimeControl};
@@ -113,10 +113,12 @@ fn print(position: &Position, answer: &Answer, in_game: Option<Cell>) -> io::Res
 
     let review = review_move(position, *cell, VERDICT_MS, &Budget::default());
     let [played, best] = [review.played_value, review.best_value].map(values::prospect);
-    let is_as_good = review.loss() < 0.05;
+    let misses_a_win = review.best_value == Value::Win { plies: Some(1) } && review.played_value != review.best_value;
+    let is_as_good = review.loss() < 0.05 && !misses_a_win;
     let verdict = match (review.is_blunder(), review.is_proven()) {
         (true, true) => "calls it a proven blunder",
         (true, false) => "calls it a blunder",
+        _ if misses_a_win => "sees a win at once, which it misses",
         _ if is_as_good => "finds no clearly better move",
         _ => "finds it playable",
     };

@@ -28,6 +28,14 @@ fn the_move_is_drawn_and_judged() {
 }
 
 #[test]
+fn a_slower_win_is_told_from_a_win_at_once() {
+    let output = TestDir::new().run("ask first --variant classic --position .OX/.X./.O.");
+    for expected in ["first plays 0,0", "which it misses: wins in 3", "better   0,2: wins at once"] {
+        assert_contains(&output.out, expected);
+    }
+}
+
+#[test]
 fn the_clock_that_a_bot_is_told_does_not_run() {
     let answer = TestDir::new().json(&format!("ask {} --move-ms 1", bot("run", "slow")));
     assert_eq!(answer["move"], json!([0, 0]));
