@@ -1,4 +1,5 @@
 import js from "@eslint/js";
+import compat from "eslint-plugin-compat";
 import globals from "globals";
 
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
@@ -12,6 +13,11 @@ export default [
   {
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: "error", "prefer-const": "error", "no-restricted-properties": ["error", ...markup] },
+  },
+  {
+    ...compat.configs["flat/recommended"],
+    files: ["frontend/**", "crates/arena/assets/*.js"],
+    settings: { lintAllEsApis: true },
   },
   {
     files: ["frontend/js/board/*.js"],

@@ -1,7 +1,8 @@
 // Picks the screen that the address names. Links load a new document, so no screen needs taking down.
 
-import { loadServerInfo, server } from "./lib/api.js";
+import { ApiError, loadServerInfo, server } from "./lib/api.js";
 import { byId, fill } from "./lib/dom.js";
+import { ignoreDoubleClicks } from "./ui/double-click.js";
 import { failure } from "./ui/notices.js";
 import { themeButton } from "./ui/theme-button.js";
 import { takeTokenFromAddress } from "./ui/token.js";
@@ -12,6 +13,7 @@ import { takeTokenFromAddress } from "./ui/token.js";
 function route(query) {
   if (query.get("game")) return ["games", import("./study/replay.js")];
   if (query.get("play")) return ["play", import("./play/join.js")];
+  if (query.get("puzzle")) return ["puzzles", import("./learn/puzzles.js")];
   if (query.get("league") && query.get("bot")) return ["league", import("./league/bot.js")];
   switch (query.get("view") ?? (query.get("league") && "league")) {
     case "league":
@@ -20,6 +22,10 @@ function route(query) {
       return ["league", import("./league/projector.js")];
     case "play":
       return ["play", import("./play/new-game.js")];
+    case "learn":
+      return ["learn", import("./learn/lesson.js")];
+    case "puzzles":
+      return ["puzzles", import("./learn/puzzles.js")];
     case "games":
       return ["games", import("./games/history.js")];
     case "analysis":
@@ -34,18 +40,29 @@ function route(query) {
 }
 
 takeTokenFromAddress();
+ignoreDoubleClicks();
 const root = byId("main");
 const query = new URLSearchParams(location.search);
 const [tab, module] = route(query);
 const tabOf = (/** @type {string} */ screen) => document.querySelector(`[data-tab="${screen}"]`);
 tabOf(tab)?.setAttribute("aria-current", "page");
 byId("tools").append(themeButton());
+
+/** Has `retry.js` load the page again once the server answers. */
+const retry = () => dispatchEvent(new Event("loadfailed"));
+
 try {
-  const [screen] = await Promise.all([module, loadServerInfo()]);
+  // A module that could not be fetched gives a TypeError.
+  const fetched = module.catch((error) => (error instanceof TypeError ? null : Promise.reject(error)));
+  const [screen] = await Promise.all([fetched, loadServerInfo()]);
   byId("arena").hidden = !server.arena;
   // An arena seats only its own bots, and keeps its own standings.
-  for (const screen of server.arena ? ["play", "league", "leaderboard"] : []) tabOf(screen)?.remove();
-  await screen.show(root, query);
+  const notInArena = ["play", "league", "leaderboard"];
+  for (const screen of server.arena ? notInArena : []) tabOf(screen)?.remove();
+  if (server.arena && tab === "play") location.replace("/arena");
+  else if (screen) await screen.show(root, query);
+  else retry();
 } catch (error) {
-  fill(root, failure("This cannot be shown", error));
+  if (error instanceof ApiError && error.code === "offline") retry();
+  else fill(root, failure("This cannot be shown", error));
 }

@@ -1,6 +1,6 @@
 // The arena's report and live standings, which replay games with the page's viewer.
 
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
@@ -71,6 +71,57 @@ test("the live standings replay the latest games @phone", async ({ page, server,
 
   expectedErrors.push(/ERR_CONNECTION|ERR_EMPTY_RESPONSE|WebSocket/);
   arena.kill();
-  await expect(page.getByText("The arena has stopped")).toBeVisible();
+  await expect(page.getByText("The arena is not answering")).toBeVisible();
   await expect(slider(page)).toHaveValue("1");
+});
+
+test("the live standings outlast a dead link, and end with the final ones", async ({
+  page,
+  server,
+  expectedErrors,
+}) => {
+  expectedErrors.push(/ERR_|WebSocket/);
+  const out = join(server.folder, "run");
+  const flags = ["--games", "6", "--move-ms", "60000", "--listen", "127.0.0.1:0", "--out", out];
+  const arena = server.uttt("match", "far=remote", "first", ...flags);
+  await expect.poll(() => arena.output).toMatch(/ws:\S+ /);
+  const [url] = /http:\S+(?=\/arena)/.exec(arena.output);
+  server.otherUrls.push(url);
+  await page.goto(url);
+  await expect(page.getByText("0 of 6 games")).toBeVisible();
+
+  await page.waitForResponse(/api\/rooms/);
+  const silence = page.getByText("The arena is not answering");
+  arena.kill("SIGSTOP");
+  await expect(silence).toBeVisible();
+  arena.kill("SIGCONT");
+  await expect(silence).toBeHidden();
+
+  server.agent(/ws:\S+/.exec(arena.output)[0], 0);
+  await arena.ended;
+  await expect(page.getByText("6 of 6 games")).toBeVisible();
+  await expect(page.locator("#ended")).toContainText(
+    `final standings. The report, with every game, is ${out}`,
+  );
+  await expect(page.locator("#ended")).toBeVisible();
+  await expect(silence).toBeHidden();
+});
+
+test("a report names a fault in words, and links it to its replay", async ({ page, server }) => {
+  const game = { format: 1, variant: "classic", players: { 1: "ada", 2: "bob" }, starter: 1, rated: true };
+  const records = [
+    { ...game, id: "a", moves: [[1, 1]], winner: 1, reason: "resign" },
+    { ...game, id: "b", moves: [], winner: 2, reason: "illegal_moves", fault: "it sent 9,9" },
+  ];
+  const file = join(server.folder, "games.jsonl");
+  await writeFile(file, records.map((record) => JSON.stringify(record)).join("\n"));
+  await server.uttt("report", file, "--out", join(server.folder, "run")).ended;
+  const url = pathToFileURL(join(server.folder, "run", "report.html")).href;
+  server.otherUrls.push(url);
+  await page.goto(url);
+  await expect(games(page)).toContainText("(illegal moves)");
+  await page.getByLabel("Result").selectOption("Drawn");
+  await page.locator("summary").click();
+  await page.getByRole("link", { name: "Replay" }).click();
+  await expect(page.locator(".outcome")).toContainText("Game b. bob wins. ada made illegal moves.");
 });

@@ -13,7 +13,7 @@ export { expect };
 
 export const repository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-class Server {
+export class Server {
   #children = [];
   #process;
   /** Where else a test's tabs may go. */
@@ -49,6 +49,11 @@ class Server {
   async stop() {
     this.#process.kill();
     await this.#process.ended;
+  }
+
+  /** Sends the server a signal, such as SIGSTOP. */
+  signal(name) {
+    this.#process.kill(name);
   }
 
   /** Starts a random bot. `options` are those of the protocol's URL. */
@@ -143,7 +148,10 @@ export const test = base.extend({
       context.on("weberror", (error) => errors.push(error.error().stack));
       context.on("dialog", (dialog) => errors.push(`A script opened a dialog: ${dialog.message()}`));
       const isOurs = (url) => [server.url, ...server.otherUrls].some((own) => url.includes(own));
-      context.on("request", (request) => isOurs(request.url()) || errors.push(`Left the host: ${request.url()}`));
+      context.on(
+        "request",
+        (request) => isOurs(request.url()) || errors.push(`Left the host: ${request.url()}`),
+      );
       await use(expected);
       for (const event of ["console", "weberror", "dialog", "request"]) context.removeAllListeners(event);
       expect(errors.filter((text) => !expected.some((pattern) => pattern.test(text)))).toEqual([]);

@@ -36,12 +36,18 @@ export async function press(page, shape, cell) {
   await (page.viewportSize().width < 500 ? page.touchscreen.tap(...point) : page.mouse.click(...point));
 }
 
+/** Makes a move. On a phone, the first tap on a board of small boards only shows it. */
+export async function move(page, shape, cell) {
+  await press(page, shape, cell);
+  if (page.viewportSize().width < 500 && shape.macro_board) await press(page, shape, cell);
+}
+
 /** Plays moves, each on the page of whoever is to move, and waits for each to be announced. */
 export async function play(pages, shape, moves) {
   for (const [index, cell] of cells(moves).entries()) {
     const page = pages[index % pages.length];
     await expect(status(page)).toContainText(pages.length > 1 ? "Your move" : "to move");
-    await press(page, shape, cell);
+    await move(page, shape, cell);
     await page.waitForFunction((text) => {
       return [...document.querySelectorAll("[role=log] p")]
         .slice(-2)
@@ -63,13 +69,36 @@ export async function startGame(page, choices, address = "/?view=play") {
   await page.locator("form button.primary").click();
 }
 
+export const result = (page) => page.getByRole("region", { name: "Result" });
+
+export async function resign(page) {
+  await button(page, "Resign").click();
+  // On a phone a quicker tap is half of a double tap.
+  await page.waitForTimeout(350);
+  await button(page, "Really resign?").click();
+}
+
+/** Starts a game between Ada on `page` and Sam in a new tab, and gives that tab and the link to the game. */
+export async function startWithFriend(page, newTab, choices = {}) {
+  await startGame(page, { "A friend, by link": true, Variant: "3×3", "Your name": "Ada", ...choices });
+  const address = await page.getByRole("region", { name: "Invitation" }).locator("code").textContent();
+  const friend = await newTab();
+  await startGame(friend, { "Your name": "Sam" }, address);
+  await expect(status(page)).toContainText("Your move");
+  return { friend, address };
+}
+
 /** Expects the page to fit its width and to pass axe's checks. */
 export async function expectAccessible(page, message) {
   const width = await page.evaluate(() => document.documentElement.scrollWidth);
   expect(width, message).toBe(page.viewportSize().width);
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() =>
-    window.axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21aa"], resultTypes: ["violations"], preload: false }),
+    window.axe.run({
+      runOnly: ["wcag2a", "wcag2aa", "wcag21aa"],
+      resultTypes: ["violations"],
+      preload: false,
+    }),
   );
   const problems = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
   expect(problems, message).toEqual([]);

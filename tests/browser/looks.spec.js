@@ -21,7 +21,7 @@ const PLAIN = 40;
 
 async function showPosition(page, variant, position, view = "editor") {
   await page.goto(`/?${new URLSearchParams({ view, variant, position })}`);
-  await expect(page.getByText(view === "editor" ? "A possible position" : "Engine")).toBeVisible();
+  await expect(page.getByText(view === "editor" ? "Whether a game could lead here" : "Engine")).toBeVisible();
 }
 
 test("marks, the last move and where a move sends all show without colour", async ({ page }) => {
@@ -93,6 +93,9 @@ test("every screen fits its width and passes axe's checks @phone", async ({ page
     "": ".invitation",
     "room=lab": ".seat-bot",
     "view=play": "form",
+    "play=lab": "form",
+    "view=learn": ".lesson-words",
+    "view=puzzles": ".puzzle-lengths a",
     "view=games": "tbody",
     [`game=${id}&move=2`]: ".best-line button",
     "view=editor": ".note",

@@ -7,6 +7,8 @@ import {
   link,
   play,
   press,
+  resign,
+  result,
   seat,
   speech,
   startGame,
@@ -15,13 +17,6 @@ import {
 
 /** The starter takes the top three boards. */
 const QUICK_WIN = "0,1 0,3 1,1 3,3 2,1 7,3 3,1 1,3 4,1 4,3 5,1 8,3 6,2 2,6 7,2 5,6 8,2";
-
-const result = (page) => page.getByRole("region", { name: "Result" });
-
-async function resign(page) {
-  await button(page, "Resign").click();
-  await button(page, "Really resign?").click();
-}
 
 test("two at one screen play a series of ultimate to the winner's screen @phone", async ({
   page,
@@ -74,7 +69,8 @@ test("a friend joins by link for a series on a grid, and a rematch needs both @p
   await button(friend, "Sit down").click();
 
   await play([page, friend], grid(4), "0,0 0,1 1,0 1,1 2,0 2,1 3,3 3,1");
-  for (const tab of [page, friend]) await expect(result(tab)).toContainText("Grace wins the series");
+  await expect(result(page)).toContainText("Grace wins the series");
+  await expect(result(friend)).toContainText("You win the series");
   await button(result(page), "Rematch").click();
   await expect(result(friend)).toContainText("Ada wants a rematch");
   await button(result(friend), "Rematch").click();
@@ -84,7 +80,7 @@ test("a friend joins by link for a series on a grid, and a rematch needs both @p
 test("the countdown loses the game @phone", async ({ page }) => {
   await startGame(page, { "Your name": "Ada", Countdown: "3 s a move" });
   await expect(result(page)).toContainText("level:3 wins");
-  await expect(result(page)).toContainText("Ada ran out of time");
+  await expect(result(page)).toContainText("You ran out of time");
 });
 
 test("illegal clicks cost nothing, and a reload returns to the seat @phone", async ({ page }) => {
@@ -125,7 +121,7 @@ test("a whole game against a bot is played by keyboard alone, and spoken", async
   await expect(async () => {
     await keyboard.press("n");
     await keyboard.press("Enter");
-    expect(await status(page).textContent()).toMatch(/wins|Draw/);
+    expect(await status(page).textContent()).toMatch(/win|Draw/);
   }).toPass({ intervals: [20], timeout: 60_000 });
   await expect(speech(page)).toContainText(/level:3 plays \d,\d/);
   await expect(result(page).getByRole("heading")).toBeFocused();

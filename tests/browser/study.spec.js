@@ -103,10 +103,11 @@ test("a pasted position is played from, and a room is opened there for bots", as
   await page.goto(editor);
   await link(page, "Open a room for bots").click();
   const url = new URL(
-    await page.locator(".copyable", { hasText: "URL for a bot" }).locator("code").textContent(),
+    await page.locator(".copyable", { hasText: "URL for a bot that plays X" }).locator("code").textContent(),
   );
   await server.playSeries(["ada", "grace"], {
     ...Object.fromEntries(url.searchParams),
+    seat: "",
     max_games: 1,
     pause_ms: "",
   });
@@ -121,7 +122,7 @@ test("a slow answer leaves selected notation alone", async ({ page }) => {
   const notation = page.getByLabel("Notation", { exact: true });
   await notation.selectText();
   release();
-  await expect(page.getByText("A possible position")).toBeVisible();
+  await expect(page.getByText("X to move.")).toBeVisible();
   await page.keyboard.insertText("X../.../...");
   await expect(notation).toHaveValue("X../.../...");
 });
@@ -162,7 +163,10 @@ test("files of records open however they were saved, and bad lines are named", a
   await expect(page.locator(".toast")).toContainText(/move 2/i);
 });
 
-test("a run's folder and a terminal log open, and a database says how to open it", async ({ page, server }) => {
+test("a run's folder and a terminal log open, and a database says how to open it", async ({
+  page,
+  server,
+}) => {
   const out = join(server.folder, "run");
   await server.uttt("match", "random", "first", "--games", "4", "--move-ms", "60000", "--out", out).ended;
   await page.goto("/?view=games");
@@ -186,7 +190,7 @@ test("the page marks the blunders that uttt review lists", async ({ page, server
   expect(listed.length).toBeGreaterThan(0);
   await page.goto(`/?game=${record.id}`);
   await expect(page.locator(".legend")).toHaveText("provenestimated", { timeout: 20_000 });
-  const marked = await page.locator(".moves button:has(abbr) .ply").allTextContents();
+  const marked = await page.locator(".moves button:has(abbr[title=Blunder]) .ply").allTextContents();
   expect(marked.map(Number)).toEqual(listed.sort((a, b) => a - b));
 });
 

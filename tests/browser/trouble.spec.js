@@ -87,7 +87,7 @@ test("names with combining marks are taken whole", async ({ page, server }) => {
   server.dummy({ name: "ada", room: "कक्षा" });
   await page.goto("/?play=कक्षा");
   await page.getByLabel("Your name").fill("a".repeat(41));
-  await expect(page.getByLabel("Your name")).toHaveJSProperty("validationMessage", "Use up to 40 characters.");
+  await expect(page.getByRole("alert").filter({ hasText: "40 characters" })).toBeVisible();
   await startGame(page, { "Your name": name }, null);
   await expect(seat(page, 2)).toContainText(name);
 });

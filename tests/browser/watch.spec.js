@@ -59,7 +59,7 @@ test("a waiting bot is given an opponent, which can be taken away", async ({ pag
   await button(page, "Give it an opponent").click();
   await expect(seat(page, 2)).toContainText("level:3");
   await button(page, "Unseat the built-in").click();
-  await expect(seat(page, 2)).toContainText("free");
+  await expect(seat(page, 2)).toContainText("left");
 });
 
 test("a refused move and the clock are shown", async ({ page, server }) => {

@@ -17,7 +17,7 @@ use crate::{
     event::{Event, OnEvent},
     guest::{AgentLink, AgentListener, Failure, Guest, NoAnswer},
     players::Reply,
-    process::{Attachment, Spawner},
+    process::{Attachment, LogFile, Spawner},
     stop::Stop,
     text::pluralize,
 };
@@ -183,22 +183,11 @@ async fn ask_program(
     if earlier.is_empty() {
         allow_breakpoints()?;
     }
-    let mut guest = Guest::start(kind, spawner, Some(attachment)).await?;
+    let mut guest = Guest::start(kind, spawner, LogFile::shown(), Some(attachment)).await?;
     guest.shuffle_moves(question.codingame.then_some(question.seed));
     guest.hear(setup).await?;
-    for (ply, mut state) in earlier {
-        let made = question.sheet.moves()[ply];
-        state.view.valid_actions = vec![made];
-        guest.ask(state).await.map_err(|failure| match failure {
-            Failure::Bot(why) => Failure::Bot(format!(
-                "at ply {ply}, on the way to the position, {}. Only the move that it made in the game was listed, \
-                 row {} and column {}: a CodinGame bot can be led to a position only if it plays a lone listed move",
-                why.split(", an illegal move").next().unwrap_or_default().trim_end_matches('.'),
-                made.y,
-                made.x,
-            )),
-            fatal => fatal,
-        })?;
+    for (ply, state) in earlier {
+        guest.lead(state, ply, question.sheet.moves()[ply]).await?;
     }
     allow_breakpoints()?;
 

@@ -27,6 +27,7 @@ mod plan;
 mod played_game;
 mod players;
 mod process;
+mod puzzles;
 mod rate;
 mod report;
 mod reproduce;
@@ -56,6 +57,7 @@ pub use plan::{
 pub use played_game::PlayedGame;
 #[cfg(unix)]
 pub use process::{SUPERVISOR_COMMAND, supervise};
+pub use puzzles::{Attempt, solve_puzzles};
 pub use rate::{LevelRating, LevelResults};
 pub use report::{REPORT_FILE, report};
 pub use review::{Mistake, Patterns, Review, ReviewOptions, review, review_json};

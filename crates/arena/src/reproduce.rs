@@ -79,6 +79,16 @@ pub(crate) fn command(
     shell::line(program.into_iter().chain(flags.concat()), folder.as_deref())
 }
 
+/// A command that asks `entrant` for its move at the end of `sheet`, and tells it of `move_ms` unless that is 0.
+pub(crate) fn ask_at_end(entrant: &Entrant, sheet: &Scoresheet, move_ms: u32) -> String {
+    let program = ["uttt".to_owned(), "ask".into(), entrant.kind.to_string()];
+    let flags = [
+        position_flags(sheet, sheet.moves().len(), Variant::default()),
+        time_flags(TimeControl::per_move(move_ms), TimeControl::default()),
+    ];
+    shell::line(program.into_iter().chain(flags.concat()), None)
+}
+
 fn condition_flags(entrant: &Entrant, settings: &Settings, seed: u64) -> Vec<String> {
     let mut flags = Vec::new();
     if let Some(readable) = &settings.sandbox {

@@ -35,6 +35,12 @@ pub enum Action {
     Resign,
     /// From a person, after `series_over`: asks for another series.
     Rematch,
+    /// From a person who plays a built-in player: undoes their last move, and marks the game as assisted.
+    Takeback,
+    /// From a person who plays a built-in player: marks the game as assisted, since they are to get a hint.
+    Hint,
+    /// From a viewer or a person: asks for a `pong`, since a browser cannot send a WebSocket ping.
+    Ping,
     /// From a viewer or a person: fills a free seat with a built-in player.
     #[non_exhaustive]
     SeatBot {
@@ -120,6 +126,9 @@ impl RawAction<'_> {
             }
             Some("resign") => Ok(Action::Resign),
             Some("rematch") => Ok(Action::Rematch),
+            Some("takeback") => Ok(Action::Takeback),
+            Some("hint") => Ok(Action::Hint),
+            Some("ping") => Ok(Action::Ping),
             Some("seat_bot") => match self.player.as_str() {
                 Some(player) => Ok(Action::SeatBot { player: player.to_owned(), seat: self.seat()? }),
                 None => {

@@ -26,6 +26,8 @@ pub enum ServerMessage {
     Update(Box<Update>),
     /// Something was refused.
     Error(Refusal),
+    /// The answer to a `ping`.
+    Pong,
     /// A message from a newer server, to be ignored.
     #[serde(other, skip_serializing)]
     #[schemars(skip)]

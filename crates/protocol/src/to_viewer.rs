@@ -30,6 +30,10 @@ pub struct Update {
     /// Who is in each seat.
     #[schemars(with = "SeatsSchema<Option<PlayerInfo>>")]
     pub players: Seats<Option<PlayerInfo>>,
+    /// Who has left each free seat, until anyone sits down.
+    #[serde(default)]
+    #[schemars(with = "SeatsSchema<Option<PlayerInfo>>")]
+    pub left: Seats<Option<PlayerInfo>>,
     /// The games drawn.
     pub draws: u32,
     /// The id of the game shown.
@@ -39,6 +43,11 @@ pub struct Update {
     pub moves: Vec<Cell>,
     /// Whose answer the room is waiting for.
     pub awaiting: Option<Awaiting>,
+    /// The time until the pause between games ends; null outside one.
+    pub next_game_ms: Option<u32>,
+    /// Whether a person has had a takeback or a hint in the game shown.
+    #[serde(default)]
+    pub assisted: bool,
     /// What each side has left of its bank; left out with no bank.
     #[schemars(with = "Option<SeatsSchema<u32>>")]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,10 +73,13 @@ impl Update {
             status: Status::Waiting,
             settings: RoomSettings::default(),
             players: Seats::default(),
+            left: Seats::default(),
             draws: 0,
             game_id: None,
             moves: Vec::new(),
             awaiting: None,
+            next_game_ms: None,
+            assisted: false,
             banks_ms: None,
             refused: None,
             last_result: None,
@@ -111,6 +123,9 @@ pub struct RoomSettings {
     pub games: Option<u32>,
     /// The series' length in wins.
     pub first_to: Option<u32>,
+    /// Who starts the first game, unless `position` says.
+    #[schemars(with = "Option<u8>")]
+    pub starter: Option<Player>,
     /// Who starts the next game.
     #[schemars(with = "String")]
     pub next_starter: NextStarter,
@@ -145,6 +160,9 @@ pub struct PlayerInfo {
     pub kind: PlayerKind,
     /// False while the seat is held for them after a drop.
     pub connected: bool,
+    /// For how much longer the seat is then held; left out while they are connected.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held_ms: Option<u32>,
     /// Whether they have asked for a rematch.
     pub rematch: bool,
 }
@@ -152,7 +170,7 @@ pub struct PlayerInfo {
 impl PlayerInfo {
     /// A connected player who has asked for no rematch.
     pub fn new(name: Name, symbol: Symbol, kind: PlayerKind) -> Self {
-        Self { name, symbol, kind, connected: true, rematch: false }
+        Self { name, symbol, kind, connected: true, held_ms: None, rematch: false }
     }
 }
 
@@ -185,6 +203,8 @@ pub struct RefusedMove {
     /// Who sent it.
     #[schemars(with = "u8")]
     pub player: Player,
+    /// Their name. They may have left or changed seats since.
+    pub name: Option<Name>,
     /// As in the `error` that they got.
     pub code: ErrorCode,
     /// As in the `error` that they got.
@@ -205,6 +225,7 @@ impl RefusedMove {
     pub fn new(player: Player, refusal: Refusal) -> Self {
         Self {
             player,
+            name: None,
             code: refusal.code,
             message: refusal.message,
             cell: None,
@@ -232,12 +253,16 @@ pub struct LastResult {
     pub players: Seats<String>,
     /// Whether the record is on disk.
     pub stored: bool,
+    /// Whether a person had a takeback or a hint in it.
+    #[serde(default)]
+    pub assisted: bool,
 }
 
 impl From<&uttt_core::Record> for LastResult {
     fn from(record: &uttt_core::Record) -> Self {
         let game_id = record.id.clone();
         let players = record.players.clone();
-        Self { game_id, winner: record.winner, reason: record.reason, players, stored: false }
+        let assisted = record.assisted;
+        Self { game_id, winner: record.winner, reason: record.reason, players, stored: false, assisted }
     }
 }

@@ -59,6 +59,9 @@ pub struct Record {
     /// Whether it counts towards ratings.
     #[serde(default)]
     pub rated: bool,
+    /// Whether a person had a takeback or a hint in it.
+    #[serde(default, deserialize_with = "is_true", skip_serializing_if = "std::ops::Not::not")]
+    pub assisted: bool,
     /// The time for each move; 0 is no clock.
     #[serde(default, deserialize_with = "null_as_zero")]
     pub move_ms: u32,
@@ -154,6 +157,7 @@ impl Record {
             started_at: String::new(),
             room: String::new(),
             rated: false,
+            assisted: false,
             move_ms: 0,
             bank_ms: 0,
             increment_ms: 0,
@@ -253,6 +257,10 @@ fn unless_foreign<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
         Field::Ours(value) => Some(value),
         Field::Foreign(_) => None,
     })
+}
+
+fn is_true<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    Ok(unless_foreign(deserializer)? == Some(true))
 }
 
 fn is_zero(ms: &u32) -> bool {

@@ -1,7 +1,7 @@
 // An arena's games: a list that can be filtered, and the replay of the one chosen.
 
 import { fill, h } from "#js/lib/dom.js";
-import { resultSentence } from "#js/lib/format.js";
+import { endingText, resultSentence } from "#js/lib/format.js";
 import { GameTree } from "#js/replay/game-tree.js";
 import { ReplayViewer } from "#js/replay/viewer.js";
 import { unpack } from "#js/arena/unpack.js";
@@ -17,6 +17,13 @@ const RESULT_FILTERS = [
   ["lost", "Lost"],
   ["fault", "Lost by a fault"],
 ];
+
+/** @param {(id: string) => unknown} open Called when a fault's link to its replay is followed. */
+export function onReplayLink(open) {
+  addEventListener("click", ({ target }) => {
+    if (target instanceof HTMLElement && target.dataset.game) open(target.dataset.game);
+  });
+}
 
 export class GameBrowser {
   /** @type {PackedGames} */
@@ -94,12 +101,28 @@ export class GameBrowser {
     this.#filter();
   }
 
+  /**
+   * Shows the game with this id, whatever the filters were, and says whether it is listed.
+   * @param {string} id
+   */
+  open(id) {
+    const { words, games } = this.#all;
+    const index = games.findIndex(([[, , , , stem], rest]) => words[stem] + rest === id);
+    if (index < 0) return false;
+    for (const menu of [this.#player, this.#opponent, this.#result]) menu.value = "";
+    this.#matching = games;
+    this.#showPage(index - (index % PAGE_SIZE), index % PAGE_SIZE);
+    this.#list.focus({ preventScroll: true });
+    return true;
+  }
+
   #filter() {
     const { words, games } = this.#all;
     const player = this.#player.value;
     const opponent = this.#opponent.value;
     const result = this.#result.value;
-    const fits = (/** @type {string} */ wanted, /** @type {number} */ word) => !wanted || wanted === words[word];
+    const fits = (/** @type {string} */ wanted, /** @type {number} */ word) =>
+      !wanted || wanted === words[word];
     this.#matching = games.filter(([[x, o], , winner, , , fault]) =>
       [1, 2].some((seat) => {
         const outcome = winner === 0 ? "drawn" : winner === seat ? "won" : "lost";
@@ -111,16 +134,16 @@ export class GameBrowser {
     this.#showPage(0);
   }
 
-  /** @param {number} start */
-  #showPage(start) {
+  /** @type {(start: number, selected?: number) => void} */
+  #showPage(start, selected = 0) {
     const { words } = this.#all;
     const total = this.#matching.length;
     const page = this.#matching.slice(start, start + PAGE_SIZE);
     const label = (/** @type {PackedGame} */ [[x, o, , reason], , winner, , , fault]) =>
-      `${words[x]} ${["½–½", "1–0", "0–1"][winner]} ${words[o]}${fault ? ` (${words[reason]})` : ""}`;
+      `${words[x]} ${["½–½", "1–0", "0–1"][winner]} ${words[o]}${fault ? ` (${endingText({ winner, reason: words[reason] })})` : ""}`;
     this.#pageStart = start;
     this.#list.replaceChildren(...page.map((game) => new Option(label(game))));
-    this.#list.selectedIndex = 0;
+    this.#list.selectedIndex = selected;
     fill(this.#count, page.length ? `${start + 1}–${start + page.length} of ${total}` : "No games");
     this.#earlier.disabled = start === 0;
     this.#later.disabled = start + PAGE_SIZE >= total;

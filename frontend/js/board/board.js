@@ -89,7 +89,7 @@ export class Board {
 
   #makePen() {
     const { canvas } = this;
-    // A custom property computes to its text; only a real property resolves light-dark() to a colour.
+    // A custom property computes to its text; only a real property resolves it to a colour.
     const resolve = (/** @type {string} */ ink) => {
       canvas.style.color = `var(--${ink})`;
       return [ink, getComputedStyle(canvas).color];

@@ -12,12 +12,34 @@ const CROWD = 25;
 const LEADERS = 8;
 
 /** @type {(frame: Frame, extras: Extras) => void} */
-export function drawExtras(frame, { values = [], best, plan = [], refused }) {
+export function drawExtras(frame, { values = [], best, plan = [], refused, rings }) {
   if (plan.length) drawPlan(frame, plan);
   else if (values.length) drawValues(frame, values, best);
   else if (frame.snapshot.phase === "send")
     for (const cell of frame.snapshot.valid_actions) drawTarget(frame, cell);
-  if (refused) drawRefused(frame, refused);
+  for (const cell of [refused, rings?.bad]) if (cell) drawRefused(frame, cell);
+  if (rings?.good) drawRecommended(frame, rings.good);
+}
+
+/** @type {(frame: Frame, cell: Cell) => void} */
+function drawRecommended({ pen, geometry }, cell) {
+  const [x, y] = geometry.centre(cell);
+  const radius = geometry.cell * 0.42;
+  const point = (/** @type {number[]} */ [dx, dy]) => [x + dx * radius, y + dy * radius];
+  const [left, bottom, right] = [
+    [-0.45, 0.05],
+    [-0.1, 0.4],
+    [0.5, -0.35],
+  ].map(point);
+  pen.circle([x, y], radius, "good");
+  pen.lines(
+    [
+      [...left, ...bottom],
+      [...bottom, ...right],
+    ],
+    "tile",
+    { width: Math.max(1.5, radius * 0.2) },
+  );
 }
 
 /**
@@ -38,11 +60,11 @@ function drawValues(frame, values, best) {
 function drawMinorValue({ pen, geometry }, worth) {
   const small = geometry.cell < SMALL_CELL;
   const text = small ? shortValue(worth)[0] : shortValue(worth);
-  const style = { alpha: 0.7, weight: worth.exact ? "700" : "italic 400", fit: geometry.cell * 0.8 };
+  const style = { weight: worth.exact ? "700" : "italic 500", fit: geometry.cell * 0.86 };
   pen.text(
     text,
     geometry.centre(worth.move),
-    geometry.cell * (small ? 0.45 : 0.28),
+    geometry.cell * (small ? 0.5 : 0.32),
     worth.exact ? moodOf(worth) : "muted",
     style,
   );

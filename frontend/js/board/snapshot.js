@@ -41,6 +41,7 @@
  * @property {Cell | null} [best]
  * @property {Cell[]} [plan] Moves to come, which are numbered in order.
  * @property {Cell | null} [refused]
+ * @property {{good?: Cell | null, bad?: Cell | null}} [rings] A move to play, and one not to.
  * @property {boolean} [seeThrough] Keeps the marks of closed boards legible.
  */
 

@@ -56,16 +56,18 @@ export class Draft {
   /**
    * Writes on a cell, or wipes it if that is what it holds.
    * @param {Cell} cell
-   * @param {string} brush A mark, a number, `erase`, or `turns` for the mark of which there are fewer.
+   * @param {string} brush A mark, a number, `erase`, or `turns` for the mark of the side to move.
    */
   paint([x, y], brush) {
     const count = (/** @type {string} */ mark) => this.cells.flat().filter((text) => text === mark).length;
     const held = this.cells[y][x];
     const onlyFills = brush === "turns" || Boolean(this.empty.numbers);
     const wipes = brush === "erase" || brush === held || (onlyFills && held !== EMPTY);
+    const inTurn = this.side || (count("O") < count("X") ? "O" : "X");
     // A side that was right before a turn was taken is wrong after it.
-    if (onlyFills) this.side = "";
-    this.cells[y][x] = wipes ? EMPTY : brush !== "turns" ? brush : count("O") < count("X") ? "O" : "X";
+    const passesTurn = this.side && brush === "turns" && !wipes;
+    if (onlyFills) this.side = passesTurn ? (inTurn === "X" ? "O" : "X") : "";
+    this.cells[y][x] = wipes ? EMPTY : brush === "turns" ? inTurn : brush;
   }
 
   /**

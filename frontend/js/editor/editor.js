@@ -9,6 +9,7 @@ import { Options, field, select } from "../ui/fields.js";
 import { badge, icon, iconButton } from "../ui/icons.js";
 import { LiveBoard } from "../ui/live-board.js";
 import { announce, messageOf, warning } from "../ui/notices.js";
+import { rulesButton } from "../ui/rules.js";
 import { BOARD_NAMES, describeCell } from "../ui/speech.js";
 import { stage } from "../ui/stage.js";
 import { VariantPicker } from "../ui/variant-picker.js";
@@ -55,6 +56,9 @@ class Editor {
   #analyse = h("a", { class: "button primary" }, "Analyse");
   #play = h("a", { class: "button" }, "Play from here");
   #room = h("a", { class: "button" }, "Open a room for bots");
+  #undoButton = h("button", { "data-repeats": true, onclick: () => this.#undo() }, "Undo");
+  /** @type {string[]} Each position that the draft has been, the current one last. */
+  #history = [];
   #begin = latestOnly();
 
   /** @param {Snapshot} empty */
@@ -74,6 +78,11 @@ class Editor {
       this.#draft.clear();
       this.#judge(null);
     };
+    addEventListener("keydown", (event) => {
+      const isTyping =
+        event.target instanceof Element && event.target.matches("textarea, input[type=number]");
+      if (event.key === "z" && (event.ctrlKey || event.metaKey) && !isTyping) this.#undo();
+    });
     const brush = empty.numbers ? field("Number to write", this.#number) : this.#brush.element;
     const notation = field(
       "Notation",
@@ -88,7 +97,18 @@ class Editor {
         h(
           "section",
           { class: "card stack", "aria-label": "Position" },
-          h("div", { class: "brush" }, brush, h("button", { onclick: clear }, "Clear")),
+          h(
+            "div",
+            { class: "brush" },
+            brush,
+            h(
+              "div",
+              { class: "row" },
+              this.#undoButton,
+              h("button", { onclick: clear }, "Clear"),
+              rulesButton(() => empty.variant),
+            ),
+          ),
           h(
             "div",
             { class: "halves" },
@@ -110,6 +130,13 @@ class Editor {
     return this.#judge(notation);
   }
 
+  #undo() {
+    if (this.#history.length < 2) return;
+    this.#history.pop();
+    this.#draft.read(this.#history[this.#history.length - 1]);
+    this.#judge(null);
+  }
+
   /** @param {Cell} cell */
   #paint(cell) {
     const number = String(Math.max(1, Math.floor(this.#number.valueAsNumber) || 1));
@@ -124,6 +151,8 @@ class Editor {
     const asked = { variant: draft.empty.variant, position: typed || draft.notation };
     const isLatest = this.#begin();
     if (this.#notation.value !== typed) this.#notation.value = asked.position;
+    if (this.#history.at(-1) !== draft.notation) this.#history.push(draft.notation);
+    this.#undoButton.ariaDisabled = String(this.#history.length < 2);
     this.#syncControls();
     this.#offer(null);
     setAddress({ view: "editor", ...asked });
@@ -136,6 +165,7 @@ class Editor {
       // The server reads more forms of notation than the draft does.
       if (typed) draft.read(state.position);
       if (typed && !typed.includes(";")) draft.side = "";
+      this.#history[this.#history.length - 1] = draft.notation;
       // Rewriting the field under the user would lose their selection, and a paste would land beside the old text.
       if (typed === null && document.activeElement !== this.#notation) this.#notation.value = state.position;
       this.#syncControls();
@@ -156,10 +186,11 @@ class Editor {
   /** @param {Snapshot} state */
   #accept(state) {
     const { winner, current_turn: turn } = state;
-    const ending = winner ? `${DEFAULT_SYMBOLS[winner]} has won` : "it is drawn";
-    const text = `A possible position: ${winner === null ? `${DEFAULT_SYMBOLS[turn]} to move` : ending}.`;
+    const ending = winner ? `${DEFAULT_SYMBOLS[winner]} has won.` : "It is drawn.";
+    const text = winner === null ? `${DEFAULT_SYMBOLS[turn]} to move.` : ending;
+    const caveat = h("span", { class: "muted" }, " Whether a game could lead here is not checked.");
     this.#board.show(state, "paint", { seeThrough: true });
-    fill(this.#judgement, h("div", { class: "note good" }, icon("check"), text));
+    fill(this.#judgement, h("div", { class: "note good" }, icon("check"), h("p", {}, text, caveat)));
     this.#offer(state);
   }
 

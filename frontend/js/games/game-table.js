@@ -1,22 +1,24 @@
 import { h } from "../lib/dom.js";
 import { PLAYERS } from "../lib/protocol.js";
-import { dateText } from "../lib/format.js";
+import { dateText, endingText, standingText } from "../lib/format.js";
 import { variantName } from "../lib/variants.js";
+import { select } from "../ui/fields.js";
 import { badge } from "../ui/icons.js";
 
 /** @import { Attributes } from "../lib/dom.js" */
 /** @import { GameRecord } from "../lib/protocol.js" */
 
-const ENDINGS = new Map([
-  ["full", "draw"],
-  ["count", "more boards"],
-  ["move_limit", "move limit"],
-  ["timeout", "on time"],
-  ["illegal_moves", "illegal moves"],
-  ["disconnect", "left"],
-  ["resign", "resigned"],
-  ["aborted", "stopped"],
-]);
+/** @param {string | null} [chosen] */
+export const resultSelect = (chosen) =>
+  select(
+    [
+      ["", "Any"],
+      ["win", "Won"],
+      ["draw", "Drawn"],
+      ["loss", "Lost"],
+    ],
+    chosen,
+  );
 
 /** A list of games that grows by pages. Each row opens its game. */
 export class GameTable {
@@ -66,7 +68,7 @@ export class GameTable {
 
   /** @param {GameRecord} record */
   #row(record) {
-    const { players, winner, reason } = record;
+    const { players, winner } = record;
     const sides = PLAYERS.map((player) =>
       h(
         "span",
@@ -75,7 +77,7 @@ export class GameTable {
         h("bdi", {}, players[player]),
       ),
     );
-    const ending = winner === 0 && reason === "count" ? "draw" : (ENDINGS.get(reason) ?? reason);
+    const standing = standingText(record);
     return h(
       "tr",
       {},
@@ -84,7 +86,8 @@ export class GameTable {
         "td",
         { class: "result" },
         h("strong", {}, winner === null ? "–" : ["½–½", "1–0", "0–1"][winner]),
-        h("span", { class: "muted small" }, ending),
+        h("span", { class: "muted small" }, endingText(record)),
+        standing && h("span", { class: "muted standing" }, standing),
       ),
       h("td", { class: "wide-only" }, variantName(record.variant)),
       h("td", { class: "number" }, record.moves.length),

@@ -21,7 +21,7 @@ const signed = (rating) =>
 
 /** @type {import("../main.js").Screen} */
 export async function show(root, query) {
-  setTitle("Leaderboard");
+  setTitle("Ratings");
   const picker = new VariantPicker(query.get("variant"));
   const results = h("div", { class: "stack" });
   const begin = latestOnly();
@@ -44,7 +44,7 @@ export async function show(root, query) {
     h("a", { href: link({ view: "league" }) }, "league"),
     ".",
   );
-  const head = h("div", { class: "titled" }, h("h1", {}, "Leaderboard"), server.store && picker.element);
+  const head = h("div", { class: "titled" }, h("h1", {}, "Ratings"), server.store && picker.element);
   fill(root, h("div", { class: "page stack" }, head, server.store ? [pointer, results] : noStore()));
   if (server.store) await load();
 }

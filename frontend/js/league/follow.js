@@ -1,4 +1,4 @@
-import { ApiError, api, showOffline, sleep } from "../lib/api.js";
+import { ApiError, api, quickly, showOffline, sleep } from "../lib/api.js";
 
 /** @import { Options } from "../lib/protocol.js" */
 
@@ -14,7 +14,7 @@ export async function follow(path, options, show) {
     for (;;) {
       await sleep(REFRESH_MS);
       if (document.hidden) continue;
-      const answer = await api(path, options).catch((/** @type {ApiError} */ error) => error);
+      const answer = await api(path, options, quickly()).catch((/** @type {ApiError} */ error) => error);
       const hasFailed = answer instanceof ApiError;
       showOffline(hasFailed, hasFailed ? answer.message : undefined);
       if (!hasFailed) show(answer);

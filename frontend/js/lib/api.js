@@ -15,7 +15,18 @@ export class ApiError extends Error {
     super(message);
     this.code = code;
   }
+
+  /** Whether the same request may work in a moment. */
+  get isPassing() {
+    return this.code === "offline" || this.code === "busy";
+  }
 }
+
+/** Longer than any search that the server runs for the page. */
+const TIMEOUT_MS = 15_000;
+
+/** For a request that the server answers at once: past this, the link is taken to be dead. */
+export const quickly = () => ({ signal: AbortSignal.timeout(4000) });
 
 /** What the server is like. It is filled in before any screen is shown. */
 export const server = {
@@ -28,7 +39,8 @@ export const server = {
 
 /** @type {(path: string, options?: Options, init?: RequestInit) => Promise<any>} */
 export async function api(path, options = {}, init = {}) {
-  const response = await fetch(`/api/${path}${queryOf(options)}`, init).catch(() => {
+  const request = { signal: AbortSignal.timeout(TIMEOUT_MS), ...init };
+  const response = await fetch(`/api/${path}${queryOf(options)}`, request).catch(() => {
     throw new ApiError("offline", "The server is not answering.");
   });
   const body = await response.json().catch(() => null);
@@ -49,7 +61,9 @@ export function showOffline(offline, why = "The server is not answering.") {
 /** Waits for as long as the server is down. */
 export async function loadServerInfo() {
   for (;;) {
-    const answers = await Promise.all([api("server"), api("variants")]).catch(() => null);
+    const answers = await Promise.all(["server", "variants"].map((path) => api(path, {}, quickly()))).catch(
+      () => null,
+    );
     showOffline(!answers);
     if (answers) return void Object.assign(server, ...answers);
     await sleep(1000);

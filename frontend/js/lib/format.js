@@ -2,7 +2,7 @@
 
 import { other } from "#js/lib/protocol.js";
 
-/** @import { Value } from "#js/board/snapshot.js" */
+/** @import { Player, Value } from "#js/board/snapshot.js" */
 /** @import { Result, TimeControl } from "#js/lib/protocol.js" */
 
 /** @type {(count: number, noun: string) => string} */
@@ -15,14 +15,18 @@ export const pluralize = (count, noun) => `${count.toLocaleString("en")} ${noun}
 export const bidiIsolate = (name) =>
   /[\u0590-\u08ff\u200f\ufb1d-\ufefc]/.test(name) ? `\u2068${name}\u2069` : name;
 
-/** @param {Result} result */
-export function resultHeadline({ winner, players }) {
-  return winner ? `${bidiIsolate(players[winner])} wins` : winner === 0 ? "Draw" : "Game stopped";
+/**
+ * @param {Result} result
+ * @param {Player} [me] The reader's seat, if they played.
+ */
+export function resultHeadline({ winner, players }, me) {
+  if (!winner) return winner === 0 ? "Draw" : "Game stopped";
+  return winner === me ? "You win" : `${bidiIsolate(players[winner])} wins`;
 }
 
-/** @param {Result} result */
-export function resultCause({ winner, players, reason }) {
-  const loser = winner ? bidiIsolate(players[other(winner)]) : "";
+/** @type {(result: Result, me?: Player) => string} */
+export function resultCause({ winner, players, reason }, me) {
+  const loser = !winner ? "" : other(winner) === me ? "You" : bidiIsolate(players[other(winner)]);
   const causes = new Map([
     ["line", "With a line"],
     ["full", "No moves are left"],
@@ -37,12 +41,46 @@ export function resultCause({ winner, players, reason }) {
   return causes.get(reason) ?? reason;
 }
 
-/** @param {Result} result */
-export function resultSentence(result) {
-  const headline = resultHeadline(result);
-  const cause = resultCause(result);
+/** @type {(result: Result, me?: Player) => string} */
+export function resultSentence(result, me) {
+  const headline = resultHeadline(result, me);
+  const cause = resultCause(result, me);
   const isManner = result.winner && ["line", "count"].includes(result.reason);
   return isManner ? `${headline} ${cause.toLowerCase()}.` : `${headline}. ${cause}.`;
+}
+
+const ENDINGS = new Map([
+  ["full", "draw"],
+  ["count", "more boards"],
+  ["move_limit", "move limit"],
+  ["timeout", "on time"],
+  ["illegal_moves", "illegal moves"],
+  ["disconnect", "left"],
+  ["resign", "resigned"],
+  ["aborted", "stopped"],
+]);
+
+/**
+ * How a game ended, in a word or two for a list.
+ * @param {Pick<Result, "winner" | "reason">} result
+ */
+export const endingText = ({ winner, reason }) =>
+  winner === 0 && reason === "count" ? "draw" : (ENDINGS.get(reason) ?? reason);
+
+/**
+ * What keeps a game from counting, if anything does.
+ * @param {{rated?: boolean, assisted?: boolean}} record
+ */
+export const standingText = ({ rated, assisted }) =>
+  assisted ? "with help, unrated" : rated ? "" : "unrated";
+
+/**
+ * Minutes and seconds, as in `1:05`.
+ * @type {(ms: number, round?: (seconds: number) => number) => string}
+ */
+export function clockText(ms, round = Math.ceil) {
+  const seconds = round(ms / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
 /** @param {number} ms */

@@ -50,3 +50,6 @@ export function setAddress(options) {
   clearTimeout(pendingAddress);
   pendingAddress = setTimeout(() => history.replaceState(history.state, "", link(options)), 120);
 }
+
+/** Drops a change of address that is still to be made. */
+export const keepAddress = () => clearTimeout(pendingAddress);

@@ -2,11 +2,11 @@
 
 /** @import { Cell, Player, Snapshot, Value } from "#js/board/snapshot.js" */
 
-/** @typedef {{name: string, symbol: string, kind: "agent" | "human" | "builtin", connected: boolean, rematch: boolean}} PlayerInfo */
+/** @typedef {{name: string, symbol: string, kind: "agent" | "human" | "builtin", connected: boolean, held_ms?: number, rematch: boolean}} PlayerInfo */
 /** @typedef {{code: string, message: string}} Refusal */
 /** @typedef {{winner: Player | 0 | null, reason: string, players: Record<Player, string>}} Result */
 /** @typedef {{move_ms?: number, bank_ms?: number, increment_ms?: number}} TimeControl */
-/** @typedef {{variant: string, title: string | null, rules: string | null}} ListedVariant */
+/** @typedef {{variant: string, title: string | null, rules: string | null, details?: string[]}} ListedVariant */
 /** @typedef {"waiting" | "playing" | "paused" | "series_over"} Status */
 
 /**
@@ -23,11 +23,14 @@
  * @typedef {object} RoomDetails
  * @property {TimeControl & {position: string | null, games: number | null, first_to: number | null,
  *   opponent: string | null}} settings
+ * @property {Record<Player, PlayerInfo | null>} left
+ * @property {number | null} next_game_ms
+ * @property {boolean} assisted
  * @property {string | null} game_id
  * @property {Cell[]} moves
  * @property {{player: Player, waited_ms: number, time_left_ms: number | null, late: boolean} | null} awaiting
  * @property {Record<Player, number> | null} [banks_ms]
- * @property {(Refusal & {player: Player, cell: Cell | null, game_id: string | null, ply: number, count: number}) | null} refused
+ * @property {(Refusal & {player: Player, name: string, cell: Cell | null, game_id: string | null, ply: number, count: number}) | null} refused
  * @property {(Result & {game_id: string, stored: boolean}) | null} last_result
  * @property {Player | 0 | null} series_winner
  */
@@ -37,8 +40,8 @@
 
 /**
  * @typedef {({type: "update"} & Update) | ({type: "state"} & State) | ({type: "error"} & Refusal)
- *   | {type: "setup", player_id: Player, room: string, resume: string}
- *   | {type: "game_over" | "series_over"}} Message
+ *   | {type: "setup", player_id: Player, room: string, name: string, resume: string}
+ *   | {type: "game_over" | "series_over" | "pong"}} Message
  */
 
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Options */
@@ -51,10 +54,11 @@
 /**
  * @typedef {Result & TimeControl & {id: string, variant: string, position?: string | null, starter: Player,
  *   moves: Cell[], times_ms?: number[], started_at?: string, room?: string, fault?: string,
- *   league?: string} & Remarks} GameRecord
+ *   league?: string, rated?: boolean, assisted?: boolean} & Remarks} GameRecord
  */
 
-/** @typedef {{current_turn: Player, best: Value, played: Value, blunder: boolean}} MoveReview */
+/** @typedef {{current_turn: Player, best: Value & {move: Cell}, played: Value & {move: Cell}, blunder: boolean, proven: boolean}} MoveReview */
+/** @typedef {MoveReview & {ply: number, before: Snapshot}} TurningPoint */
 /** @typedef {Value & {move: Cell | null, line: Cell[], moves: (Value & {move: Cell})[]}} Analysis */
 
 /** @type {readonly Player[]} */

@@ -12,6 +12,12 @@ import { socketUrl } from "./links.js";
  */
 
 const NORMAL_CLOSE = 1000;
+/** With any other code the server holds a seat. */
+const DROPPED_CLOSE = 4000;
+
+/** After this much silence the server is pinged, and after as much again the link is taken to be dead. */
+const SILENCE_MS = 2500;
+
 const FINAL_CODES = [
   "bad_hello",
   "bad_resume",
@@ -22,19 +28,20 @@ const FINAL_CODES = [
   "busy",
 ];
 
-/** A WebSocket that reconnects by itself. */
+/** A WebSocket that notices a dead link, and reconnects by itself. */
 export class Socket {
   #client;
   /** @type {WebSocket | null} */
   #socket = null;
   #failures = 0;
-  #retry = 0;
+  /** Runs until the next ping, or the next try to connect. */
+  #timer = 0;
 
   /** @param {Client} client */
   constructor(client) {
     this.#client = client;
     // A page kept for the Back button must not go on holding a connection.
-    addEventListener("pagehide", () => this.#socket?.close(4000));
+    addEventListener("pagehide", () => this.#socket?.close(DROPPED_CLOSE));
     this.connect();
   }
 
@@ -45,6 +52,7 @@ export class Socket {
     /** @type {Refusal | null} */
     let refusal = null;
     let admitted = false;
+    this.#timer = setTimeout(() => this.#abandon(), 2 * SILENCE_MS);
     socket.onopen = () => this.send(this.#client.hello());
     socket.onmessage = ({ data }) => {
       /** @type {Message} */
@@ -53,15 +61,32 @@ export class Socket {
       if (!admitted) showOffline(false);
       admitted = true;
       this.#failures = 0;
-      this.#client.receive(message);
+      this.#pingAfterSilence();
+      if (message.type !== "pong") this.#client.receive(message);
     };
     socket.onclose = ({ code, reason }) => {
-      this.#socket = null;
+      this.#shut();
       this.#client.dropped?.();
       if (refusal && FINAL_CODES.includes(refusal.code)) this.#giveUp(refusal);
       else if (admitted && code === NORMAL_CLOSE) this.#giveUp({ code: "closed", message: reason });
       else this.#tryAgain(refusal?.message);
     };
+  }
+
+  #pingAfterSilence() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.send({ action: "ping" });
+      this.#timer = setTimeout(() => this.#abandon(), SILENCE_MS);
+    }, SILENCE_MS);
+  }
+
+  /** A browser would wait for minutes before it closed a dead link itself. */
+  #abandon() {
+    this.#shut(DROPPED_CLOSE);
+    showOffline(true);
+    this.#client.dropped?.();
+    this.#tryAgain();
   }
 
   /** @param {Refusal} refusal */
@@ -76,7 +101,7 @@ export class Socket {
     if (this.#failures > 0) showOffline(true, why);
     // The jitter keeps a whole class from coming back in the same instant.
     const delay = Math.min(2000, 200 * 2 ** this.#failures++) * (0.75 + Math.random() / 2);
-    this.#retry = setTimeout(() => this.connect(), delay);
+    this.#timer = setTimeout(() => this.connect(), delay);
   }
 
   /**
@@ -91,10 +116,15 @@ export class Socket {
 
   /** Leaves for good, which gives up any seat. */
   close() {
-    clearTimeout(this.#retry);
+    this.#shut(NORMAL_CLOSE);
+  }
+
+  /** @param {number} [code] */
+  #shut(code) {
+    clearTimeout(this.#timer);
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
-    this.#socket.close(NORMAL_CLOSE);
+    this.#socket.close(code);
     this.#socket = null;
   }
 }

@@ -27,3 +27,11 @@ export function variantRules(variant) {
   const grid = gridOf(variant);
   return grid ? `${grid.k} in a row wins: across, down or diagonally.` : (listed(variant)?.rules ?? "");
 }
+
+/** @type {(variant: string) => string[]} The rules in full, a few sentences at a time. */
+export function variantDetails(variant) {
+  const details = listed(variant)?.details;
+  return details?.length
+    ? details
+    : ["Take turns to mark an empty cell.", variantRules(variant), "A full board is a draw."];
+}

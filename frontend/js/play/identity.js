@@ -1,19 +1,26 @@
-import { h } from "../lib/dom.js";
+import { api, latestOnly } from "../lib/api.js";
+import { h, refill } from "../lib/dom.js";
 import { field } from "../ui/fields.js";
+import { messageOf } from "../ui/notices.js";
 
 /** @import { Player } from "../board/snapshot.js" */
 
-const MAX_NAME_CHARACTERS = 40;
+/** @typedef {{name?: string | null, symbol?: string | null}} Problems */
+
 const SUGGESTIONS = ["X", "O", "🦊", "🐙", "🌵", "🚀"];
 
-/** @type {(text: string) => string[]} */
-const characters = (text) => Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
+/** @type {(a: string, b: string | undefined) => boolean} */
+const lookAlike = (a, b) => a !== "" && a.normalize().toUpperCase() === b?.normalize().toUpperCase();
 
 /** One player's name and symbol. */
 export class Identity {
   #name;
   #symbol;
   #nameField;
+  #problem = h("p", { class: "problem small slot", role: "alert" });
+  #begin = latestOnly();
+  /** @type {{key: string, problems: Promise<Problems>} | null} */
+  #checked = null;
 
   /**
    * @param {Player} player
@@ -40,7 +47,7 @@ export class Identity {
     const symbolField = field(`${owner} symbol`, this.#symbol, h("div", { class: "suggestions" }, chips));
     symbolField.classList.add("symbol-field");
 
-    this.element = h("div", { class: `stack p${player}` }, this.#nameField, symbolField);
+    this.element = h("div", { class: `stack p${player}` }, this.#nameField, symbolField, this.#problem);
   }
 
   get name() {
@@ -56,20 +63,42 @@ export class Identity {
     this.#symbol.value = text;
   }
 
+  /** @param {Player} player Whose colour to take. */
+  set player(player) {
+    this.element.className = `stack p${player}`;
+  }
+
   /** @param {boolean} wanted Bots and friends bring their own names. */
   askName(wanted) {
     this.#nameField.hidden = !wanted;
   }
 
-  /** @param {string} [taken] The other player's symbol. */
-  validate(taken) {
-    // Not `maxlength`, which would count each combining mark and count an emoji twice.
-    const isLong = !this.#nameField.hidden && characters(this.name).length > MAX_NAME_CHARACTERS;
-    this.#name.setCustomValidity(isLong ? `Use up to ${MAX_NAME_CHARACTERS} characters.` : "");
-    const single = characters(this.symbol).length === 1;
-    const clash = this.symbol.toUpperCase() === taken?.toUpperCase();
-    this.#symbol.setCustomValidity(
-      !single ? "Use one letter or emoji." : clash ? "The other player has this symbol." : "",
-    );
+  /**
+   * Says in the form what the server would refuse, or what the other player has already.
+   * @param {{name?: string, symbol?: string}} [rival]
+   */
+  async validate(rival = {}) {
+    const isLatest = this.#begin();
+    const asked = { name: this.#nameField.hidden ? "" : this.name, symbol: this.symbol };
+    const key = JSON.stringify(asked);
+    if (key !== this.#checked?.key) {
+      // If the server cannot be asked, it still has its say when the player sits down.
+      this.#checked = { key, problems: api("name/check", asked).catch(() => ({})) };
+      this.#report({});
+    }
+    const { name, symbol } = await this.#checked.problems;
+    if (!isLatest()) return;
+    this.#report({
+      name: lookAlike(asked.name, rival.name) ? "The other player has this name." : name,
+      symbol: lookAlike(asked.symbol, rival.symbol) ? "The other player has this symbol." : symbol,
+    });
+  }
+
+  /** @param {Problems} problems */
+  #report(problems) {
+    const [name, symbol] = [problems.name, problems.symbol].map((text) => (text ? messageOf(text) : ""));
+    this.#name.setCustomValidity(name);
+    this.#symbol.setCustomValidity(symbol);
+    refill(this.#problem, [name, symbol], () => `${name} ${symbol}`.trim());
   }
 }

@@ -1,5 +1,6 @@
 // The form that starts a series.
 
+import { lessonOffer } from "../learn/offer.js";
 import { api } from "../lib/api.js";
 import { fill, h, setTitle } from "../lib/dom.js";
 import { link, newRoomName } from "../lib/links.js";
@@ -8,8 +9,10 @@ import { browserStore } from "../lib/storage.js";
 import { pluralize } from "../lib/format.js";
 import { variantName, variantRules } from "../lib/variants.js";
 import { Board } from "../board/board.js";
+import { DEFAULT_SYMBOLS } from "../board/snapshot.js";
 import { BUILT_IN_PLAYERS, Options, field, select } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
+import { rulesButton } from "../ui/rules.js";
 import { ensureToken } from "../ui/token.js";
 import { VariantPicker } from "../ui/variant-picker.js";
 import { Identity } from "./identity.js";
@@ -50,10 +53,11 @@ export async function show(root, query) {
   const variant = query.get("variant");
   const position = query.get("position");
   const start = position ? await api("position", { variant, position }) : null;
-  const form = new NewGameForm(variant, start);
+  const form = new NewGameForm(variant, start, query.get("opponent"));
   form.element.onsubmit = async (event) => {
     event.preventDefault();
-    if (!(await ensureToken())) return;
+    await form.validate();
+    if (!form.element.reportValidity() || !(await ensureToken())) return;
     const seat = form.submit();
     history.replaceState(null, "", link({ play: seat.room }));
     sitDown(root, seat);
@@ -65,6 +69,7 @@ export async function show(root, query) {
     h(
       "div",
       { class: "page stack" },
+      lessonOffer(),
       h("div", { class: "row spread" }, h("h1", {}, "New game"), back),
       form.element,
     ),
@@ -83,18 +88,13 @@ class NewGameForm {
   );
   #level = select(BUILT_IN_PLAYERS, this.#last.level ?? "level:3");
   #levelField = field("Strength", this.#level);
-  #agents = waitingAgents();
+  #agents = waitingAgents(() => {
+    browserStore.set("name", this.#me.name);
+    return this.#me.symbol;
+  });
   #me = new Identity(1, "Your", { name: browserStore.get("name"), symbol: this.#last.symbol ?? "X" });
   #them = new Identity(2, "Their", { name: this.#last.theirName, symbol: this.#last.theirSymbol ?? "O" });
-  #starter = new Options(
-    "Who starts",
-    [
-      ["me", "You"],
-      ["them", "They"],
-      ["random", "Random"],
-    ],
-    this.#last.starter,
-  );
+  #starter;
   #next = new Options(
     "Next game",
     [
@@ -113,11 +113,22 @@ class NewGameForm {
   /**
    * @param {string | null} variant
    * @param {Snapshot | null} start The position to play from, if not the empty board.
+   * @param {string | null} opponent A built-in player to offer.
    */
-  constructor(variant, start) {
+  constructor(variant, start, opponent) {
+    if (opponent && BUILT_IN_PLAYERS.some(([spec]) => spec === opponent)) {
+      this.#opponent.value = "bot";
+      this.#level.value = opponent;
+    }
+    this.#starter = starterOptions(start, this.#last.starter);
     this.#start = start;
     this.#variant = new VariantPicker(variant ?? this.#last.variant ?? null);
-    this.#rules.hidden = Boolean(start);
+    const rules = h(
+      "div",
+      { class: "rules-line" },
+      this.#rules,
+      rulesButton(() => this.#variantName),
+    );
     const game = h(
       "div",
       { class: "pair" },
@@ -135,7 +146,7 @@ class NewGameForm {
           "div",
           { class: "card stack" },
           game,
-          this.#rules,
+          rules,
           h("div", { class: "halves" }, field("Series", this.#length), this.#time.moveField),
           this.#time.bankFields,
           h("div", { class: "pair" }, this.#starter.element, this.#next.element),
@@ -146,6 +157,14 @@ class NewGameForm {
     );
   }
 
+  get #variantName() {
+    return this.#start?.variant ?? this.#variant.value;
+  }
+
+  validate() {
+    return Promise.all([this.#me.validate(), this.#them.validate(this.#me)]);
+  }
+
   /** @param {EventTarget | null} [edited] */
   refresh(edited) {
     const opponent = this.#opponent.value;
@@ -154,7 +173,7 @@ class NewGameForm {
     this.#agents.refresh();
     this.#them.askName(opponent === "both");
     this.#next.element.hidden = this.#length.value === "one" || Boolean(this.#start);
-    fill(this.#rules, variantRules(this.#variant.value));
+    fill(this.#rules, variantRules(this.#variantName));
     fill(this.#submit, OPPONENTS.find(([value]) => value === opponent)?.[3]);
 
     // Taking the other's X or O hands them the one that is left.
@@ -163,8 +182,29 @@ class NewGameForm {
     if (changed.symbol === rest.symbol && ["X", "O"].includes(rest.symbol)) {
       rest.symbol = rest.symbol === "X" ? "O" : "X";
     }
-    this.#me.validate();
-    this.#them.validate(this.#me.symbol);
+    if (this.#keepsMarks) this.#matchSides(edited);
+    this.validate();
+  }
+
+  /** From a position, X and O stay with the marks that are on the board. */
+  get #keepsMarks() {
+    return Boolean(this.#start) && [this.#me.symbol, this.#them.symbol].sort().join("") === "OX";
+  }
+
+  /**
+   * There the choice of a symbol and that of a side are one.
+   * @param {EventTarget | null} [edited]
+   */
+  #matchSides(edited) {
+    const first = this.#start?.current_turn ?? 1;
+    if (edited instanceof Element && edited.closest(".symbol-field")) {
+      this.#starter.value = this.#me.symbol === DEFAULT_SYMBOLS[first] ? "me" : "them";
+    }
+    const mine = this.#starter.value === "me" ? first : other(first);
+    this.#me.symbol = DEFAULT_SYMBOLS[mine];
+    this.#them.symbol = DEFAULT_SYMBOLS[other(mine)];
+    this.#me.player = mine;
+    this.#them.player = other(mine);
   }
 
   /** @returns {Seat} */
@@ -186,19 +226,23 @@ class NewGameForm {
       next: this.#next.value,
       ...this.#time.value,
     };
-    browserStore.set("new-game", chosen);
+    // A position decides some of these for one game only.
+    const { symbol, theirSymbol, starter } = start ? this.#last : chosen;
+    browserStore.set("new-game", { ...chosen, symbol, theirSymbol, starter });
     browserStore.set("name", me.name);
 
     const iStart = chosen.starter === "random" ? Math.random() < 0.5 : chosen.starter === "me";
     // A position fixes which seat starts, so there the choice of who starts is a choice of seat.
     const mySeat = !start ? 1 : iStart ? start.current_turn : other(start.current_turn);
     const [first, second] = opponent === "both" && mySeat === 2 ? [them, me] : [me, them];
-    const keepsMarks = start && [me.symbol, them.symbol].sort().join("") === "OX";
+    // With two at one screen nobody can be called "you".
+    const [name, opponentName] =
+      opponent === "both" ? [first.name || "Player 1", second.name || "Player 2"] : [first.name, null];
     const hello = {
       seat: opponent === "both" ? "both" : mySeat,
-      name: first.name,
-      opponent_name: opponent === "both" ? second.name : null,
-      ...(keepsMarks ? {} : { symbol: first.symbol, opponent_symbol: second.symbol }),
+      name,
+      opponent_name: opponentName,
+      ...(this.#keepsMarks ? {} : { symbol: first.symbol, opponent_symbol: second.symbol }),
       opponent: opponent === "bot" ? chosen.level : null,
       ...(start
         ? { variant: start.variant, position: start.position }
@@ -214,6 +258,18 @@ class NewGameForm {
     const invites = opponent === "friend" || opponent === "agent" ? opponent : undefined;
     return { room: newRoomName("game"), hello, invites };
   }
+}
+
+/** @type {(start: Snapshot | null, last: string | undefined) => Options} */
+function starterOptions(start, last) {
+  /** @type {Choice[]} */
+  const choices = [
+    ["me", "You"],
+    ["them", "They"],
+  ];
+  return start
+    ? new Options("Who starts", choices)
+    : new Options("Who starts", [...choices, ["random", "Random"]], last);
 }
 
 /** @param {Snapshot} start */

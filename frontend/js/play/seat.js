@@ -1,6 +1,7 @@
-// The seat that this tab holds in a room, kept so that a reload returns to it.
+// The seat that this tab holds in a room, kept so that a reload returns to it. The browser keeps the latest seats of
+// all its tabs too, for one that is closed and opened again.
 
-import { tabStore } from "../lib/storage.js";
+import { browserStore, tabStore } from "../lib/storage.js";
 
 /** @import { Options } from "../lib/protocol.js" */
 
@@ -9,14 +10,27 @@ import { tabStore } from "../lib/storage.js";
  * @property {string} room
  * @property {Options} hello What was asked for on sitting down.
  * @property {"friend" | "agent"} [invites] Who the other seat is meant for.
+ * @property {string} [name] The name that the server gave it.
  * @property {string} [resume]
  */
+
+const MAX_BROWSER_SEATS = 10;
 
 /** @param {string} room */
 const keyOf = (room) => `seat:${room.toLowerCase().normalize()}`;
 
+/** @type {() => Seat[]} */
+const browserSeats = () => browserStore.get("seats") ?? [];
+
+/** @type {(seat: Seat) => Seat[]} */
+const browserSeatsBut = ({ room, name }) =>
+  browserSeats().filter((kept) => keyOf(kept.room) !== keyOf(room) || kept.name !== name);
+
 /** @type {(room: string) => Seat | null} */
 export const savedSeat = (room) => tabStore.get(keyOf(room));
+
+/** @type {(room: string) => Seat[]} */
+export const seatsOfOtherTabs = (room) => browserSeats().filter((seat) => keyOf(seat.room) === keyOf(room));
 
 /** The seat last taken and not given up. */
 export const latestSeat = () => savedSeat(tabStore.get("room") ?? "");
@@ -25,9 +39,11 @@ export const latestSeat = () => savedSeat(tabStore.get("room") ?? "");
 export function saveSeat(seat) {
   tabStore.set(keyOf(seat.room), seat);
   tabStore.set("room", seat.room);
+  browserStore.set("seats", [seat, ...browserSeatsBut(seat)].slice(0, MAX_BROWSER_SEATS));
 }
 
 /** @param {Seat} seat */
-export function forgetSeat({ room }) {
-  tabStore.set(keyOf(room), null);
+export function forgetSeat(seat) {
+  tabStore.set(keyOf(seat.room), null);
+  browserStore.set("seats", browserSeatsBut(seat));
 }

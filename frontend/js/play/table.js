@@ -1,28 +1,34 @@
 // A person's seat in a room.
 
-import { server } from "../lib/api.js";
-import { fill, h, refill } from "../lib/dom.js";
+import { api, server } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
 import { fullLink, link } from "../lib/links.js";
 import { PLAYERS, other } from "../lib/protocol.js";
 import { Socket } from "../lib/socket.js";
-import { variantRules } from "../lib/variants.js";
+import { gameOptions, shownResult } from "../room/describe.js";
 import { RoomView } from "../room/room-view.js";
-import { namesOf } from "../room/status.js";
+import { TurningPointCard } from "../study/turning-point.js";
+import { ConfirmButton } from "../ui/confirm-button.js";
 import { copy } from "../ui/copy.js";
 import { icon, iconButton } from "../ui/icons.js";
-import { failure, retryButton, toast } from "../ui/notices.js";
+import { failure, messageOf, retryButton, toast } from "../ui/notices.js";
+import { authorization } from "../ui/secret.js";
 import { replaceToken, token } from "../ui/token.js";
 import { invitation } from "./invitation.js";
 import { forgetSeat, saveSeat } from "./seat.js";
 import { WinnerScreen } from "./winner.js";
 
 /** @import { Cell, Player } from "../board/snapshot.js" */
-/** @import { Message, Refusal, State, Update } from "../lib/protocol.js" */
+/** @import { Analysis, Message, Refusal, State, Update } from "../lib/protocol.js" */
 /** @import { Seat } from "./seat.js" */
 
 /** The longest that the server will hold a seat: enough for a reload, or to send a link from a phone. */
 const HOLD_MS = 120_000;
-const CONFIRM_MS = 4000;
+/** A move that the server has not answered by now is said to be on its way. */
+const SLOW_MOVE_MS = 400;
+const HINT_MS = 400;
+
+const KEYS = "Keyboard: the arrows move, Enter plays, and N finds the next legal cell.";
 
 /** @type {(root: HTMLElement, seat: Seat) => void} */
 export const sitDown = (root, seat) => void new Table(root, seat);
@@ -41,20 +47,43 @@ class Table {
   #latest = null;
   /** @type {State | null} The prompt not yet answered. */
   #prompt = null;
-  #sureUntil = 0;
-  #resign = h("button", { onclick: () => this.#askToResign() });
+  /** @type {{move: {action: "move", x: number, y: number, turn: number}, at: number} | null} Not yet answered. */
+  #sent = null;
+  /** @type {{position: string, cell: Cell} | null} */
+  #hint = null;
+  #isOffline = false;
+  #leave = new ConfirmButton(["Leave"], ["Leave and lose?"], () => {
+    this.#giveUpSeat();
+    location.assign(link({ view: "play" }));
+  });
   #rematch = h("button", { class: "primary", onclick: () => this.#askForRematch() }, "Rematch");
-  #newGame = newGameLink(() => this.#leave());
-  #help = h("div", { class: "help muted small stack" });
-  #winner = new WinnerScreen(
-    () => this.#askForRematch(),
-    newGameLink(() => this.#leave(), "quiet"),
-  );
+  #turningPoint = new TurningPointCard({ onLeave: () => this.#giveUpSeat() });
+  #winner = new WinnerScreen({
+    onRematch: () => this.#askForRematch(),
+    onClose: () => this.#view.board.focus(),
+    leave: newGameLink(() => this.#giveUpSeat(), "quiet"),
+  });
   #view = new RoomView({
     onMove: (cell) => this.#move(cell),
-    tools: iconButton("link", "Copy a link for spectators", () => copy(fullLink({ room: this.#seat.room }))),
-    actions: h("div", { class: "row slot actions" }, this.#resign, this.#rematch, this.#newGame),
-    side: [this.#help],
+    buttons: {
+      takeback: h(
+        "button",
+        { onclick: () => this.#socket.send({ action: "takeback" }) },
+        icon("undo"),
+        "Take back",
+      ),
+      hint: h("button", { onclick: () => this.#askForHint() }, icon("hint"), "Hint"),
+      resign: new ConfirmButton([icon("flag"), "Resign"], [icon("flag"), "Really resign?"], () =>
+        this.#socket.send({ action: "resign" }),
+      ).element,
+      leave: this.#leave.element,
+      rematch: this.#rematch,
+      newGame: newGameLink(() => this.#giveUpSeat()),
+    },
+    tools: [
+      iconButton("link", "Copy a link for spectators", () => copy(fullLink({ room: this.#seat.room }))),
+    ],
+    side: [this.#turningPoint.element, h("p", { class: "help muted small with-keyboard" }, KEYS)],
   });
 
   /**
@@ -81,8 +110,8 @@ class Table {
       refused: (refusal) => this.#refused(refusal),
       dropped: () => {
         this.#prompt = null;
+        this.#isOffline = true;
         this.#draw();
-        this.#view.freeze();
       },
     });
   }
@@ -91,18 +120,20 @@ class Table {
   #receive(message) {
     if (message.type === "setup") {
       this.#mine = this.#seat.hello.seat === "both" ? PLAYERS : [message.player_id];
-      this.#seat.resume = message.resume;
+      Object.assign(this.#seat, { resume: message.resume, name: message.name });
       saveSeat(this.#seat);
     } else if (message.type === "state") {
-      this.#prompt = this.#mine.includes(message.current_turn) ? message : null;
+      this.#takeState(message);
     } else if (message.type === "game_over") {
-      this.#prompt = null;
+      this.#prompt = this.#sent = null;
     } else if (message.type === "update") {
       this.#latest = { update: message, at: performance.now() };
+      this.#isOffline = false;
     } else if (message.type === "error") {
+      this.#sent = null;
       toast(message.code === "late_move" ? "That move came too late." : message.message);
     }
-    if (this.#latest && !this.#view.element.isConnected && message.type === "update") {
+    if (!this.#view.element.isConnected && message.type === "update") {
       fill(this.#root, this.#view.element);
       scrollTo(0, 0);
       this.#draw();
@@ -111,12 +142,21 @@ class Table {
     this.#draw();
   }
 
+  /** @param {State} state */
+  #takeState(state) {
+    // The same turn again, with no refusal, means that the move was lost with the last connection.
+    if (this.#sent?.move.turn === state.turn) return void this.#socket.send(this.#sent.move);
+    this.#sent = null;
+    this.#prompt = this.#mine.includes(state.current_turn) ? state : null;
+  }
+
   /** @param {Refusal} refusal */
   async #refused({ code, message }) {
     const again = () => this.#socket.connect();
     if (code === "unauthorized" && !server.arena && (await replaceToken())) return again();
     /** @type {(title: string, text: string, way: HTMLElement) => void} */
     const explain = (title, text, way) => fill(this.#root, failure(title, text, way, newGameLink()));
+    this.#sent = null;
     if (code === "closed") {
       const back = h("button", { class: "primary", onclick: again }, "Play here");
       return explain("Your seat has moved", "This game was opened in another tab.", back);
@@ -143,17 +183,32 @@ class Table {
 
   /** @param {Cell} cell */
   #move([x, y]) {
-    if (this.#canMove && this.#socket.send({ action: "move", x, y, turn: this.#prompt?.turn }))
-      this.#prompt = null;
+    if (!this.#prompt || !this.#canMove) return;
+    this.#sent = { move: { action: "move", x, y, turn: this.#prompt.turn }, at: performance.now() };
+    this.#prompt = null;
+    this.#socket.send(this.#sent.move);
+    setTimeout(() => this.#draw(), SLOW_MOVE_MS + 10);
     this.#draw();
   }
 
-  #askToResign() {
-    const sure = performance.now() < this.#sureUntil;
-    this.#sureUntil = sure ? 0 : performance.now() + CONFIRM_MS;
-    if (sure) this.#socket.send({ action: "resign" });
-    else setTimeout(() => this.#draw(), CONFIRM_MS + 50);
-    this.#draw();
+  async #askForHint() {
+    const update = this.#latest?.update;
+    if (!update || !this.#socket.send({ action: "hint" })) return;
+    const { variant, position } = update;
+    try {
+      /** @type {Analysis} */
+      const { move } = await api(
+        "analysis",
+        { variant, position, ms: HINT_MS },
+        { headers: authorization(token()) },
+      );
+      if (!move || position !== this.#latest?.update.position) return;
+      this.#hint = { position, cell: move };
+      toast(`Try ${move}.`);
+      this.#draw();
+    } catch (error) {
+      toast(messageOf(error));
+    }
   }
 
   #askForRematch() {
@@ -161,7 +216,7 @@ class Table {
     this.#view.board.focus();
   }
 
-  #leave() {
+  #giveUpSeat() {
     forgetSeat(this.#seat);
     this.#socket.close();
   }
@@ -169,31 +224,32 @@ class Table {
   #draw() {
     if (!this.#latest || !this.#mine.length) return;
     const { update, at } = this.#latest;
-    const { status, players, variant } = update;
-    const me = this.#mine[0];
-    const them = other(this.#mine[0]);
-    this.#view.show(update, at, this.#mine, this.#canMove);
+    const onlooker = {
+      mine: this.#mine,
+      invites: this.#seat.invites,
+      isOffline: this.#isOffline,
+      isSending: performance.now() - (this.#sent?.at ?? Infinity) > SLOW_MOVE_MS,
+    };
+    const hint =
+      update.status === "playing" && this.#hint?.position === update.position ? this.#hint.cell : null;
+    const account = this.#view.show(update, at, onlooker, { canMove: this.#canMove, rings: { good: hint } });
+    this.#winner.show(update, account);
+    this.#rematch.ariaDisabled = String(account.hasAskedRematch);
+    this.#leave.needsConfirming = account.leavingLoses;
 
-    const asked = Boolean(players[me]?.rematch);
-    const name = namesOf(update)[them];
-    const note = asked ? `Waiting for ${name}…` : players[them]?.rematch ? `${name} wants a rematch.` : "";
-    this.#winner.show(update, { asked, note });
-    this.#rematch.hidden = status !== "series_over";
-    this.#rematch.ariaDisabled = String(asked);
-    this.#newGame.hidden = status === "playing";
-    this.#resign.hidden = status !== "playing";
-    const sure = performance.now() < this.#sureUntil;
-    refill(this.#resign, sure, () => [icon("flag"), sure ? "Really resign?" : "Resign"]);
-    this.#resign.classList.toggle("danger", sure);
     const seatBot = (/** @type {string} */ player) => this.#socket.send({ action: "seat_bot", player });
-    this.#view.invite(update, status === "waiting" ? () => invitation(this.#seat, seatBot) : null);
-    refill(this.#help, variant, () => [
-      h("p", {}, variantRules(variant)),
-      h(
-        "p",
-        { class: "with-keyboard" },
-        "Keyboard: the arrows move, Enter plays, and N finds the next legal cell.",
-      ),
-    ]);
+    this.#view.invite(update, account.invitation, () => invitation(this.#seat, account.invitation, seatBot));
+    const result = account.buttons.includes("replay") ? shownResult(update) : null;
+    this.#turningPoint.show(
+      result?.winner
+        ? {
+            options: gameOptions(update),
+            loser: other(result.winner),
+            names: result.players,
+            isMine: this.#mine.length === 1 && this.#mine[0] !== result.winner,
+            symbols: { 1: account.sides[1].symbol, 2: account.sides[2].symbol },
+          }
+        : null,
+    );
   }
 }

@@ -7,8 +7,14 @@ import { variantName } from "../lib/variants.js";
 
 const POLL_MS = 2000;
 
-/** The agents that have no opponent, each with a link to its room. The list is kept fresh while it shows. */
-export function waitingAgents() {
+/**
+ * The agents that have no opponent, each with a link to its room. The list is kept fresh while it shows.
+ * @param {() => string} onPick Keeps what has been entered, and gives the player's symbol.
+ */
+export function waitingAgents(onPick) {
+  /** @type {(room: string) => (event: {currentTarget: HTMLAnchorElement}) => void} */
+  const carrySymbol = (room) => (event) =>
+    (event.currentTarget.href = link({ play: room, symbol: onPick() }));
   const list = h("ul", { class: "rooms" });
   const element = h("div", { class: "stack" }, h("h2", { class: "label" }, "Waiting now"), list);
   const refresh = async () => {
@@ -29,7 +35,7 @@ export function waitingAgents() {
           {},
           h(
             "a",
-            { href: link({ play: room }) },
+            { href: link({ play: room }), onclick: carrySymbol(room) },
             h("strong", {}, h("bdi", {}, name)),
             h("span", { class: "room-state" }, "Play it"),
             h("span", { class: "muted small" }, `${room} · ${variantName(variant)}`),

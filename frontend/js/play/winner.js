@@ -1,11 +1,11 @@
 import { h, refill } from "../lib/dom.js";
 import { PLAYERS } from "../lib/protocol.js";
-import { pluralize, resultCause } from "../lib/format.js";
-import { analysisLink, namesOf, seriesHeadline, symbolsOf } from "../room/status.js";
+import { analysisLink } from "../room/describe.js";
 import { tally } from "../room/tally.js";
 import { badge } from "../ui/icons.js";
 
 /** @import { Update } from "../lib/protocol.js" */
+/** @import { Account } from "../room/account.js" */
 
 /** Time to see the last move and the winning line before they are covered. */
 const DELAY_MS = 1100;
@@ -13,27 +13,36 @@ const DELAY_MS = 1100;
 /** The screen that ends a series. It lies over the board. */
 export class WinnerScreen {
   element = h("div", { class: "overlay", hidden: true });
-  #note = h("p", { class: "muted small slot", role: "status" });
+  #detail = h("p", { class: "muted" });
   #rematch;
-  #leave;
+  #actions;
   #timer = 0;
   #over = false;
 
-  /**
-   * @param {() => void} onRematch
-   * @param {HTMLElement} leave
-   */
-  constructor(onRematch, leave) {
+  /** @param {{onRematch: () => void, onClose: () => void, leave: HTMLElement}} parts */
+  constructor({ onRematch, onClose, leave }) {
     this.#rematch = h("button", { class: "primary large", onclick: onRematch }, "Rematch");
-    this.#leave = leave;
+    const close = () => {
+      this.element.hidden = true;
+      onClose();
+    };
+    this.element.onkeydown = ({ key }) => void (key === "Escape" && close());
+    this.#actions = [h("button", { class: "quiet", onclick: close }, "See the board"), leave];
   }
 
-  /** @type {(update: Update, rematch: {asked: boolean, note: string}) => void} */
-  show(update, { asked, note }) {
+  /** @type {(update: Update, account: Account) => void} */
+  show(update, account) {
+    const { headline, detail, buttons, hasAskedRematch } = account;
     const over = update.status === "series_over";
-    this.#rematch.ariaDisabled = String(asked);
-    refill(this.#note, note, () => note);
-    if (over) refill(this.element, [update.game_id, update.last_result?.stored], () => this.#card(update));
+    const losesFocus = this.#rematch === document.activeElement && !buttons.includes("rematch");
+    this.#rematch.hidden = !buttons.includes("rematch");
+    this.#rematch.ariaDisabled = String(hasAskedRematch);
+    refill(this.#detail, detail, () => detail);
+    if (over)
+      refill(this.element, [update.game_id, update.last_result?.stored, headline], () =>
+        this.#card(update, account),
+      );
+    if (over && losesFocus) this.element.querySelector("h2")?.focus();
     if (over === this.#over) return;
     this.#over = over;
     this.element.hidden = true;
@@ -47,41 +56,36 @@ export class WinnerScreen {
     this.element.querySelector("h2")?.focus();
   }
 
-  /** @param {Update} update */
-  #card(update) {
-    const { series_winner: winner, match_scores: wins, draws, last_result: last } = update;
-    const names = last?.players ?? namesOf(update);
-    const symbols = symbolsOf(update);
+  /** @type {(update: Update, account: Account) => HTMLElement} */
+  #card(update, { headline, sides }) {
+    const { series_winner: winner, match_scores: wins } = update;
     const scores = PLAYERS.map((player) =>
       h(
         "div",
         { class: `final-score p${player}` },
         h("strong", {}, wins[player]),
-        h("bdi", {}, names[player]),
+        h("bdi", {}, sides[player].name),
         tally(wins[player], null),
       ),
     );
     const single = update.settings.games === 1;
-    const detail = single ? last && resultCause(last) : draws > 0 && pluralize(draws, "draw");
     return h(
       "section",
       { class: `winner card stack p${winner}`, "aria-label": "Result" },
       h(
         "div",
         { class: "laurels" },
-        (winner ? [winner] : PLAYERS).map((player) => badge(player, symbols[player])),
+        (winner ? [winner] : PLAYERS).map((player) => badge(player, sides[player].symbol)),
       ),
-      h("h2", { tabindex: -1 }, seriesHeadline(update)),
+      h("h2", { tabindex: -1 }, headline),
       !single && h("div", { class: "final-scores" }, scores),
-      detail && h("p", { class: "muted" }, detail),
+      this.#detail,
       this.#rematch,
-      this.#note,
       h(
         "div",
         { class: "row" },
-        h("a", { class: "button quiet", href: analysisLink(update), target: "_blank" }, "Analyse"),
-        h("button", { class: "quiet", onclick: () => (this.element.hidden = true) }, "See the board"),
-        this.#leave,
+        h("a", { class: "button quiet", href: analysisLink(update), target: "_blank" }, "Replay"),
+        this.#actions,
       ),
     );
   }

@@ -11,6 +11,8 @@ export class GameTree {
   variation = null;
   /** How many moves lead to the cursor. */
   ply = 0;
+  /** Whether stepping forward takes the variation, and not the game. */
+  followsVariation = false;
   #positionAfter;
 
   /**
@@ -27,9 +29,19 @@ export class GameTree {
   }
 
   /** The positions from the start to the end of the variation, or of the game if there is none. */
-  get line() {
+  get variationLine() {
     const { main, variation } = this;
     return variation ? [...main.slice(0, variation.from + 1), ...variation.states] : main;
+  }
+
+  /** The positions that the cursor steps through. */
+  get line() {
+    return this.followsVariation ? this.variationLine : this.main;
+  }
+
+  /** Whether the cursor is on a position that the game does not have. */
+  get isInVariation() {
+    return this.mainPly < this.ply;
   }
 
   get current() {
@@ -38,7 +50,7 @@ export class GameTree {
 
   /** The last ply that the cursor shares with the game. */
   get mainPly() {
-    return this.variation?.from ?? this.ply;
+    return this.followsVariation && this.variation ? Math.min(this.variation.from, this.ply) : this.ply;
   }
 
   /** The moves tried, up to the cursor. */
@@ -46,18 +58,17 @@ export class GameTree {
     return movesOf(this.line.slice(this.mainPly, this.ply + 1));
   }
 
-  /**
-   * Moves along the line. Stepping back out of a variation returns to the game.
-   * @param {number} ply
-   */
+  /** @param {number} ply */
   go(ply) {
     this.ply = Math.max(0, Math.min(ply, this.line.length - 1));
-    if (this.variation && this.ply <= this.variation.from) this.variation = null;
   }
 
-  /** @param {number} ply */
-  goInGame(ply) {
-    this.variation = null;
+  /**
+   * Goes to a position of the game or of the variation, and follows that from there on.
+   * @type {(ply: number, inVariation?: boolean) => void}
+   */
+  jump(ply, inVariation = false) {
+    this.followsVariation = inVariation;
     this.go(ply);
   }
 
@@ -67,13 +78,19 @@ export class GameTree {
    */
   async play(move) {
     const { current, ply } = this;
-    const known = this.line[ply + 1];
-    if (typeof move === "string" || !samePair(known?.last_move, move)) {
+    const continues = (/** @type {Snapshot[]} */ line) =>
+      typeof move !== "string" && line[ply] === current && samePair(line[ply + 1]?.last_move, move);
+    const known = [this.line, this.main, this.variationLine].find(continues);
+    if (known) {
+      this.followsVariation = known !== this.main;
+    } else {
       const next = await this.#positionAfter?.(current, move);
       if (!next || this.current !== current) return false;
       const from = this.mainPly;
-      if (this.isOpen && !this.variation && !known) this.main.push(next);
+      const extendsGame = this.isOpen && current === this.main.at(-1);
+      if (extendsGame) this.main.push(next);
       else this.variation = { from, states: [...this.line.slice(from + 1, ply + 1), next] };
+      this.followsVariation = !extendsGame;
     }
     this.ply = ply + 1;
     return true;

@@ -19,26 +19,26 @@ export class MoveList {
   /**
    * @param {GameTree} tree
    * @param {number[]} times How long each of the game's moves took.
-   * @param {boolean[]} blunders Whether the move that leads to each ply is one.
+   * @param {string[]} marks `??`, `?` or nothing, for the move that leads to each ply.
    */
-  show(tree, times, blunders) {
+  show(tree, times, marks) {
     const { element } = this;
     const { main, variation, ply } = tree;
     const [{ board, position }] = main;
     element.classList.toggle("long", Math.max(board.length, board[0].length) > 10);
     const hadFocus = element.contains(document.activeElement);
-    const key = [position, movesOf(main), variation?.from, movesOf(tree.line)];
+    const key = [position, movesOf(main), variation?.from, movesOf(tree.variationLine)];
     refill(element, key, () => this.#build(tree, times));
     const was = element.querySelector("[aria-current]");
     for (const button of element.querySelectorAll("button")) {
       const at = Number(button.dataset.ply);
       const inVariation = "variation" in button.dataset;
-      const current = at === ply && inVariation === Boolean(variation);
-      const note = !inVariation && blunders[at] ? "??" : "";
+      const current = at === ply && inVariation === tree.isInVariation;
+      const note = (!inVariation && marks[at]) || "";
       refill(
         /** @type {Element} */ (button.lastElementChild),
         note,
-        () => note && h("abbr", { title: "Blunder" }, note),
+        () => note && h("abbr", { title: note === "??" ? "Blunder" : "Where it was lost" }, note),
       );
       button.ariaCurrent = current ? "step" : null;
       // The list is one stop for Tab; the arrow keys walk it.
@@ -50,14 +50,14 @@ export class MoveList {
   }
 
   /** @type {(tree: GameTree, times: number[]) => HTMLElement | HTMLElement[]} */
-  #build({ main, variation, line, isOpen }, times) {
+  #build({ main, variation, variationLine, isOpen }, times) {
     const buttons = main.slice(1).map((_, index) => this.#button(main, index + 1, false, times[index]));
     if (!variation) {
       const hint = isOpen ? "Play a move on the board." : "No move was played.";
       return buttons.length ? buttons : h("p", { class: "muted small" }, hint);
     }
     const cut = variation.from + 1;
-    const tried = variation.states.map((_, index) => this.#button(line, cut + index, true));
+    const tried = variation.states.map((_, index) => this.#button(variationLine, cut + index, true));
     return [...buttons.slice(0, cut), h("div", { class: "variation" }, tried), ...buttons.slice(cut)];
   }
 

@@ -14,7 +14,7 @@ export class RemarksPanel {
   element = h("div", { class: "remarks", role: "group", "aria-label": "Notes and output", tabindex: 0 });
 
   /** @type {(tree: GameTree, remarks: Remarks) => void} */
-  show({ ply, main, variation }, { notes, output, fault_output: faultOutput }) {
+  show({ ply, main, isInVariation }, { notes, output, fault_output: faultOutput }) {
     this.element.hidden = ![notes, output, faultOutput].flat().some(isText);
     this.element.classList.toggle("tall", [output, faultOutput].flat().some(isText));
     const atMove = (/** @type {unknown} */ texts) => Array.isArray(texts) && texts[ply - 1];
@@ -22,7 +22,7 @@ export class RemarksPanel {
       ["Last output of the bot at fault", ply === main.length - 1 && faultOutput],
       [`Note on move ${ply}`, atMove(notes)],
       [`Output during move ${ply}`, atMove(output)],
-    ].filter(([, text]) => !variation && isText(text));
+    ].filter(([, text]) => !isInVariation && isText(text));
     refill(this.element, parts, () => {
       this.element.scrollTop = 0;
       return parts.length

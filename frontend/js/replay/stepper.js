@@ -22,7 +22,7 @@ export class Stepper {
   #autoplay = iconButton("play", "Autoplay", () => (this.#timer ? this.pause() : this.#play()));
   element = h(
     "div",
-    { class: "stepper" },
+    { class: "stepper", "data-repeats": true },
     h("div", { class: "steps" }, this.#back, this.#count, this.#forward, this.#autoplay),
     this.#slider,
   );

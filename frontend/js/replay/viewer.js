@@ -31,8 +31,7 @@ export class ReplayViewer {
     this.moved();
   });
   #moves = new MoveList((ply, inVariation) => {
-    if (inVariation) this.#tree.go(ply);
-    else this.#tree.goInGame(ply);
+    this.#tree.jump(ply, inVariation);
     this.moved();
   });
   #onSeek;
@@ -66,13 +65,13 @@ export class ReplayViewer {
 
   /**
    * Draws the position at the tree's cursor.
-   * @param {{extras?: Extras, blunders?: boolean[]}} [annotations] `blunders` is indexed by ply.
+   * @param {{extras?: Extras, marks?: string[]}} [annotations] `marks` is indexed by ply.
    */
-  show({ extras, blunders = [] } = {}) {
+  show({ extras, marks = [] } = {}) {
     const { current, ply, line } = this.#tree;
     this.#board.show(current, this.#takesMoves && current.valid_actions.length ? "move" : "look", extras);
     this.#stepper.show(ply, line.length - 1);
-    this.#moves.show(this.#tree, this.#times, blunders);
+    this.#moves.show(this.#tree, this.#times, marks);
     this.#remarksPanel.show(this.#tree, this.#remarks);
   }
 

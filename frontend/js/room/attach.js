@@ -19,7 +19,9 @@ export const withServerVariable = (url, command) =>
 
 /** @param {Options} options The room and its settings, if any. */
 export function attachCommands(options) {
-  const url = socketUrl({ ...options, token: server.token_required ? "TOKEN" : null });
+  const urlWith = (/** @type {Options} */ more) =>
+    socketUrl({ ...options, ...more, token: server.token_required ? "TOKEN" : null });
+  const url = urlWith({});
   const isDefault = DEFAULT_ORIGIN.test(location.origin) && url === socketUrl();
   const python = "python agents/dummy_agent.py";
   const flag = isDefault ? "" : ` --server "${url}"`;
@@ -28,10 +30,12 @@ export function attachCommands(options) {
     copyable("Rust", `cargo run -p agents --bin dummy${flag && ` --${flag}`}`),
     copyable("Python", isDefault ? python : withServerVariable(url, python)),
   ];
-  // A position makes a long URL, which is shown once.
+  // A position makes a long URL, which is shown without the commands.
   const ways = options.position
     ? [
-        copyable("URL for a bot", url),
+        ...["X", "O"].map((side, index) =>
+          copyable(`URL for a bot that plays ${side}`, urlWith({ seat: index + 1 })),
+        ),
         h("p", { class: "muted small" }, "Agents take it from ", h("code", {}, "UTTT_SERVER"), "."),
       ]
     : commands;

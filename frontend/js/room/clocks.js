@@ -1,4 +1,5 @@
 import { h, refill } from "../lib/dom.js";
+import { clockText } from "../lib/format.js";
 
 /** @import { Player } from "../board/snapshot.js" */
 /** @import { Update } from "../lib/protocol.js" */
@@ -11,11 +12,7 @@ const LOW_BANK_SHARE = 0.1;
 const MIN_SHOWN_WAIT_MS = 1000;
 
 /** @type {(ms: number, round: (seconds: number) => number) => string} */
-function clockText(ms, round) {
-  if (ms < 9950) return (ms / 1000).toFixed(1);
-  const seconds = round(ms / 1000);
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-}
+const timerText = (ms, round) => (ms < 9950 ? (ms / 1000).toFixed(1) : clockText(ms, round));
 
 /** @type {(element: HTMLElement, text: string) => void} */
 const setText = (element, text) => refill(element, text, () => text);
@@ -37,21 +34,23 @@ export class SeatClocks {
     const turn = awaiting?.player === this.#player ? awaiting : null;
     const bankAtUpdate = banks?.[this.#player];
     const isRunning = turn !== null && status === "playing";
-    const bank = bankAtUpdate === undefined ? null : Math.max(0, bankAtUpdate - (isRunning ? sinceUpdate : 0));
+    const bank =
+      bankAtUpdate === undefined ? null : Math.max(0, bankAtUpdate - (isRunning ? sinceUpdate : 0));
     const bankShare = (bank ?? 0) / (settings.bank_ms || 1);
     this.bank.hidden = bank === null;
-    setText(this.bank, clockText(bank ?? 0, Math.ceil));
+    setText(this.bank, timerText(bank ?? 0, Math.ceil));
     this.bank.classList.toggle("short", bankShare < LOW_BANK_SHARE);
 
     // Where the bank is what limits the move, the move's own clock would only repeat it.
     const limit = turn?.time_left_ms ?? null;
-    const left = limit !== null && limit < (bankAtUpdate ?? Infinity) ? Math.max(0, limit - sinceUpdate) : null;
+    const left =
+      limit !== null && limit < (bankAtUpdate ?? Infinity) ? Math.max(0, limit - sinceUpdate) : null;
     const moveShare = (left ?? 0) / (settings.move_ms || 1);
     // A bot that is silent may be stuck, so its time counts up. A person's does not.
     const countsUp = turn && limit === null && players[this.#player]?.kind !== "human";
     const waited = countsUp ? turn.waited_ms + sinceUpdate : 0;
-    if (left !== null) setText(this.move, clockText(left, Math.ceil));
-    else setText(this.move, waited >= MIN_SHOWN_WAIT_MS ? clockText(waited, Math.floor) : "");
+    if (left !== null) setText(this.move, timerText(left, Math.ceil));
+    else setText(this.move, waited >= MIN_SHOWN_WAIT_MS ? timerText(waited, Math.floor) : "");
     this.move.classList.toggle("countdown", left !== null);
     this.move.classList.toggle("short", left !== null && moveShare < LOW_MOVE_SHARE);
 

@@ -1,123 +1,169 @@
 import { h, refill, setTitle } from "../lib/dom.js";
 import { link } from "../lib/links.js";
-import { pluralize, resultSentence } from "../lib/format.js";
+import { bidiIsolate, pluralize } from "../lib/format.js";
 import { LiveBoard } from "../ui/live-board.js";
 import { announce, warning } from "../ui/notices.js";
+import { rulesButton } from "../ui/rules.js";
 import { describeLastMove } from "../ui/speech.js";
 import { stage } from "../ui/stage.js";
+import { accountOf } from "./account.js";
+import { analysisLink, roomSummary, shownResult, symbolsOf } from "./describe.js";
 import { Scoreboard } from "./scoreboard.js";
-import { namesOf, roomSummary, shownResult, statusOf, symbolsOf } from "./status.js";
 
-/** @import { Cell, Player } from "../board/snapshot.js" */
+/** @import { Cell, Extras } from "../board/snapshot.js" */
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Update } from "../lib/protocol.js" */
+/** @import { Account, Button, Onlooker } from "./account.js" */
+
+/**
+ * @typedef {object} Parts
+ * @property {(cell: Cell) => void} [onMove]
+ * @property {Partial<Record<Button, HTMLElement>>} buttons Each is shown while the account offers it.
+ * @property {Child} [top]
+ * @property {Child[]} tools
+ * @property {Child[]} side
+ */
 
 /** Bots can move faster than anyone can listen. */
 const SPEECH_GAP_MS = 1500;
+const COUNTDOWN_TICK_MS = 250;
 
 /** A live room, as both spectators and players see it. */
 export class RoomView {
   #scoreboard = new Scoreboard();
   #heading = h("div", { class: "room-title" });
-  #status = h("div", { class: "status" });
-  #refused = h("div", { class: "slot" });
+  #words = h("div");
+  #countdown = h("p", { class: "muted slot", role: "timer" });
+  #replay = h("a", { class: "button", target: "_blank" });
+  #refused = h("div", { class: "slot refusal" });
   #lastGame = h("div", { class: "slot" });
   #over = h("div", { class: "overlay" });
   #beside = h("div", { class: "slot" });
+  #buttons;
+  #variant = "";
+  #ticker = 0;
   #spoken = { key: "", at: -Infinity, timer: 0 };
 
-  /** @param {{onMove?: (cell: Cell) => void, tools?: Child, actions: Child, side: Child[]}} parts */
-  constructor({ onMove = () => {}, tools, actions, side }) {
+  /** @param {Parts} parts */
+  constructor({ onMove = () => {}, buttons, top, tools, side }) {
     this.board = new LiveBoard(onMove);
+    this.#buttons = { ...buttons, replay: this.#replay };
     const status = h(
       "section",
       { class: "card stack", "aria-label": "Status" },
-      this.#status,
-      actions,
+      h("div", { class: "status" }, this.#words, this.#countdown),
+      h("div", { class: "row slot chrome actions" }, Object.values(this.#buttons)),
       this.#lastGame,
     );
+    const rules = rulesButton(() => this.#variant);
     this.element = stage({
-      top: [h("div", { class: "room-head" }, this.#heading, tools), this.#scoreboard.element],
+      top: [top, h("div", { class: "room-head" }, this.#heading, rules, tools), this.#scoreboard.element],
       board: this.board.element,
-      side: [status, this.#beside, this.#refused, ...side],
+      side: [this.#refused, status, this.#beside, ...side],
     });
     this.board.element.append(this.#over);
   }
 
-  /** @type {(update: Update, receivedAt: number, mine?: readonly Player[], canMove?: boolean) => void} */
-  show(update, receivedAt, mine = [], canMove = false) {
-    const { room, refused, draws } = update;
-    const { headline, detail } = statusOf(update, mine);
-    const summary = roomSummary(update) + (draws ? ` · ${pluralize(draws, "draw")}` : "");
-    const inThisGame = refused?.game_id === update.game_id;
-    const cell = inThisGame && refused.ply === update.moves.length ? refused.cell : null;
-    this.board.show(update, canMove ? "move" : "look", { symbols: symbolsOf(update), refused: cell });
-    this.#scoreboard.show(update, mine, receivedAt);
+  /**
+   * Shows an update, and gives the account of it.
+   * @type {(update: Update, receivedAt: number, onlooker: Onlooker, board?: {canMove?: boolean, rings?: Extras["rings"]}) => Account}
+   */
+  show(update, receivedAt, onlooker, { canMove = false, rings } = {}) {
+    const accountNow = () => accountOf(update, onlooker, performance.now() - receivedAt);
+    const account = accountNow();
+    const { room, refused, draws, assisted } = update;
+    const isPlayer = onlooker.mine.length > 0;
+    const isFresh = refused?.game_id === update.game_id && refused.ply === update.moves.length;
+    this.#variant = update.variant;
+    this.board.show(update, canMove ? "move" : "look", {
+      symbols: symbolsOf(update),
+      refused: isFresh ? refused.cell : null,
+      rings,
+    });
+    this.#scoreboard.show(update, account.sides, receivedAt);
+    // With the connection down, the clocks would only mislead.
+    if (onlooker.isOffline) this.#scoreboard.stop();
+
+    const summary = [roomSummary(update), draws && pluralize(draws, "draw"), assisted && "with help"]
+      .filter(Boolean)
+      .join(" · ");
     // A player's room has a made-up name, of no interest to them.
-    const title = mine.length ? summary : room;
-    refill(this.#heading, [title, summary], () => [
-      h("h1", {}, title),
-      !mine.length && h("p", { class: "muted" }, summary),
+    refill(this.#heading, [isPlayer, room, summary], () => [
+      h("h1", {}, isPlayer ? summary : room),
+      !isPlayer && h("p", { class: "muted" }, summary),
     ]);
-    refill(this.#status, [headline, detail], () => [
-      h("h2", {}, headline),
-      h("p", { class: "muted" }, detail),
-    ]);
-    this.#showRefused(update);
-    this.#showLastGame(update);
-    setTitle(mine.length ? headline : room);
-    this.#speak(update, mine.length > 0, `${headline}. ${detail}`);
+    this.#showAccount(update, account);
+    clearInterval(this.#ticker);
+    if (account.countdown)
+      this.#ticker = setInterval(() => this.#showCountdown(accountNow()), COUNTDOWN_TICK_MS);
+    setTitle(isPlayer ? account.headline : room);
+    if (!onlooker.isSending) this.#speak(update, account, isPlayer);
+    return account;
   }
 
   /**
    * Shows how to fill a free seat, while there is one: over the board if that hides nothing, else beside it.
-   * @type {(update: Update, build: (() => HTMLElement) | null) => void}
+   * @type {(update: Update, whom: Account["invitation"], build: () => HTMLElement) => void}
    */
-  invite({ room, variant, settings, board, players }, build) {
-    const bare = board.flat().every((mark) => !mark);
-    const key = build && [room, variant, settings.position, players[1]?.kind, players[2]?.kind, bare];
-    refill(this.#over, key, () => bare && build?.());
-    refill(this.#beside, key, () => !bare && build?.());
+  invite({ room, variant, settings, board, players, game_id: id }, whom, build) {
+    const bare = !id && board.flat().every((mark) => !mark);
+    const key = whom && [whom, room, variant, settings.position, players[1]?.kind, players[2]?.kind, bare];
+    refill(this.#over, key, () => whom && bare && build());
+    refill(this.#beside, key, () => whom && !bare && build());
   }
 
-  /** With the connection down, the clocks would only mislead. */
-  freeze() {
-    this.#scoreboard.stop();
-  }
+  /** @type {(update: Update, account: Account) => void} */
+  #showAccount(update, account) {
+    const { headline, detail, buttons, refusal, lastGame } = account;
+    refill(this.#words, [headline, detail], () => [
+      h("h2", {}, headline),
+      h("p", { class: "muted" }, detail),
+    ]);
+    this.#showCountdown(account);
 
-  /** @param {Update} update */
-  #showRefused(update) {
-    const { refused, game_id: id, last_result: last } = update;
-    const recent = refused && (refused.game_id === id || refused.game_id === last?.game_id) ? refused : null;
-    const when = recent?.game_id === id ? "" : " in the last game";
-    refill(this.#refused, [recent, when], () => {
-      if (!recent) return null;
-      const title = `Refused: ${namesOf(update)[recent.player]}, move ${recent.ply + 1}${when}`;
-      return warning(h("strong", {}, title), h("p", {}, recent.message));
+    const focused = document.activeElement;
+    for (const [name, button] of Object.entries(this.#buttons)) {
+      button.hidden = !buttons.includes(/** @type {Button} */ (name));
+      if (button.hidden && button === focused) this.board.focus();
+    }
+    this.#replay.href = analysisLink(update);
+    const label = shownResult(update) ? "Replay" : "Analyse";
+    refill(this.#replay, label, () => label);
+
+    refill(
+      this.#refused,
+      refusal,
+      () => refusal && warning(h("strong", {}, refusal.title), h("p", {}, refusal.message)),
+    );
+    const stored = update.last_result?.stored && update.last_result.game_id;
+    refill(this.#lastGame, [lastGame, stored], () => {
+      if (!lastGame) return null;
+      const replay = stored && h("a", { href: link({ game: stored }), target: "_blank" }, "Replay");
+      return h(
+        "p",
+        { class: "last-game small" },
+        h("span", { class: "muted" }, "Last game: "),
+        `${lastGame} `,
+        replay,
+      );
     });
   }
 
-  /** @param {Update} update */
-  #showLastGame(update) {
-    const result = shownResult(update) ? null : update.last_result;
-    refill(this.#lastGame, result, () => {
-      if (!result) return null;
-      const text = `${resultSentence(result)} `;
-      const replay =
-        result.stored && h("a", { href: link({ game: result.game_id }), target: "_blank" }, "Replay");
-      return h("p", { class: "last-game small" }, h("span", { class: "muted" }, "Last game: "), text, replay);
-    });
+  /** @param {Account} account */
+  #showCountdown({ countdown }) {
+    refill(this.#countdown, countdown, () => countdown);
   }
 
-  /** @type {(update: Update, urgent: boolean, status: string) => void} */
-  #speak(update, urgent, status) {
+  /** @type {(update: Update, account: Account, urgent: boolean) => void} */
+  #speak(update, { headline, detail, countdown, sides }, urgent) {
     const spoken = this.#spoken;
-    const key = [update.game_id, update.moves.length, status].join();
+    const key = [update.game_id, update.moves.length, headline, detail].join();
     if (key === spoken.key) return;
     spoken.key = key;
     const say = () => {
       spoken.at = performance.now();
-      announce(`${describeLastMove(update, namesOf(update))} ${status}`.trim());
+      const move = describeLastMove(update, { 1: bidiIsolate(sides[1].name), 2: bidiIsolate(sides[2].name) });
+      announce([move, `${headline}.`, detail, countdown].filter(Boolean).join(" "));
     };
     clearTimeout(spoken.timer);
     if (urgent) say();

@@ -2,13 +2,11 @@ import { h, refill } from "../lib/dom.js";
 import { PLAYERS } from "../lib/protocol.js";
 import { badge } from "../ui/icons.js";
 import { SeatClocks } from "./clocks.js";
-import { symbolsOf } from "./status.js";
 import { tally } from "./tally.js";
 
 /** @import { Player } from "../board/snapshot.js" */
 /** @import { Update } from "../lib/protocol.js" */
-
-const KINDS = { agent: "agent", human: "person", builtin: "built-in" };
+/** @import { Side, Sides } from "./account.js" */
 
 /** One seat: its symbol, name, score and clocks. */
 class SeatCard {
@@ -33,20 +31,16 @@ class SeatCard {
     );
   }
 
-  /** @type {(update: Update, isMine: boolean) => void} */
-  show(update, isMine) {
+  /** @type {(update: Update, side: Side) => void} */
+  show(update, { presence, name, symbol, role }) {
     const { player } = this;
-    const info = update.players[player];
     const wins = update.match_scores[player];
     const needed = update.settings.first_to;
     const toMove = update.status === "playing" && update.current_turn === player;
-    const kind = info && (isMine ? "you" : KINDS[info.kind]);
-    const role = !info ? "free" : !info.connected ? "away" : toMove ? "▸ to move" : kind;
     this.element.classList.toggle("to-move", toMove);
-    this.element.classList.toggle("vacant", !info);
-    const symbol = symbolsOf(update)[player];
+    this.element.classList.toggle("vacant", presence === "gone" || presence === "free");
     refill(this.#symbol, symbol, () => badge(player, symbol));
-    refill(this.#name, info?.name, () => h("bdi", { title: info?.name }, info?.name ?? `Seat ${player}`));
+    refill(this.#name, name, () => h("bdi", { title: name }, name));
     refill(this.#role, role, () => role);
     refill(this.#tally, [wins, needed], () => tally(wins, needed));
     refill(this.#score, wins, () => wins);
@@ -68,9 +62,9 @@ export class Scoreboard {
   );
   #timer = 0;
 
-  /** @type {(update: Update, mine: readonly Player[], receivedAt: number) => void} */
-  show(update, mine, receivedAt) {
-    for (const card of this.#cards) card.show(update, mine.length === 1 && mine[0] === card.player);
+  /** @type {(update: Update, sides: Sides, receivedAt: number) => void} */
+  show(update, sides, receivedAt) {
+    for (const card of this.#cards) card.show(update, sides[card.player]);
     const tick = () => this.#cards.forEach((card) => card.tick(update, performance.now() - receivedAt));
     this.stop();
     tick();

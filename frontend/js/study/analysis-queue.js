@@ -1,7 +1,7 @@
 import { ApiError, api, sleep } from "../lib/api.js";
 import { messageOf } from "../ui/notices.js";
 import { authorization } from "../ui/secret.js";
-import { replaceToken, token } from "../ui/token.js";
+import { token } from "../ui/token.js";
 
 /** @import { Snapshot } from "../board/snapshot.js" */
 /** @import { Analysis, MoveReview, Options } from "../lib/protocol.js" */
@@ -32,7 +32,7 @@ export class AnalysisQueue {
 
   /**
    * @param {() => void} onChange
-   * @param {() => void} onDenied The server wants a token, and the user has none.
+   * @param {() => Promise<void>} onDenied The server has refused the token. This must replace it, or end the work.
    */
   constructor(onChange, onDenied) {
     this.#onChange = onChange;
@@ -104,10 +104,10 @@ export class AnalysisQueue {
     } catch (error) {
       const code = error instanceof ApiError ? error.code : "";
       if (code === "unauthorized") {
-        if (!(await replaceToken())) this.#onDenied();
+        await this.#onDenied();
         return true;
       }
-      const passing = code === "busy" || code === "offline";
+      const passing = error instanceof ApiError && error.isPassing;
       const cause = code === "busy" ? "The server is busy." : messageOf(error);
       this.error = passing ? `${cause} Trying again…` : cause;
       this.#onChange();

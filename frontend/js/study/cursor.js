@@ -8,8 +8,8 @@ import { movesOf } from "../replay/game-tree.js";
 /** @import { GameTree } from "../replay/game-tree.js" */
 
 /** @type {(tree: GameTree) => Options} */
-export const cursorOptions = ({ mainPly, tried, main, variation }) => ({
-  move: variation || mainPly < main.length - 1 ? mainPly : null,
+export const cursorOptions = ({ mainPly, tried, main, isInVariation }) => ({
+  move: isInVariation || mainPly < main.length - 1 ? mainPly : null,
   try: movesText(tried),
 });
 
@@ -24,7 +24,13 @@ export function analysisAddress(tree) {
     board.flat().some(Boolean) || tree.main[0].active_macro
       ? { position }
       : { starter: turn === 1 ? null : turn };
-  return { view: "analysis", variant, ...start, moves: movesText(movesOf(tree.main)), ...cursorOptions(tree) };
+  return {
+    view: "analysis",
+    variant,
+    ...start,
+    moves: movesText(movesOf(tree.main)),
+    ...cursorOptions(tree),
+  };
 }
 
 /**

@@ -6,7 +6,7 @@ import { ApiError, api } from "../lib/api.js";
 import { fill, h, setTitle } from "../lib/dom.js";
 import { link } from "../lib/links.js";
 import { PLAYERS } from "../lib/protocol.js";
-import { dateText, resultSentence, timeControlText } from "../lib/format.js";
+import { dateText, resultSentence, standingText, timeControlText } from "../lib/format.js";
 import { variantName } from "../lib/variants.js";
 import { badge, icon } from "../ui/icons.js";
 import { failure, warning } from "../ui/notices.js";
@@ -15,7 +15,7 @@ import { serverTree } from "./server-tree.js";
 import { Study } from "./study.js";
 
 /** @import { Child } from "../lib/dom.js" */
-/** @import { GameRecord } from "../lib/protocol.js" */
+/** @import { GameRecord, Options } from "../lib/protocol.js" */
 
 /** The server needs none of these to play a game through, and they can be longer than a request may be. */
 const UNPLAYED_FIELDS = ["notes", "output", "fault_output"];
@@ -45,8 +45,10 @@ export async function show(root, query) {
 /**
  * The server checks the record and plays it through, but keeps nothing.
  * @param {GameRecord} record
+ * @param {URLSearchParams} query The move to go to.
+ * @param {Options} place Where this browser finds the record again.
  */
-export async function studyOfRecord(record) {
+export async function studyOfRecord(record, query, place) {
   const request = {
     method: "POST",
     headers: { "Content-Type": "application/json" },
@@ -54,8 +56,9 @@ export async function studyOfRecord(record) {
   };
   const { start, states } = await api("states", {}, request);
   const tree = serverTree([start, ...states]);
-  tree.go(Infinity);
-  return new Study({ ...about(record), tree, address: () => analysisAddress(tree), borrowed: true });
+  await goToCursor(tree, query);
+  const ownAddress = () => ({ ...place, ...cursorOptions(tree) });
+  return new Study({ ...about(record), tree, address: () => analysisAddress(tree), ownAddress });
 }
 
 /**
@@ -78,7 +81,13 @@ function about(record, extra) {
       h("span", { class: "points" }, winner === null ? "–" : winner === 0 ? "½" : Number(winner === player)),
     ),
   );
-  const facts = [variantName(variant), timeControlText(record), record.room, dateText(record.started_at)];
+  const facts = [
+    variantName(variant),
+    timeControlText(record),
+    standingText(record),
+    record.room,
+    dateText(record.started_at),
+  ];
   /** @type {Child[]} */
   const heading = [
     h(
@@ -98,5 +107,5 @@ function about(record, extra) {
     icon("download"),
     "Record",
   );
-  return { heading, action, times: record.times_ms, remarks: record };
+  return { heading, action, times: record.times_ms, remarks: record, result: record };
 }

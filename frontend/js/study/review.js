@@ -1,17 +1,19 @@
 // Turns the server's reviews of a game's moves into a curve with its blunders.
 
-/** @import { Snapshot, Value } from "../board/snapshot.js" */
+/** @import { Player, Snapshot, Value } from "../board/snapshot.js" */
 /** @import { MoveReview } from "../lib/protocol.js" */
 
 /**
- * A position's value for player 1, and whether the move into it was a blunder.
- * @typedef {{value: number, exact: boolean, blunder: boolean}} Point
+ * A position's value for player 1. Of the move into it: whose it was, what it gave away, and whether it was a blunder.
+ * @typedef {{value: number, exact: boolean, mover: Player, loss: number, blunder: boolean}} Point
  */
 
 /** @type {(review: MoveReview, value: Value, blunder: boolean) => Point} */
-const point = ({ current_turn: mover }, { value, exact }, blunder) => ({
+const point = ({ current_turn: mover, best }, { value, exact }, blunder) => ({
   value: mover === 1 ? value : -value,
   exact,
+  mover,
+  loss: best.value - value,
   blunder,
 });
 
@@ -21,3 +23,15 @@ export function curve(states, reviewOf) {
   const start = reviews[0] ? point(reviews[0], reviews[0].best, false) : null;
   return [start, ...reviews.map((review) => (review ? point(review, review.played, review.blunder) : null))];
 }
+
+/**
+ * The plies before the blunders of `side`, or of both sides, the costliest first.
+ * @type {(points: (Point | null)[], side: Player | null) => number[]}
+ */
+export const blundersOf = (points, side) =>
+  points
+    .flatMap((point, ply) =>
+      point?.blunder && point.mover === (side ?? point.mover) ? { ...point, ply } : [],
+    )
+    .sort((a, b) => b.loss - a.loss)
+    .map(({ ply }) => ply - 1);

@@ -1,23 +1,28 @@
 // Replay and analysis are one screen: a game to step through, with the engine beside it.
 
+import { DEFAULT_SYMBOLS } from "../board/snapshot.js";
 import { server } from "../lib/api.js";
 import { h, refill } from "../lib/dom.js";
-import { fullLink, link, setAddress } from "../lib/links.js";
+import { fullLink, keepAddress, link, movesText, setAddress } from "../lib/links.js";
+import { other } from "../lib/protocol.js";
 import { browserStore } from "../lib/storage.js";
+import { movesOf } from "../replay/game-tree.js";
 import { ReplayViewer } from "../replay/viewer.js";
 import { copy } from "../ui/copy.js";
 import { icon } from "../ui/icons.js";
 import { messageOf, toast } from "../ui/notices.js";
+import { rulesButton } from "../ui/rules.js";
 import { stage } from "../ui/stage.js";
-import { ensureToken, token } from "../ui/token.js";
+import { ensureToken, forgetToken, replaceToken, token } from "../ui/token.js";
 import { AnalysisQueue, EFFORT_MS } from "./analysis-queue.js";
 import { Graph } from "./graph.js";
-import { curve } from "./review.js";
+import { blundersOf, curve } from "./review.js";
+import { TurningPointCard } from "./turning-point.js";
 import { Verdict } from "./verdict.js";
 
-/** @import { Cell, Snapshot } from "../board/snapshot.js" */
+/** @import { Cell, Player, Snapshot } from "../board/snapshot.js" */
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Options, Remarks } from "../lib/protocol.js" */
+/** @import { Options, Remarks, Result } from "../lib/protocol.js" */
 /** @import { GameTree } from "../replay/game-tree.js" */
 
 /**
@@ -25,7 +30,8 @@ import { Verdict } from "./verdict.js";
  * @property {GameTree} tree
  * @property {Child[]} heading
  * @property {() => Options} address Where the position now shown can be found again.
- * @property {boolean} [borrowed] The address bar belongs to another screen.
+ * @property {() => Options} [ownAddress] For the address bar, where that is not one to share.
+ * @property {Result} [result] How the game ended, if that is on record.
  * @property {number[]} [times]
  * @property {Remarks} [remarks]
  * @property {Child} [action]
@@ -37,7 +43,7 @@ export class Study {
   #viewer = new ReplayViewer({ onSeek: () => this.#cursorMoved(), onMove: (cell) => this.#play([cell]) });
   #analyses = new AnalysisQueue(
     () => this.#draw(),
-    () => this.#switchEngine(false),
+    () => this.#tokenRefused(),
   );
   #verdict = new Verdict(
     (moves) => this.#preview(moves),
@@ -48,10 +54,25 @@ export class Study {
   #engine = h("input", {
     type: "checkbox",
     role: "switch",
-    onchange: () => this.#switchEngine(this.#engine.checked),
+    onchange: () => this.#switchEngine(),
   });
   #deeper = h("button", { class: "quiet compact", onclick: () => this.#thinkLonger() }, "Think longer");
-  #blunder = h("button", { class: "quiet compact", onclick: () => this.#nextBlunder() }, "Next blunder");
+  #blunder = h(
+    "button",
+    { class: "compact", "data-repeats": true, onclick: () => this.#nextBlunder() },
+    "Next blunder",
+  );
+  #blunderer = h(
+    "select",
+    { class: "compact", "aria-label": "Whose blunders", onchange: () => this.#draw() },
+    ["X's", "O's", "Both sides'"].map((label, index) => h("option", { value: index + 1 }, label)),
+  );
+  #blunderRow = h("div", { class: "row blunder-row" }, this.#blunder, this.#blunderer);
+  #turningPoint = new TurningPointCard({
+    onFound: () => this.#draw(),
+    onShow: (ply) => this.#showOnBoard(ply),
+  });
+  #hasAskedForEngine = false;
   #back = h(
     "button",
     { class: "compact", onclick: () => this.#seek(this.#tree.mainPly) },
@@ -81,12 +102,13 @@ export class Study {
       "Link",
     );
     share.title = "Copy a link to this move";
+    const rules = rulesButton(() => tree.current.variant);
+    this.#blunderer.value = String(this.#loser ?? 3);
     const controls = h(
       "div",
       { class: "row engine-controls" },
       h("label", { class: "row" }, this.#engine, "Engine"),
       this.#deeper,
-      this.#blunder,
     );
     this.element = stage({
       top: heading,
@@ -95,9 +117,11 @@ export class Study {
         h(
           "section",
           { class: "card stack game-card", "aria-label": "Game" },
+          this.#blunderRow,
           this.#viewer.controls,
           this.#back,
         ),
+        this.#turningPoint.element,
         h(
           "section",
           { class: "card stack engine", "aria-label": "Analysis" },
@@ -106,7 +130,7 @@ export class Study {
           this.#graph.element,
           this.#legend,
         ),
-        h("div", { class: "row study-actions" }, share, action, this.#edit, this.#playOn),
+        h("div", { class: "row study-actions" }, share, action, this.#edit, this.#playOn, rules),
       ],
     });
     this.element.classList.add("study");
@@ -123,12 +147,26 @@ export class Study {
     this.#closed.abort();
     this.#viewer.pause();
     this.#analyses.want(null);
+    this.#turningPoint.show(null);
+    keepAddress();
   }
 
   /** @param {number} ply */
   #seek(ply) {
-    this.#tree.goInGame(ply);
+    this.#tree.jump(ply);
     this.#viewer.moved();
+  }
+
+  /** @param {number} ply */
+  #showOnBoard(ply) {
+    this.#seek(ply);
+    this.#viewer.board.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @returns {Player | null} */
+  get #loser() {
+    const winner = this.#subject.result ? this.#subject.result.winner : this.#tree.main.at(-1)?.winner;
+    return winner ? other(winner) : null;
   }
 
   /** @param {Cell[]} moves */
@@ -149,14 +187,21 @@ export class Study {
 
   #cursorMoved() {
     this.#plan = [];
-    if (!this.#subject.borrowed) setAddress(this.#subject.address());
+    setAddress((this.#subject.ownAddress ?? this.#subject.address)());
     this.start();
   }
 
-  /** @param {boolean} on */
-  async #switchEngine(on) {
-    this.#engine.checked = on && (await ensureToken());
+  async #switchEngine() {
+    this.#hasAskedForEngine = true;
+    this.#engine.checked &&= await ensureToken();
     browserStore.set("engine", this.#engine.checked);
+    this.start();
+  }
+
+  /** Someone who only replays a game is not stopped for a token. */
+  async #tokenRefused() {
+    if (!this.#hasAskedForEngine) forgetToken();
+    this.#engine.checked = this.#hasAskedForEngine && (await replaceToken());
     this.start();
   }
 
@@ -166,37 +211,53 @@ export class Study {
   }
 
   #points() {
-    return this.#engine.checked ? curve(this.#tree.main, (from, to) => this.#analyses.reviewOf(from, to)) : [];
+    return this.#engine.checked
+      ? curve(this.#tree.main, (from, to) => this.#analyses.reviewOf(from, to))
+      : [];
   }
 
-  /** Goes to the position before it, where the better moves show. */
+  #blunders() {
+    const side = Number(this.#blunderer.value);
+    return blundersOf(this.#points(), side === 1 || side === 2 ? side : null);
+  }
+
+  /** Goes to the position before the next costliest, where the better moves show. */
   #nextBlunder() {
-    const plies = this.#points().flatMap((point, ply) => (point?.blunder ? ply - 1 : []));
-    this.#seek(plies.find((ply) => ply > this.#tree.mainPly) ?? plies[0]);
+    const plies = this.#blunders();
+    if (plies.length) this.#seek(plies[(plies.indexOf(this.#tree.mainPly) + 1) % plies.length]);
   }
 
   #requestAnalyses() {
     const { current, main } = this.#tree;
     const ms = this.#deep === current ? EFFORT_MS.deep : EFFORT_MS.shown;
     this.#analyses.want(this.#engine.checked ? { shown: current, ms, game: main } : null);
+    const loser = this.#loser;
+    const options = { variant: current.variant, position: main[0].position, moves: movesText(movesOf(main)) };
+    const names = this.#subject.result?.players ?? DEFAULT_SYMBOLS;
+    this.#turningPoint.show(
+      this.#engine.checked && loser && main.length > 1 ? { options, loser, names } : null,
+    );
   }
 
   #drawViewer() {
     const { current } = this.#tree;
     const analysis = this.#engine.checked ? this.#analyses.of(current) : undefined;
     const extras = { values: analysis?.moves, best: analysis?.move, plan: this.#plan };
-    this.#viewer.show({ extras, blunders: this.#points().map((point) => Boolean(point?.blunder)) });
+    const lostAt = this.#turningPoint.found?.ply;
+    const marks = this.#points().map((point, ply) => (point?.blunder ? "??" : ply - 1 === lostAt ? "?" : ""));
+    this.#viewer.show({ extras, marks });
   }
 
   #draw() {
-    const { current, main, mainPly, variation } = this.#tree;
+    const { current, main, mainPly, followsVariation } = this.#tree;
     const on = this.#engine.checked;
     const points = this.#points();
     this.#drawViewer();
-    this.#back.hidden = !variation;
+    this.#back.hidden = !followsVariation;
     this.#verdict.element.hidden = this.#deeper.hidden = this.#legend.hidden = !on;
     this.#graph.element.hidden = !on || main.length < 2;
-    this.#blunder.hidden = !points.some((point) => point?.blunder);
+    this.#blunderRow.hidden = !points.some((point) => point?.blunder);
+    this.#blunder.ariaDisabled = String(!this.#blunders().length);
     this.#verdict.show(current, this.#analyses.of(current), this.#analyses.error);
     this.#graph.show(points, mainPly);
 

@@ -2,8 +2,8 @@ import { Board } from "#js/board/board.js";
 import { DEFAULT_SYMBOLS, actionAt, samePair, shortValue } from "#js/board/snapshot.js";
 import { h } from "#js/lib/dom.js";
 import { longValue } from "#js/lib/format.js";
-import { announce, toast } from "#js/ui/notices.js";
-import { describeBoard, describeCell, whyNot } from "#js/ui/speech.js";
+import { announce, clearToast, toast } from "#js/ui/notices.js";
+import { describeBoard, describeCell, whereItSends, whyNot } from "#js/ui/speech.js";
 
 /** @import { Cell, Extras, Snapshot } from "#js/board/snapshot.js" */
 
@@ -15,7 +15,7 @@ import { describeBoard, describeCell, whyNot } from "#js/ui/speech.js";
 /** @type {Record<string, Cell | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** A finger can miss a cell smaller than this, so there the first tap only selects. */
+/** A finger can miss a cell smaller than this. */
 const MIN_TAP_PX = 26;
 
 const HELP = "Arrow keys move, Enter plays, N goes to the next legal cell, and B reads the board.";
@@ -34,6 +34,8 @@ export class LiveBoard {
   /** @type {Cell | null} */
   #cursor = null;
   #byTouch = false;
+  /** The index of the action that a first tap has shown, or -1. */
+  #previewed = -1;
   #refusal = 0;
 
   /**
@@ -61,6 +63,8 @@ export class LiveBoard {
   /** @type {(snapshot: Snapshot, mode: Mode, extras?: Extras) => void} */
   show(snapshot, mode, extras = {}) {
     const isNew = mode !== this.#mode || snapshot.position !== this.#board.snapshot?.position;
+    if (isNew && this.#previewed >= 0) this.#cursor = null;
+    if (isNew) this.#previewed = -1;
     this.#mode = mode;
     this.#extras = extras;
     this.#board.show(snapshot, extras);
@@ -119,13 +123,19 @@ export class LiveBoard {
   /** @param {Cell | null} cell */
   #click(cell) {
     if (!cell) return;
-    const cramped = this.#byTouch && this.#mode === "move" && (this.#board.geometry?.cell ?? 0) < MIN_TAP_PX;
-    if (cramped && !samePair(cell, this.#cursor)) {
+    const { snapshot, geometry } = this.#board;
+    // A finger cannot hover, so a first tap shows what the move would do.
+    const needsPreview = this.#byTouch && (snapshot?.macro_board || (geometry?.cell ?? 0) < MIN_TAP_PX);
+    const action = snapshot && this.#mode === "move" ? actionAt(snapshot, cell) : -1;
+    if (snapshot && needsPreview && action >= 0 && action !== this.#previewed) {
       this.#point(null, cell);
+      this.#previewed = action;
       const worth = this.#extras.values?.find(({ move }) => samePair(move, cell));
-      toast(`Tap ${cell.join(",")} again to play it${worth ? ` (${shortValue(worth)})` : ""}.`);
-      return;
+      const again = `Tap ${cell.join(",")} again to play it${worth ? ` (${shortValue(worth)})` : ""}.`;
+      return toast(`${whereItSends(snapshot, cell)} ${again}`.trim());
     }
+    if (this.#previewed >= 0) clearToast();
+    this.#previewed = -1;
     this.#point(this.#byTouch ? null : cell, null);
     this.#pick(cell);
   }

@@ -20,6 +20,8 @@ export function toast(text) {
   setTimeout(() => note.remove(), 2000 + 40 * text.length);
 }
 
+export const clearToast = () => fill(byId("toasts"));
+
 /** @param {string} text */
 export function announce(text) {
   const log = byId("announcer");

@@ -42,6 +42,16 @@ export function describeLastMove(snapshot, names) {
   return `${names[mover]} plays ${last.join(",")}${closed && `, and ${closed}`}.`;
 }
 
+/**
+ * Where a legal move leaves the opponent to play, if the variant has small boards.
+ * @type {(snapshot: Snapshot, cell: Cell) => string}
+ */
+export function whereItSends(snapshot, cell) {
+  if (!snapshot.macro_board) return "";
+  const target = snapshot.phase === "send" ? boardOf(cell) : snapshot.sends_to[actionAt(snapshot, cell)];
+  return target ? `It sends them to ${boardName(target)}.` : "It forces no board.";
+}
+
 /** @type {(snapshot: Snapshot, cell: Cell, symbols: Symbols) => string} */
 export function describeCell(snapshot, cell, symbols) {
   const [x, y] = cell;

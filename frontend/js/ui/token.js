@@ -21,11 +21,16 @@ export function takeTokenFromAddress() {
 /** Whether sitting, seating a bot and analysing can go ahead, after asking for the token if need be. */
 export const ensureToken = async () => !server.token_required || Boolean(token()) || ask(false);
 
+/** Drops a token that the server has refused. */
+export function forgetToken() {
+  server.token_required = true;
+  browserStore.set("token", null);
+}
+
 /** After the server has refused: asks again, and says whether a token was given. */
 export function replaceToken() {
   const wasWrong = Boolean(token());
-  server.token_required = true;
-  browserStore.set("token", null);
+  forgetToken();
   return ask(wasWrong);
 }
 

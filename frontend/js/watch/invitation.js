@@ -7,36 +7,37 @@ import { icon } from "../ui/icons.js";
 
 /**
  * What a spectator can do about a free seat.
- * @type {(update: Update, onSeat: (player: string) => void) => HTMLElement}
+ * @type {(update: Update, isFeatured: boolean, onSeat: (player: string) => void) => HTMLElement}
  */
-export function invitation({ room, variant, players, settings: { position } }, onSeat) {
+export function invitation({ room, variant, players, settings: { position } }, isFeatured, onSeat) {
+  const isVacant = !players[1] && !players[2];
   const terms = { variant: variant === "ultimate" ? null : variant, position };
   // An agent that names no room is paired with one that is waiting for the default game.
-  const commands = attachCommands(room === "main" && !terms.variant && !position ? {} : { room, ...terms });
+  const needsNoRoom = (isFeatured && isVacant) || (room === "main" && !terms.variant && !position);
+  const commands = attachCommands(needsNoRoom ? {} : { room, ...terms });
   const demo = link({ room: newRoomName("demo"), ...terms, demo: 1 });
-  const parts =
-    (players[1] ?? players[2])
-      ? [
-          h("h2", {}, "One seat is free"),
-          h(
-            "div",
-            { class: "row ways" },
-            seatBotControl("Give it an opponent", onSeat, "primary"),
-            h("a", { class: "button", href: link({ play: room }) }, "Play it yourself"),
-          ),
-          h("p", { class: "muted" }, "Or attach a second bot:"),
-          ...commands,
-        ]
-      : [
-          h("h2", {}, "Attach a bot"),
-          h("p", { class: "muted" }, "The games begin when two are there."),
-          ...commands,
-          h(
-            "div",
-            { class: "row ways" },
-            h("a", { class: "button primary", href: demo }, icon("play"), "Watch two built-in bots"),
-            h("a", { class: "button", href: link({ view: "play", ...terms }) }, "Play a game"),
-          ),
-        ];
+  const parts = !isVacant
+    ? [
+        h("h2", {}, "One seat is free"),
+        h(
+          "div",
+          { class: "row ways" },
+          seatBotControl("Give it an opponent", onSeat, "primary"),
+          h("a", { class: "button", href: link({ play: room }) }, "Play it yourself"),
+        ),
+        h("p", { class: "muted" }, "Or attach a second bot:"),
+        ...commands,
+      ]
+    : [
+        h("h2", {}, "Nobody is playing here"),
+        h(
+          "div",
+          { class: "row ways" },
+          h("a", { class: "button primary", href: demo }, icon("play"), "Watch two built-in bots"),
+          h("a", { class: "button", href: link({ view: "play", ...terms }) }, "Play a game"),
+        ),
+        h("p", { class: "muted" }, "Or attach a bot. The games begin when two are there."),
+        ...commands,
+      ];
   return h("section", { class: "invitation card stack", "aria-label": "Invitation" }, parts);
 }

@@ -1,14 +1,15 @@
 // The spectator's screen.
 
+import { lessonOffer } from "../learn/offer.js";
 import { server } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { PLAYERS } from "../lib/protocol.js";
+import { fill, h, isShortcut } from "../lib/dom.js";
+import { link } from "../lib/links.js";
 import { Socket } from "../lib/socket.js";
 import { RoomView } from "../room/room-view.js";
-import { analysisLink } from "../room/status.js";
 import { fullScreenButton } from "../ui/full-screen.js";
+import { iconButton } from "../ui/icons.js";
 import { failure, toast } from "../ui/notices.js";
-import { ensureToken, replaceToken, token } from "../ui/token.js";
+import { ensureToken, forgetToken, replaceToken, token } from "../ui/token.js";
 import { invitation } from "./invitation.js";
 import { RoomList } from "./rooms.js";
 
@@ -16,9 +17,14 @@ import { RoomList } from "./rooms.js";
 
 const DEMO_PLAYERS = ["level:5", "level:6"];
 
+/** @type {Record<string, 1 | -1 | undefined>} A presenter's remote has these keys too. */
+const ROOM_KEYS = { PageDown: 1, PageUp: -1 };
+
 /** @type {import("../main.js").Screen} */
 export async function show(root, query) {
+  // An arena plays at tables, which its standings show side by side.
   const room = query.get("room");
+  if (server.arena && !room) return location.replace("/arena");
   const settings = room ? { room, variant: query.get("variant"), position: query.get("position") } : {};
   const setsUp = Boolean(room) && ["demo", "variant", "position"].some((option) => query.has(option));
   const demo = setsUp && (await ensureToken()) && query.has("demo");
@@ -30,20 +36,32 @@ class Spectator {
   #settings;
   #demo;
   #socket;
-  #rooms = new RoomList();
-
-  #analyse = h("a", { class: "button", target: "_blank" }, "Analyse");
-  #unseat = h("button", { onclick: () => this.#act({ action: "unseat_bot" }) }, "Unseat the built-in");
+  #rooms = new RoomList((room) => {
+    if (room !== this.#settings.room) history.pushState(null, "", link({ room }));
+    this.#watch(room);
+  });
   #view = new RoomView({
-    tools: fullScreenButton(),
-    actions: h("div", { class: "row slot chrome actions" }, this.#analyse, this.#unseat),
+    top: lessonOffer(),
+    buttons: {
+      unseat: h("button", { onclick: () => this.#act({ action: "unseat_bot" }) }, "Unseat the built-in"),
+    },
+    tools: [
+      h(
+        "span",
+        { class: "full-screen-only", "data-repeats": true },
+        iconButton("next", "Next room (Page Down)", () => this.#rooms.pickNeighbour(1)),
+      ),
+      fullScreenButton(),
+    ],
     side: [this.#rooms.element],
   });
   /** @type {{update: Update, at: number} | null} */
-  #undrawn = null;
+  #latest = null;
+  #isDrawDue = false;
+  #isOffline = false;
   /** @type {Options[]} What to send once the next connection is up. */
   #queued = [];
-  /** @type {Options[]} What was last asked for, to ask again with a better token. */
+  /** @type {Options[]} What was last sent on this connection, to send again with a token if it is refused. */
   #asked = [];
   #fresh = true;
   /** @type {string | undefined} */
@@ -62,20 +80,44 @@ class Spectator {
     this.#socket = new Socket({
       hello: () => {
         this.#fresh = true;
+        this.#asked = [];
         this.#tokenSent = token();
         return { client: "frontend", ...this.#settings, token: this.#tokenSent };
       },
       receive: (message) => this.#receive(message),
       refused: (refusal) => this.#refused(refusal),
-      dropped: () => this.#view.freeze(),
+      dropped: () => {
+        this.#isOffline = true;
+        this.#draw();
+      },
     });
+    addEventListener("popstate", () => this.#watch(new URLSearchParams(location.search).get("room")));
+    addEventListener("keydown", (event) => {
+      const step = document.fullscreenElement && isShortcut(event) && ROOM_KEYS[event.key];
+      if (!step) return;
+      event.preventDefault();
+      this.#rooms.pickNeighbour(step);
+    });
+  }
+
+  /**
+   * Changes room without loading the page again, which would end full screen.
+   * @param {string | null} room
+   */
+  #watch(room) {
+    if (room === (this.#settings.room ?? null)) return;
+    this.#settings = room ? { room } : {};
+    this.#demo = false;
+    this.#queued = [];
+    this.#socket.connect();
   }
 
   /** @param {Message} message */
   #receive(message) {
     if (message.type === "error") {
-      if (message.code === "unauthorized") this.#refused(message);
-      else toast(message.message);
+      if (message.code !== "unauthorized") return toast(message.message);
+      this.#queued = this.#asked;
+      this.#refused(message);
     }
     if (message.type !== "update") return;
     if (this.#fresh) {
@@ -83,19 +125,27 @@ class Spectator {
       if (this.#demo && !message.players[1] && !message.players[2]) {
         this.#queued = DEMO_PLAYERS.map((player) => ({ action: "seat_bot", player }));
       }
-      for (const action of this.#queued.splice(0)) this.#socket.send(action);
+      this.#asked = this.#queued.splice(0);
+      for (const action of this.#asked) this.#socket.send(action);
     }
+    this.#latest = { update: message, at: performance.now() };
+    this.#isOffline = false;
     // Instant bots send thousands of updates a second; only the latest in each frame is drawn.
-    if (!this.#undrawn) requestAnimationFrame(() => this.#draw());
-    this.#undrawn = { update: message, at: performance.now() };
+    if (!this.#isDrawDue) requestAnimationFrame(() => this.#draw());
+    this.#isDrawDue = true;
   }
 
   /** @param {Refusal} refusal */
   async #refused({ code, message }) {
     if (code === "unauthorized") {
       this.#socket.close();
-      if (await replaceToken()) this.#queued = this.#asked;
-      else this.#demo = false;
+      // Watching needs no token, so one that has gone stale is dropped without a word.
+      const isNeeded = this.#queued.length > 0 || (this.#demo && !this.#latest);
+      if (!isNeeded) forgetToken();
+      if (!isNeeded || !(await replaceToken())) {
+        this.#queued = [];
+        this.#demo = false;
+      }
     } else if (code === "room_mismatch") {
       toast(message);
       this.#settings = { room: this.#settings.room };
@@ -117,23 +167,17 @@ class Spectator {
   }
 
   #draw() {
-    if (!this.#undrawn) return;
-    const { update, at } = this.#undrawn;
-    this.#undrawn = null;
-    if (!this.#view.element.isConnected) fill(this.#root, this.#view.element);
-    this.#view.show(update, at);
+    this.#isDrawDue = false;
+    if (!this.#latest) return;
+    const { update, at } = this.#latest;
+    if (!this.#view.element.isConnected && !this.#isOffline) fill(this.#root, this.#view.element);
+    const account = this.#view.show(update, at, {
+      mine: [],
+      isOffline: this.#isOffline,
+      isArena: server.arena,
+    });
     this.#rooms.follow(update.room);
-
-    const kinds = PLAYERS.flatMap((player) => update.players[player]?.kind ?? []);
-    this.#analyse.hidden = !update.game_id;
-    this.#analyse.href = analysisLink(update);
-    // An opponent that the agent asked for itself cannot be unseated.
-    const isGuest = kinds.includes("builtin") && !update.settings.opponent && !server.arena;
-    this.#unseat.hidden = !(isGuest && kinds.includes("agent"));
-    const hasRoom = update.status === "waiting" && !server.arena;
-    this.#view.invite(
-      update,
-      hasRoom ? () => invitation(update, (player) => this.#act({ action: "seat_bot", player })) : null,
-    );
+    const seatBot = (/** @type {string} */ player) => this.#act({ action: "seat_bot", player });
+    this.#view.invite(update, account.invitation, () => invitation(update, !this.#settings.room, seatBot));
   }
 }

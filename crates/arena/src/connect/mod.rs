@@ -17,7 +17,7 @@ use crate::{
     error::{Error, Result},
     event::{Event, OnEvent},
     guest::{Failure, Guest},
-    process::Spawner,
+    process::{LogFile, Spawner},
     stop::Stop,
     timer::timeout,
 };
@@ -66,7 +66,10 @@ async fn play_program(
     let mut is_in_league = false;
     let mut delay = FIRST_RESTART_DELAY;
     loop {
-        let Some(guest) = stop.unless_aborted(Guest::start(kind, spawner, None)).await else { return Ok(()) };
+        let Some(guest) = stop.unless_aborted(Guest::start(kind, spawner, LogFile::shown(), None)).await
+        else {
+            return Ok(());
+        };
         let failure = match guest {
             Ok(mut guest) => {
                 let client = games_left.into_iter().fold(client.clone(), Client::games);

@@ -1,4 +1,4 @@
-//! A program that plays outside a run, over a link of its own: for `uttt connect` and `uttt ask`.
+//! A program that plays outside a run, over a link of its own: for `uttt connect`, `ask` and puzzles.
 
 mod agent_link;
 
@@ -6,6 +6,7 @@ use std::{future::pending, io, path::Path, sync::Arc, time::Duration};
 
 use protocol::{ServerMessage, State};
 use tokio::select;
+use uttt_core::Cell;
 
 pub(crate) use agent_link::{AgentLink, AgentListener, NoAnswer};
 
@@ -44,6 +45,7 @@ pub(crate) struct Guest<'a> {
     kind: &'a PlayerKind,
     command: &'a CommandLine,
     spawner: &'a Spawner,
+    log: LogFile,
     process: Process,
     link: Link,
     shuffle_seed: Option<u64>,
@@ -53,10 +55,10 @@ fn spawn(
     command: &CommandLine,
     spawner: &Spawner,
     transport: Transport<'_>,
+    log: LogFile,
     attachment: Option<&Attachment>,
 ) -> Result<Process, Failure> {
-    let program =
-        Program { words: command.words(), folder: None, sandbox: None, log: LogFile::shown(), attachment };
+    let program = Program { words: command.words(), folder: None, sandbox: None, log, attachment };
     spawner.spawn(program, transport).map_err(|error: io::Error| {
         Failure::Bot(explain_program(command, Path::new("."), None).unwrap_or_else(|| error.to_string()))
     })
@@ -82,6 +84,7 @@ impl<'a> Guest<'a> {
     pub async fn start(
         kind: &'a PlayerKind,
         spawner: &'a Spawner,
+        log: LogFile,
         attachment: Option<&Attachment>,
     ) -> Result<Self, Failure> {
         let command = kind.command().expect("only a program is a guest");
@@ -99,7 +102,7 @@ impl<'a> Guest<'a> {
             true => Transport::Streams(OutputKind::Terminal),
             false => Transport::Socket { url: url.as_deref(), link: None },
         };
-        let process = spawn(command, spawner, transport, attachment)?;
+        let process = spawn(command, spawner, transport, log.clone(), attachment)?;
         let ready = async {
             let Some(listener) = &listener else {
                 if inspect::IS_AVAILABLE {
@@ -125,7 +128,7 @@ impl<'a> Guest<'a> {
             link = ready => link?,
             _ = process.exited() => return Err(explain(kind, &process, Stage::Starting, "at once").await),
         };
-        Ok(Self { kind, command, spawner, process, link, shuffle_seed: None })
+        Ok(Self { kind, command, spawner, log, process, link, shuffle_seed: None })
     }
 
     /// The processes of the program.
@@ -178,9 +181,30 @@ impl<'a> Guest<'a> {
 
     /// A CodinGame bot plays one game.
     fn restart_for_next_game(&mut self) -> Result<(), Failure> {
-        self.process = spawn(self.command, self.spawner, Transport::Streams(OutputKind::Terminal), None)?;
+        self.process = spawn(
+            self.command,
+            self.spawner,
+            Transport::Streams(OutputKind::Terminal),
+            self.log.clone(),
+            None,
+        )?;
         self.link = Link::Streams { game: None };
         Ok(())
+    }
+
+    /// Takes a CodinGame bot through an earlier turn, by listing only the move that was `made` at `ply`.
+    pub async fn lead(&mut self, mut state: State, ply: usize, made: Cell) -> Result<(), Failure> {
+        state.view.valid_actions = vec![made];
+        match self.ask(state).await {
+            Err(Failure::Bot(why)) => Err(Failure::Bot(format!(
+                "at ply {ply}, on the way to the position, {}. Only the move that it made in the game was listed, \
+                 row {} and column {}: a CodinGame bot can be led to a position only if it plays a lone listed move",
+                why.split(", an illegal move").next().unwrap_or_default().trim_end_matches('.'),
+                made.y,
+                made.x,
+            ))),
+            other => other.map(drop),
+        }
     }
 
     /// Its move, or `None` if it resigns.

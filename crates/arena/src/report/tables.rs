@@ -190,9 +190,10 @@ impl Tables<'_> {
             for fault in &player.examples {
                 write!(
                     f,
-                    r#"<div class="fault"><p>Against <bdi>{}</bdi>: {}</p>"#,
+                    r##"<div class="fault"><p>Against <bdi>{}</bdi>: {} <a href="#replays" data-game="{}">Replay</a></p>"##,
                     Escaped(&fault.opponent),
-                    Escaped(&fault.what)
+                    Escaped(&fault.what),
+                    Escaped(&fault.game)
                 )?;
                 write!(
                     f,

@@ -1,6 +1,11 @@
 //! The live standings at `/arena`.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    collections::VecDeque,
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use axum::{
     Router,
@@ -11,7 +16,7 @@ use axum::{
     response::Html,
     routing::get,
 };
-use tokio::sync::watch;
+use tokio::{sync::watch, time::sleep};
 
 use crate::{
     event::Progress,
@@ -22,16 +27,35 @@ use crate::{
 /// How many of the latest games can be replayed while the run goes on.
 const MAX_LATEST_GAMES: usize = 100;
 
+/// An open page asks for the standings again within this time.
+const MAX_POLL_INTERVAL: Duration = Duration::from_millis(1500);
+
 /// What the live page shows.
 pub(super) struct LiveView {
     progress: watch::Sender<Progress>,
     /// The newest comes first.
     latest_games: watch::Sender<VecDeque<Arc<PlayedGame>>>,
+    /// Where the report will be.
+    report: Option<PathBuf>,
+    last_polled: watch::Sender<Option<Instant>>,
 }
 
 impl LiveView {
-    pub fn new(progress: Progress) -> Self {
-        Self { progress: watch::Sender::new(progress), latest_games: watch::Sender::default() }
+    pub fn new(progress: Progress, report: Option<PathBuf>) -> Self {
+        Self {
+            progress: watch::Sender::new(progress),
+            latest_games: watch::Sender::default(),
+            report,
+            last_polled: watch::Sender::default(),
+        }
+    }
+
+    /// Sets the final standings, and waits for any open page to fetch them.
+    pub async fn finish(&self, progress: Progress) {
+        self.set_progress(progress);
+        if self.last_polled.borrow().is_some_and(|polled| polled.elapsed() < 2 * MAX_POLL_INTERVAL) {
+            sleep(MAX_POLL_INTERVAL).await;
+        }
     }
 
     pub fn progress(&self) -> watch::Ref<'_, Progress> {
@@ -51,9 +75,12 @@ impl LiveView {
 
     pub fn routes(&self) -> Router {
         let progress = self.progress.subscribe();
+        let report = self.report.clone();
+        let last_polled = self.last_polled.clone();
         let page = async move || {
+            last_polled.send_replace(Some(Instant::now()));
             let progress = progress.borrow().clone();
-            ([(CACHE_CONTROL, "no-store")], Html(live_page(&progress)))
+            ([(CACHE_CONTROL, "no-store")], Html(live_page(&progress, report.as_deref())))
         };
         let latest_games = self.latest_games.subscribe();
         let games = async move || {

@@ -197,7 +197,8 @@ impl Run<'_> {
     /// Starts the server and the bots, plays the games, and stops them all again.
     async fn host(&mut self) -> Result<()> {
         let Self { plan, options, stop, on_event, .. } = *self;
-        let live = LiveView::new(self.progress());
+        let live =
+            LiveView::new(self.progress(), options.out.as_ref().map(|out| out.join(report::REPORT_FILE)));
         let host = Host::start(plan, options.out.as_deref(), &options.listen, live.routes(), on_event)?;
         let server = host.server();
         self.warn_of_crowding();
@@ -229,6 +230,9 @@ impl Run<'_> {
                 }
             }
             join_all(pools.iter().map(BotPool::shut_down)).await;
+            if self.is_complete() {
+                live.finish(self.progress()).await;
+            }
             Ok(())
         };
         let result = stop.unless_aborted(play).await;

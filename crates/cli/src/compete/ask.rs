@@ -113,7 +113,8 @@ fn print(position: &Position, answer: &Answer, in_game: Option<Cell>) -> io::Res
 
     let review = review_move(position, *cell, VERDICT_MS, &Budget::default());
     let [played, best] = [review.played_value, review.best_value].map(values::prospect);
-    let misses_a_win = review.best_value == Value::Win { plies: Some(1) } && review.played_value != review.best_value;
+    let misses_a_win =
+        review.best_value == Value::Win { plies: Some(1) } && review.played_value != review.best_value;
     let is_as_good = review.loss() < 0.05 && !misses_a_win;
     let verdict = match (review.is_blunder(), review.is_proven()) {
         (true, true) => "calls it a proven blunder",

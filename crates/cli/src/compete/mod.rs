@@ -3,6 +3,7 @@
 mod args;
 mod ask;
 mod progress;
+mod puzzles;
 mod rate;
 mod runs;
 mod signals;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use arena::{Entrant, LevelRating, Plan, Settings, pluralize};
 use clap::value_parser;
 
-use super::{args::ArenaArgs, runs, tables::Layout};
+use super::{args::ArenaArgs, puzzles, runs, tables::Layout};
 use crate::{
     failure::{arena_failure, usage_error},
     output::{BOLD, one_line, print_json},
@@ -24,12 +24,21 @@ pub struct Args {
     /// Play until the 95% interval is narrower than this; half the width takes four times the games
     #[arg(long, value_name = "ELO", default_value_t = 300, value_parser = value_parser!(u32).range(20..=2000))]
     interval: u32,
+    /// Give it the proven puzzles in place of games; --games N then takes the first N
+    #[arg(long, conflicts_with_all = [
+        "interval", "variant", "codingame", "bank_ms", "opening_plies", "concurrency", "out", "forfeit_broken", "shard",
+        "listen", "sandbox", "memory_mb",
+    ])]
+    puzzles: bool,
     #[command(flatten)]
     arena: ArenaArgs,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
+        if self.puzzles {
+            return puzzles::run(&self.player, &self.arena.settings(u32::MAX), self.arena.json);
+        }
         if self.arena.is_sharded() {
             return Err(usage_error(
                 "--shard: each game of a rating depends on those before it, so they cannot be shared out",

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod puzzles;
 mod solve;
 
 use std::io::{self, Write};
@@ -16,6 +17,8 @@ pub enum Command {
     Analyze(analyze::Args),
     /// Count the action sequences of a given length, to test a move generator against
     Perft(Perft),
+    /// Mine proven puzzles from self-play, and print them; the defaults make the set that comes with uttt
+    Puzzles(puzzles::Args),
     /// Measure the speed of the rules and the searches on one thread
     Bench(bench::Args),
 }
@@ -34,6 +37,7 @@ impl Command {
         match self {
             Self::Solve(args) => args.run(),
             Self::Analyze(args) => args.run(),
+            Self::Puzzles(args) => args.run(),
             Self::Bench(args) => args.run(),
             Self::Perft(Perft { depth, position }) => {
                 let count = uttt_core::perft(position.scoresheet()?.position(), depth);

@@ -41,3 +41,51 @@ fn levels_with_no_published_rating_are_measured() {
         rating["levels"].as_array().unwrap().iter().map(|level| level["rating"].as_f64()).collect();
     assert!(levels[0] == Some(0.0) && levels.is_sorted() && rating["level"].as_u64() >= Some(6), "{rating}");
 }
+
+#[test]
+fn every_kind_of_player_gets_the_same_puzzles() {
+    let dir = TestDir::new();
+    let score = |player: &str| {
+        let mut score = dir.json(&format!("rate {player} --puzzles --games 40 {LONG_CLOCK}"));
+        score["player"].take();
+        score["failed"].as_array_mut().unwrap().iter_mut().for_each(|failed| drop(failed["ask"].take()));
+        score
+    };
+    let first = score("first");
+    assert!(first["puzzles"] == 40 && first["solved"].as_u64() < Some(20), "{first}");
+    assert_eq!(score(&bot("run", "plain")), first);
+    assert_eq!(score(&bot("stdio", "plain"))["solved"], first["solved"]);
+    assert_eq!(score("best:iters=20000")["solved"], 40);
+}
+
+#[test]
+fn a_failed_puzzle_comes_with_a_command_that_asks_for_the_move_again() {
+    let dir = TestDir::new();
+    let failed = dir.json("rate first --puzzles --games 5")["failed"][0].clone();
+    let asked = dir.json(failed["ask"].as_str().unwrap().strip_prefix("uttt ").unwrap());
+    assert_eq!(asked["move"], failed["played"]);
+    assert_ne!(asked["move"], failed["winning"]);
+}
+
+#[test]
+fn a_bot_that_fails_at_puzzles_is_started_again_unless_it_always_does() {
+    let dir = TestDir::new();
+    let crashes = dir.json(&format!("rate {} --puzzles --games 6 {LONG_CLOCK}", bot("run", "crash")));
+    assert_eq!(crashes["puzzles"], 6);
+    assert_contains(&crashes["failed"].to_string(), "out of ideas");
+    for (arguments, code, expected) in [
+        (
+            format!("{} --move-ms 50 --first-move-ms 50", bot("run", "silent")),
+            1,
+            "did not answer within 50 ms",
+        ),
+        (bot("run", "illegal"), 1, "in 5 puzzles in a row"),
+        ("run:./missing".into(), 1, "cannot start"),
+        ("remote".into(), 2, "not remote"),
+        ("first --variant classic".into(), 2, "cannot be used with"),
+    ] {
+        let output = dir.run(&format!("rate {arguments} --puzzles"));
+        assert_contains(&output.err, expected);
+        assert_eq!(output.code, Some(code), "{arguments}");
+    }
+}

@@ -5,6 +5,7 @@ mod limits;
 mod model;
 mod players;
 mod puct;
+mod puzzles;
 mod review;
 mod solver;
 mod specs;

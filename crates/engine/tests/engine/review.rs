@@ -1,9 +1,10 @@
-use engine::{Budget, MoveReview, review_move};
-use uttt_core::Game;
+use engine::{Budget, MoveReview, review_move, turning_point};
+use uttt_core::{Cell, Game, Player, Scoresheet};
 
 use crate::{
-    VARIANTS, before_the_end,
+    VARIANTS, before_the_end, empty,
     model::{CLASSIC, ENDINGS},
+    play,
 };
 
 #[test]
@@ -35,4 +36,35 @@ fn a_review_is_the_same_every_time_and_finds_nothing_wrong_with_its_own_choice()
             assert!(first.loss() >= 0.0 && !review(first.best).is_blunder(), "{variant} {position}");
         }
     }
+}
+
+#[test]
+fn the_turning_point_is_the_losers_last_move_from_a_position_that_was_not_lost() {
+    let ply = |moves: &str, loser| {
+        let mut sheet = Scoresheet::new(empty("classic"));
+        Cell::parse_list(moves).unwrap().into_iter().for_each(|cell| sheet.play(cell).unwrap());
+        turning_point(&sheet, loser, MoveReview::DEFAULT_MS, &Budget::default()).map(|(ply, _)| ply)
+    };
+    // O's first move loses by force, and its second only loses sooner.
+    assert_eq!(ply("1,1 1,0 0,0 2,0 2,2", Player::O), Some(1));
+    // X lets that win go, and O then fails to block.
+    assert_eq!(ply("1,1 1,0 1,2 0,0 2,0 2,2 0,2", Player::O), Some(5));
+    // A side that ran out of time in a drawn position lost by no move.
+    assert_eq!(ply("1,1 0,0 2,2", Player::O), None);
+    assert_eq!(ply("1,1 1,0 0,0", Player::O), Some(1));
+    assert_eq!(ply("", Player::X), None);
+}
+
+#[test]
+fn every_game_that_is_lost_on_the_board_has_a_turning_point() {
+    let mut lost = 0;
+    for seed in 0..8 {
+        let (sheet, outcome) = play(empty("ultimate"), ["level:3", "level:4"], seed);
+        let Some(loser) = outcome.winner().map(Player::opponent) else { continue };
+        let (ply, review) = turning_point(&sheet, loser, MoveReview::DEFAULT_MS, &Budget::default()).unwrap();
+        assert_eq!(sheet.positions().nth(ply).unwrap().to_move(), loser);
+        assert_ne!(review.best, sheet.moves()[ply]);
+        lost += 1;
+    }
+    assert!(lost >= 4);
 }

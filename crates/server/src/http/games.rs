@@ -8,7 +8,7 @@ use axum::{
 };
 use protocol::LeagueName;
 use serde::Serialize;
-use serde_json::value::RawValue;
+use serde_json::{Value, json, value::RawValue};
 use uttt_core::Variant;
 
 use super::{
@@ -21,6 +21,9 @@ use crate::{
     runtime::Runtime,
     store::{Filter, GamePage, GameResult, Leaderboard, Store, StoreError},
 };
+
+/// Games are counted no further than this.
+const MAX_COUNT: u32 = 10_000;
 
 type Id = Result<Path<String>, PathRejection>;
 
@@ -38,6 +41,8 @@ fn store(runtime: &Runtime) -> Option<&Store> {
 pub struct Page {
     games: Vec<Box<RawValue>>,
     next: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    total: Option<u32>,
 }
 
 pub async fn list(
@@ -55,12 +60,24 @@ pub async fn list(
     let filter = Filter::new(params.text("player"), params.text("room"), variant, before)
         .in_league(params.text("league"))
         .against(params.text("opponent"))
-        .with_result(result);
+        .with_result(result)
+        .with_moves_only(params.flag("has_moves")?);
+    let total = match params.flag("count")? {
+        true => Some(read(store(&runtime).map(|store| store.count(filter.clone(), MAX_COUNT))).await?),
+        false => None,
+    };
     let limit = params.amount("limit", 50, 500)?;
     let GamePage { records, next } = read(store(&runtime).map(|store| store.games(filter, limit))).await?;
     let records = reader.redact(&runtime, records).await?;
     let games = records.into_iter().map(RawValue::from_string).collect::<Result<_, _>>();
-    Ok(Json(Page { games: games.map_err(Failure::internal)?, next: next.map(|seq| seq.to_string()) }))
+    Ok(Json(Page { games: games.map_err(Failure::internal)?, next: next.map(|seq| seq.to_string()), total }))
+}
+
+pub async fn players(State(runtime): State<Runtime>, params: Params) -> Result<Json<Value>, Failure> {
+    let search = params.text("search").unwrap_or_default();
+    let limit = params.amount("limit", 20, 500)? as usize;
+    let players = read(store(&runtime).map(|store| store.players(search, limit))).await?;
+    Ok(Json(json!({ "players": players })))
 }
 
 async fn find(runtime: &Runtime, id: Id) -> Result<String, Failure> {

@@ -5,10 +5,13 @@ mod files;
 mod games;
 mod guard;
 mod leagues;
+mod names;
 mod notes;
 mod page;
 mod params;
 mod positions;
+mod puzzles;
+mod reviews;
 mod status;
 mod upgrade;
 mod variants;
@@ -41,6 +44,8 @@ pub fn router(runtime: Runtime) -> Router {
         .route("/api/games", get(games::list))
         .route("/api/games/{id}", get(games::record))
         .route("/api/games/{id}/states", get(games::states))
+        .route("/api/players", get(games::players))
+        .route("/api/name/check", get(names::check))
         .route("/api/leaderboard", get(games::leaderboard))
         .route("/api/leagues", get(leagues::list))
         .route("/api/leagues/{name}", get(leagues::standings))
@@ -49,8 +54,11 @@ pub fn router(runtime: Runtime) -> Router {
         .route("/api/states", post(positions::states))
         .route("/api/position", get(positions::position))
         .route("/api/position/check", get(positions::check))
-        .route("/api/analysis", get(positions::analysis))
-        .route("/api/review", get(positions::review))
+        .route("/api/analysis", get(reviews::analysis))
+        .route("/api/review", get(reviews::review))
+        .route("/api/turning-point", get(reviews::turning_point))
+        .route("/api/puzzles", get(puzzles::list))
+        .route("/api/puzzles/{id}", get(puzzles::puzzle))
         .method_not_allowed_fallback(async || Failure::wrong_method())
         .fallback(page::file)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))

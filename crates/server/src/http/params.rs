@@ -6,6 +6,7 @@ use axum::{
     extract::FromRequestParts,
     http::{HeaderMap, header, request::Parts},
 };
+use uttt_core::Player;
 
 use super::failure::Failure;
 
@@ -31,6 +32,20 @@ impl Params {
             .map(str::parse)
             .transpose()
             .map_err(|why| Failure::bad_request(format!("{key} is refused: {why}.")))
+    }
+
+    pub fn player(&self, key: &str) -> Result<Option<Player>, Failure> {
+        let player = self.text(key).map(|number| Player::try_from(number.parse().unwrap_or(0))).transpose();
+        player.map_err(|_| Failure::bad_request(format!("{key} must be 1 or 2.")))
+    }
+
+    /// Whether `key` is `true` or `1`.
+    pub fn flag(&self, key: &str) -> Result<bool, Failure> {
+        match self.text(key) {
+            None | Some("false" | "0") => Ok(false),
+            Some("true" | "1") => Ok(true),
+            Some(_) => Err(Failure::bad_request(format!("{key} must be true or false."))),
+        }
     }
 
     /// A whole number from 1 up, cut down to `max`.

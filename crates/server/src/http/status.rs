@@ -16,6 +16,7 @@ use prometheus_client::{
 };
 use protocol::RoomName;
 use serde_json::{Value, json};
+use uttt_core::names;
 
 use super::{failure::Failure, params::Params};
 use crate::{runtime::Runtime, store::Store};
@@ -63,8 +64,11 @@ pub async fn rooms(State(runtime): State<Runtime>, params: Params) -> Result<Jso
     // `before` is how `/api/games` is given its `next`.
     let after: Option<RoomName> = params.get("after")?.or(params.get("before")?);
     let limit = params.amount("limit", 100, 500)? as usize;
-    let mut rooms: Vec<_> =
-        runtime.hub().with(|lobby| lobby.summaries(after.as_ref()).take(limit + 1).collect());
+    let search = params.text("search").map(|text| names::normalize(text.trim()).to_lowercase());
+    let mut rooms: Vec<_> = runtime.hub().with(|lobby| {
+        let rooms = lobby.summaries(after.as_ref());
+        rooms.filter(|room| search.as_ref().is_none_or(|text| room.mentions(text))).take(limit + 1).collect()
+    });
     let next = (rooms.len() > limit).then(|| rooms[limit - 1].room.clone());
     rooms.truncate(limit);
     Ok(Json(json!({ "rooms": rooms, "next": next })))

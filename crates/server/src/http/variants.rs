@@ -12,12 +12,14 @@ pub struct VariantList {
     variants: Vec<ListedVariant>,
 }
 
-/// A grid has no `title` or `rules`, since they follow from its size.
+/// A grid has no `title`, `rules` or `details`, since they follow from its size.
 #[derive(Serialize)]
 struct ListedVariant {
     variant: Variant,
     title: Option<&'static str>,
     rules: Option<&'static str>,
+    /// The rules in full, where `rules` is not all there is to say.
+    details: Vec<&'static str>,
 }
 
 pub async fn list() -> Json<VariantList> {
@@ -48,7 +50,46 @@ fn describe(variant: Variant) -> ListedVariant {
         VariantKind::OddsEvens => {
             ("Odds and evens", "Only the last six numbers stay. Three of yours in a line win.")
         }
-        VariantKind::Grid(_) => return ListedVariant { variant, title: None, rules: None },
+        VariantKind::Grid(_) => {
+            return ListedVariant { variant, title: None, rules: None, details: Vec::new() };
+        }
     };
-    ListedVariant { variant, title: Some(title), rules: Some(rules) }
+    ListedVariant { variant, title: Some(title), rules: Some(rules), details: details(variant) }
+}
+
+fn details(variant: Variant) -> Vec<&'static str> {
+    const FREE_MOVE: &str =
+        "A board that is won or full is closed. If you are sent there, play in any open board.";
+    const DRAW: &str = "If every board closes and there is no such line, the game is drawn.";
+    let ultimate = |when_closed, with_no_line| {
+        vec![
+            "Nine small boards make one big board. The first move may go anywhere.",
+            "The cell that you play sends your opponent to the board in the same place: a top right cell, to the \
+             top right board. The board to play in is lit.",
+            "Three of your marks in a line win a small board.",
+            when_closed,
+            "Three won boards in a line win the game. A drawn board counts for nobody.",
+            with_no_line,
+        ]
+    };
+    match variant.kind() {
+        VariantKind::Ultimate => ultimate(FREE_MOVE, DRAW),
+        VariantKind::UltimateCount => ultimate(
+            FREE_MOVE,
+            "If every board closes and there is no such line, whoever has more boards wins. Equal counts draw.",
+        ),
+        VariantKind::UltimateSender => ultimate(
+            "A board that is won or full is closed. If you send your opponent there, you pick the open board that \
+             they must play in.",
+            DRAW,
+        ),
+        VariantKind::OddsEvens => vec![
+            "Take turns to write 1, 2, 3 and so on in empty squares. One player has the odd numbers, the other the even.",
+            "Only the last six numbers stay: writing 7 makes 1 vanish. The square that is about to be freed cannot be \
+             played yet.",
+            "Three of your numbers in a line win, once the oldest number has vanished.",
+            "After 200 moves the game is drawn.",
+        ],
+        VariantKind::Classic | VariantKind::Grid(_) => Vec::new(),
+    }
 }

@@ -1,6 +1,6 @@
 //! What a client's message does. Above all, a move never lands on a position that it was not made for.
 
-use protocol::{Action, BadAction, ErrorCode, Refusal};
+use protocol::{Action, BadAction, ErrorCode, Refusal, ServerMessage};
 use uttt_core::Cell;
 
 use super::{
@@ -9,6 +9,7 @@ use super::{
     output::Close,
     rooms::Rooms,
     services::Services,
+    viewers::Denial,
 };
 use crate::{
     access::Rights,
@@ -18,6 +19,8 @@ use crate::{
 enum Rejected {
     /// A move, or a message that should have been one. On turn it counts against its sender.
     Answer(Refusal),
+    /// An answer for a game that has ended. A sound bot sends one whenever its opponent leaves first.
+    AfterTheGame(Refusal),
     /// Anything else. It changes nothing.
     Message(Refusal),
 }
@@ -32,6 +35,10 @@ pub fn receive(
 ) {
     let Some(kind) = services.clients.on(conn).map(Client::kind) else { return };
     let id = conn.client;
+    let is_person = matches!(kind, ClientKind::Viewer | ClientKind::Human);
+    if is_person && matches!(message, Ok(Action::Ping)) {
+        return services.clients.send(id, ServerMessage::Pong);
+    }
     let cell = if let Ok(Action::Move { x, y, .. }) = message { Some(Cell::new(x, y)) } else { None };
     let outcome = match kind {
         ClientKind::Viewer => from_viewer(id, message, rooms, services).map_err(Rejected::Message),
@@ -44,8 +51,14 @@ pub fn receive(
         Err(rejected) => rejected,
     };
 
-    let (Rejected::Answer(refusal) | Rejected::Message(refusal)) = &rejected;
-    rooms.note_refusal(id, refusal.clone(), cell, services);
+    let (refusal, is_fault) = match &rejected {
+        Rejected::Answer(refusal) => (refusal, true),
+        Rejected::AfterTheGame(refusal) => (refusal, false),
+        Rejected::Message(refusal) => (refusal, !is_person),
+    };
+    if is_fault {
+        rooms.note_refusal(id, refusal.clone(), cell, services);
+    }
     let Services { clients, games, now, .. } = services;
     games.note_refusal(id, text, refusal, cell);
     clients.refuse(id, refusal.clone());
@@ -57,8 +70,8 @@ pub fn receive(
     }
 }
 
-fn late(why: &str) -> Rejected {
-    Rejected::Message(Refusal::new(ErrorCode::LateMove, format!("That answer was dropped: {why}")))
+fn late(why: &str) -> Refusal {
+    Refusal::new(ErrorCode::LateMove, format!("That answer was dropped: {why}"))
 }
 
 fn from_player(
@@ -74,10 +87,16 @@ fn from_player(
         Ok(_) => None,
     };
     if clients.is_late_answer(id, matches!(message, Ok(Action::Move { turn: None, .. }))) {
-        return Err(late("its game ended before it arrived."));
+        return Err(Rejected::AfterTheGame(late("its game ended before it arrived.")));
     }
     if turn.is_some() && turn != games.of(id).map(|game| game.referee().turn()) {
-        return Err(late("its turn is not that of the current state."));
+        let refusal = late("its turn is not that of the current state.");
+        let is_of_ended_game = clients.get(id).is_some_and(|client| turn < Some(client.next_turn()));
+        return Err(if is_of_ended_game {
+            Rejected::AfterTheGame(refusal)
+        } else {
+            Rejected::Message(refusal)
+        });
     }
     let answer = match message {
         Ok(Action::Move { x, y, note, .. }) => Ok(Answer { cell: Cell::new(x, y), note }),
@@ -100,11 +119,13 @@ fn from_viewer(
     services: &mut Services,
 ) -> Result<(), Refusal> {
     match (message, services.viewers.view_of(id)) {
-        (Ok(action @ (Action::SeatBot { .. } | Action::UnseatBot { .. })), Some((room, may_act))) => {
-            if may_act {
-                in_room(room, id, action, rooms, services)
-            } else {
-                Rights::NoToken.check()
+        (Ok(action @ (Action::SeatBot { .. } | Action::UnseatBot { .. })), Some((room, denial))) => {
+            match denial {
+                None => in_room(room, id, action, rooms, services),
+                Some(Denial::NoToken) => Rights::NoToken.check(),
+                Some(Denial::Arena) => {
+                    Err(Refusal::new(ErrorCode::Unauthorized, "An arena seats only its own bots."))
+                }
             }
         }
         (Err(bad), _) if bad.refusal.code != ErrorCode::IllegalMove => Err(bad.refusal),
@@ -121,6 +142,12 @@ fn in_room(
 ) -> Result<(), Refusal> {
     match action {
         Action::Rematch => rooms.ask_rematch(room, id, services),
+        Action::Takeback | Action::Hint => {
+            let Services { clients, games, now, .. } = services;
+            if action == Action::Hint { games.note_hint(id) } else { games.take_back(id, clients, now.at) }?;
+            rooms.publish(room, services);
+            Ok(())
+        }
         Action::SeatBot { player, seat, .. } => rooms.seat_bot(room, &player, seat, services),
         Action::UnseatBot { seat, .. } => {
             rooms.unseat_bots(room, seat, services);

@@ -26,7 +26,7 @@ use std::{
 };
 
 use clients::{ClientEvent, Profile};
-pub use clients::{ClientKind, ProtocolVersion, V2_LATE_TIMEOUT};
+pub use clients::{ClientKind, ProtocolVersion, V2_LATE_TIMEOUT, check_name};
 use games::GameTotals;
 pub use games::{CpuUse, FinishedGame, GameSpec, Refused};
 pub use leagues::LeagueTerms;
@@ -41,7 +41,7 @@ pub use time::Now;
 use time::StallDetector;
 use tokio::sync::oneshot;
 use uttt_core::{Cell, Seats, TimeControl};
-use viewers::Viewer;
+use viewers::{Denial, Viewer};
 
 use crate::{
     access::Rights,
@@ -165,7 +165,7 @@ impl Lobby {
             return Err(self.server_full());
         }
         if profile.kind == ClientKind::Viewer {
-            return self.watch(hello, profile, rights == Rights::All && !self.is_arena);
+            return self.watch(hello, profile, rights);
         }
         if rights == Rights::WatchOnly {
             rights.check()?;
@@ -192,11 +192,13 @@ impl Lobby {
         self.rooms.join(hello, profile, &mut self.services)
     }
 
-    fn watch(&mut self, hello: &Hello, profile: Profile, may_act: bool) -> Result<ConnId, Refusal> {
-        let given = may_act.then_some(&hello.settings);
+    fn watch(&mut self, hello: &Hello, profile: Profile, rights: Rights) -> Result<ConnId, Refusal> {
+        let denial =
+            self.is_arena.then_some(Denial::Arena).or((rights != Rights::All).then_some(Denial::NoToken));
+        let given = denial.is_none().then_some(&hello.settings);
         let room = hello.room.as_ref().map(|name| self.rooms.watch(name, given)).transpose()?;
         let conn = self.services.clients.connect(profile);
-        self.services.viewers.add(conn.client, Viewer { room, may_act });
+        self.services.viewers.add(conn.client, Viewer { room, denial });
         let seen = self
             .services
             .viewers

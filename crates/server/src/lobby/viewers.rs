@@ -10,8 +10,14 @@ use crate::ids::{ClientId, RoomId};
 pub struct Viewer {
     /// With none, it follows whichever room is featured.
     pub room: Option<RoomId>,
-    /// Whether it may seat built-in players.
-    pub may_act: bool,
+    /// Why it may not seat built-in players, if it may not.
+    pub denial: Option<Denial>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Denial {
+    NoToken,
+    Arena,
 }
 
 #[derive(Debug)]
@@ -54,9 +60,9 @@ impl Viewers {
         others.is_empty().then(|| self.by_room.remove(&room)).map(|_| room)
     }
 
-    /// The room that a viewer sees now, and whether it may act there.
-    pub fn view_of(&self, id: ClientId) -> Option<(RoomId, bool)> {
-        self.viewers.get(&id).map(|viewer| (viewer.room.unwrap_or(self.featured), viewer.may_act))
+    /// The room that a viewer sees now, and why it may not act there.
+    pub fn view_of(&self, id: ClientId) -> Option<(RoomId, Option<Denial>)> {
+        self.viewers.get(&id).map(|viewer| (viewer.room.unwrap_or(self.featured), viewer.denial))
     }
 
     pub fn newest(&self) -> Option<ClientId> {
@@ -73,8 +79,22 @@ impl Viewers {
         self.by_room.contains_key(&room)
     }
 
+    pub fn featured(&self) -> RoomId {
+        self.featured
+    }
+
+    /// Whether some viewer named no room.
+    pub fn has_followers(&self) -> bool {
+        !self.followers.is_empty()
+    }
+
+    /// Whether such a viewer is shown `room`.
+    pub fn is_followed(&self, room: RoomId) -> bool {
+        room == self.featured && self.has_followers()
+    }
+
     pub fn is_watched(&self, room: RoomId) -> bool {
-        self.is_named(room) || room == self.featured && !self.followers.is_empty()
+        self.is_named(room) || self.is_followed(room)
     }
 
     fn groups(&self, room: RoomId) -> impl Iterator<Item = &BTreeSet<ClientId>> {

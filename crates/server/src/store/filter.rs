@@ -48,9 +48,10 @@ pub struct Filter {
     pub(super) room: Option<String>,
     pub(super) variant: Option<Variant>,
     pub(super) before: Option<i64>,
+    pub(super) needs_moves: bool,
 }
 
-fn player_name(name: &str) -> String {
+pub(super) fn player_name(name: &str) -> String {
     names::normalize(name.trim())
 }
 
@@ -97,6 +98,12 @@ impl Filter {
         Self { result, ..self }
     }
 
+    /// Leaves out the games in which no move was made, if `needs_moves`.
+    #[must_use]
+    pub fn with_moves_only(self, needs_moves: bool) -> Self {
+        Self { needs_moves, ..self }
+    }
+
     pub(super) fn matches(&self, seq: i64, record: &Record) -> bool {
         let fits_seat = |seat: Player| {
             self.player.as_ref().is_none_or(|name| *name == record.players[seat])
@@ -108,5 +115,6 @@ impl Filter {
             && self.room.as_ref().is_none_or(|room| *room == record.room)
             && self.variant.is_none_or(|variant| variant == record.variant)
             && self.before.is_none_or(|before| seq < before)
+            && !(self.needs_moves && record.moves.is_empty())
     }
 }

@@ -103,6 +103,17 @@ impl Store {
         self.read_history(move |connection| Ok(queries::page(connection, &filter, limit)?)).await
     }
 
+    /// How many records match, up to `limit`.
+    pub async fn count(&self, filter: Filter, limit: u32) -> Result<u32> {
+        self.read_history(move |connection| Ok(queries::count(connection, &filter, limit)?)).await
+    }
+
+    /// Up to `limit` players whose names hold `search` in any letter case, the shortest first.
+    pub async fn players(&self, search: &str, limit: usize) -> Result<Vec<String>> {
+        let search = search.to_owned();
+        self.read_history(move |connection| Ok(queries::players(connection, &search, limit)?)).await
+    }
+
     /// The record of one game.
     pub async fn game(&self, id: String) -> Result<Option<String>> {
         self.read_history(move |connection| Ok(queries::game(connection, &id)?)).await

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use rusqlite::{Connection, OptionalExtension, Result, ToSql};
+use rusqlite::{Connection, OptionalExtension, Result, Row, ToSql};
 use uttt_core::Player;
 
-use super::filter::Filter;
+use super::filter::{Filter, player_name};
 
 /// A page ends once it is longer than this. Without notes none is.
 const MAX_PAGE_BYTES: usize = 4 << 20;
@@ -16,6 +16,9 @@ pub(super) fn game(connection: &Connection, id: &str) -> Result<Option<String>> 
         .query_row([id], |row| row.get(0))
         .optional()
 }
+
+/// Not 0 for a record with no moves. Inside a string its quotes would be escaped.
+const HAS_NO_MOVES: &str = r#"instr(record, '"moves":[]')"#;
 
 /// A column, and the SQL for the value that it must have.
 type Test = (String, String);
@@ -34,13 +37,15 @@ fn tests(filter: &Filter, seat: Player) -> Vec<Test> {
         filter.league.as_ref().map(|_| test("league", ":league")),
         filter.result.map(|result| test("winner", &u8::from(result.for_seat(seat)).to_string())),
         filter.variant.map(|_| test("variant", ":variant")),
+        filter.needs_moves.then(|| test(HAS_NO_MOVES, "0")),
     ];
     players.into_iter().chain(others).flatten().collect()
 }
 
 /// The query for the numbers of the newest games that pass `tests`.
 fn newest(tests: &[Test]) -> String {
-    let columns: Vec<_> = tests.iter().map(|(column, _)| column.as_str()).collect();
+    let columns: Vec<_> =
+        tests.iter().map(|(column, _)| column.as_str()).filter(|&column| column != HAS_NO_MOVES).collect();
     // Named, since with no statistics SQLite may pick an index that reads far more.
     let index = match columns[..] {
         [] | ["winner", ..] => String::new(),
@@ -89,12 +94,37 @@ pub(super) fn visit_games(
     limit: u32,
     mut visit: impl FnMut(i64, String) -> ControlFlow<()>,
 ) -> Result<()> {
+    let sql = |numbers| format!("SELECT seq, record FROM games WHERE seq IN ({numbers}) ORDER BY seq DESC");
+    query_matching(connection, filter, limit, sql, |row| Ok(visit(row.get(0)?, row.get(1)?)))
+}
+
+/// How many games match, up to `limit`.
+pub(super) fn count(connection: &Connection, filter: &Filter, limit: u32) -> Result<u32> {
+    let mut count = 0;
+    query_matching(
+        connection,
+        filter,
+        limit,
+        |numbers| format!("SELECT count(*) FROM ({numbers})"),
+        |row| {
+            count = row.get(0)?;
+            Ok(ControlFlow::Break(()))
+        },
+    )?;
+    Ok(count)
+}
+
+/// Runs the query that `sql` builds around that for the numbers of the newest games that match.
+fn query_matching(
+    connection: &Connection,
+    filter: &Filter,
+    limit: u32,
+    sql: impl FnOnce(String) -> String,
+    mut visit: impl FnMut(&Row<'_>) -> Result<ControlFlow<()>>,
+) -> Result<()> {
     let mut by_seat = Player::BOTH.map(|seat| newest(&tests(filter, seat))).to_vec();
     by_seat.dedup();
-    let numbers = by_seat.join(" UNION ");
-    let sql = format!(
-        "SELECT seq, record FROM games WHERE seq IN ({numbers} ORDER BY seq DESC LIMIT :limit) ORDER BY seq DESC"
-    );
+    let sql = sql(format!("{} ORDER BY seq DESC LIMIT :limit", by_seat.join(" UNION ")));
     let before = filter.before.unwrap_or(i64::MAX);
     let variant = filter.variant.map(String::from);
     let mut values: Vec<(&str, &dyn ToSql)> = vec![(":before", &before), (":limit", &limit)];
@@ -110,7 +140,27 @@ pub(super) fn visit_games(
     let mut statement = connection.prepare_cached(&sql)?;
     let mut rows = statement.query(&*values)?;
     while let Some(row) = rows.next()?
-        && visit(row.get(0)?, row.get(1)?).is_continue()
+        && visit(row)?.is_continue()
     {}
     Ok(())
+}
+
+/// Up to `limit` players whose names hold `search` in any letter case, the shortest first.
+pub(super) fn players(connection: &Connection, search: &str, limit: usize) -> Result<Vec<String>> {
+    let search = player_name(search).to_lowercase();
+    let mut found = Vec::new();
+    for column in ["player1", "player2"] {
+        // One step through the index for each name, however many games it has.
+        let sql = format!("SELECT min({column}) FROM games INDEXED BY games_by_{column} WHERE {column} > ?");
+        let mut next = connection.prepare_cached(&sql)?;
+        let mut name = String::new();
+        while let Some(following) = next.query_row([&name], |row| row.get::<_, Option<String>>(0))? {
+            name = following;
+            found.extend(name.to_lowercase().contains(&search).then(|| name.clone()));
+        }
+    }
+    found.sort_by(|a, b| a.len().cmp(&b.len()).then(a.cmp(b)));
+    found.dedup();
+    found.truncate(limit);
+    Ok(found)
 }

@@ -139,3 +139,44 @@ fn the_log_can_be_json() {
         server.log_with("joined").lines().map(|line| line.parse().unwrap()).collect();
     assert!(lines.iter().any(|line| line["room"] == "lab" && line["name"] == "\"ada\""));
 }
+
+#[test]
+fn games_are_counted_and_players_and_rooms_are_searched_in_any_letter_case() {
+    let server = Server::start("");
+    for query in ["room=a", "room=b&variant=classic"] {
+        server.play_one(query);
+    }
+    let total = |query: &str| server.get(&format!("/api/games?limit=1&{query}")).1["total"].clone();
+    let totals = ["count=1", "count=true&has_moves=1&player=ada&room=b", "count=1&player=eve", ""].map(total);
+    assert_eq!(json!(totals), json!([2, 1, 0, null]));
+    assert_eq!(server.get("/api/games?count=yes").0, 400);
+    assert_eq!(server.get("/api/players").1["players"], json!(["ada", "bob"]));
+    assert_eq!(server.get("/api/players?search=OB").1["players"], json!(["bob"]));
+
+    let _agents = ["room=x&name=Grace", "room=y&name=eve"].map(|query| server.agent(query));
+    let rooms = server.get("/api/rooms?search=gRA").1["rooms"].clone();
+    assert_eq!(json!([rooms[0]["room"], rooms[1]]), json!(["x", null]));
+}
+
+#[test]
+fn a_puzzle_is_listed_with_positions_that_end_in_a_win() {
+    let server = Server::start("");
+    let listed = server.get("/api/puzzles").1["puzzles"][700].clone();
+    let puzzle = server.get(&format!("/api/puzzles/{}", listed["id"].as_str().unwrap().to_uppercase())).1;
+    let states = puzzle["states"].as_array().unwrap();
+    assert_eq!(json!(states.len().div_ceil(2)), listed["win_in"]);
+    assert_eq!(states.last().unwrap()["winner"], puzzle["start"]["current_turn"]);
+    assert_eq!(server.get("/api/puzzles/nothing").0, 404);
+}
+
+#[test]
+fn a_turning_point_needs_a_loser() {
+    let server = Server::start("");
+    let path = "/api/turning-point?variant=classic&moves=1,1+1,0+0,0+2,0+2,2";
+    let point = server.get(&format!("{path}&loser=2")).1["turning_point"].clone();
+    assert_eq!(
+        json!([point["ply"], point["played"]["move"], point["before"]["position"], point["proven"]]),
+        json!([1, [1, 0], ".../.X./...;O", true])
+    );
+    assert_eq!([path, &format!("{path}&loser=3")].map(|path| server.get(path).0), [400, 400]);
+}

@@ -6,7 +6,9 @@ use std::{
 };
 
 use engine::Spec;
-use protocol::{ErrorCode, Hello, LeagueName, Name, Refusal, RoomName, ServerMessage, Setup, Version};
+use protocol::{
+    ErrorCode, Hello, LeagueName, Name, PlayerKind, Refusal, RoomName, ServerMessage, Setup, Version,
+};
 use uttt_core::{Player, Variant};
 
 use crate::{
@@ -37,6 +39,17 @@ pub enum ClientKind {
     Human,
     Builtin,
     Viewer,
+}
+
+impl ClientKind {
+    /// What viewers are told sits in its seat.
+    pub fn as_player(self) -> PlayerKind {
+        match self {
+            Self::Agent(_) => PlayerKind::Agent,
+            Self::Human | Self::Viewer => PlayerKind::Human,
+            Self::Builtin => PlayerKind::Builtin,
+        }
+    }
 }
 
 /// Refuses a built-in player's name.
@@ -206,6 +219,11 @@ impl Client {
         self.hold.as_ref().map(|hold| hold.since)
     }
 
+    /// When it will be given up, if it is held.
+    pub fn held_until(&self) -> Option<Instant> {
+        Some(self.held_since()? + self.hold_time?)
+    }
+
     /// When it was asked for a late answer that must arrive before it can play again.
     pub fn late_since(&self) -> Option<Instant> {
         self.owed.filter(|owed| owed.blocks).map(|owed| owed.asked_at)
@@ -269,7 +287,7 @@ impl Client {
     /// When it is no longer waited for, to come back or to answer.
     pub(super) fn deadline(&self) -> Option<Instant> {
         match &self.hold {
-            Some(hold) => Some(hold.since + self.hold_time?),
+            Some(_) => self.held_until(),
             None => self.owed?.expires,
         }
     }

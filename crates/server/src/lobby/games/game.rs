@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
-use protocol::{GameOver, Refusal, RoomName};
+use protocol::{ErrorCode, GameOver, Refusal, RoomName};
 use uttt_core::{Cell, Outcome, Player, Reason, Record, Seats};
 
 use super::{
@@ -31,15 +31,17 @@ pub(super) struct Ending {
     verdict: Verdict,
     answered: bool,
     unresponsive: bool,
+    /// The game was never played, so it is not stored.
+    pub is_void: bool,
 }
 
 impl Ending {
     pub fn answered(verdict: Verdict) -> Self {
-        Self { verdict, answered: true, unresponsive: false }
+        Self { verdict, answered: true, unresponsive: false, is_void: false }
     }
 
     pub fn unanswered(verdict: Verdict) -> Self {
-        Self { verdict, answered: false, unresponsive: false }
+        Self { verdict, answered: false, unresponsive: false, is_void: false }
     }
 }
 
@@ -56,6 +58,8 @@ pub struct RunningGame {
     room_name: RoomName,
     players: Seats<Participant>,
     builtins: Seats<Option<BuiltinSide>>,
+    is_person: Seats<bool>,
+    is_assisted: bool,
     referee: Referee,
     policy: GamePolicy,
     /// Whether both players are programs with names of their own choosing.
@@ -78,6 +82,8 @@ impl RunningGame {
         let turn = [x, o].into_iter().flatten().map(Client::next_turn).max().unwrap_or(1);
         let builtin =
             |client: Option<&Client>| (client?.kind() == ClientKind::Builtin).then(BuiltinSide::default);
+        let is_person =
+            |client: Option<&Client>| client.is_some_and(|client| client.kind() == ClientKind::Human);
         let is_rated = |client: Option<&Client>| {
             client.is_some_and(|client| client.chosen_name().is_some() && client.kind() != ClientKind::Human)
         };
@@ -85,6 +91,8 @@ impl RunningGame {
             room,
             room_name: spec.room,
             builtins: Seats::new(builtin(x), builtin(o)),
+            is_person: Seats::new(is_person(x), is_person(o)),
+            is_assisted: false,
             has_rated_players: policy.league.is_some()
                 || is_rated(x) && is_rated(o) && players[Player::X].name != players[Player::O].name,
             policy,
@@ -106,6 +114,11 @@ impl RunningGame {
 
     pub fn referee(&self) -> &Referee {
         &self.referee
+    }
+
+    /// Whether a person has had a takeback or a hint.
+    pub fn is_assisted(&self) -> bool {
+        self.is_assisted
     }
 
     /// The side that `client` plays: of two, the one on turn.
@@ -144,6 +157,26 @@ impl RunningGame {
             builtin.overran |= self.referee.clock().deadline().is_some_and(|deadline| deadline <= now);
         }
         self.referee.play(answer, now)
+    }
+
+    /// Marks the game as assisted, which only one against a built-in player may be.
+    pub(super) fn assist(&mut self, client: ClientId) -> Result<(), Refusal> {
+        if self.builtins[self.seat_of(client).opponent()].is_none() {
+            let why = "Takebacks and hints are only for games against a built-in player.";
+            return Err(Refusal::new(ErrorCode::UnknownAction, why));
+        }
+        self.is_assisted = true;
+        Ok(())
+    }
+
+    pub(super) fn take_back(&mut self, client: ClientId, now: Instant) -> Result<(), Refusal> {
+        let seat = self.seat_of(client);
+        if !self.referee.has_moved(seat) {
+            return Err(Refusal::new(ErrorCode::NotYourTurn, "You have no move to take back."));
+        }
+        self.assist(client)?;
+        self.referee.take_back(seat, now);
+        Ok(())
     }
 
     pub(super) fn count_refusal(&mut self, refusal: &Refusal) -> Option<Verdict> {
@@ -198,11 +231,21 @@ impl RunningGame {
         Ending::unanswered(Verdict::ABORTED)
     }
 
-    /// The ending when `client` resigns or leaves `at` that time. It loses, unless it gave up on an opponent
-    /// that had stopped playing and that no clock would ever beat.
+    /// The ending when `client` resigns or leaves `at` that time. It loses, unless it is a person who leaves
+    /// before moving, or it gave up on an opponent that had stopped playing and that no clock would ever beat.
     pub(super) fn concede(&self, client: ClientId, reason: Reason, at: Instant, clients: &Clients) -> Ending {
         let seat = self.seat_of(client);
         let opponent = self.players[seat.opponent()].client;
+        if reason == Reason::Disconnect && self.is_person[seat] && !self.policy.scheduled {
+            let has_played = if opponent == client {
+                !self.referee.sheet().moves().is_empty()
+            } else {
+                self.referee.has_moved(seat)
+            };
+            if !has_played {
+                return Ending { is_void: true, ..Ending::unanswered(Verdict::ABORTED) };
+            }
+        }
         if reason == Reason::Disconnect && opponent == client {
             return Ending::unanswered(Verdict::ABORTED);
         }
@@ -228,7 +271,7 @@ impl RunningGame {
         clients: &mut Clients,
         now: Instant,
     ) -> FinishedGame {
-        let Ending { verdict, answered, unresponsive } = ending;
+        let Ending { verdict, answered, unresponsive, .. } = ending;
         let clock = self.referee.clock();
         let prompt =
             Unanswered { asked_at: clock.started_at(), was_timed: clock.control().is_timed(), unresponsive };
@@ -244,6 +287,7 @@ impl RunningGame {
             self.referee.record(Seats::from_fn(|seat| self.players[seat].name.to_string()), &verdict);
         record.started_at = format!("{:.0}", jiff::Timestamp::try_from(self.started_at).unwrap_or_default());
         record.room = self.room_name.to_string();
+        record.assisted = self.is_assisted;
         record.rated = self.has_rated_players
             && record.position.is_none()
             && record.winner.is_some()

@@ -209,6 +209,26 @@ impl Games {
         Ok(())
     }
 
+    /// Undoes the last move of a person who plays a built-in player.
+    pub fn take_back(
+        &mut self,
+        client: ClientId,
+        clients: &mut Clients,
+        now: Instant,
+    ) -> Result<(), Refusal> {
+        let (id, game) = self.of_mut(client).ok_or_else(no_game)?;
+        game.take_back(client, now)?;
+        game.prompt(clients, now);
+        let deadline = game.deadline();
+        self.timers.set(id, deadline);
+        Ok(())
+    }
+
+    /// Notes that a person who plays a built-in player is given a hint.
+    pub fn note_hint(&mut self, client: ClientId) -> Result<(), Refusal> {
+        self.of_mut(client).ok_or_else(no_game)?.1.assist(client)
+    }
+
     /// Ends the game of a client that has left. With no time of forfeit, it is aborted.
     pub fn abandon(
         &mut self,
@@ -263,7 +283,7 @@ impl Games {
         for (_, player) in game.players().iter() {
             self.by_client.remove(&player.client);
         }
-        let store = game.is_to_be_stored() && self.has_store;
+        let store = game.is_to_be_stored() && self.has_store && !ending.is_void;
         let game = game.finish(id, ending, clients, now);
         *self.totals.by_reason.entry(game.record.reason.as_str()).or_default() += 1;
         self.timers.set(id, store.then(|| now + STORE_TIMEOUT));
@@ -297,6 +317,10 @@ impl Games {
             && self.ended.is_empty()
             && self.storing.is_empty()
     }
+}
+
+fn no_game() -> Refusal {
+    Refusal::new(ErrorCode::NotYourTurn, "No game is running.")
 }
 
 /// A message that is no move at all keeps its own refusal.

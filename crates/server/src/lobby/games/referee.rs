@@ -127,6 +127,21 @@ impl Referee {
         Ok(self.sheet.result().map(|(winner, reason)| Verdict { winner: Some(winner), reason, fault: None }))
     }
 
+    /// Whether `side` has made a move.
+    pub fn has_moved(&self, side: Player) -> bool {
+        self.sheet.positions().take(self.sheet.moves().len()).any(|position| position.to_move() == side)
+    }
+
+    /// Undoes the last move of `side`, which must have made one, and all since. Time that was spent stays spent.
+    pub fn take_back(&mut self, side: Player, now: Instant) {
+        while self.sheet.undo().is_some() && self.to_move() != side {}
+        let plies = self.sheet.moves().len();
+        self.times_ms.truncate(plies);
+        self.notes.retain(|&ply, _| ply < plies);
+        self.clock.press(side, now);
+        self.turn += 1;
+    }
+
     /// Keeps as much of the note on the last move as `mover` has room for.
     fn keep_note(&mut self, mover: Player, note: &str) {
         let kept: String = note.chars().take(MAX_NOTE_CHARS_PER_GAME - self.note_chars[mover]).collect();

@@ -38,8 +38,8 @@ fn opponent_for(room: &Room, seat: Player) -> Option<Spec> {
 }
 
 fn occupant(client: ClientId, policy: SeatPolicy, services: &Services) -> Occupant {
-    let name = services.clients.get(client).expect("it has just connected").name();
-    Occupant::new(client, name.clone(), policy)
+    let connected = services.clients.get(client).expect("it has just connected");
+    Occupant::new(client, connected.name().clone(), connected.kind().as_player(), policy)
 }
 
 impl Admission {
@@ -89,7 +89,12 @@ impl Admission {
         rooms.sit(id, seat, newcomer, services);
         if takes_both {
             let name = hello.opponent_name.clone().unwrap_or_else(|| self.ids.name());
-            rooms.sit(id, seat.opponent(), Occupant::new(conn.client, name, policy), services);
+            rooms.sit(
+                id,
+                seat.opponent(),
+                Occupant { name, ..occupant(conn.client, policy, services) },
+                services,
+            );
         }
         start_builtin(id, seat.opponent(), SeatPolicy::RoomOpponent, opponent, rooms, services);
         Ok(conn)

@@ -3,16 +3,18 @@
 
 mod admission;
 mod directory;
+mod featured;
 mod pairing;
 mod room;
 mod seats;
 mod settings;
 mod view;
 
-use std::{collections::BTreeSet, time::Instant};
+use std::time::Instant;
 
 use admission::Admission;
 use directory::Directory;
+use featured::Featured;
 use pairing::Pairing;
 use protocol::{Hello, Refusal, RefusedMove, RoomName, RoomOptions, SeatChoice, Update};
 use room::{Purpose, Room};
@@ -36,8 +38,7 @@ pub struct Rooms {
     admission: Admission,
     pairing: Pairing,
     pauses: TimerTable<RoomId>,
-    /// The rooms that could be shown to viewers who name none.
-    featurable: BTreeSet<RoomId>,
+    featured: Featured,
     /// The rooms in which a person sits, who is sent updates as viewers are.
     with_people: FxHashSet<RoomId>,
 }
@@ -49,7 +50,7 @@ impl Rooms {
             admission: Admission::new(max_bots, ids),
             pairing: Pairing::default(),
             pauses: TimerTable::default(),
-            featurable: BTreeSet::new(),
+            featured: Featured::default(),
             with_people: FxHashSet::default(),
         }
     }
@@ -168,6 +169,7 @@ impl Rooms {
         };
         let Some((room, seat)) = in_game.or_else(seated) else { return };
         let mut refused = RefusedMove::new(seat, refusal);
+        refused.name = services.clients.get(client).map(|client| client.name().clone());
         refused.cell = cell;
         if let Some(game) = view::shown_game(room, services) {
             refused.game_id = Some(game.id.to_owned());
@@ -206,12 +208,12 @@ impl Rooms {
     }
 
     pub fn deadline(&self) -> Option<Instant> {
-        self.pauses.next()
+        self.pauses.next().into_iter().chain(self.featured.deadline()).min()
     }
 
-    /// Ends one pause that is over. False if there is none.
+    /// Ends one wait that is over. False if there is none.
     pub fn expire_one(&mut self, now: Instant) -> bool {
-        self.pauses.pop_expired(now).map(|id| self.directory.touch(id)).is_some()
+        self.pauses.pop_expired(now).map(|id| self.directory.touch(id)).is_some() || self.featured.expire(now)
     }
 
     /// Takes one step that follows from earlier changes. False if there is none to take. The events of clients
@@ -245,26 +247,24 @@ impl Rooms {
         }
         self.pauses.set(id, room.deadline().filter(|_| is_in_use));
         self.pairing.index(room, &services.clients);
-        if is_featurable(room, services) {
-            self.featurable.insert(id);
-        } else {
-            self.featurable.remove(&id);
-        }
+        let is_followed = services.viewers.is_followed(id);
+        self.featured.index(id, is_featurable(room, services), is_followed, services.now.at);
         if room.find_client(&services.clients, |client| client.kind() == ClientKind::Human).is_some() {
             self.with_people.insert(id);
         } else {
             self.with_people.remove(&id);
         }
         self.publish(id, services);
-        if !is_listed(room, services) {
+        // `main` is only reset by this, and its next players must find the default settings.
+        if !is_listed(room, services) && (id == RoomId::MAIN || !is_followed) {
             self.directory.forget(id);
         }
         true
     }
 
-    /// Features `main`, or while that is empty the oldest table. Says whether that was a change.
+    /// Features the room that is due. Says whether that was a change.
     fn refeature(&mut self, services: &mut Services) -> bool {
-        let featured = self.featurable.first().copied().unwrap_or(RoomId::MAIN);
+        let Some(featured) = self.featured.choose(services.viewers.has_followers()) else { return false };
         let Some(before) = services.viewers.feature(featured) else { return false };
         self.directory.touch(before);
         self.directory.touch(featured);
@@ -273,7 +273,10 @@ impl Rooms {
 
     /// How many rooms have a player or a viewer.
     pub fn count(&self, services: &Services) -> usize {
-        self.directory.len() - usize::from(!is_listed(self.directory.room(RoomId::MAIN), services))
+        // Only `main` and the featured room are kept without either.
+        let featured = Some(services.viewers.featured()).filter(|id| *id != RoomId::MAIN);
+        let kept = featured.into_iter().chain([RoomId::MAIN]).filter_map(|id| self.directory.get(id));
+        self.directory.len() - kept.filter(|room| !is_listed(room, services)).count()
     }
 
     /// A room's update, unless the room is gone.
@@ -305,7 +308,7 @@ impl Rooms {
     pub fn is_empty(&self) -> bool {
         self.directory.is_empty()
             && self.pairing.is_empty()
-            && self.featurable.is_empty()
+            && self.featured.is_empty()
             && self.with_people.is_empty()
     }
 

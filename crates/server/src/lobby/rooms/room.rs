@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use protocol::{ErrorCode, LastResult, Refusal, RefusedMove, RoomName, SeriesOver};
+use protocol::{ErrorCode, LastResult, PlayerInfo, Refusal, RefusedMove, RoomName, SeriesOver};
 use uttt_core::{Game, Outcome, Player, Score, Scoresheet, Seats};
 
 use super::{
@@ -64,6 +64,8 @@ pub struct Room {
     /// What the next player to find the room vacant starts from: the defaults, and what viewers gave.
     preset: Arc<Settings>,
     seats: Seating,
+    /// Who has left each free seat, until anyone sits down.
+    left: Seats<Option<PlayerInfo>>,
     stage: Stage,
     score: Score,
     next_starter: Player,
@@ -79,6 +81,7 @@ impl Room {
             name,
             purpose,
             seats: Seating::default(),
+            left: Seats::default(),
             stage: Stage::Idle { pause_until: None },
             score: Score::default(),
             next_starter: preset.first_starter(),
@@ -112,6 +115,10 @@ impl Room {
 
     pub fn seats(&self) -> &Seating {
         &self.seats
+    }
+
+    pub fn left(&self) -> &Seats<Option<PlayerInfo>> {
+        &self.left
     }
 
     pub fn stage(&self) -> Stage {
@@ -183,6 +190,7 @@ impl Room {
     pub fn configure(&mut self, settings: Settings) {
         if settings != self.settings {
             self.settings = settings;
+            self.left = Seats::default();
             self.last_game = None;
             self.last_refusal = None;
             // The players of a game that is still being stored have all gone, so it needs no announcing.
@@ -200,6 +208,7 @@ impl Room {
     /// Shows a game that was started elsewhere in this vacant room.
     pub fn lend(&mut self, game: GameId, settings: Settings) {
         self.configure(settings);
+        self.left = Seats::default();
         self.score = Score::default();
         self.stage = Stage::Lent(game);
     }
@@ -209,6 +218,7 @@ impl Room {
         let client = occupant.client;
         let has_a_seat = self.seats.find(|other| other.client == client).is_some();
         self.seats.insert(seat, occupant);
+        self.left = Seats::default();
         self.restart_series();
         if !has_a_seat {
             self.send_setup(client, clients);
@@ -217,6 +227,14 @@ impl Room {
     }
 
     pub fn unseat(&mut self, client: ClientId) -> Option<Occupant> {
+        let mut symbols = self.seats.symbols();
+        for (seat, occupant) in self.seats.iter().filter(|(_, occupant)| occupant.client == client) {
+            self.left[seat] = symbols[seat].take().map(|symbol| {
+                let mut info = PlayerInfo::new(occupant.name.clone(), symbol, occupant.kind);
+                info.connected = false;
+                info
+            });
+        }
         self.seats.remove(client)
     }
 

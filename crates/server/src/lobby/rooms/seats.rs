@@ -1,6 +1,6 @@
 //! A room's two seats, and who is in them.
 
-use protocol::{Name, Symbol};
+use protocol::{Name, PlayerKind, Symbol};
 use uttt_core::{Player, Seats};
 
 use crate::ids::ClientId;
@@ -23,14 +23,15 @@ pub struct Occupant {
     pub client: ClientId,
     /// The client's name, or for its second seat the one that it gave.
     pub name: Name,
+    pub kind: PlayerKind,
     pub policy: SeatPolicy,
     pub symbol: Option<Symbol>,
     pub opponent_symbol: Option<Symbol>,
 }
 
 impl Occupant {
-    pub fn new(client: ClientId, name: Name, policy: SeatPolicy) -> Self {
-        Self { client, name, policy, symbol: None, opponent_symbol: None }
+    pub fn new(client: ClientId, name: Name, kind: PlayerKind, policy: SeatPolicy) -> Self {
+        Self { client, name, kind, policy, symbol: None, opponent_symbol: None }
     }
 
     pub fn is_builtin(&self) -> bool {

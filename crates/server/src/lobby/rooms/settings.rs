@@ -145,6 +145,7 @@ impl Settings {
         view.pause_ms = self.pause_ms;
         view.games = self.games;
         view.first_to = self.first_to;
+        view.starter = Some(self.starter);
         view.next_starter = self.next_starter;
         view.opponent.clone_from(&self.opponent);
         view.record = self.record;

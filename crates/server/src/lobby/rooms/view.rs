@@ -1,13 +1,13 @@
 //! A room as viewers see it. No secret may appear here.
 
-use protocol::{Awaiting, Name, PlayerInfo, PlayerKind, RoomName, Snapshot, Status, Update};
+use protocol::{Awaiting, Name, PlayerInfo, RoomName, Snapshot, Status, Update};
 use serde::Serialize;
 use uttt_core::{Outcome, Player, Scoresheet, Seats, Variant};
 
 use super::room::{Room, Stage};
 use crate::{
     ids::ClientId,
-    lobby::{clients::ClientKind, games::RunningGame, services::Services, time::millis},
+    lobby::{games::RunningGame, services::Services, time::millis},
 };
 
 /// A room in the list of rooms.
@@ -23,11 +23,21 @@ pub struct Summary {
     viewers: usize,
 }
 
+impl Summary {
+    /// Whether the name of the room or of a player holds `text`, which is in lower case.
+    pub fn mentions(&self, text: &str) -> bool {
+        let mut players = self.players.iter().filter_map(|(_, player)| player.as_ref());
+        self.room.as_str().contains(text)
+            || players.any(|player| player.name.as_str().to_lowercase().contains(text))
+    }
+}
+
 /// The running game, or between games the last one.
 pub struct ShownGame<'a> {
     pub id: &'a str,
     pub sheet: &'a Scoresheet,
     winner: Option<Outcome>,
+    assisted: bool,
     banks_ms: Option<Seats<u32>>,
 }
 
@@ -36,14 +46,21 @@ fn running<'a>(room: &Room, services: &'a Services) -> Option<&'a RunningGame> {
 }
 
 pub fn shown_game<'a>(room: &'a Room, services: &'a Services) -> Option<ShownGame<'a>> {
-    if let Some(referee) = running(room, services).map(RunningGame::referee) {
-        let banks_ms = referee.clock().banks_ms(services.now.at);
-        Some(ShownGame { id: referee.record_id(), sheet: referee.sheet(), winner: None, banks_ms })
+    if let Some(game) = running(room, services) {
+        let referee = game.referee();
+        Some(ShownGame {
+            id: referee.record_id(),
+            sheet: referee.sheet(),
+            winner: None,
+            assisted: game.is_assisted(),
+            banks_ms: referee.clock().banks_ms(services.now.at),
+        })
     } else if let Some(game) = room.game().and_then(|game| services.games.ended(game)) {
         Some(ShownGame {
             id: &game.record.id,
             sheet: &game.sheet,
             winner: game.record.winner,
+            assisted: game.record.assisted,
             banks_ms: game.banks_ms,
         })
     } else {
@@ -52,6 +69,7 @@ pub fn shown_game<'a>(room: &'a Room, services: &'a Services) -> Option<ShownGam
             id: &result.game_id,
             sheet: &game.sheet,
             winner: result.winner,
+            assisted: result.assisted,
             banks_ms: game.banks_ms,
         })
     }
@@ -71,13 +89,9 @@ fn players(room: &Room, services: &Services) -> Seats<Option<PlayerInfo>> {
     Seats::from_fn(|seat| {
         let (client, name) = player(room, seat, services)?;
         let client = services.clients.get(client)?;
-        let kind = match client.kind() {
-            ClientKind::Agent(_) => PlayerKind::Agent,
-            ClientKind::Human | ClientKind::Viewer => PlayerKind::Human,
-            ClientKind::Builtin => PlayerKind::Builtin,
-        };
-        let mut info = PlayerInfo::new(name.clone(), symbols[seat].take()?, kind);
+        let mut info = PlayerInfo::new(name.clone(), symbols[seat].take()?, client.kind().as_player());
         info.connected = client.conn().is_some();
+        info.held_ms = client.held_until().map(|until| millis(until - services.now.at));
         info.rematch = matches!(room.stage(), Stage::SeriesOver { rematch, .. } if rematch[seat]);
         Some(info)
     })
@@ -131,8 +145,12 @@ pub fn update(room: &Room, services: &Services) -> Update {
     update.players = players(room, services);
     [update.p1_connected, update.p2_connected] =
         Player::BOTH.map(|seat| update.players[seat].as_ref().is_some_and(|player| player.connected));
+    update.left.clone_from(room.left());
     update.settings = settings.for_viewers();
     update.awaiting = awaiting(room, services);
+    let pause_end = room.deadline().filter(|_| update.status == Status::Paused);
+    update.next_game_ms = pause_end.map(|end| millis(end - services.now.at));
+    update.assisted = game.as_ref().is_some_and(|game| game.assisted);
     update.refused = room.last_refusal().cloned();
     update.last_result = room.last_result().cloned();
 

@@ -3,6 +3,7 @@
 mod arena;
 mod banks;
 mod clocks;
+mod departures;
 mod faults;
 mod leagues;
 mod limits;

@@ -1,7 +1,7 @@
 use protocol::ErrorCode;
 use serde_json::json;
 
-use super::World;
+use super::{CpuUse, World};
 
 #[test]
 fn two_people_at_one_screen_play_a_series_and_a_rematch() {
@@ -79,4 +79,65 @@ fn the_two_symbols_always_differ() {
         let players = world.news_for(person)["players"].clone();
         assert_eq!(["1", "2"].map(|seat| players[seat]["symbol"].clone()), expected, "{first} and {second}");
     }
+}
+
+#[test]
+fn a_takeback_undoes_a_persons_move_and_the_reply_and_marks_the_record() {
+    let mut world = World::new();
+    let person = world.human("opponent=first&variant=classic&name=ada");
+    world.say(person, json!({ "action": "takeback" }));
+    assert_eq!(world.last(person, "error")["message"], "You have no move to take back.");
+    world.play(person, 1, 1);
+    world.builtin_moves(CpuUse::default());
+    assert_eq!(world.news_for(person)["assisted"], false);
+    world.play(person, 2, 2);
+
+    // The built-in player's answer to the move that was taken back is dropped.
+    world.say(person, json!({ "action": "takeback" }));
+    world.builtin_moves(CpuUse::default());
+    let update = world.news_for(person);
+    assert_eq!([&update["moves"], &update["assisted"]], [&json!([[1, 1], [0, 0]]), &json!(true)]);
+    world.say(person, json!({ "action": "takeback" }));
+    world.play(person, 0, 2);
+    world.resign(person);
+    let record = &world.records[0];
+    assert_eq!((json!(record.moves), record.times_ms.len()), (json!([[0, 2]]), 1));
+    assert!(record.assisted && !record.rated);
+    assert_eq!(world.news_for(person)["assisted"], false, "the next game is unmarked");
+}
+
+#[test]
+fn only_a_built_in_opponent_allows_takebacks_and_hints() {
+    for action in ["takeback", "hint"] {
+        let mut world = World::new();
+        let person = world.human("room=us");
+        let agent = world.agent("room=us");
+        world.play(person, 4, 4);
+        world.say(person, json!({ "action": action }));
+        assert_eq!(world.last(person, "error")["code"], "unknown_action");
+        let update = world.news_for(person);
+        assert_eq!(
+            json!([update["moves"], update["assisted"], update["refused"]]),
+            json!([[[4, 4]], false, null])
+        );
+        world.say(agent, json!({ "action": action }));
+        assert_eq!(world.last(agent, "error")["code"], "unknown_action");
+
+        let person = world.human("room=alone&opponent=first");
+        world.play(person, 4, 4);
+        world.say(person, json!({ "action": action }));
+        assert_eq!(world.news_for(person)["assisted"], true);
+    }
+}
+
+#[test]
+fn a_ping_is_answered_for_browsers_alone() {
+    let mut world = World::new();
+    let clients = [world.human("room=us"), world.viewer(""), world.agent("")];
+    world.forget_messages();
+    let answers = clients.map(|conn| {
+        world.say(conn, json!({ "action": "ping" }));
+        world.heard(conn).concat()
+    });
+    assert_eq!(answers, ["pong", "pong", "unknown_action"]);
 }

@@ -1,0 +1,179 @@
+//! The engine as routes: its view of a position, of a move and of a lost game.
+
+use std::time::{Duration, Instant};
+
+use axum::{Extension, Json, extract::State, http::HeaderMap};
+use engine::{Budget, MoveReview, Spec, Value, review_move};
+use serde::Serialize;
+use uttt_core::{Cell, Game, Player};
+
+use super::{
+    failure::Failure,
+    params::{Params, bearer},
+    positions::{PositionView, scoresheet},
+};
+use crate::{
+    access::Caller,
+    runtime::{LIMITS, Runtime, WorkError},
+};
+
+/// A review is bounded by nodes. This is for a server that is too busy to search them.
+const REVIEW_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// A value for the side to move in the position analysed.
+#[derive(Serialize)]
+struct MoveValue {
+    #[serde(rename = "move")]
+    cell: Option<Cell>,
+    value: f64,
+    outcome: &'static str,
+    plies: Option<u32>,
+    exact: bool,
+}
+
+impl MoveValue {
+    fn new(cell: Option<Cell>, value: Value) -> Self {
+        let thousandths = (f64::from(value.expected()) * 1000.0).round() / 1000.0 + 0.0;
+        Self {
+            cell,
+            value: thousandths,
+            outcome: value.outcome(),
+            plies: value.plies(),
+            exact: value.is_exact(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct AnalysisView {
+    position: String,
+    current_turn: Player,
+    #[serde(flatten)]
+    best: MoveValue,
+    line: Vec<Cell>,
+    moves: Vec<MoveValue>,
+}
+
+/// A search costs the server CPU time, so it needs what a seat needs.
+fn check_token(
+    runtime: &Runtime,
+    caller: Caller,
+    headers: &HeaderMap,
+    params: &Params,
+) -> Result<(), Failure> {
+    let rights = runtime.config().access.rights(caller, bearer(headers).or(params.text("token")));
+    rights.and_then(|rights| rights.check()).map_err(Failure::unauthorized)
+}
+
+pub async fn analysis(
+    State(runtime): State<Runtime>,
+    Extension(caller): Extension<Caller>,
+    headers: HeaderMap,
+    params: Params,
+) -> Result<Json<AnalysisView>, Failure> {
+    check_token(&runtime, caller, &headers, &params)?;
+    let position = *scoresheet(&params)?.position();
+    let ms = params.amount("ms", 300, 5000)?;
+
+    let search = runtime.pool().analyze(Instant::now() + Duration::from_millis(ms.into()), move |budget| {
+        engine::analyze(&position, &"best".parse::<Spec>()?.with_default_ms(ms), LIMITS, budget)
+    });
+    let analysis =
+        search.await.map_err(|error| Failure::of_work(&runtime, error))?.map_err(Failure::internal)?;
+    Ok(Json(AnalysisView {
+        position: position.to_string(),
+        current_turn: position.to_move(),
+        best: MoveValue::new(analysis.line.first().copied(), analysis.value),
+        line: analysis.line,
+        moves: analysis.moves.into_iter().map(|(cell, value)| MoveValue::new(Some(cell), value)).collect(),
+    }))
+}
+
+/// What `uttt review` makes of one move.
+#[derive(Serialize)]
+pub struct ReviewView {
+    current_turn: Player,
+    best: MoveValue,
+    played: MoveValue,
+    blunder: bool,
+    proven: bool,
+}
+
+impl ReviewView {
+    fn new(current_turn: Player, played: Cell, review: MoveReview) -> Self {
+        Self {
+            current_turn,
+            best: MoveValue::new(Some(review.best), review.best_value),
+            played: MoveValue::new(Some(played), review.played_value),
+            blunder: review.is_blunder(),
+            proven: review.is_proven(),
+        }
+    }
+}
+
+pub async fn review(
+    State(runtime): State<Runtime>,
+    Extension(caller): Extension<Caller>,
+    headers: HeaderMap,
+    params: Params,
+) -> Result<Json<ReviewView>, Failure> {
+    check_token(&runtime, caller, &headers, &params)?;
+    let mut sheet = scoresheet(&params)?;
+    let played =
+        sheet.undo().ok_or_else(|| Failure::bad_request("moves must end with the move to review."))?;
+    let position = *sheet.position();
+    let review =
+        finished(&runtime, move |budget| review_move(&position, played, MoveReview::DEFAULT_MS, budget));
+    Ok(Json(ReviewView::new(position.to_move(), played, review.await?)))
+}
+
+/// The move by which a game was lost.
+#[derive(Serialize)]
+struct TurningPoint {
+    /// How many moves came before it.
+    ply: usize,
+    before: PositionView,
+    #[serde(flatten)]
+    review: ReviewView,
+}
+
+#[derive(Serialize)]
+pub struct TurningPointView {
+    turning_point: Option<TurningPoint>,
+}
+
+pub async fn turning_point(
+    State(runtime): State<Runtime>,
+    Extension(caller): Extension<Caller>,
+    headers: HeaderMap,
+    params: Params,
+) -> Result<Json<TurningPointView>, Failure> {
+    check_token(&runtime, caller, &headers, &params)?;
+    let mut sheet = scoresheet(&params)?;
+    let loser = params.player("loser")?.ok_or_else(|| Failure::bad_request("loser must be 1 or 2."))?;
+    let search = move |budget: &Budget| {
+        let (ply, review) = engine::turning_point(&sheet, loser, MoveReview::DEFAULT_MS, budget)?;
+        let played = sheet.moves()[ply];
+        while sheet.moves().len() > ply {
+            sheet.undo();
+        }
+        Some(TurningPoint {
+            ply,
+            before: PositionView::new(&sheet),
+            review: ReviewView::new(loser, played, review),
+        })
+    };
+    Ok(Json(TurningPointView { turning_point: finished(&runtime, search).await? }))
+}
+
+/// The result of a search that is bounded by nodes, unless the server was too busy to finish it.
+async fn finished<T: Send + 'static>(
+    runtime: &Runtime,
+    search: impl FnOnce(&Budget) -> T + Send + 'static,
+) -> Result<T, Failure> {
+    let deadline = Instant::now() + REVIEW_TIMEOUT;
+    let result = runtime.pool().analyze(deadline, search).await;
+    let result =
+        result.and_then(|found| if Instant::now() < deadline { Ok(found) } else { Err(WorkError::Busy) });
+    result.map_err(|error| Failure::of_work(runtime, error))
+}
