@@ -48,7 +48,7 @@ const seats = (first, second, left = {}) => ({
 const ME = { mine: [1] };
 const VIEWER = { mine: [] };
 
-/** Each case is an update, who looks, the words, and the buttons with whom to invite. */
+/** Each case is an update, who looks, the words, and the buttons, in brackets if disabled, with whom to invite. */
 const CASES = {
   "an empty room": [
     WAITING,
@@ -86,13 +86,13 @@ const CASES = {
     { ...PLAYING, ...seats(ada, level) },
     ME,
     "Your move | Move 1",
-    "hint resign leave",
+    "(takeback) hint resign leave",
   ],
   "its reply": [
     { ...PLAYING, ...seats(ada, level), moves: [[0, 0]], current_turn: 2 },
     ME,
     "level:1 to move | Move 2",
-    "takeback resign leave",
+    "takeback (hint) resign leave",
   ],
   "a pause": [
     { ...ended("paused", "line"), next_game_ms: 2500 },
@@ -105,7 +105,7 @@ const CASES = {
     { ...OVER, ...seats({ ...ada, rematch: true }, sam) },
     ME,
     "You win | Sam ran out of time. Waiting for Sam to accept a rematch.",
-    "rematch newGame replay",
+    "(rematch) newGame replay",
   ],
   "no rematch with a friend who is away": [
     { ...OVER, ...seats({ ...ada, rematch: true }, away) },
@@ -162,9 +162,10 @@ const CASES = {
 
 for (const [name, [update, onlooker, words, offers]] of Object.entries(CASES)) {
   test(`the account of ${name}`, () => {
-    const { headline, detail, countdown, buttons, invitation } = accountOf(update, onlooker, 1000);
+    const { headline, detail, countdown, buttons, disabled, invitation } = accountOf(update, onlooker, 1000);
     expect([headline, detail, countdown].filter(Boolean).join(" | ")).toBe(words);
-    expect([...buttons, invitation && `+${invitation}`].filter(Boolean).join(" ")).toBe(offers);
+    const named = buttons.map((button) => (disabled.includes(button) ? `(${button})` : button));
+    expect([...named, invitation && `+${invitation}`].filter(Boolean).join(" ")).toBe(offers);
   });
 }
 

@@ -117,7 +117,7 @@ test("where it was lost names the loser's move, after the game and in its replay
   });
   // Ada lets a win go at move 3, and Sam the draw at move 6.
   await play([page], grid(3), "1,1 1,0 1,2 0,0 2,0 2,2 0,2");
-  const words = "Move 6: Sam played 2,2. 0,2 would have held the draw.";
+  const words = "Move 6: Sam played 2,2, but 0,2 would have held the draw.";
   await expect(lostAt(page)).toContainText(words);
   await expectAccessible(page);
 

@@ -117,7 +117,7 @@ test("a whole game against a bot is played by keyboard alone, and spoken", async
   await expect(board(page)).toBeFocused();
   await expect(status(page)).toContainText("Your move");
   await keyboard.press("ArrowUp");
-  await expect(speech(page)).toContainText(/4,[34]: empty, playable, sends to the (top|centre) board/);
+  await expect(speech(page)).toContainText(/4,[34]: empty, playable, sends to the (top middle|centre) board/);
   await expect(async () => {
     await keyboard.press("n");
     await keyboard.press("Enter");

@@ -125,7 +125,10 @@ impl<'a> Examiner<'a> {
         let mut sheet = puzzle.sheet().clone();
         let answer = match self.play(puzzle, &mut sheet, player).await {
             Ok(cell) => Ok(cell),
-            Err(Failure::Bot(why)) => Err(why),
+            Err(Failure::Bot(why)) => {
+                let printed = if let Examinee::Program(guest) = player { guest.last_line() } else { None };
+                Err(printed.map_or(why.clone(), |line| format!("{why}. It last printed: {line}")))
+            }
             Err(Failure::Fatal(error)) => return Err(error),
         };
         let winning = puzzle.solution()[sheet.moves().len() - puzzle.sheet().moves().len()];

@@ -99,3 +99,9 @@ fn bench_gives_each_speed_under_its_name() {
         assert!(speeds[name].as_u64().unwrap() > 0, "{speeds}");
     }
 }
+
+#[test]
+fn puzzles_are_mined_in_the_format_of_the_shipped_set() {
+    let puzzles = engine::puzzles::read_puzzles(&text("puzzles --each 1 --longest 1")).unwrap();
+    assert_eq!(puzzles.iter().map(|puzzle| puzzle.win_in()).collect::<Vec<_>>(), [1]);
+}

@@ -30,6 +30,10 @@ export async function keepFile(file) {
     const store = await openStore("readwrite");
     const key = Number(await resultOf(store.add(file)));
     store.delete(IDBKeyRange.upperBound(key - MAX_FILES));
+    await new Promise((resolve, reject) => {
+      store.transaction.oncomplete = resolve;
+      store.transaction.onabort = reject;
+    });
     return key;
   } catch {
     return null;

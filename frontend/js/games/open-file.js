@@ -2,7 +2,7 @@
 // game that is opened. A terminal log is sent whole.
 
 import { fill, h, setTitle } from "../lib/dom.js";
-import { link } from "../lib/links.js";
+import { keepAddress, link } from "../lib/links.js";
 import { pluralize } from "../lib/format.js";
 import { PLAYERS, other } from "../lib/protocol.js";
 import { studyOfRecord } from "../study/replay.js";
@@ -35,6 +35,7 @@ export function openFileButtons(root) {
       const file = await readSource(await source);
       const isOneGame = file.records.length === 1 && !file.problems.length;
       const key = await keepFile(file);
+      keepAddress();
       history.replaceState(null, "", link({ view: "games", file: key }));
       const screen = new FileScreen(root, file, key, buttons);
       await (isOneGame ? screen.open(0) : screen.showAddress());

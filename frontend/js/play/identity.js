@@ -47,7 +47,7 @@ export class Identity {
     const symbolField = field(`${owner} symbol`, this.#symbol, h("div", { class: "suggestions" }, chips));
     symbolField.classList.add("symbol-field");
 
-    this.element = h("div", { class: `stack p${player}` }, this.#nameField, symbolField, this.#problem);
+    this.element = h("div", { class: `stack p${player}` }, this.#nameField, this.#problem, symbolField);
   }
 
   get name() {

@@ -56,7 +56,6 @@ class Table {
     this.#giveUpSeat();
     location.assign(link({ view: "play" }));
   });
-  #rematch = h("button", { class: "primary", onclick: () => this.#askForRematch() }, "Rematch");
   #turningPoint = new TurningPointCard({ onLeave: () => this.#giveUpSeat() });
   #winner = new WinnerScreen({
     onRematch: () => this.#askForRematch(),
@@ -77,7 +76,7 @@ class Table {
         this.#socket.send({ action: "resign" }),
       ).element,
       leave: this.#leave.element,
-      rematch: this.#rematch,
+      rematch: h("button", { class: "primary", onclick: () => this.#askForRematch() }, "Rematch"),
       newGame: newGameLink(() => this.#giveUpSeat()),
     },
     tools: [
@@ -193,7 +192,7 @@ class Table {
 
   async #askForHint() {
     const update = this.#latest?.update;
-    if (!update || !this.#socket.send({ action: "hint" })) return;
+    if (!update || !this.#canMove || !this.#socket.send({ action: "hint" })) return;
     const { variant, position } = update;
     try {
       /** @type {Analysis} */
@@ -234,7 +233,6 @@ class Table {
       update.status === "playing" && this.#hint?.position === update.position ? this.#hint.cell : null;
     const account = this.#view.show(update, at, onlooker, { canMove: this.#canMove, rings: { good: hint } });
     this.#winner.show(update, account);
-    this.#rematch.ariaDisabled = String(account.hasAskedRematch);
     this.#leave.needsConfirming = account.leavingLoses;
 
     const seatBot = (/** @type {string} */ player) => this.#socket.send({ action: "seat_bot", player });

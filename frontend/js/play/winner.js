@@ -32,11 +32,11 @@ export class WinnerScreen {
 
   /** @type {(update: Update, account: Account) => void} */
   show(update, account) {
-    const { headline, detail, buttons, hasAskedRematch } = account;
+    const { headline, detail, buttons, disabled } = account;
     const over = update.status === "series_over";
     const losesFocus = this.#rematch === document.activeElement && !buttons.includes("rematch");
     this.#rematch.hidden = !buttons.includes("rematch");
-    this.#rematch.ariaDisabled = String(hasAskedRematch);
+    this.#rematch.ariaDisabled = String(disabled.includes("rematch"));
     refill(this.#detail, detail, () => detail);
     if (over)
       refill(this.element, [update.game_id, update.last_result?.stored, headline], () =>

@@ -41,7 +41,7 @@ import { shownResult, symbolsOf } from "./describe.js";
 /**
  * @typedef {object} Offers
  * @property {Button[]} buttons
- * @property {boolean} hasAskedRematch
+ * @property {Button[]} disabled Those of them that must wait.
  * @property {boolean} leavingLoses
  * @property {"friend" | "agent" | "anyone" | null} invitation Whom to invite to a free seat.
  */
@@ -205,8 +205,8 @@ function offersFor(update, sides, { mine, isOffline, isArena, invites }) {
   const kinds = PLAYERS.map((seat) => players[seat]?.kind);
   /** @type {Record<Button, boolean>} */
   const isOffered = {
-    takeback: mayBeHelped && hasMoved,
-    hint: mayBeHelped && mine[0] === turn,
+    takeback: mayBeHelped,
+    hint: mayBeHelped,
     resign: canAct && isPlaying,
     leave: isPlaying,
     rematch: canAct && isPlayer && status === "series_over" && opponent.presence === "here",
@@ -215,12 +215,19 @@ function offersFor(update, sides, { mine, isOffline, isArena, invites }) {
     // An opponent that the agent asked for itself cannot be unseated.
     unseat: canAct && !isPlayer && kinds.includes("builtin") && kinds.includes("agent") && !settings.opponent,
   };
+  /** @type {Partial<Record<Button, boolean>>} */
+  const mustWait = {
+    takeback: !hasMoved,
+    hint: mine[0] !== turn,
+    rematch: mine.some((seat) => players[seat]?.rematch),
+  };
+  const buttons = /** @type {Button[]} */ (Object.keys(isOffered)).filter((button) => isOffered[button]);
   const lastOpponent =
     opponent.info?.kind === "human" ? "friend" : opponent.info?.kind === "agent" && "agent";
   const isSeatFree = canAct && status !== "playing" && !(players[1] && players[2]);
   return {
-    buttons: /** @type {Button[]} */ (Object.keys(isOffered)).filter((button) => isOffered[button]),
-    hasAskedRematch: mine.some((seat) => players[seat]?.rematch),
+    buttons,
+    disabled: buttons.filter((button) => mustWait[button]),
     leavingLoses: isPlaying && hasMoved && mine.length === 1,
     invitation: isSeatFree ? (isPlayer && (lastOpponent || invites)) || "anyone" : null,
   };

@@ -114,7 +114,7 @@ export class RoomView {
 
   /** @type {(update: Update, account: Account) => void} */
   #showAccount(update, account) {
-    const { headline, detail, buttons, refusal, lastGame } = account;
+    const { headline, detail, buttons, disabled, refusal, lastGame } = account;
     refill(this.#words, [headline, detail], () => [
       h("h2", {}, headline),
       h("p", { class: "muted" }, detail),
@@ -124,6 +124,7 @@ export class RoomView {
     const focused = document.activeElement;
     for (const [name, button] of Object.entries(this.#buttons)) {
       button.hidden = !buttons.includes(/** @type {Button} */ (name));
+      button.ariaDisabled = String(disabled.includes(/** @type {Button} */ (name)));
       if (button.hidden && button === focused) this.board.focus();
     }
     this.#replay.href = analysisLink(update);

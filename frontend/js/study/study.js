@@ -65,7 +65,7 @@ export class Study {
   #blunderer = h(
     "select",
     { class: "compact", "aria-label": "Whose blunders", onchange: () => this.#draw() },
-    ["X's", "O's", "Both sides'"].map((label, index) => h("option", { value: index + 1 }, label)),
+    ["By X", "By O", "By both"].map((label, index) => h("option", { value: index + 1 }, label)),
   );
   #blunderRow = h("div", { class: "row blunder-row" }, this.#blunder, this.#blunderer);
   #turningPoint = new TurningPointCard({
@@ -121,7 +121,6 @@ export class Study {
           this.#viewer.controls,
           this.#back,
         ),
-        this.#turningPoint.element,
         h(
           "section",
           { class: "card stack engine", "aria-label": "Analysis" },
@@ -130,6 +129,7 @@ export class Study {
           this.#graph.element,
           this.#legend,
         ),
+        this.#turningPoint.element,
         h("div", { class: "row study-actions" }, share, action, this.#edit, this.#playOn, rules),
       ],
     });

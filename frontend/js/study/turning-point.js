@@ -88,7 +88,7 @@ export class TurningPointCard {
       {},
       `Move ${ply + 1}: ${isMine ? "you" : bidiIsolate(names[loser])} played `,
       h("strong", { class: "bad" }, String(played.move)),
-      ". ",
+      ", but ",
       h("strong", { class: "good" }, String(best.move)),
       ` ${prospect(best, proven)}.`,
     );
@@ -102,7 +102,7 @@ export class TurningPointCard {
         h("a", { class: "button compact", href: again, onclick: onLeave }, "Try again from here"),
     );
     const picture = !onShow && h("div", { class: "thumbnail" });
-    fill(this.#body, text, picture, actions);
+    fill(this.#body, text, actions, picture);
     if (picture) new Board(picture).show(before, { symbols, rings: { good: best.move, bad: played.move } });
   }
 }

@@ -45,6 +45,9 @@ export class LiveBoard {
   constructor(onPick, { focusOnClick = true } = {}) {
     this.#onPick = onPick;
     const { canvas } = this.#board;
+    // A cursor that nobody has asked for would look like a hint.
+    let hasUsedKeys = false;
+    addEventListener("keydown", () => (hasUsedKeys = true), { capture: true, once: true });
     canvas.tabIndex = 0;
     canvas.setAttribute("role", "application");
     canvas.setAttribute("aria-label", `The board. ${HELP}`);
@@ -56,7 +59,7 @@ export class LiveBoard {
     canvas.onmousedown = (event) => void (focusOnClick || event.preventDefault());
     canvas.onclick = (event) => this.#click(this.#cellUnder(event));
     canvas.onkeydown = (event) => this.#press(event);
-    canvas.onfocus = () => canvas.matches(":focus-visible") && this.#moveCursor(this.#home());
+    canvas.onfocus = () => hasUsedKeys && canvas.matches(":focus-visible") && this.#moveCursor(this.#home());
     canvas.onblur = () => this.#point(this.#hover, null);
   }
 

@@ -6,9 +6,9 @@ import { PLAYERS } from "#js/lib/protocol.js";
 /** @import { Cell, Player, SmallBoard, Snapshot, Symbols } from "#js/board/snapshot.js" */
 
 export const BOARD_NAMES = [
-  ["top left", "top", "top right"],
-  ["left", "centre", "right"],
-  ["bottom left", "bottom", "bottom right"],
+  ["top left", "top middle", "top right"],
+  ["middle left", "centre", "middle right"],
+  ["bottom left", "bottom middle", "bottom right"],
 ];
 
 /** @type {(board: SmallBoard) => string} */

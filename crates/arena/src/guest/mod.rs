@@ -136,6 +136,11 @@ impl<'a> Guest<'a> {
         self.process.family()
     }
 
+    /// The last line that the program printed.
+    pub fn last_line(&self) -> Option<String> {
+        Some(self.process.output().tail()?.lines().last()?.to_owned())
+    }
+
     /// With a seed, a CodinGame bot gets the legal moves in a shuffled order.
     pub fn shuffle_moves(&mut self, seed: Option<u64>) {
         self.shuffle_seed = seed;

@@ -55,7 +55,7 @@ fn every_kind_of_player_gets_the_same_puzzles() {
     assert!(first["puzzles"] == 40 && first["solved"].as_u64() < Some(20), "{first}");
     assert_eq!(score(&bot("run", "plain")), first);
     assert_eq!(score(&bot("stdio", "plain"))["solved"], first["solved"]);
-    assert_eq!(score("best:iters=20000")["solved"], 40);
+    assert_eq!(score("best:ms=20000")["solved"], 40);
 }
 
 #[test]

@@ -111,6 +111,7 @@ fn a_viewer_with_no_room_sees_main_or_else_the_oldest_table() {
     assert_eq!(world.news_for(viewer)["room"], "main");
     world.leave(in_main);
     world.leave(older);
+    world.wait(10_000);
     assert_eq!(world.news_for(viewer)["settings"]["games"], 2);
 }
 

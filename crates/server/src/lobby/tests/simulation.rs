@@ -51,7 +51,8 @@ struct Simulation {
     rng: StdRng,
     clients: BTreeMap<ConnId, Client>,
     tokens: Vec<(String, bool)>,
-    started: BTreeSet<String>,
+    /// The turns that were told of each game.
+    started: BTreeMap<String, BTreeSet<u64>>,
     /// The games of which the store has said that they are on disk.
     on_disk: BTreeSet<String>,
     /// While set, the store fails every game or does not answer.
@@ -179,10 +180,11 @@ impl Simulation {
     }
 
     fn something_else(&mut self, conn: ConnId) {
-        let message = match self.pick(&["resign", "rematch", "seat_bot", "seat_bot", "unseat_bot", ""]) {
-            "" => json!([]),
-            action => json!({ "action": action, "player": "random" }),
-        };
+        let message =
+            match self.pick(&["resign", "rematch", "seat_bot", "seat_bot", "unseat_bot", "hint", ""]) {
+                "" => json!([]),
+                action => json!({ "action": action, "player": "random" }),
+            };
         let client = self.clients.get_mut(&conn).unwrap();
         if client.plain {
             client.prompts.pop_front();
@@ -234,7 +236,7 @@ impl Simulation {
                         assert!(turn > client.turn || refused && turn == client.turn, "a turn was repeated");
                         assert!(!client.results.contains(&id), "a state for a finished game");
                         client.turn = turn;
-                        self.started.insert(id);
+                        self.started.entry(id).or_default().insert(turn);
                         if client.both_seats || message["current_turn"] == client.seat {
                             assert!(!client.plain || client.prompts.is_empty(), "a prompt was doubled");
                             client.prompts.push_back(message);
@@ -281,7 +283,11 @@ impl Simulation {
 
         let ended: BTreeSet<_> = self.world.records.iter().map(|record| record.id.clone()).collect();
         assert_eq!(ended.len(), self.world.records.len(), "a game ended twice");
-        assert!(self.started.is_subset(&ended), "a game never ended");
+        // A game that a person leaves before moving is aborted, and has no record.
+        let unrecorded: Vec<_> = self.started.iter().filter(|(id, _)| !ended.contains(*id)).collect();
+        let total: u64 = lobby.services.games.totals().by_reason.values().sum();
+        assert!(unrecorded.len() <= total as usize - ended.len(), "a game never ended");
+        assert!(unrecorded.iter().all(|(_, turns)| turns.len() <= 2), "a game that was played has no record");
         for record in &self.world.records {
             assert!(record.replay().is_ok() && record.times_ms.len() == record.moves.len(), "{record:?}");
             let loser = record
@@ -314,7 +320,7 @@ fn the_promises_hold_under_random_events() {
             rng: StdRng::seed_from_u64(seed),
             clients: BTreeMap::new(),
             tokens: Vec::new(),
-            started: BTreeSet::new(),
+            started: BTreeMap::new(),
             on_disk: BTreeSet::new(),
             store_is_failing: false,
             store_is_slow: seed % 2 == 0,
