@@ -2,26 +2,28 @@
 // for a module that has failed, so the page is loaded anew once the server answers.
 {
   const POLL_MS = 1000;
-  /** A file that fails again this soon after a reload is missing for another reason. */
-  const MIN_RELOAD_GAP_MS = 3000;
+  /** A file that fails this often while the server is up fails for another reason. */
+  const MAX_RELOADS = 3;
   let isWaiting = false;
 
   const reloadWhenUp = async () => {
     if (isWaiting) return;
     isWaiting = true;
+    const reloads = history.state?.reloads ?? 0;
+    const givesUp = reloads === MAX_RELOADS;
+    history.replaceState({ ...history.state, reloads: givesUp ? 0 : reloads + 1 }, "");
     for (let isUp = false; !isUp;) {
-      await new Promise((resolve) =>
-        setTimeout(resolve, history.state?.reloaded ? MIN_RELOAD_GAP_MS : POLL_MS),
-      );
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
       const banner = document.getElementById("offline");
-      banner?.replaceChildren("The page did not load. Trying again…");
+      const next = givesUp ? "Reload it, or try a newer browser." : "Trying again…";
+      banner?.replaceChildren(`The page did not load. ${next}`);
       banner?.removeAttribute("hidden");
+      if (givesUp) return;
       isUp = await fetch("/api/server", { signal: AbortSignal.timeout(5000) }).then(
         ({ ok }) => ok,
         () => false,
       );
     }
-    history.replaceState({ ...history.state, reloaded: true }, "");
     location.reload();
   };
   const isPart = (/** @type {unknown} */ target) =>

@@ -54,6 +54,13 @@ for (const file of ["watch/watch.js", "lib/api.js"]) {
   });
 }
 
+test("a page that never loads stops trying", async ({ page, expectedErrors }) => {
+  expectedErrors.push(/ERR_FAILED/);
+  await page.route("**/js/watch/watch.js", (route) => route.abort());
+  await page.goto("/");
+  await expect(page.getByRole("alert")).toContainText("Reload it, or try a newer browser.");
+});
+
 test.describe(() => {
   test.use({ serverFlags: ["--token", "old"] });
 
