@@ -25,7 +25,7 @@ def test_the_manual_has_a_valid_example_of_every_message(validator):
     for example in examples:
         validator.validate(example)
     tags = re.findall(r'"(?:type|action)": \{[^{}]*"const": "(\w+)"', json.dumps(validator.schema))
-    assert len(tags) == 11
+    assert len(tags) == 15
     assert set(tags) <= {kind(example) for example in examples}
 
 

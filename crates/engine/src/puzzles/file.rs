@@ -1,13 +1,26 @@
 //! The file of puzzles: a header, then `GRADE GAME SOLUTION` on each line, with one character for each move.
 
+use std::sync::LazyLock;
+
 use uttt_core::{Cell, Game, Outcome, Scoresheet};
 
-use super::{Puzzle, empty_sheet};
+use super::puzzle::{Puzzle, empty_sheet};
 
 const HEADER: &str = "uttt-puzzles 1";
 
 /// The character of cell 0,0. The other cells follow by rows.
 const FIRST_CELL: u8 = b'(';
+
+static SHIPPED: LazyLock<Vec<Puzzle>> = LazyLock::new(|| {
+    read_puzzles(include_str!("../../puzzles/ultimate.txt")).expect("the shipped puzzles are tested")
+});
+
+impl Puzzle {
+    /// The set that comes with uttt: the shortest first, and among those the easiest.
+    pub fn shipped() -> &'static [Self] {
+        &SHIPPED
+    }
+}
 
 /// Why a text is not a file of puzzles.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

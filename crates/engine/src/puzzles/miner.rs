@@ -2,7 +2,7 @@
 
 use uttt_core::{Cell, Game, Position, Scoresheet};
 
-use super::{Puzzle, empty_sheet};
+use super::puzzle::{Puzzle, empty_sheet};
 use crate::{Bot, Budget, Level, Limits, Scope, Value, solver::Solver, stable_hash};
 
 /// Wins of this many moves and more count as one length.
