@@ -36,6 +36,9 @@ export async function press(page, shape, cell) {
   await (page.viewportSize().width < 500 ? page.touchscreen.tap(...point) : page.mouse.click(...point));
 }
 
+/** On a phone, another tap on the same spot that came any sooner would be half of a double tap. */
+const endTap = (page) => page.viewportSize().width < 500 && page.waitForTimeout(350);
+
 /** Makes a move. On a phone, the first tap on a board of small boards only shows it. */
 export async function move(page, shape, cell) {
   await press(page, shape, cell);
@@ -67,14 +70,14 @@ export async function startGame(page, choices, address = "/?view=play") {
     else await control.fill(value);
   }
   await page.locator("form button.primary").click();
+  await endTap(page);
 }
 
 export const result = (page) => page.getByRole("region", { name: "Result" });
 
 export async function resign(page) {
   await button(page, "Resign").click();
-  // On a phone a quicker tap is half of a double tap.
-  await page.waitForTimeout(350);
+  await endTap(page);
   await button(page, "Really resign?").click();
 }
 
