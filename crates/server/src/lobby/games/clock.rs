@@ -77,10 +77,17 @@ impl Clock {
 
     /// Ends the running side's move and starts the clock of `next`. Returns how long the move took.
     pub fn press(&mut self, next: Player, now: Instant) -> Duration {
+        let mover = self.running;
+        let spent = self.switch_to(next, now);
+        self.banks[mover] += Duration::from_millis(self.control.increment_ms.into());
+        self.has_moved[mover] = true;
+        spent
+    }
+
+    /// Starts the clock of `next` without a move. Returns the time that the running side was charged.
+    pub fn switch_to(&mut self, next: Player, now: Instant) -> Duration {
         let spent = now - self.started_at;
-        let increment = Duration::from_millis(self.control.increment_ms.into());
-        self.banks[self.running] = self.banks[self.running].saturating_sub(spent) + increment;
-        self.has_moved[self.running] = true;
+        self.banks[self.running] = self.banks[self.running].saturating_sub(spent);
         self.running = next;
         self.started_at = now;
         spent

@@ -138,7 +138,7 @@ impl Referee {
         let plies = self.sheet.moves().len();
         self.times_ms.truncate(plies);
         self.notes.retain(|&ply, _| ply < plies);
-        self.clock.press(side, now);
+        self.clock.switch_to(side, now);
         self.turn += 1;
     }
 

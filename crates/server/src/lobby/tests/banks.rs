@@ -91,3 +91,14 @@ fn no_room_pauses_for_less_than_the_operators_floor() {
     world.wait(1);
     assert_eq!(world.heard(x), ["state"]);
 }
+
+#[test]
+fn a_takeback_is_no_move_and_earns_no_increment() {
+    let mut world = World::new();
+    let person = world.human("opponent=first&bank_ms=1000&increment_ms=100");
+    world.play(person, 4, 4);
+    world.builtin_moves(CpuUse::default());
+    world.wait(400);
+    world.say(person, json!({ "action": "takeback" }));
+    assert_eq!(world.news_for(person)["banks_ms"], json!({ "1": 700, "2": 1100 }));
+}
