@@ -107,12 +107,9 @@ onReplayLink(async (id) => {
   if (!browser.open(id)) await loadLatestGames().catch(() => {});
   byId("too-old").hidden = browser.open(id);
 });
-while (
-  !showLink(
-    await refresh().then(
-      () => true,
-      () => false,
-    ),
-  )
-)
-  await sleep(REFRESH_MS);
+const tryRefresh = () =>
+  refresh().then(
+    () => true,
+    () => false,
+  );
+while (!showLink(await tryRefresh())) await sleep(REFRESH_MS);

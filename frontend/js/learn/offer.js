@@ -1,5 +1,5 @@
 import { server } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { byId, h } from "../lib/dom.js";
 import { link } from "../lib/links.js";
 import { browserStore } from "../lib/storage.js";
 import { iconButton } from "../ui/icons.js";
@@ -12,7 +12,7 @@ export function lessonOffer() {
   if (browserStore.get("knows-rules") || server.arena) return null;
   const dismiss = () => {
     stopOfferingLesson();
-    document.getElementById("main")?.focus({ preventScroll: true });
+    byId("main").focus({ preventScroll: true });
     offer.remove();
   };
   const offer = h(

@@ -6,15 +6,15 @@ import { fill, h, setTitle } from "../lib/dom.js";
 import { pluralize } from "../lib/format.js";
 import { fullLink, link, movesText } from "../lib/links.js";
 import { browserStore } from "../lib/storage.js";
+import { movesOf } from "../replay/game-tree.js";
 import { copy } from "../ui/copy.js";
 import { iconButton } from "../ui/icons.js";
 import { LiveBoard } from "../ui/live-board.js";
 import { failure, messageOf, toast } from "../ui/notices.js";
 import { rulesButton } from "../ui/rules.js";
-import { authorization } from "../ui/secret.js";
 import { whereToPlay } from "../ui/speech.js";
 import { stage } from "../ui/stage.js";
-import { ensureToken, token } from "../ui/token.js";
+import { apiWithToken, ensureToken } from "../ui/token.js";
 import { LONGEST, firstUnsolved, lengthOf, markSolved, solvedIds } from "./progress.js";
 
 /** @import { Cell, Snapshot } from "../board/snapshot.js" */
@@ -34,7 +34,8 @@ const HARDEST_GRADE = 9;
 export async function show(root, query) {
   /** @type {{puzzles: ListedPuzzle[]}} */
   const { puzzles } = await api("puzzles");
-  const last = puzzles.findIndex(({ id }) => id === browserStore.get("puzzle"));
+  const lastId = browserStore.get("puzzle");
+  const last = puzzles.findIndex(({ id }) => id === lastId);
   const id = query.get("puzzle") || firstUnsolved(puzzles, Math.max(0, last)).id;
   try {
     /** @type {Puzzle} */
@@ -158,9 +159,7 @@ class PuzzleScreen {
     const options = { position: after.position, ms: REFUTATION_MS };
     const mayAsk = after.winner === null && (await ensureToken());
     /** @type {Analysis | null} */
-    const analysis = mayAsk
-      ? await api("analysis", options, { headers: authorization(token()) }).catch(() => null)
-      : null;
+    const analysis = mayAsk ? await apiWithToken("analysis", options).catch(() => null) : null;
     if (!isLatest()) return;
     const plan = analysis?.line.slice(0, MAX_REFUTATION_PLIES) ?? [];
     const line = plan.length > 1 ? ` The numbers show best play: ${movesText(plan)}.` : "";
@@ -170,8 +169,8 @@ class PuzzleScreen {
 
   #finish() {
     if (!this.#wasHelped) markSolved(this.#puzzle.id);
-    const { moves, states } = this.#puzzle;
-    const game = movesText([...moves, ...states.flatMap(({ last_move: move }) => (move ? [move] : []))]);
+    const { moves, start, states } = this.#puzzle;
+    const game = movesText([...moves, ...movesOf([start, ...states])]);
     const analyse = h(
       "a",
       { class: "button", href: link({ view: "analysis", moves: game, move: moves.length }) },

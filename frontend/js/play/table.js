@@ -1,6 +1,6 @@
 // A person's seat in a room.
 
-import { api, server } from "../lib/api.js";
+import { server } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { fullLink, link } from "../lib/links.js";
 import { PLAYERS, other } from "../lib/protocol.js";
@@ -12,8 +12,7 @@ import { ConfirmButton } from "../ui/confirm-button.js";
 import { copy } from "../ui/copy.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { failure, messageOf, retryButton, toast } from "../ui/notices.js";
-import { authorization } from "../ui/secret.js";
-import { replaceToken, token } from "../ui/token.js";
+import { apiWithToken, replaceToken, token } from "../ui/token.js";
 import { invitation } from "./invitation.js";
 import { forgetSeat, saveSeat } from "./seat.js";
 import { WinnerScreen } from "./winner.js";
@@ -196,11 +195,7 @@ class Table {
     const { variant, position } = update;
     try {
       /** @type {Analysis} */
-      const { move } = await api(
-        "analysis",
-        { variant, position, ms: HINT_MS },
-        { headers: authorization(token()) },
-      );
+      const { move } = await apiWithToken("analysis", { variant, position, ms: HINT_MS });
       if (!move || position !== this.#latest?.update.position) return;
       this.#hint = { position, cell: move };
       toast(`Try ${move}.`);

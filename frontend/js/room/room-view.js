@@ -35,7 +35,7 @@ export class RoomView {
   #words = h("div");
   #countdown = h("p", { class: "muted slot", role: "timer" });
   #replay = h("a", { class: "button", target: "_blank" });
-  #refused = h("div", { class: "slot refusal" });
+  #refused = h("div", { class: "slot" });
   #lastGame = h("div", { class: "slot" });
   #over = h("div", { class: "overlay" });
   #beside = h("div", { class: "slot" });

@@ -1,7 +1,6 @@
-import { ApiError, api, sleep } from "../lib/api.js";
+import { ApiError, sleep } from "../lib/api.js";
 import { messageOf } from "../ui/notices.js";
-import { authorization } from "../ui/secret.js";
-import { token } from "../ui/token.js";
+import { apiWithToken } from "../ui/token.js";
 
 /** @import { Snapshot } from "../board/snapshot.js" */
 /** @import { Analysis, MoveReview, Options } from "../lib/protocol.js" */
@@ -97,7 +96,7 @@ export class AnalysisQueue {
   /** @type {(request: Request) => Promise<boolean>} */
   async #ask({ path, options, keep }) {
     try {
-      keep(await api(path, options, { headers: authorization(token()) }));
+      keep(await apiWithToken(path, options));
       this.error = "";
       this.#onChange();
       return true;

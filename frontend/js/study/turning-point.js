@@ -1,12 +1,11 @@
 import { Board } from "../board/board.js";
-import { ApiError, api, server, sleep } from "../lib/api.js";
+import { ApiError, server, sleep } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { bidiIsolate } from "../lib/format.js";
 import { link } from "../lib/links.js";
 import { other } from "../lib/protocol.js";
 import { messageOf } from "../ui/notices.js";
-import { authorization } from "../ui/secret.js";
-import { token } from "../ui/token.js";
+import { apiWithToken } from "../ui/token.js";
 
 /** @import { Player, Symbols, Value } from "../board/snapshot.js" */
 /** @import { Options, TurningPoint } from "../lib/protocol.js" */
@@ -63,9 +62,7 @@ export class TurningPointCard {
     say("Looking for the move…");
     while (game && key === this.#key) {
       const options = { ...game.options, loser: game.loser };
-      const answer = await api("turning-point", options, { headers: authorization(token()) }).catch(
-        (error) => error,
-      );
+      const answer = await apiWithToken("turning-point", options).catch((error) => error);
       if (key !== this.#key) return;
       if (answer instanceof ApiError) {
         say(messageOf(answer));

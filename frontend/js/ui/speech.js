@@ -42,13 +42,17 @@ export function describeLastMove(snapshot, names) {
   return `${names[mover]} plays ${last.join(",")}${closed && `, and ${closed}`}.`;
 }
 
+/** @type {(snapshot: Snapshot, cell: Cell) => SmallBoard | null} */
+const targetOf = (snapshot, cell) =>
+  snapshot.phase === "send" ? boardOf(cell) : snapshot.sends_to[actionAt(snapshot, cell)];
+
 /**
  * Where a legal move leaves the opponent to play, if the variant has small boards.
  * @type {(snapshot: Snapshot, cell: Cell) => string}
  */
 export function whereItSends(snapshot, cell) {
   if (!snapshot.macro_board) return "";
-  const target = snapshot.phase === "send" ? boardOf(cell) : snapshot.sends_to[actionAt(snapshot, cell)];
+  const target = targetOf(snapshot, cell);
   return target ? `It sends them to ${boardName(target)}.` : "It forces no board.";
 }
 
@@ -57,7 +61,7 @@ export function describeCell(snapshot, cell, symbols) {
   const [x, y] = cell;
   const owner = /** @type {Player | 0} */ (snapshot.board[y][x]);
   const index = actionAt(snapshot, cell);
-  const target = snapshot.phase === "send" ? boardOf(cell) : snapshot.sends_to[index];
+  const target = targetOf(snapshot, cell);
   const facts = [
     owner ? symbols[owner] : "empty",
     snapshot.numbers?.[y][x],

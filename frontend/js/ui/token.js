@@ -1,11 +1,14 @@
 // The server's token is asked for once and kept in this browser. It travels only in hellos and headers.
 
-import { server } from "../lib/api.js";
+import { api, server } from "../lib/api.js";
 import { browserStore } from "../lib/storage.js";
-import { askForSecret } from "./secret.js";
+import { askForSecret, authorization } from "./secret.js";
 
 /** @type {() => string | undefined} */
 export const token = () => (server.token_required && browserStore.get("token")) || undefined;
+
+/** @type {(path: string, options: import("../lib/protocol.js").Options) => Promise<any>} */
+export const apiWithToken = (path, options) => api(path, options, { headers: authorization(token()) });
 
 /** Keeps the token of an address such as `/?token=…`, and takes it out of the address bar and the history. */
 export function takeTokenFromAddress() {

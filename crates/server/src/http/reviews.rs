@@ -2,7 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use axum::{Extension, Json, extract::State, http::HeaderMap};
+use axum::{
+    Extension, Json,
+    extract::{FromRequestParts, State},
+    http::request::Parts,
+};
 use engine::{Budget, MoveReview, Spec, Value, review_move};
 use serde::Serialize;
 use uttt_core::{Cell, Game, Player};
@@ -54,24 +58,26 @@ pub struct AnalysisView {
     moves: Vec<MoveValue>,
 }
 
-/// A search costs the server CPU time, so it needs what a seat needs.
-fn check_token(
-    runtime: &Runtime,
-    caller: Caller,
-    headers: &HeaderMap,
-    params: &Params,
-) -> Result<(), Failure> {
-    let rights = runtime.config().access.rights(caller, bearer(headers).or(params.text("token")));
-    rights.and_then(|rights| rights.check()).map_err(Failure::unauthorized)
+/// A request that may start a search. That costs the server CPU time, so it needs what a seat needs.
+pub struct MaySearch;
+
+impl FromRequestParts<Runtime> for MaySearch {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, runtime: &Runtime) -> Result<Self, Failure> {
+        let Extension(caller) =
+            Extension::<Caller>::from_request_parts(parts, runtime).await.map_err(Failure::internal)?;
+        let Ok(params) = Params::from_request_parts(parts, runtime).await;
+        let rights = runtime.config().access.rights(caller, bearer(&parts.headers).or(params.text("token")));
+        rights.and_then(|rights| rights.check()).map(|()| Self).map_err(Failure::unauthorized)
+    }
 }
 
 pub async fn analysis(
     State(runtime): State<Runtime>,
-    Extension(caller): Extension<Caller>,
-    headers: HeaderMap,
+    _: MaySearch,
     params: Params,
 ) -> Result<Json<AnalysisView>, Failure> {
-    check_token(&runtime, caller, &headers, &params)?;
     let position = *scoresheet(&params)?.position();
     let ms = params.amount("ms", 300, 5000)?;
 
@@ -113,11 +119,9 @@ impl ReviewView {
 
 pub async fn review(
     State(runtime): State<Runtime>,
-    Extension(caller): Extension<Caller>,
-    headers: HeaderMap,
+    _: MaySearch,
     params: Params,
 ) -> Result<Json<ReviewView>, Failure> {
-    check_token(&runtime, caller, &headers, &params)?;
     let mut sheet = scoresheet(&params)?;
     let played =
         sheet.undo().ok_or_else(|| Failure::bad_request("moves must end with the move to review."))?;
@@ -144,11 +148,9 @@ pub struct TurningPointView {
 
 pub async fn turning_point(
     State(runtime): State<Runtime>,
-    Extension(caller): Extension<Caller>,
-    headers: HeaderMap,
+    _: MaySearch,
     params: Params,
 ) -> Result<Json<TurningPointView>, Failure> {
-    check_token(&runtime, caller, &headers, &params)?;
     let mut sheet = scoresheet(&params)?;
     let loser = params.player("loser")?.ok_or_else(|| Failure::bad_request("loser must be 1 or 2."))?;
     let search = move |budget: &Budget| {

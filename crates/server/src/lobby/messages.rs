@@ -142,9 +142,13 @@ fn in_room(
 ) -> Result<(), Refusal> {
     match action {
         Action::Rematch => rooms.ask_rematch(room, id, services),
-        Action::Takeback | Action::Hint => {
-            let Services { clients, games, now, .. } = services;
-            if action == Action::Hint { games.note_hint(id) } else { games.take_back(id, clients, now.at) }?;
+        Action::Takeback => {
+            services.games.take_back(id, &mut services.clients, services.now.at)?;
+            rooms.publish(room, services);
+            Ok(())
+        }
+        Action::Hint => {
+            services.games.note_hint(id)?;
             rooms.publish(room, services);
             Ok(())
         }

@@ -84,9 +84,8 @@ impl RunningGame {
             |client: Option<&Client>| (client?.kind() == ClientKind::Builtin).then(BuiltinSide::default);
         let is_person =
             |client: Option<&Client>| client.is_some_and(|client| client.kind() == ClientKind::Human);
-        let is_rated = |client: Option<&Client>| {
-            client.is_some_and(|client| client.chosen_name().is_some() && client.kind() != ClientKind::Human)
-        };
+        let is_rated =
+            |client: Option<&Client>| client.and_then(Client::chosen_name).is_some() && !is_person(client);
         Self {
             room,
             room_name: spec.room,

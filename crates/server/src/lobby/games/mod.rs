@@ -201,9 +201,9 @@ impl Games {
     }
 
     pub fn resign(&mut self, client: ClientId, clients: &mut Clients, now: Instant) -> Result<(), Refusal> {
-        let no_game =
-            || Refusal::new(ErrorCode::NotYourTurn, "No game is running, so there is none to resign.");
-        let (id, game) = self.of_mut(client).ok_or_else(no_game)?;
+        let (id, game) = self.of_mut(client).ok_or_else(|| {
+            Refusal::new(ErrorCode::NotYourTurn, "No game is running, so there is none to resign.")
+        })?;
         let ending = game.concede(client, Reason::Resign, now, clients);
         self.end(id, ending, clients, now);
         Ok(())
