@@ -1,6 +1,6 @@
 //! Tables over a 3×3 board, as nine bits in reading order.
 
-use uttt_core::{Board, Cell, Game, Player};
+use uttt_core::{Cell, Game, Player};
 
 pub(crate) const FULL: u16 = 0o777;
 
@@ -57,21 +57,6 @@ pub(crate) fn squares(set: u16) -> &'static [u8] {
 #[inline]
 pub(crate) fn count(set: u16) -> usize {
     SET_INFO[usize::from(set & FULL)].count.into()
-}
-
-/// Square number `n` of `set`, as the board of that index.
-#[inline]
-pub(crate) fn nth(set: u16, n: usize) -> Board {
-    static BOARDS: [[Board; 16]; 512] = {
-        let mut table = [[Board::ALL[0]; 16]; 512];
-        let mut i = 0;
-        while i < 512 * 9 {
-            table[i / 9][i % 9] = Board::ALL[SET_INFO[i / 9].squares[i % 9] as usize];
-            i += 1;
-        }
-        table
-    };
-    BOARDS[usize::from(set & FULL)][n % 16]
 }
 
 /// How many lines free of `blocked` need 0, 1, 2 and 3 more than `marks`.

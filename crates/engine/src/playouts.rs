@@ -26,7 +26,7 @@ impl Playouts {
 
     fn play(&mut self, position: &Position) -> Outcome {
         match position.kind() {
-            PositionKind::Ultimate(&game) => playout::<false>(&mut { game }, &mut self.0),
+            PositionKind::Ultimate(game) => playout::<false>(game, &mut self.0),
             PositionKind::Grid(&game) => grid::playout(game, &mut self.0),
             PositionKind::OddsEvens(&game) => OddsEvensState(game).rollout(&mut self.0),
         }

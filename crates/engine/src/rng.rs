@@ -3,6 +3,7 @@
 use rand::{Rng as _, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 
 /// A player's random number generator.
+#[derive(Clone)]
 pub(crate) struct Rng(Xoshiro256PlusPlus);
 
 impl Rng {

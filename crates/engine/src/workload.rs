@@ -40,7 +40,7 @@ impl Workload {
         let budget = &Budget::default();
         match self {
             Self::Playouts => (0..100_000)
-                .map(|_| black_box(playout::<false>(&mut { game }, &mut rng)))
+                .map(|_| black_box(playout::<false>(&game, &mut rng)))
                 .fold(0, |count, _| count + 1),
             Self::MctsIterations => {
                 let mut search = Mcts::new(bytes, rng);

@@ -205,6 +205,6 @@ impl State for UltimateState {
     }
 
     fn rollout(&self, rng: &mut Rng) -> Outcome {
-        playout::playout::<true>(&mut { self.game }, rng)
+        playout::playout::<true>(&self.game, rng)
     }
 }

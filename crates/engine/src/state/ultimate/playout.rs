@@ -1,150 +1,262 @@
 //! Random games of the ultimate variants, with no move lists.
+//!
+//! A playout's speed is set by its count of instructions and of mispredicted branches. So in place of an
+//! [`Ultimate`] it keeps one word for each small board, and a table gives the word after a move.
 
-use uttt_core::{Board, Game, Outcome, Ultimate};
+use std::{cmp::Ordering, convert::Infallible, ops::ControlFlow, sync::LazyLock};
 
-use super::moves::{vacant, winning_move};
+use uttt_core::{Board, Game, Outcome, Player, Ultimate, Variant};
+
+use super::moves::boards;
 use crate::{
-    bitboard::{self, FULL},
+    bitboard::{self, FULL, TERNARY_INDICES},
     rng::Rng,
 };
-
-/// The result of uniformly random actions. With `TAKES_WINS`, a player who can make a line of boards does.
-#[inline]
-pub(crate) fn playout<const TAKES_WINS: bool>(game: &mut Ultimate, rng: &mut Rng) -> Outcome {
-    let mut vacancies = Vacancies::of(game);
-    loop {
-        let me = game.to_move();
-        let (board, cell) = if let Some(board) = game.forced_board() {
-            let cells = vacant(game, board);
-            // One branch, taken once a game, costs less than two that are each hard to predict.
-            let if_deciding =
-                (bitboard::completions(game.won_boards(me)) >> board.index() & 1).wrapping_neg();
-            if TAKES_WINS && bitboard::completions(game.marks(me, board)) & cells & if_deciding != 0 {
-                return Outcome::Win(me);
-            }
-            (board, bitboard::nth(cells, rng.below(vacancies.count(board))))
-        } else if let Some(outcome) = game.outcome() {
-            return outcome;
-        } else if game.is_picking() {
-            let open = FULL & !game.closed_boards();
-            game.play_unchecked(bitboard::nth(open, rng.below(bitboard::count(open))).centre());
-            continue;
-        } else if TAKES_WINS && winning_move(game).is_some() {
-            return Outcome::Win(me);
-        } else {
-            vacancies.free_move(game, rng)
-        };
-        vacancies.fill(board);
-        game.play_in_unchecked(board, cell);
-    }
-}
 
 /// 1 in every byte.
 const BYTES: u64 = u64::MAX / 255;
 
-/// For a set of the first eight boards, the bits that hold their counts.
-static BYTE_MASKS: [u64; 256] = {
-    let mut masks = [0; 256];
-    let mut set = 1;
-    while set < 256 {
-        masks[set] = masks[set >> 1] << 8 | (15 * (set & 1)) as u64;
-        set += 1;
-    }
-    masks
-};
+/// A small board. From the lowest bit: how many cells can be played (a byte), those cells (four bits each),
+/// whether each player can win it at once, whether each has won it, and its ternary index.
+#[derive(Clone, Copy, Default, bytemuck::Zeroable)]
+struct PackedBoard(u64);
 
-/// How many cells have no mark in each board, kept in a register: each move waits for the count of the next.
-/// The first eight boards have the low half of a byte each, and the last has the high half of the first byte.
-struct Vacancies(u64);
+impl PackedBoard {
+    const CELLS: usize = 8;
+    const THREATS: usize = 44;
+    const WON: usize = 46;
+    const INDEX: usize = 48;
 
-impl Vacancies {
-    #[inline]
-    fn of(game: &Ultimate) -> Self {
-        let field = |board| (bitboard::count(vacant(game, board)) as u64) << Self::shift(board);
-        Self(Board::ALL.into_iter().map(field).sum())
-    }
-
-    #[inline]
-    fn shift(board: Board) -> usize {
-        (8 * board.index() + (board.index() >> 1 & 4)) % 64
-    }
-
-    #[inline]
-    fn count(&self, board: Board) -> usize {
-        (self.0 >> Self::shift(board) & 15) as usize
+    fn new(marks: [u16; 2]) -> Self {
+        let won = marks.map(|marks| bitboard::ways(marks, 0)[0] > 0);
+        let playable = if won.contains(&true) { 0 } else { FULL & !(marks[0] | marks[1]) };
+        let threats = marks.map(|marks| bitboard::completions(marks) & playable != 0);
+        let cells = bitboard::squares(playable).iter().rfold(0, |cells, &cell| cells << 4 | u64::from(cell));
+        let bits = |[x, o]: [bool; 2]| u64::from(x) | u64::from(o) << 1;
+        Self(
+            bitboard::count(playable) as u64
+                | cells << Self::CELLS
+                | bits(threats) << Self::THREATS
+                | bits(won) << Self::WON
+                | (bitboard::ternary_index(marks[0], marks[1]) as u64) << Self::INDEX,
+        )
     }
 
     #[inline]
-    fn fill(&mut self, board: Board) {
-        self.0 -= 1 << Self::shift(board);
+    fn count(self) -> u8 {
+        self.0 as u8
     }
 
-    /// A uniform choice among the vacant cells of all open boards, with no branch on the position.
     #[inline]
-    fn free_move(&self, game: &Ultimate, rng: &mut Rng) -> (Board, Board) {
-        let open = !game.closed_boards();
+    fn cell(self, number: usize) -> usize {
+        (self.0 >> Self::CELLS >> (4 * number) & 15) as usize
+    }
+
+    /// 1 or 0.
+    #[inline]
+    fn is_threatened_by(self, side: usize) -> u32 {
+        (self.0 >> (Self::THREATS + side) & 1) as u32
+    }
+
+    /// 1 or 0.
+    #[inline]
+    fn is_won_by(self, side: usize) -> u32 {
+        (self.0 >> (Self::WON + side) & 1) as u32
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        (self.0 >> Self::INDEX) as usize
+    }
+}
+
+/// Sizes are powers of two, so that a mask stands in for each bounds check.
+#[derive(bytemuck::Zeroable)]
+struct Tables {
+    /// By ternary index.
+    boards: [PackedBoard; TERNARY_INDICES.next_power_of_two()],
+    /// What a mark of X on each cell adds to that index. One of O adds twice as much.
+    steps: [u16; 16],
+}
+
+static TABLES: LazyLock<Box<Tables>> = LazyLock::new(|| {
+    let mut tables: Box<Tables> = bytemuck::zeroed_box();
+    for x in 0..=FULL {
+        for o in (0..=FULL).filter(|o| o & x == 0) {
+            tables.boards[bitboard::ternary_index(x, o)] = PackedBoard::new([x, o]);
+        }
+    }
+    (0..9).for_each(|cell| tables.steps[cell] = bitboard::ternary_index(1 << cell, 0) as u16);
+    tables
+});
+
+/// A game under way. A side is a player's index.
+struct Playout<'a> {
+    tables: &'a Tables,
+    boards: &'a mut [PackedBoard; 16],
+    /// The counts of `boards`, side by side.
+    counts: &'a mut [u8; 16],
+    won: [u32; 2],
+    variant: Variant,
+    rng: Rng,
+}
+
+/// The result of uniformly random actions. With `TAKES_WINS`, a player who can make a line of boards does.
+#[inline]
+pub(crate) fn playout<const TAKES_WINS: bool>(game: &Ultimate, rng: &mut Rng) -> Outcome {
+    let mut playout = Playout {
+        tables: &TABLES,
+        boards: &mut Default::default(),
+        counts: &mut Default::default(),
+        won: Player::BOTH.map(|player| game.won_boards(player).into()),
+        variant: game.variant(),
+        // A copy stays in registers.
+        rng: rng.clone(),
+    };
+    for board in Board::ALL {
+        let [x, o] = Player::BOTH.map(|player| game.marks(player, board));
+        playout.set(board.index(), bitboard::ternary_index(x, o));
+    }
+    let ControlFlow::Break(outcome) = playout.play_on::<TAKES_WINS>(game);
+    *rng = playout.rng;
+    outcome
+}
+
+impl Playout<'_> {
+    #[inline(always)]
+    fn play_on<const TAKES_WINS: bool>(&mut self, game: &Ultimate) -> ControlFlow<Outcome, Infallible> {
+        game.outcome().map_or(ControlFlow::Continue(()), ControlFlow::Break)?;
+        let marker = if game.is_picking() { game.to_move().opponent() } else { game.to_move() };
+        let mut board = match game.forced_board() {
+            Some(board) => board.index(),
+            None if game.is_picking() => self.picked_board()?,
+            None => self.board_of_free_move::<TAKES_WINS>(marker.index())?,
+        };
+        if marker == Player::O {
+            board = self.mark::<TAKES_WINS>(1, board)?;
+        }
+        loop {
+            board = self.mark::<TAKES_WINS>(0, board)?;
+            board = self.mark::<TAKES_WINS>(1, board)?;
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, board: usize, index: usize) -> PackedBoard {
+        let packed = self.tables.boards[index % self.tables.boards.len()];
+        self.boards[board % 16] = packed;
+        self.counts[board % 16] = packed.count();
+        packed
+    }
+
+    /// The boards that would give `side` a line.
+    #[inline(always)]
+    fn deciding(&self, side: usize) -> u32 {
+        bitboard::completions(self.won[side] as u16).into()
+    }
+
+    /// Marks a cell of `board`, and gives the board of the next mark.
+    #[inline(always)]
+    fn mark<const TAKES_WINS: bool>(&mut self, side: usize, board: usize) -> ControlFlow<Outcome, usize> {
+        let win = ControlFlow::Break(Outcome::Win(Player::BOTH[side]));
+        let before = self.boards[board % 16];
+        // One branch, taken once a game, costs less than two that are each hard to predict.
+        if TAKES_WINS && before.is_threatened_by(side) & self.deciding(side) >> board != 0 {
+            return win;
+        }
+        let cell = before.cell(self.rng.below(before.count().into()));
+        let after = self.set(board, before.index() + (usize::from(self.tables.steps[cell]) << side));
+        if !TAKES_WINS && after.is_won_by(side) & self.deciding(side) >> board != 0 {
+            return win;
+        }
+        self.won[side] |= after.is_won_by(side) << board;
+        if self.boards[cell].count() > 0 {
+            ControlFlow::Continue(cell)
+        } else if self.variant == Variant::UltimateSender {
+            self.picked_board()
+        } else {
+            self.board_of_free_move::<TAKES_WINS>(1 - side)
+        }
+    }
+
+    /// A uniform choice among the open boards.
+    #[inline(always)]
+    fn picked_board(&mut self) -> ControlFlow<Outcome, usize> {
+        match (0..9).fold(0, |open, board| open | u16::from(self.counts[board] > 0) << board) {
+            0 => ControlFlow::Break(self.outcome_with_no_line()),
+            open => {
+                ControlFlow::Continue(bitboard::squares(open)[self.rng.below(bitboard::count(open))].into())
+            }
+        }
+    }
+
+    /// The board of a uniform choice among all the cells that can be played.
+    #[inline(always)]
+    fn board_of_free_move<const TAKES_WINS: bool>(&mut self, side: usize) -> ControlFlow<Outcome, usize> {
+        let is_threatened = |board: Board| self.boards[board.index()].is_threatened_by(side) != 0;
+        if TAKES_WINS && boards((self.deciding(side) & !self.won[1 - side]) as u16).any(is_threatened) {
+            return ControlFlow::Break(Outcome::Win(Player::BOTH[side]));
+        }
         // Byte `i` counts the moves in boards 0 to `i`.
-        let running = (self.0 & BYTE_MASKS[usize::from(open & 255)]).wrapping_mul(BYTES);
-        let in_last = self.count(Board::ALL[8]) * usize::from(open >> 8 & 1);
-        let choice = rng.below((running >> 56) as usize + in_last);
-        let passed = ((choice as u64 + 128) * BYTES - running) >> 7 & BYTES;
-        let board = Board::ALL[(passed.wrapping_mul(BYTES) >> 56) as usize];
-        (board, bitboard::nth(vacant(game, board), rng.below(self.count(board))))
+        let running = u64::from_le_bytes(self.counts.as_chunks().0[0]).wrapping_mul(BYTES);
+        let total = (running >> 56) as usize + usize::from(self.counts[8]);
+        if total == 0 {
+            return ControlFlow::Break(self.outcome_with_no_line());
+        }
+        let passed = ((self.rng.below(total) as u64 + 128) * BYTES - running) >> 7 & BYTES;
+        ControlFlow::Continue((passed.wrapping_mul(BYTES) >> 56) as usize)
+    }
+
+    #[inline(always)]
+    fn outcome_with_no_line(&self) -> Outcome {
+        match bitboard::count(self.won[0] as u16).cmp(&bitboard::count(self.won[1] as u16)) {
+            Ordering::Greater if self.variant == Variant::UltimateCount => Outcome::Win(Player::X),
+            Ordering::Less if self.variant == Variant::UltimateCount => Outcome::Win(Player::O),
+            _ => Outcome::Draw,
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashMap;
+    use uttt_core::{Cell, Position};
 
-    use uttt_core::{Player, Position, Variant};
+    use super::{super::moves::winning_move, *};
 
-    use super::*;
-
-    fn start(variant: Variant) -> Ultimate {
-        *Position::new(variant, Player::X).as_ultimate().unwrap()
-    }
-
-    #[test]
-    fn a_free_move_is_any_legal_move_with_equal_chance() {
-        let mut game = start(Variant::Ultimate);
-        let mut rng = Rng::new(3);
-        let mut vacancies = Vacancies::of(&game);
-        while let Some(cell) = rng.pick(game.moves()) {
-            if game.forced_board().is_none() {
-                let mut counts = HashMap::new();
-                for _ in 0..1000 * game.moves().len() {
-                    let (board, cell) = vacancies.free_move(&game, &mut rng);
-                    *counts.entry(board.cell(cell.index() as u8)).or_insert(0) += 1;
-                }
-                assert!(
-                    game.moves().all(|cell| (850..1150).contains(&counts[&cell])),
-                    "{counts:?} in {game}"
-                );
-                assert_eq!(counts.len(), game.moves().len());
-            }
-            vacancies.fill(Board::containing(cell));
-            game.play_unchecked(cell);
+    /// A uniform choice from the rules' own list of moves, made as a playout makes it: a board, and then a cell.
+    fn random_move(game: &Ultimate, rng: &mut Rng) -> Cell {
+        let mut moves: Vec<_> = game.moves().collect();
+        moves.sort_by_key(|&cell| Board::containing(cell).index());
+        if game.forced_board().is_none() && !game.is_picking() {
+            let board = Board::containing(moves[rng.below(moves.len())]);
+            moves.retain(|&cell| Board::containing(cell) == board);
         }
+        moves[rng.below(moves.len())]
+    }
+
+    fn by_the_rules(mut game: Ultimate, takes_wins: bool, rng: &mut Rng) -> Outcome {
+        while game.outcome().is_none() {
+            let win = winning_move(&game).filter(|_| takes_wins);
+            game.play(win.unwrap_or_else(|| random_move(&game, rng))).unwrap();
+        }
+        game.outcome().unwrap()
     }
 
     #[test]
-    fn playouts_end_as_games_of_listed_moves_do() {
-        const GAMES: i32 = 10_000;
-        for variant in [Variant::Ultimate, Variant::UltimateCount, Variant::UltimateSender] {
-            let mut rng = Rng::new(4);
-            let mut gaps = HashMap::new();
-            for _ in 0..GAMES {
-                let mut listed = start(variant);
-                let mut fast = start(variant);
-                while let Some(cell) = rng.pick(listed.moves()) {
-                    listed.play_unchecked(cell);
+    fn a_playout_from_any_position_is_the_game_that_the_rules_give_for_its_seed() {
+        let mut rng = Rng::new(4);
+        for variant in [Variant::Ultimate, Variant::UltimateCount, Variant::UltimateSender].repeat(40) {
+            let mut game = *Position::new(variant, Player::X).as_ultimate().unwrap();
+            loop {
+                let mut twin = rng.clone();
+                assert_eq!(playout::<false>(&game, &mut rng), by_the_rules(game, false, &mut twin), "{game}");
+                assert_eq!(playout::<true>(&game, &mut rng), by_the_rules(game, true, &mut twin), "{game}");
+                assert_eq!(rng.below(1 << 30), twin.below(1 << 30), "{game}");
+                if game.outcome().is_some() {
+                    break;
                 }
-                *gaps.entry(listed.outcome().unwrap()).or_insert(0) += 1;
-                *gaps.entry(playout::<false>(&mut fast, &mut rng)).or_insert(0) -= 1;
-                assert_eq!(Position::parse(variant, &fast.to_string()).unwrap().outcome(), fast.outcome());
+                game.play_unchecked(random_move(&game, &mut rng));
             }
-            assert!(gaps.values().all(|gap: &i32| gap.abs() < GAMES / 40), "{gaps:?} in {variant}");
         }
     }
 }
