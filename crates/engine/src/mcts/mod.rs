@@ -1,9 +1,10 @@
 //! Monte Carlo tree search with random rollouts, proven results and a tree that lasts from move to move.
 
+mod bounds;
 mod tree;
 
 use tree::{Node, Tree, points};
-use uttt_core::{Cell, Game, Outcome, Position};
+use uttt_core::{Cell, Game, Outcome, Player, Position};
 
 use crate::{
     Budget, Value,
@@ -11,8 +12,6 @@ use crate::{
     rng::Rng,
     state::{MoveFilter, ScoredMove, State, with_state},
 };
-
-const EXPLORATION: f32 = 0.4;
 
 /// A proven draw would take all the visits from a move that looks worse but wins, so one visit in this many
 /// goes to the least visited unproven move instead.
@@ -26,11 +25,6 @@ pub(crate) struct Mcts {
     rng: Rng,
     moves: Vec<ScoredMove>,
     path: Vec<usize>,
-}
-
-/// The natural logarithm to within 0.06, from the float's bits. Unlike `ln`, it is the same on every machine.
-fn approx_ln(count: u32) -> f32 {
-    ((count.max(1) as f32).to_bits() - 1_f32.to_bits()) as f32 * (std::f32::consts::LN_2 / (1 << 23) as f32)
 }
 
 impl Mcts {
@@ -96,6 +90,7 @@ impl Mcts {
         is_done: impl Fn(&Tree) -> bool,
     ) {
         let mut counter = NodeCounter::new(budget, iterations);
+        let root = state.clone();
         let mut undos = Vec::new();
         while !is_done(&self.tree) && self.tree.nodes[0].visits < MAX_VISITS && counter.tick().is_ok() {
             let mut index = 0;
@@ -104,13 +99,20 @@ impl Mcts {
             let outcome = loop {
                 index = self.select(index);
                 self.path.push(index);
-                undos.push(state.play(self.tree.nodes[index].cell));
+                let undo = state.play(self.tree.nodes[index].cell);
+                if !S::IS_CHEAP_TO_COPY {
+                    undos.push(undo);
+                }
                 if let Some(outcome) = self.evaluate_or_expand(index, &state) {
                     break outcome;
                 }
             };
             self.backup(outcome);
-            undos.drain(..).rev().for_each(|undo| state.undo(undo));
+            if S::IS_CHEAP_TO_COPY {
+                state.clone_from(&root);
+            } else {
+                undos.drain(..).rev().for_each(|undo| state.undo(undo));
+            }
         }
     }
 
@@ -133,18 +135,10 @@ impl Mcts {
         (!has_room).then(|| state.rollout(&mut self.rng))
     }
 
-    /// The first child not yet visited, or else the one with the highest upper confidence bound.
     #[inline]
     fn select(&self, parent: usize) -> usize {
         let parent = &self.tree.nodes[parent];
-        let exploration = EXPLORATION * approx_ln(parent.visits).sqrt();
-        let mut best = parent.children().start;
-        let mut highest = f32::MIN;
-        for (index, child) in parent.children().zip(&self.tree.nodes[parent.children()]) {
-            let ucb = child.ucb(exploration);
-            best = std::hint::select_unpredictable(ucb > highest, index, best);
-            highest = if ucb > highest { ucb } else { highest };
-        }
+        let best = parent.next_child();
         if self.tree.nodes[best].proof.is_some() && parent.visits.is_multiple_of(FORCED_EXPLORATION_INTERVAL)
         {
             let open = parent.children().filter(|&index| self.tree.nodes[index].proof.is_none());
@@ -154,16 +148,18 @@ impl Mcts {
     }
 
     fn backup(&mut self, outcome: Outcome) {
-        let nodes = &mut self.tree.nodes;
+        let tree = &mut self.tree;
+        let earned = Player::BOTH.map(|player| points(outcome, player));
         let mut child_is_proven = false;
         for &index in self.path.iter().rev() {
             if child_is_proven {
-                nodes[index].proof = proof_from(&nodes[nodes[index].children()]);
+                tree.nodes[index].proof = proof_from(&tree.nodes[tree.nodes[index].children()]);
             }
-            let node = &mut nodes[index];
-            node.visit(outcome);
-            child_is_proven = node.proof.is_some();
+            tree.visit(index, earned);
+            child_is_proven = tree.nodes[index].proof.is_some();
         }
+        // Here the choices overlap in the processor. On the way down, each would wait for the one before.
+        self.path[..self.path.len() - 1].iter().for_each(|&index| tree.select(index));
     }
 
     /// A proven win, or else the highest lower confidence bound. Of proven losses, the one that took longest to refute.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use uttt_core::{Cell, Game, Outcome, Player, Position};
 
+use super::bounds::{Bound, Bounds};
 use crate::Budget;
 
 /// How many plies below the last root the next one is looked for: a move and a pick by each side.
@@ -20,26 +21,15 @@ pub(super) struct Node {
     pub(super) visits: u32,
     /// The mover's total: 2 for a win and 1 for a draw.
     points: u32,
-    /// The upper confidence bound is `exploitation + exploration * uncertainty`, where `exploration` comes from the parent.
-    exploitation: f32,
-    uncertainty: f32,
     first_child: u32,
     child_count: u16,
+    /// Which of its children has the highest upper confidence bound.
+    next: u16,
 }
 
 impl Node {
     pub(super) fn new(cell: Cell, mover: Player) -> Self {
-        Self {
-            cell,
-            mover,
-            proof: None,
-            visits: 0,
-            points: 0,
-            exploitation: f32::MAX,
-            uncertainty: 0.0,
-            first_child: 0,
-            child_count: 0,
-        }
+        Self { cell, mover, proof: None, visits: 0, points: 0, first_child: 0, child_count: 0, next: 0 }
     }
 
     pub(super) fn children(&self) -> Range<usize> {
@@ -47,19 +37,17 @@ impl Node {
         first..first + usize::from(self.child_count)
     }
 
-    /// Counts a visit that ended in `outcome`.
+    /// The first child not yet visited, or else the one with the highest upper confidence bound.
     #[inline]
-    pub(super) fn visit(&mut self, outcome: Outcome) {
-        self.visits += 1;
-        self.points += points(outcome, self.mover);
-        self.exploitation = if matches!(self.proof, Some(Outcome::Win(_))) { f32::MIN } else { self.mean() };
-        self.uncertainty = if self.proof.is_some() { 0.0 } else { 1.0 / (self.visits as f32).sqrt() };
+    pub(super) fn next_child(&self) -> usize {
+        self.first_child as usize + usize::from(self.next)
     }
 
-    /// Highest for a node not yet visited, and lowest for one that is proven won or lost.
     #[inline]
-    pub(super) fn ucb(&self, exploration: f32) -> f32 {
-        self.exploitation + exploration * self.uncertainty
+    fn bound(&self) -> Bound {
+        let exploitation = if matches!(self.proof, Some(Outcome::Win(_))) { f32::MIN } else { self.mean() };
+        let uncertainty = if self.proof.is_some() { 0.0 } else { 1.0 / (self.visits as f32).sqrt() };
+        if self.visits == 0 { Bound::UNVISITED } else { Bound { exploitation, uncertainty } }
     }
 
     /// The mover's mean result, from 0 to 1.
@@ -80,6 +68,8 @@ pub(super) fn points(outcome: Outcome, player: Player) -> u32 {
 pub(super) struct Tree {
     /// The root is the first.
     pub(super) nodes: Vec<Node>,
+    /// One for each node.
+    bounds: Bounds,
     max_nodes: usize,
     position: Option<Position>,
 }
@@ -87,8 +77,9 @@ pub(super) struct Tree {
 impl Tree {
     /// A tree that never holds more than `bytes`, even while it is copied, but always has room for the root's children.
     pub(super) fn new(bytes: usize) -> Self {
-        let max_nodes = (bytes / 5 * 2 / size_of::<Node>()).clamp(512, u32::MAX as usize);
-        Self { nodes: Vec::new(), max_nodes, position: None }
+        let max_nodes =
+            (bytes / 5 * 2 / (size_of::<Node>() + size_of::<Bound>())).clamp(512, u32::MAX as usize);
+        Self { nodes: Vec::new(), bounds: Bounds::default(), max_nodes, position: None }
     }
 
     /// Gives `parent` its children, if there is room.
@@ -102,14 +93,34 @@ impl Tree {
         let count = cells.len();
         if first + count > self.nodes.capacity() {
             let capacity = (2 * (first + count)).min(self.max_nodes);
-            if first + count > capacity || self.nodes.try_reserve_exact(capacity - first).is_err() {
+            if first + count > capacity
+                || self.bounds.reserve(capacity).is_err()
+                || self.nodes.try_reserve_exact(capacity - first).is_err()
+            {
                 return false;
             }
         }
         self.nodes.extend(cells.map(|cell| Node::new(cell, mover)));
+        self.bounds.resize(self.nodes.len());
         self.nodes[parent].first_child = first as u32;
         self.nodes[parent].child_count = count as u16;
         true
+    }
+
+    /// Counts a visit that earned the players these `points`.
+    #[inline]
+    pub(super) fn visit(&mut self, index: usize, points: [u32; 2]) {
+        let node = &mut self.nodes[index];
+        node.visits += 1;
+        node.points += points[node.mover.index()];
+        self.bounds.set(index, node.bound());
+    }
+
+    /// Settles the [`Node::next_child`] of a node that has children.
+    #[inline]
+    pub(super) fn select(&mut self, index: usize) {
+        let node = &mut self.nodes[index];
+        node.next = self.bounds.highest(node.children(), node.visits) as u16;
     }
 
     /// Makes `position` the root. What is known below it is kept and the rest is freed.
@@ -118,6 +129,7 @@ impl Tree {
             self.position.replace(*position).and_then(|old| self.find(0, &old, position, REUSE_PLIES));
         let kept = found.and_then(|root| self.copy_from(root, &budget.share(25)));
         self.nodes = kept.unwrap_or_else(|| vec![Node::new(Cell::new(0, 0), position.to_move().opponent())]);
+        self.bounds = Bounds::new(self.nodes.iter().map(Node::bound));
     }
 
     fn find(&self, index: usize, at: &Position, wanted: &Position, plies: u32) -> Option<usize> {

@@ -43,6 +43,9 @@ pub(crate) trait State: Clone + Send + Sync {
     type Game: Game;
     type Undo;
 
+    /// Whether a copy costs less than undoing a few moves.
+    const IS_CHEAP_TO_COPY: bool = false;
+
     fn game(&self) -> &Self::Game;
 
     fn play(&mut self, cell: Cell) -> Self::Undo;

@@ -83,12 +83,14 @@ impl State for UltimateState {
     type Game = Ultimate;
     type Undo = (Ultimate, Board, &'static Pattern);
 
+    const IS_CHEAP_TO_COPY: bool = true;
+
     #[inline]
     fn game(&self) -> &Ultimate {
         &self.game
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&mut self, cell: Cell) -> Self::Undo {
         let board = Board::containing(cell);
         let undo = (self.game, board, self.boards[board.index()]);
