@@ -44,8 +44,12 @@ pub fn analyze(
     let rng = Rng::new(SEED);
     let legal: Vec<_> = position.moves().collect();
     let (proven, mut moves, line) = match algorithm {
-        Algorithm::Best { options } => Best::new(bytes, options, rng).analyze(position, budget),
-        Algorithm::Net { net, threads } => NetPlayer::new(net, bytes, threads, rng).analyze(position, budget),
+        Algorithm::Best { options, solver_nodes } => {
+            Best::new(bytes, options, solver_nodes, rng).analyze(position, budget)
+        }
+        Algorithm::Net { net, limits, solver_nodes } => {
+            NetPlayer::new(net, bytes, limits, solver_nodes, rng).analyze(position, budget)
+        }
         Algorithm::Mcts { iterations } => {
             let (moves, line) = Mcts::new(bytes, rng).analyze(position, iterations, budget);
             (None, moves, line)

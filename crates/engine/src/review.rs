@@ -6,6 +6,7 @@ use crate::{
     Budget, Scope, Value,
     alphabeta::{AlphaBeta, SearchOptions},
     net::Net,
+    players::best::{ALPHA_BETA_NODES_PER_ITERATION, SOLVER_NODES_PER_ITERATION},
     puct::{Puct, RootMove, SearchLimits},
     rng::Rng,
     solver::Solver,
@@ -24,8 +25,8 @@ const LOST_BELOW: f32 = -0.4;
 
 /// What each search does for a millisecond of effort, which is shared by up to three positions.
 const PUCT_ITERATIONS_PER_MS: u64 = 200;
-const ALPHA_BETA_NODES_PER_MS: u64 = 1000;
-const SOLVER_NODES_PER_MS: u64 = 600;
+const ALPHA_BETA_NODES_PER_MS: u64 = PUCT_ITERATIONS_PER_MS * ALPHA_BETA_NODES_PER_ITERATION;
+const SOLVER_NODES_PER_MS: u64 = PUCT_ITERATIONS_PER_MS * SOLVER_NODES_PER_ITERATION;
 /// On a large board, a node of alpha-beta costs about this many of the others.
 const LARGE_NODE_COST: u64 = 8;
 /// There the solver tries every cell at each node, and this many cells cost as much as a usual node.

@@ -25,7 +25,7 @@ pub(crate) enum SpecKind {
     Perfect,
     Minimax { depth: Option<u32>, ms: Option<u32> },
     Mcts { iters: Option<u64>, ms: Option<u32> },
-    Best { ms: Option<u32>, threads: Option<u32> },
+    Best { iters: Option<u64>, ms: Option<u32>, threads: Option<u32> },
     Level(u8),
 }
 
@@ -66,7 +66,7 @@ impl Spec {
     pub fn with_default_ms(mut self, default: u32) -> Self {
         if let SpecKind::Minimax { depth: None, ms }
         | SpecKind::Mcts { iters: None, ms }
-        | SpecKind::Best { ms, .. } = &mut self.0
+        | SpecKind::Best { iters: None, ms, .. } = &mut self.0
         {
             ms.get_or_insert(default);
         }
@@ -92,11 +92,17 @@ impl Spec {
 struct Args<'a>(Vec<(&'a str, &'a str)>);
 
 impl<'a> Args<'a> {
-    fn split(kind: &str, text: Option<&'a str>, keys: [&str; 2]) -> Result<Self, SpecError> {
+    fn split(kind: &str, text: Option<&'a str>, keys: &[&str]) -> Result<Self, SpecError> {
         let pair = |arg: &'a str| {
             let pair = arg.split_once('=').map(|(key, value)| (key.trim(), value));
             pair.filter(|(key, _)| keys.contains(key)).ok_or_else(|| {
-                SpecError(format!("{kind} takes {}=N and {}=N, not {}", keys[0], keys[1], quoted(arg)))
+                let (others, last) = keys.split_at(keys.len() - 1);
+                SpecError(format!(
+                    "{kind} takes {}=N and {}=N, not {}",
+                    others.join("=N, "),
+                    last[0],
+                    quoted(arg)
+                ))
             })
         };
         text.into_iter().flat_map(|text| text.split(',')).map(pair).collect::<Result<_, _>>().map(Self)
@@ -137,6 +143,7 @@ impl FromStr for Spec {
             Some(args) => Err(SpecError(format!("{kind} takes no arguments, but got {}", quoted(args)))),
         };
         let ms = |args: &Args<'_>| args.get("ms", 0..=u32::MAX);
+        let iters = |args: &Args<'_>| args.get("iters", 1..=u64::MAX);
         Ok(Self(match kind {
             "random" => bare(SpecKind::Random)?,
             "first" => bare(SpecKind::First)?,
@@ -144,16 +151,21 @@ impl FromStr for Spec {
             "ways" => bare(SpecKind::Ways)?,
             "perfect" => bare(SpecKind::Perfect)?,
             "minimax" => {
-                let args = Args::split(kind, args, ["depth", "ms"])?;
+                let args = Args::split(kind, args, &["depth", "ms"])?;
                 SpecKind::Minimax { depth: args.get("depth", 1..=u32::MAX)?, ms: ms(&args)? }
             }
             "mcts" => {
-                let args = Args::split(kind, args, ["iters", "ms"])?;
-                SpecKind::Mcts { iters: args.get("iters", 1..=u64::MAX)?, ms: ms(&args)? }
+                let args = Args::split(kind, args, &["iters", "ms"])?;
+                SpecKind::Mcts { iters: iters(&args)?, ms: ms(&args)? }
             }
             "best" => {
-                let args = Args::split(kind, args, ["ms", "threads"])?;
-                SpecKind::Best { ms: ms(&args)?, threads: args.get("threads", 1..=u32::MAX)? }
+                let args = Args::split(kind, args, &["ms", "threads", "iters"])?;
+                match (iters(&args)?, args.get("threads", 1..=u32::MAX)?) {
+                    (Some(_), Some(2..)) => {
+                        return Err(SpecError("best with iters=N runs on one thread, so that the seed decides its game: leave out iters or threads".into()));
+                    }
+                    (iters, threads) => SpecKind::Best { iters, ms: ms(&args)?, threads },
+                }
             }
             "level" => SpecKind::Level(number("the N of level:N", args.unwrap_or_default(), &(1..=8))?),
             _ => return Err(SpecError(format!("unknown player {}: use {KINDS}", quoted(kind)))),
@@ -166,15 +178,17 @@ impl fmt::Display for Spec {
         let arg = |key, value: Option<u64>| value.map(|value| format!("{key}={value}"));
         let small = |key, value: Option<u32>| arg(key, value.map(u64::from));
         let (kind, args) = match self.0 {
-            SpecKind::Random => ("random", [None, None]),
-            SpecKind::First => ("first", [None, None]),
-            SpecKind::Next => ("next", [None, None]),
-            SpecKind::Ways => ("ways", [None, None]),
-            SpecKind::Perfect => ("perfect", [None, None]),
-            SpecKind::Minimax { depth, ms } => ("minimax", [small("depth", depth), small("ms", ms)]),
-            SpecKind::Mcts { iters, ms } => ("mcts", [arg("iters", iters), small("ms", ms)]),
-            SpecKind::Best { ms, threads } => ("best", [small("ms", ms), small("threads", threads)]),
-            SpecKind::Level(level) => ("level", [Some(level.to_string()), None]),
+            SpecKind::Random => ("random", vec![]),
+            SpecKind::First => ("first", vec![]),
+            SpecKind::Next => ("next", vec![]),
+            SpecKind::Ways => ("ways", vec![]),
+            SpecKind::Perfect => ("perfect", vec![]),
+            SpecKind::Minimax { depth, ms } => ("minimax", vec![small("depth", depth), small("ms", ms)]),
+            SpecKind::Mcts { iters, ms } => ("mcts", vec![arg("iters", iters), small("ms", ms)]),
+            SpecKind::Best { iters, ms, threads } => {
+                ("best", vec![arg("iters", iters), small("ms", ms), small("threads", threads)])
+            }
+            SpecKind::Level(level) => ("level", vec![Some(level.to_string())]),
         };
         let args = args.into_iter().flatten().collect::<Vec<_>>().join(",");
         f.pad(&if args.is_empty() { kind.to_owned() } else { format!("{kind}:{args}") })

@@ -28,7 +28,7 @@ const DEFAULT_SPRT_GAMES: u32 = 20_000;
 const PLAYERS_HELP: &str = "\
 A player is [NAME=]KIND[:ARGS]:
   random, first, next, ways, perfect, level:1 to level:8,
-  minimax[:depth=N|ms=N], mcts[:iters=N|ms=N], best[:ms=N,threads=N]
+  minimax[:depth=N|ms=N], mcts[:iters=N|ms=N], best[:iters=N|ms=N,threads=N]
   \"run:COMMAND\"    a WebSocket agent; its address is in UTTT_SERVER and replaces {url}
   \"plain:COMMAND\"  an agent that knows only ws://localhost:8765
   \"stdio:COMMAND\"  a CodinGame bot

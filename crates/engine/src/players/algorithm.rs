@@ -1,6 +1,6 @@
 //! What a spec resolves to in a given variant.
 
-use crate::{alphabeta::SearchOptions, net::Net};
+use crate::{alphabeta::SearchOptions, net::Net, puct::SearchLimits};
 
 /// The way that a player picks its moves, with its settings.
 #[derive(Clone, Copy)]
@@ -17,11 +17,14 @@ pub(crate) enum Algorithm {
     Mcts {
         iterations: u64,
     },
+    /// Here and in `Net`, `solver_nodes` is what the solver could do with the whole of a move.
     Best {
         options: SearchOptions,
+        solver_nodes: u64,
     },
     Net {
         net: &'static Net,
-        threads: usize,
+        limits: SearchLimits,
+        solver_nodes: u64,
     },
 }

@@ -12,8 +12,18 @@ use crate::{
 
 const NODES_BEFORE_SOLVING: u64 = 10_000;
 
-pub(crate) struct Best {
+/// The nodes that take about as long as one iteration of the search with the net.
+pub(crate) const ALPHA_BETA_NODES_PER_ITERATION: u64 = 5;
+pub(crate) const SOLVER_NODES_PER_ITERATION: u64 = 3;
+
+/// A solver that takes a share of a move: of its time, and of the nodes that it allows.
+pub(super) struct MoveSolver {
     solver: Solver,
+    nodes: u64,
+}
+
+pub(crate) struct Best {
+    solver: MoveSolver,
     search: AlphaBeta,
     options: SearchOptions,
     rng: Rng,
@@ -46,8 +56,13 @@ fn best_candidates(solution: &Solution, mut candidates: Vec<Cell>) -> Vec<Cell> 
 
 impl Best {
     /// `options` is for the search that picks among the moves that the solver cannot tell apart.
-    pub(crate) fn new(bytes: usize, options: SearchOptions, rng: Rng) -> Self {
-        Self { solver: Solver::new(bytes / 2), search: AlphaBeta::new(bytes / 2), options, rng }
+    pub(crate) fn new(bytes: usize, options: SearchOptions, solver_nodes: u64, rng: Rng) -> Self {
+        Self {
+            solver: MoveSolver::new(bytes / 2, solver_nodes),
+            search: AlphaBeta::new(bytes / 2),
+            options,
+            rng,
+        }
     }
 
     pub(crate) fn choose(&mut self, position: &Position, budget: &Budget) -> Option<Cell> {
@@ -56,11 +71,11 @@ impl Best {
             let share = solver_share(&state);
             if moves.len() > 1 && share > 0 {
                 // A short search comes first, so that there is a sound move even if the solver uses up the time.
-                let short = SearchOptions { nodes: NODES_BEFORE_SOLVING, ..self.options };
+                let short = SearchOptions { nodes: NODES_BEFORE_SOLVING.min(self.options.nodes), ..self.options };
                 let first = self.search.choose(&state, &moves, short, &budget.share(30));
                 moves.sort_by_key(|&cell| Some(cell) != first);
                 let scope = if solver::is_small(position.variant()) { Scope::EveryMove } else { Scope::Position };
-                let solution = self.solver.solve(position, scope, &budget.share(share), &mut |_| {});
+                let solution = self.solver.solve(position, scope, share, budget);
                 moves = best_candidates(&solution, moves);
             }
             self.search.choose(&state, &moves, self.options, budget)
@@ -71,7 +86,7 @@ impl Best {
         with_state!(position, state => {
             // Even far from the end the solver gets some time: it alone proves short wins on a large board.
             let share = solver_share(&state).max(if state.is_large() { 30 } else { 10 });
-            let (proofs, open) = prove(&mut self.solver, position, share, budget);
+            let (proofs, open) = self.solver.prove(position, share, budget);
             let estimates = self.search.analyze(&state, &open, self.options, budget);
             proofs.complete(estimates, |cell| self.search.principal_variation(&state, cell))
         })
@@ -87,18 +102,38 @@ pub(super) struct SolverAnalysis {
     line: Option<Vec<Cell>>,
 }
 
-/// What the solver proves in `share` percent of the time, and the moves that it leaves open.
-pub(super) fn prove(
-    solver: &mut Solver,
-    position: &Position,
-    share: u32,
-    budget: &Budget,
-) -> (SolverAnalysis, Vec<Cell>) {
-    let solution = solver.solve(position, Scope::EveryMove, &budget.share(share), &mut |_| {});
-    let line =
-        solution.best.map(|cell| [vec![cell], solver.line(position.after(cell), &budget.share(30))].concat());
-    let open = solution.moves.iter().filter(|(_, value)| value.is_none()).map(|(cell, _)| *cell).collect();
-    (SolverAnalysis { solution, line }, open)
+impl MoveSolver {
+    pub(super) fn new(bytes: usize, nodes: u64) -> Self {
+        Self { solver: Solver::new(bytes), nodes }
+    }
+
+    /// What it proves in `percent` of the move.
+    pub(super) fn solve(
+        &mut self,
+        position: &Position,
+        scope: Scope,
+        percent: u32,
+        budget: &Budget,
+    ) -> Solution {
+        let nodes = self.nodes.div_ceil(100).saturating_mul(percent.into());
+        self.solver.solve_within(position, scope, nodes, &budget.share(percent), &mut |_| {})
+    }
+
+    /// What it proves of every move in `percent` of the analysis, and the moves that it leaves open.
+    pub(super) fn prove(
+        &mut self,
+        position: &Position,
+        percent: u32,
+        budget: &Budget,
+    ) -> (SolverAnalysis, Vec<Cell>) {
+        let solution = self.solve(position, Scope::EveryMove, percent, budget);
+        let line = solution.best.map(|cell| {
+            [vec![cell], self.solver.line(position.after(cell), self.nodes, &budget.share(30))].concat()
+        });
+        let open =
+            solution.moves.iter().filter(|(_, value)| value.is_none()).map(|(cell, _)| *cell).collect();
+        (SolverAnalysis { solution, line }, open)
+    }
 }
 
 impl SolverAnalysis {

@@ -8,7 +8,7 @@ mod simple;
 pub(crate) mod ways;
 
 use algorithm::Algorithm;
-use best::Best;
+use best::{ALPHA_BETA_NODES_PER_ITERATION, Best, SOLVER_NODES_PER_ITERATION};
 use net_player::NetPlayer;
 use uttt_core::{Cell, Game, Position, Variant};
 
@@ -17,6 +17,7 @@ use crate::{
     alphabeta::{AlphaBeta, SearchOptions},
     mcts::Mcts,
     net::Net,
+    puct::SearchLimits,
     rng::Rng,
     spec::SpecKind,
     state::{State, with_state},
@@ -43,8 +44,12 @@ impl Spec {
                 Searcher::Minimax(Minimax { search: AlphaBeta::new(bytes), options, blunder_percent, rng })
             }
             Algorithm::Mcts { iterations } => Searcher::Mcts(Mcts::new(bytes, rng), iterations),
-            Algorithm::Best { options } => Searcher::Best(Best::new(bytes, options, rng)),
-            Algorithm::Net { net, threads } => Searcher::Net(NetPlayer::new(net, bytes, threads, rng)),
+            Algorithm::Best { options, solver_nodes } => {
+                Searcher::Best(Best::new(bytes, options, solver_nodes, rng))
+            }
+            Algorithm::Net { net, limits, solver_nodes } => {
+                Searcher::Net(NetPlayer::new(net, bytes, limits, solver_nodes, rng))
+            }
         };
         Ok(Box::new(TimedPlayer { searcher, ms: self.ms() }))
     }
@@ -61,17 +66,26 @@ impl Spec {
             SpecKind::First => Algorithm::First,
             SpecKind::Next => Algorithm::Next,
             SpecKind::Ways => Algorithm::Ways,
-            SpecKind::Perfect => Algorithm::Best { options: SearchOptions::to_depth(0) },
+            SpecKind::Perfect => {
+                Algorithm::Best { options: SearchOptions::to_depth(0), solver_nodes: u64::MAX }
+            }
             SpecKind::Minimax { depth, .. } => Algorithm::Minimax {
                 options: depth.map_or(SearchOptions::UNLIMITED, SearchOptions::to_depth),
                 blunder_percent: 0,
             },
             SpecKind::Mcts { iters, .. } => Algorithm::Mcts { iterations: iters.unwrap_or(u64::MAX) },
-            SpecKind::Best { threads, .. } => {
+            SpecKind::Best { iters, threads, .. } => {
                 let threads = (threads.unwrap_or(1) as usize).min(limits.threads).min(MAX_THREADS);
+                let iterations = iters.unwrap_or(u64::MAX);
+                let nodes = iterations.saturating_mul(ALPHA_BETA_NODES_PER_ITERATION);
+                let solver_nodes = iterations.saturating_mul(SOLVER_NODES_PER_ITERATION);
+                let limits = SearchLimits { threads, ..SearchLimits::iterations(iterations) };
                 Net::of(variant).map_or(
-                    Algorithm::Best { options: SearchOptions { threads, ..SearchOptions::UNLIMITED } },
-                    |net| Algorithm::Net { net, threads },
+                    Algorithm::Best {
+                        options: SearchOptions { nodes, threads, ..SearchOptions::UNLIMITED },
+                        solver_nodes,
+                    },
+                    |net| Algorithm::Net { net, limits, solver_nodes },
                 )
             }
             SpecKind::Level(level) => levels::algorithm(level, variant),

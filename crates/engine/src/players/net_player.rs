@@ -2,13 +2,12 @@
 
 use uttt_core::{Board, Cell, Game, Player, Position, Ultimate};
 
-use super::best::{self, MoveValues};
+use super::best::{MoveSolver, MoveValues};
 use crate::{
     Budget, Scope, Solution, Value, bitboard,
     net::Net,
     puct::{Puct, RootMove, SearchLimits},
     rng::Rng,
-    solver::Solver,
     state::{State, ultimate::UltimateState},
     symmetry,
 };
@@ -45,14 +44,25 @@ fn choices(game: &Ultimate, moves: &[RootMove]) -> Vec<Cell> {
 
 pub(crate) struct NetPlayer {
     search: Puct<'static>,
-    solver: Solver,
-    threads: usize,
+    solver: MoveSolver,
+    limits: SearchLimits,
     rng: Rng,
 }
 
 impl NetPlayer {
-    pub(crate) fn new(net: &'static Net, bytes: usize, threads: usize, rng: Rng) -> Self {
-        Self { search: Puct::new(net, bytes / 4 * 3), solver: Solver::new(bytes / 4), threads, rng }
+    pub(crate) fn new(
+        net: &'static Net,
+        bytes: usize,
+        limits: SearchLimits,
+        solver_nodes: u64,
+        rng: Rng,
+    ) -> Self {
+        Self {
+            search: Puct::new(net, bytes / 4 * 3),
+            solver: MoveSolver::new(bytes / 4, solver_nodes),
+            limits,
+            rng,
+        }
     }
 
     pub(crate) fn choose(&mut self, position: &Position, budget: &Budget) -> Option<Cell> {
@@ -62,7 +72,7 @@ impl NetPlayer {
         }
         let solution = UltimateState::new(*game)
             .is_endgame()
-            .then(|| self.solver.solve(position, Scope::Position, &budget.share(SOLVER_SHARE), &mut |_| {}));
+            .then(|| self.solver.solve(position, Scope::Position, SOLVER_SHARE, budget));
         let cell = match solution {
             Some(Solution { value: Some(Value::Win { .. }), best, .. }) => best?,
             Some(Solution { value: Some(Value::Draw), best, .. }) => {
@@ -86,18 +96,18 @@ impl NetPlayer {
     }
 
     fn moves(&mut self, game: &Ultimate, iterations: u64, budget: &Budget) -> Vec<RootMove> {
-        let limits = SearchLimits { threads: self.threads, ..SearchLimits::iterations(iterations) };
+        let limits = SearchLimits { iterations: iterations.min(self.limits.iterations), ..self.limits };
         self.search.search(game, limits, budget).moves()
     }
 
     pub(crate) fn analyze(mut self, position: &Position, budget: &Budget) -> MoveValues {
         let game = position.as_ultimate().expect("only ultimate variants have a net");
         let share = if UltimateState::new(*game).is_endgame() { 50 } else { 5 };
-        let (proofs, open) = best::prove(&mut self.solver, position, share, budget);
-        let iterations = if open.is_empty() { 0 } else { u64::MAX };
+        let (proofs, open) = self.solver.prove(position, share, budget);
+        let iterations = if open.is_empty() { 0 } else { self.limits.iterations };
         let result = self.search.search(
             game,
-            SearchLimits { scope: Scope::EveryMove, iterations, threads: self.threads },
+            SearchLimits { scope: Scope::EveryMove, iterations, ..self.limits },
             budget,
         );
         let moves = result.moves();

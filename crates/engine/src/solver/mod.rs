@@ -113,13 +113,14 @@ impl Solver {
         })
     }
 
-    /// Best play from `position` on, as far as it can be proven within `budget`. No one ply may take all the time.
-    pub(crate) fn line(&mut self, mut position: Position, budget: &Budget) -> Vec<Cell> {
+    /// Best play from `position` on, as far as it can be proven within `budget` and `max_nodes` a ply. No one ply may
+    /// take all the time.
+    pub(crate) fn line(&mut self, mut position: Position, max_nodes: u64, budget: &Budget) -> Vec<Cell> {
         /// Enough of an endless game to show how it is held.
         const ENDLESS_PLIES: usize = 12;
         let mut line = Vec::new();
         while let Solution { value, best: Some(cell), .. } =
-            self.solve(&position, Scope::Position, &budget.share(20), &mut |_| {})
+            self.solve_within(&position, Scope::Position, max_nodes, &budget.share(20), &mut |_| {})
         {
             line.push(cell);
             position.play_unchecked(cell);

@@ -33,6 +33,7 @@ fn every_player_analyses_every_stage_of_every_variant() {
                 "minimax:ms=3",
                 "mcts:ms=0",
                 "mcts:iters=200",
+                "best:iters=200",
                 "level:3",
                 "ways",
                 "random",
@@ -70,6 +71,7 @@ fn no_player_claims_what_is_not_so() {
             "minimax:depth=12",
             "minimax:ms=1",
             "mcts:iters=300",
+            "best:iters=300",
             "best:ms=0",
             "best:ms=1",
         ] {

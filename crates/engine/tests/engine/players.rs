@@ -37,6 +37,7 @@ fn every_player_finishes_every_variant_and_the_seed_decides_the_game() {
         "ways",
         "minimax:depth=2",
         "mcts:iters=60",
+        "best:iters=60",
         "level:2",
         "level:5",
         "perfect",
@@ -106,7 +107,7 @@ fn on_grids_a_search_takes_a_win_in_one_and_blocks_a_loss_in_one() {
             let urgent = [grid.to_move(), grid.to_move().opponent()].map(completing);
             let Some(kind) = urgent.iter().position(|cells| !cells.is_empty()) else { continue };
             seen[kind] += 1;
-            for spec in ["minimax:depth=1", "minimax:ms=0", "mcts:iters=1", "best:ms=0"] {
+            for spec in ["minimax:depth=1", "minimax:ms=0", "mcts:iters=1", "best:ms=0", "best:iters=1"] {
                 assert!(urgent[kind].contains(&choice(spec, &position)), "{spec} in {position}");
             }
         }

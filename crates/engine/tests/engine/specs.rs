@@ -11,6 +11,7 @@ fn a_spec_is_written_in_one_way_and_reads_back() {
         ("MINIMAX:ms=20, depth=4", "minimax:depth=4,ms=20"),
         ("mcts:iters=5,iters=1000000000000000000", "mcts:iters=1000000000000000000"),
         ("best:threads=9999,ms=0", "best:ms=0,threads=9999"),
+        ("best:ms=5,iters=9", "best:iters=9,ms=5"),
         ("level:08", "level:8"),
     ] {
         assert_eq!(spec(text).to_string(), canonical);
@@ -31,6 +32,8 @@ fn a_bad_spec_is_refused_with_the_cause() {
         ("mcts:ms=-1", "ms must be a whole number from 0"),
         ("mcts:iters=99999999999999999999999", "iters must be"),
         ("best:threads=0", "threads must be"),
+        ("best:depth=3", "ms=N, threads=N and iters=N"),
+        ("best:iters=9,threads=2", "runs on one thread"),
         ("level", "from 1 to 8"),
         ("level:9", "from 1 to 8"),
         ("\u{1b}[2J", "\\u{1b}"),
@@ -49,6 +52,7 @@ fn a_default_time_fills_in_only_where_no_limit_was_given() {
         ("best:threads=2", "best:ms=7,threads=2", true),
         ("mcts:ms=3", "mcts:ms=3", true),
         ("mcts:iters=3", "mcts:iters=3", false),
+        ("best:iters=3", "best:iters=3", false),
         ("minimax:depth=3", "minimax:depth=3", false),
         ("level:8", "level:8", false),
         ("perfect", "perfect", false),
