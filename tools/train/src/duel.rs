@@ -1,18 +1,19 @@
 //! `train duel`: two nets under the same search, judged by the arena's sequential test.
 
-use std::path::PathBuf;
+use std::{fmt, path::PathBuf};
 
 use anyhow::Result;
 use engine::{
     Budget,
-    net::Net,
+    net::Evaluator,
     puct::{Puct, SearchLimits},
 };
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::IteratorRandom};
 use ratings::{Decision, Estimate, Pairs, Sprt};
+use serde::{Deserialize, Serialize};
 use uttt_core::{Game, Player, Ultimate, Variant};
 
-use crate::{files, games, progress::Progress};
+use crate::{files::StoredNet, games, progress::Progress};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -41,38 +42,80 @@ fn opening(variant: Variant, number: u64) -> Ultimate {
         .fold(games::start(variant), |game, _| game.moves().choose(rng).map_or(game, |cell| game.after(cell)))
 }
 
-pub(crate) fn run(args: &Args) -> Result<()> {
-    let nets = [Net::new(&files::read_net(&args.new)?), Net::new(&files::read_net(&args.old)?)];
-    let mut searches = nets.each_ref().map(|net| Puct::new(net, 64 << 20));
-    let mut pairs = Pairs([0; 5]);
-    let mut progress = Progress::new("games", 0, args.games);
-    let summary = |pairs: Pairs| {
+/// One net's lead over another in Elo, with its 95% interval.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Lead {
+    pub(crate) elo: f64,
+    pub(crate) low: f64,
+    pub(crate) high: f64,
+    pub(crate) games: u64,
+}
+
+impl Lead {
+    pub(crate) fn of(pairs: Pairs) -> Self {
         let Estimate { elo, low, high, .. } = Estimate::of_pairs(pairs);
-        format!("{elo:+.0} Elo ({low:+.0} to {high:+.0})")
-    };
-    while 2 * pairs.count() < args.games && args.sprt.decide(pairs).is_none() {
-        let points = Player::BOTH.map(|new| {
-            let mut game = opening(args.variant, pairs.count());
-            while game.outcome().is_none() {
-                let search = &mut searches[usize::from(game.to_move() != new)];
-                let result =
-                    search.search(&game, SearchLimits::iterations(args.iterations), &Budget::default());
-                game.play_unchecked(result.moves()[0].cell);
-            }
-            game.outcome()
-                .and_then(|outcome| outcome.winner())
-                .map_or(1, |winner| 2 * usize::from(winner == new))
-        });
-        pairs.0[points[0] + points[1]] += 1;
-        if progress.is_due(2 * pairs.count()) {
-            progress.show(2 * pairs.count(), &summary(pairs));
-        }
+        Self { elo, low, high, games: 2 * pairs.count() }
     }
-    let verdict = match args.sprt.decide(pairs) {
+}
+
+impl fmt::Display for Lead {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{:+.0} Elo ({:+.0} to {:+.0})", self.elo, self.low, self.high))
+    }
+}
+
+/// The terms of a duel.
+#[derive(Clone, Copy)]
+pub(crate) struct Duel {
+    pub(crate) variant: Variant,
+    pub(crate) iterations: u64,
+    pub(crate) games: u64,
+    /// With none, all the games are played.
+    pub(crate) sprt: Option<Sprt>,
+    pub(crate) first_opening: u64,
+}
+
+impl Duel {
+    /// The results of the first net, as far as it got before `must_stop` said so.
+    pub(crate) fn play(&self, nets: [&dyn Evaluator; 2], must_stop: &dyn Fn() -> bool) -> Pairs {
+        let mut searches = nets.map(|net| Puct::new(net, 64 << 20));
+        let mut pairs = Pairs([0; 5]);
+        let mut progress = Progress::new("games", 0, self.games);
+        let limits = SearchLimits::iterations(self.iterations);
+        while 2 * pairs.count() < self.games
+            && self.sprt.and_then(|sprt| sprt.decide(pairs)).is_none()
+            && !must_stop()
+        {
+            let points = Player::BOTH.map(|new| {
+                let mut game = opening(self.variant, self.first_opening + pairs.count());
+                while game.outcome().is_none() {
+                    let search = &mut searches[usize::from(game.to_move() != new)];
+                    game.play_unchecked(search.search(&game, limits, &Budget::default()).moves()[0].cell);
+                }
+                game.outcome()
+                    .and_then(|outcome| outcome.winner())
+                    .map_or(1, |winner| 2 * usize::from(winner == new))
+            });
+            pairs.0[points[0] + points[1]] += 1;
+            if progress.is_due(2 * pairs.count()) {
+                progress.show(2 * pairs.count(), &Lead::of(pairs).to_string());
+            }
+        }
+        pairs
+    }
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let new = StoredNet::read(&args.new)?.evaluator();
+    let old = StoredNet::read(&args.old)?.evaluator();
+    let &Args { variant, iterations, games, sprt, .. } = args;
+    let pairs = Duel { variant, iterations, games, sprt: Some(sprt), first_opening: 0 }
+        .play([&*new, &*old], &|| false);
+    let verdict = match sprt.decide(pairs) {
         Some(Decision::H1) => "the new net wins",
         Some(Decision::H0) => "the new net does not win",
         None => "undecided",
     };
-    println!("{} in {} games: {verdict}", summary(pairs), 2 * pairs.count());
+    println!("{} in {} games: {verdict}", Lead::of(pairs), 2 * pairs.count());
     Ok(())
 }

@@ -17,6 +17,8 @@ const HEADER: &str = "uttt-games 1 ";
 const VALUE_SCALE: f32 = 32_000.0;
 const EXPLORED: u8 = 128;
 
+pub(crate) const BYTES_PER_POSITION: u64 = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Ply {
     pub(crate) cell: Cell,
@@ -36,6 +38,11 @@ pub(crate) fn variant(name: &str) -> Result<Variant> {
 
 pub(crate) fn start(variant: Variant) -> Ultimate {
     *Position::new(variant, Player::X).as_ultimate().expect("the net plays only ultimate variants")
+}
+
+pub(crate) struct Count {
+    pub(crate) games: u64,
+    pub(crate) positions: u64,
 }
 
 /// A file's contents.
@@ -71,6 +78,13 @@ impl Games {
         })
     }
 
+    /// How much it holds, if no game is damaged.
+    pub(crate) fn count(&self) -> Result<Count> {
+        self.replay().try_fold(Count { games: 0, positions: 0 }, |count, game| {
+            Ok(Count { games: count.games + 1, positions: count.positions + game?.len() as u64 })
+        })
+    }
+
     /// Each game, as its plies with the positions before them.
     pub(crate) fn replay(&self) -> impl Iterator<Item = Result<Vec<(Ultimate, Ply)>>> {
         self.encoded().zip(1..).map(|(encoded, number): (_, u64)| {
@@ -100,25 +114,38 @@ impl Writer {
         file.try_lock().context("another run is writing to it")?;
         let mut bytes = Vec::new();
         if file.read_to_end(&mut bytes)? == 0 {
-            file.write_all(format!("{HEADER}{variant}\n").as_bytes())?;
+            file.write_all(header(variant).as_bytes())?;
             return Ok((Self(file), 0));
         }
         let games = Games::parse(bytes)?;
         ensure!(games.variant == variant, "it holds games of {}, not of {variant}", games.variant);
-        let count = games.replay().try_fold(0, |count, game| game.map(|_| count + 1))?;
+        let count = games.count()?.games;
         file.set_len((games.header + games.encoded().map(|game| 1 + game.len()).sum::<usize>()) as u64)?;
         Ok((Self(file), count))
     }
 
     pub(crate) fn add(&mut self, games: &[Vec<Ply>]) -> Result<()> {
-        let mut bytes = Vec::new();
-        for game in games {
-            bytes.push(game.len() as u8);
-            for ply in game {
-                bytes.push(9 * ply.cell.y + ply.cell.x + EXPLORED * u8::from(ply.is_explored));
-                bytes.extend(((ply.value * VALUE_SCALE).round() as i16).to_le_bytes());
-            }
-        }
-        Ok(self.0.write_all(&bytes)?)
+        Ok(self.0.write_all(&encode(games))?)
     }
+}
+
+fn header(variant: Variant) -> String {
+    format!("{HEADER}{variant}\n")
+}
+
+fn encode(games: &[Vec<Ply>]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for game in games {
+        bytes.push(game.len() as u8);
+        for ply in game {
+            bytes.push(9 * ply.cell.y + ply.cell.x + EXPLORED * u8::from(ply.is_explored));
+            bytes.extend(((ply.value * VALUE_SCALE).round() as i16).to_le_bytes());
+        }
+    }
+    bytes
+}
+
+/// A whole file of `games`.
+pub(crate) fn to_file(variant: Variant, games: &[Vec<Ply>]) -> Vec<u8> {
+    [header(variant).into_bytes(), encode(games)].concat()
 }

@@ -1,13 +1,19 @@
 //! Self-play and training for the value net. `docs/net.md` has the method and the commands.
 
+mod backprop;
 mod duel;
 mod files;
+mod first_layer;
 mod fit;
+mod format1;
 mod games;
 mod model;
 mod progress;
+mod rounds;
 mod samples;
 mod selfplay;
+mod trainer;
+mod vectors;
 
 use std::process::ExitCode;
 
@@ -17,6 +23,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(args_override_self = true)]
 enum Command {
+    /// Play, fit, duel and promote, round after round. Run it again to go on
+    Loop(rounds::Args),
     /// Play games with a net and store the search's values. Run it again to go on
     Play(selfplay::Args),
     /// Train a net on stored games. Run it again to go on
@@ -27,8 +35,9 @@ enum Command {
 
 fn main() -> ExitCode {
     let done = match Command::parse() {
+        Command::Loop(args) => rounds::run(&args),
         Command::Play(args) => selfplay::run(&args),
-        Command::Fit(args) => fit::run(&args),
+        Command::Fit(args) => fit::run(&args, &|| false),
         Command::Duel(args) => duel::run(&args),
     };
     done.map_or_else(

@@ -5,14 +5,14 @@ use std::{num::NonZeroU64, ops::Range, path::PathBuf, thread};
 use anyhow::{Context, Result};
 use engine::{
     Budget,
-    net::Net,
+    net::Evaluator,
     puct::{Puct, RootMove, SearchLimits},
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 use uttt_core::{Game, Variant};
 
 use crate::{
-    files,
+    files::StoredNet,
     games::{self, Ply, Writer},
     model::Model,
     progress::Progress,
@@ -58,8 +58,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let weights = args.net.as_deref().map_or_else(|| Ok(Model::random().quantised()), files::read_net)?;
-    let net = &Net::new(&weights);
+    let random = || Ok(StoredNet::Current(Model::random().quantised()));
+    let net = &*args.net.as_deref().map_or_else(random, StoredNet::read)?.evaluator();
+    let play = |numbers: Range<u64>| {
+        let seeds = numbers.map(|number| u64::from(args.seed) << 32 ^ number);
+        play(net, args.variant, args.iterations, seeds)
+    };
     let cannot_write = || format!("cannot add games to {:?}", args.out);
     let (mut writer, mut done) = Writer::open(&args.out, args.variant).with_context(cannot_write)?;
     let mut progress = Progress::new("games", done, args.games);
@@ -67,8 +71,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     while done < args.games {
         let firsts = (done..args.games).step_by(GAMES_PER_WRITE as usize).take(args.threads.get() as usize);
         let games = thread::scope(|scope| {
-            let spawn =
-                |first| scope.spawn(move || play(net, args, first..args.games.min(first + GAMES_PER_WRITE)));
+            let spawn = |first| scope.spawn(move || play(first..args.games.min(first + GAMES_PER_WRITE)));
             let workers: Vec<_> = firsts.map(spawn).collect();
             workers
                 .into_iter()
@@ -85,15 +88,21 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn play(net: &Net, args: &Args, numbers: Range<u64>) -> Vec<Vec<Ply>> {
+/// A game for each of `seeds`.
+pub(crate) fn play(
+    net: &dyn Evaluator,
+    variant: Variant,
+    iterations: u64,
+    seeds: impl Iterator<Item = u64>,
+) -> Vec<Vec<Ply>> {
     let mut search = Puct::new(net, 64 << 20);
-    let play_one = |number: u64| {
-        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(u64::from(args.seed) << 32 ^ number);
-        let mut game = games::start(args.variant);
+    let play_one = |seed| {
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut game = games::start(variant);
         let mut plies = Vec::new();
         let random_plies = rng.random_range(0..=MAX_RANDOM_PLIES);
         while game.outcome().is_none() {
-            let result = search.search(&game, SearchLimits::iterations(args.iterations), &Budget::default());
+            let result = search.search(&game, SearchLimits::iterations(iterations), &Budget::default());
             let moves = result.moves();
             let best = moves[0].value.expected();
             let likelihood =
@@ -115,5 +124,5 @@ fn play(net: &Net, args: &Args, numbers: Range<u64>) -> Vec<Vec<Ply>> {
         }
         plies
     };
-    numbers.map(play_one).collect()
+    seeds.map(play_one).collect()
 }

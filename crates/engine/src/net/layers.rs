@@ -2,10 +2,15 @@
 //!
 //! Sums wrap, so that every path gives the same value for any weights.
 
-use super::weights::{HeadWeights, L1, L2, L2_SCALE, OUTPUTS};
+use std::array::from_fn;
 
-/// The largest first-layer sum that counts: its square still comes to 127, so two products fit in 16 bits.
-pub(super) const L1_MAX: i16 = 1020;
+use super::{
+    views::VIEWS,
+    weights::{HeadWeights, L1, L1_SCALE, L2, L2_SCALE, OUTPUT_SCALE, OUTPUTS, WEIGHT_SCALE},
+};
+
+/// The largest first-layer sum that counts.
+pub(super) const L1_MAX: i16 = L1_SCALE as i16 - 1;
 
 /// A value for each unit of the first layer.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -21,48 +26,87 @@ impl Row {
     }
 }
 
+/// What one part of a position adds to the first layer.
+#[derive(Clone, Copy)]
+pub(super) struct Term<'a> {
+    pub(super) rows: &'a [Row; VIEWS],
+    pub(super) views: &'a [u8; VIEWS],
+}
+
+impl Term<'_> {
+    #[inline(always)]
+    pub(super) fn row(&self, view: usize) -> &Row {
+        &self.rows[usize::from(self.views[view]) % VIEWS]
+    }
+}
+
 /// The layers after the first.
 #[repr(C, align(64))]
 pub(super) struct Head {
-    /// For each four units of the first layer, their four weights to each unit of the second.
-    pub(super) l2: [[[i8; 4]; L2]; L1 / 4],
+    /// For each two units of the first layer, their two weights to each unit of the second.
+    pub(super) l2: [[[i16; 2]; L2]; L1 / 2],
     pub(super) l2_bias: [i32; L2],
-    pub(super) output: [[i32; L2]; OUTPUTS],
-    pub(super) output_bias: [i32; OUTPUTS],
+    output: [[i16; L2]; OUTPUTS],
+    output_bias: [i32; OUTPUTS],
 }
 
 impl Head {
     pub(super) fn new(weights: &HeadWeights) -> Self {
-        use std::array::from_fn;
         Self {
-            l2: from_fn(|four| from_fn(|to| from_fn(|i| weights.l2[(4 * four + i) * L2 + to]))),
+            l2: from_fn(|pair| from_fn(|to| from_fn(|i| weights.l2[(2 * pair + i) * L2 + to]))),
             l2_bias: from_fn(|unit| weights.l2_bias[unit]),
-            output: from_fn(|output| from_fn(|unit| weights.output[output * L2 + unit].into())),
+            output: from_fn(|output| from_fn(|unit| weights.output[output * L2 + unit])),
             output_bias: from_fn(|output| weights.output_bias[output]),
         }
     }
 
-    pub(super) fn score(&self, sums: &Row) -> [i32; OUTPUTS] {
-        let squares = sums.0.map(|sum| ((i32::from(sum.clamp(0, L1_MAX)).pow(2) + (1 << 12)) >> 13) as i16);
-        let mut l2 = self.l2_bias;
-        for (four, weights) in squares.as_chunks::<4>().0.iter().zip(&self.l2) {
-            for (sum, weights) in l2.iter_mut().zip(weights) {
-                let terms =
-                    four.iter().zip(weights).map(|(&unit, &weight)| i32::from(unit * i16::from(weight)));
-                *sum = sum.wrapping_add(terms.sum());
+    /// The outputs for the second layer's sums. It is inlined, so that each path compiles it for its own vectors.
+    #[inline(always)]
+    pub(super) fn outputs(&self, l2: &[i32; L2]) -> [i32; OUTPUTS] {
+        const SHIFT: u32 = (L2_SCALE / (OUTPUT_SCALE / WEIGHT_SCALE)).ilog2();
+        let mut outputs = self.output_bias;
+        for (output, weights) in outputs.iter_mut().zip(&self.output) {
+            for (sum, &weight) in l2.iter().zip(weights) {
+                *output = output.wrapping_add(((*sum).clamp(0, L2_SCALE) >> SHIFT) * i32::from(weight));
             }
         }
-        std::array::from_fn(|output| {
-            let terms =
-                l2.iter().zip(self.output[output]).map(|(&sum, weight)| sum.clamp(0, L2_SCALE) * weight);
-            terms.fold(self.output_bias[output], i32::wrapping_add)
-        })
+        outputs
     }
 }
 
-/// What one position of a batch adds to the shared accumulator, and the head that scores it.
+/// The two parts that one position of a batch adds to the eight that all share, and the head that scores it.
 #[derive(Clone, Copy)]
 pub(super) struct BatchItem<'a> {
-    pub(super) added: [&'a Row; 2],
+    pub(super) added: [Term<'a>; 2],
     pub(super) head: &'a Head,
+}
+
+/// The outputs for each position of a batch.
+pub(super) type Outputs = [[i32; OUTPUTS]; 9];
+
+/// Scores up to nine positions.
+pub(super) fn score(shared: &[Term<'_>; 8], batch: &[BatchItem<'_>], out: &mut Outputs) {
+    let add = |mut sums: [Row; VIEWS], term: &Term<'_>| {
+        sums.iter_mut().enumerate().for_each(|(view, sum)| sum.add(&term.row(view).0));
+        sums
+    };
+    let shared = shared.iter().fold([Row::ZERO; VIEWS], add);
+    for (out, BatchItem { added, head }) in out.iter_mut().zip(batch) {
+        let mut pooled = Row::ZERO;
+        for sums in added.iter().fold(shared, add) {
+            pooled.add(
+                &sums
+                    .0
+                    .map(|sum| ((i32::from(sum.clamp(0, L1_MAX)).pow(2) + L1_SCALE / 2) / L1_SCALE) as i16),
+            );
+        }
+        let mut l2 = head.l2_bias;
+        for (pair, weights) in pooled.0.as_chunks::<2>().0.iter().zip(&head.l2) {
+            for (sum, weights) in l2.iter_mut().zip(weights) {
+                let term = |i: usize| i32::from(pair[i]) * i32::from(weights[i]);
+                *sum = sum.wrapping_add(term(0) + term(1));
+            }
+        }
+        *out = head.outputs(&l2);
+    }
 }

@@ -2,212 +2,144 @@
 //!
 //! The items here are public for the trainer.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 pub mod inputs;
 mod kernel;
 mod layers;
+pub mod parts;
+mod prediction;
 #[cfg(test)]
 mod tests;
+mod views;
 pub mod weights;
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::{
+    array::from_fn,
+    sync::{LazyLock, OnceLock},
+};
 
-use inputs::{BoardClass, BoardClasses, CLASSES, FREE_MOVE, PHASES, phase};
+use inputs::{PHASES, phase};
 use kernel::Kernel;
-use layers::{BatchItem, Head, Row};
-use uttt_core::{Board, Game, Player, Ultimate, Variant, exhaustive::VariantKind};
-use weights::{L1, OUTPUT_SCALE, OUTPUTS, Weights};
+use layers::{BatchItem, Head, Outputs, Row, Term};
+use parts::{Part, SHAPES, Shapes};
+pub use prediction::{Evaluator, Prediction, squash};
+use uttt_core::{Board, Game, Ultimate, Variant, exhaustive::VariantKind};
+pub use views::VIEWS;
+use weights::{L1, Weights};
 
 use crate::bitboard;
 
-static PLAIN: &[u8] = include_bytes!("../../nets/ultimate.net");
-static COUNT: &[u8] = include_bytes!("../../nets/ultimate-count.net");
+/// The files of the nets for `ultimate` and for `ultimate-count`.
+static EMBEDDED: [&[u8]; 2] =
+    [include_bytes!("../../nets/ultimate.net"), include_bytes!("../../nets/ultimate-count.net")];
 
-/// The expected result, between -1 and 1, for which an output stands. Unlike `tanh`, it is the same on every machine.
-#[inline]
-pub fn squash(output: f32) -> f32 {
-    output / (1.0 + output * output).sqrt()
-}
-
-/// The net's output for a position.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Prediction {
-    /// The expected result, from -1 to 1.
-    pub value: f32,
-    /// How far a search is expected to move `value`.
-    pub uncertainty: f32,
-}
-
-impl Prediction {
-    /// Decodes the raw outputs, from the other player's point of view.
-    #[inline]
-    fn for_opponent([value, log_uncertainty]: [i32; OUTPUTS]) -> Self {
-        // An output's unit is that of a float's exponent, so adding it to a float's bits is a rough power of 2.
-        const { assert!(OUTPUT_SCALE == 1 << (f32::MANTISSA_DIGITS - 1)) };
-        let uncertainty =
-            f32::from_bits(1_f32.to_bits().wrapping_add_signed(log_uncertainty.clamp(-12 * OUTPUT_SCALE, 0)));
-        Self { value: squash(value as f32 / -OUTPUT_SCALE as f32), uncertainty }
+fn embedded_index(variant: Variant) -> Option<usize> {
+    match variant.kind() {
+        VariantKind::Ultimate => Some(0),
+        VariantKind::UltimateCount => Some(1),
+        VariantKind::UltimateSender
+        | VariantKind::Classic
+        | VariantKind::Grid(_)
+        | VariantKind::OddsEvens => None,
     }
 }
 
-/// A net, ready to score. The first layer is summed in advance for each class on each board, so that a move
-/// takes one row out of the accumulator and puts one in.
+/// The file of the embedded net for `variant`, if it has one.
+pub fn embedded(variant: Variant) -> Option<&'static [u8]> {
+    embedded_index(variant).map(|index| EMBEDDED[index])
+}
+
+/// A net, ready to score.
 pub struct Net {
-    classes: &'static BoardClasses,
-    boards: Vec<[Row; 9]>,
-    class_info: Vec<ClassInfo>,
-    /// The rows added for the board that the player is sent to. Many classes share them.
-    target_rows: Vec<[Row; 9]>,
-    free_move: Row,
+    shapes: &'static Shapes,
+    l1: Vec<i16>,
+    /// The first layer's sums for each part, made when a search first meets it. So nobody waits for the whole table.
+    sums: Vec<OnceLock<Box<[Row; VIEWS]>>>,
     heads: Box<[Head; PHASES]>,
     kernel: Kernel,
 }
 
-/// What scoring needs to know of a class, besides its rows.
-#[derive(Clone, Copy)]
-struct ClassInfo {
-    /// An index into `target_rows`.
-    target: u16,
-    vacant: u8,
-}
-
-/// The first layer's sums for the marks of a position, as the player who is *not* to move sees them.
-pub(crate) struct Accumulator {
-    sums: Row,
-    classes: [u16; 9],
-    vacant: u8,
-}
-
 impl Net {
-    /// The embedded net for `variant`, if it has one. It is made ready on first use, and all players share it.
+    /// The embedded net for `variant`, if it has one. All players share it.
     pub fn of(variant: Variant) -> Option<&'static Self> {
-        fn embedded(bytes: &[u8]) -> Net {
-            Net::new(&Weights::from_bytes(bytes).expect("the embedded nets are tested"))
-        }
-        static PLAIN_NET: LazyLock<Net> = LazyLock::new(|| embedded(PLAIN));
-        static COUNT_NET: LazyLock<Net> = LazyLock::new(|| embedded(COUNT));
-        match variant.kind() {
-            VariantKind::Ultimate => Some(&PLAIN_NET),
-            VariantKind::UltimateCount => Some(&COUNT_NET),
-            VariantKind::UltimateSender
-            | VariantKind::Classic
-            | VariantKind::Grid(_)
-            | VariantKind::OddsEvens => None,
-        }
+        static NETS: [OnceLock<Net>; 2] = [const { OnceLock::new() }; 2];
+        let read = |index: usize| Weights::from_bytes(EMBEDDED[index]).expect("the embedded nets are tested");
+        embedded_index(variant).map(|index| NETS[index].get_or_init(|| Self::new(read(index))))
     }
 
-    /// Sums the first layer for each class, which takes some tens of milliseconds.
-    pub fn new(weights: &Weights) -> Self {
-        let classes: &BoardClasses = &CLASSES;
-        let rows = weights.l1.as_chunks::<L1>().0;
-        let sum = |inputs: &mut dyn Iterator<Item = usize>| {
-            let mut sum = Row::ZERO;
-            inputs.for_each(|input| sum.add(&rows[input]));
-            sum
-        };
-        let mut known = HashMap::new();
-        let mut target_rows = Vec::new();
-        let info = |class: &BoardClass| {
-            let target = *known.entry(class.inputs_as_target(0).collect::<Vec<_>>()).or_insert_with(|| {
-                target_rows.push(std::array::from_fn(|board| sum(&mut class.inputs_as_target(board))));
-                target_rows.len() as u16 - 1
-            });
-            ClassInfo { target, vacant: class.vacant() }
-        };
+    /// A net with these weights.
+    pub fn new(weights: Weights) -> Self {
+        let shapes = LazyLock::force(&SHAPES);
         Self {
-            classes,
-            boards: classes
-                .all
-                .iter()
-                .map(|class| std::array::from_fn(|board| sum(&mut class.inputs(board))))
-                .collect(),
-            class_info: classes.all.iter().map(info).collect(),
-            target_rows,
-            free_move: Row(rows[FREE_MOVE]),
-            heads: Box::new(std::array::from_fn(|phase| Head::new(&weights.heads[phase]))),
+            shapes,
+            sums: vec![OnceLock::new(); shapes.parts()],
+            heads: Box::new(from_fn(|phase| Head::new(&weights.heads[phase]))),
+            l1: weights.l1,
             kernel: Kernel::fastest(),
         }
     }
 
-    #[inline]
-    fn row(&self, board: usize, class: u16) -> &Row {
-        &self.boards[usize::from(class)][board]
+    /// Sums the first layer for every part now, so that no search allocates for it.
+    pub fn sum_all_parts(&self) {
+        (0..self.sums.len()).for_each(|number| _ = self.rows(number));
     }
 
     #[inline]
-    fn target_row(&self, board: usize, class: u16) -> &Row {
-        &self.target_rows[usize::from(self.class_info[usize::from(class)].target)][board]
+    fn rows(&self, number: usize) -> &[Row; VIEWS] {
+        self.sums[number].get_or_init(|| {
+            let mut sums = Box::new([Row::ZERO; VIEWS]);
+            for (view, sum) in sums.iter_mut().enumerate() {
+                for input in self.shapes.inputs(number, view) {
+                    sum.add(&self.l1.as_chunks::<L1>().0[input]);
+                }
+            }
+            sums
+        })
     }
 
     #[inline]
-    fn vacant(&self, class: u16) -> u8 {
-        self.class_info[usize::from(class)].vacant
+    fn term(&self, part: Part) -> Term<'_> {
+        Term { rows: self.rows(part.number), views: part.views }
     }
+}
 
-    #[inline]
-    fn accumulator_for(&self, game: &Ultimate, viewer: Player) -> Accumulator {
-        let class =
-            |board| self.classes.number(game.marks(viewer, board), game.marks(viewer.opponent(), board));
-        let classes = Board::ALL.map(class);
-        let vacant = classes.iter().map(|&class| self.vacant(class)).sum();
-        let mut accumulator = Accumulator { sums: Row::ZERO, classes, vacant };
-        self.kernel.sum(
-            &std::array::from_fn(|board| self.row(board, accumulator.classes[board])),
-            &mut accumulator.sums,
-        );
-        accumulator
-    }
-
-    /// What [`Self::score_moves`] starts from.
-    #[inline]
-    pub(crate) fn accumulator(&self, game: &Ultimate) -> Accumulator {
-        self.accumulator_for(game, game.to_move().opponent())
-    }
-
-    /// The prediction for the side to move, in a game that is not over.
-    #[inline]
-    pub fn score(&self, game: &Ultimate) -> Prediction {
-        let Accumulator { sums, classes, vacant } = &self.accumulator_for(game, game.to_move());
-        let forced = game.forced_board().map(Board::index);
-        let target = forced.map_or(&self.free_move, |board| self.target_row(board, classes[board]));
-        let mut out = [[0; OUTPUTS]; 9];
+impl Evaluator for Net {
+    fn score(&self, game: &Ultimate) -> Prediction {
+        let encoding = self.shapes.encode(game, game.to_move());
+        let [shared @ .., last, target] = encoding.parts().map(|part| self.term(part));
+        let mut out = Outputs::default();
         self.kernel.score(
-            sums,
-            &Row::ZERO,
-            &[BatchItem { added: [&Row::ZERO, target], head: &self.heads[phase(*vacant)] }],
+            &shared,
+            &[BatchItem { added: [last, target], head: &self.heads[encoding.phase()] }],
             &mut out,
         );
-        let Prediction { value, uncertainty } = Prediction::for_opponent(out[0]);
-        Prediction { value: -value, uncertainty }
+        Prediction::new(out[0])
     }
 
-    /// The prediction for the mover after a move on each of `cells` in `board`, from the lowest cell up. It means
-    /// nothing for a move that ends the game.
-    #[inline]
-    pub(crate) fn score_moves(
-        &self,
-        game: &Ultimate,
-        before: &Accumulator,
-        board: Board,
-        cells: u16,
-    ) -> impl Iterator<Item = Prediction> + use<> {
+    /// The moves share the sum of the other eight boards.
+    fn score_moves(&self, game: &Ultimate, board: Board, cells: u16, out: &mut [Prediction; 9]) {
         let mover = game.to_move();
+        let before = self.shapes.encode(game, mover.opponent());
         let at = board.index();
+        let shared = from_fn(|i| {
+            let other = i + usize::from(i >= at);
+            self.term(before.boards[other].on(other))
+        });
         let cells = bitboard::squares(cells);
         let movers = game.marks(mover, board);
         let others = game.marks(mover.opponent(), board);
-        let elsewhere = before.vacant - self.vacant(before.classes[at]);
-        let mut batch = [BatchItem { added: [&self.free_move; 2], head: &self.heads[0] }; 9];
+        let elsewhere = before.vacant - self.shapes.vacant(before.boards[at]);
+        let mut boards = before.boards;
+        let mut batch = [BatchItem { added: [shared[0]; 2], head: &self.heads[0] }; 9];
         for (item, &cell) in batch.iter_mut().zip(cells) {
-            let class = self.classes.number(others, movers | 1 << cell);
+            boards[at] = self.shapes.arrangement(others, movers | 1 << cell);
             let target = usize::from(cell);
-            let target_class = if target == at { class } else { before.classes[target] };
-            item.added = [self.row(at, class), self.target_row(target, target_class)];
-            item.head = &self.heads[phase(elsewhere + self.vacant(class))];
+            item.added = [self.term(boards[at].on(at)), self.term(boards[target].as_target(target))];
+            item.head = &self.heads[phase(elsewhere + self.shapes.vacant(boards[at]))];
         }
-        let mut out = [[0; OUTPUTS]; 9];
-        self.kernel.score(&before.sums, self.row(at, before.classes[at]), &batch[..cells.len()], &mut out);
-        out.into_iter().map(Prediction::for_opponent)
+        let mut outputs = Outputs::default();
+        self.kernel.score(&shared, &batch[..cells.len()], &mut outputs);
+        for (out, outputs) in out.iter_mut().zip(outputs) {
+            *out = Prediction::new(outputs).for_opponent();
+        }
     }
 }

@@ -2,11 +2,11 @@
 
 use super::inputs::{INPUTS, PHASES};
 
-/// Units in the first layer.
-pub const L1: usize = 128;
+/// Units in the first layer. Each looks through all eight views.
+pub const L1: usize = 32;
 
 /// Units in the second layer.
-pub const L2: usize = 16;
+pub const L2: usize = 32;
 
 /// The value, before it is squashed, and the base-2 logarithm of its expected error.
 pub const OUTPUTS: usize = 2;
@@ -14,20 +14,20 @@ pub const OUTPUTS: usize = 2;
 /// The first layer's sum that stands for 1.
 pub const L1_SCALE: i32 = 1024;
 
-/// The second layer's weight that stands for 1.
-pub const L2_WEIGHT_SCALE: i32 = 64;
+/// A unit of the first layer outputs the sum of its squares over the views, divided by this.
+pub const POOL_DIVISOR: i32 = 2;
 
-/// The second layer's sum that stands for 1. A first-layer unit outputs 128 for 1.
-pub const L2_SCALE: i32 = 128 * L2_WEIGHT_SCALE;
+/// The weight that stands for 1 in the layers after the first.
+pub const WEIGHT_SCALE: i32 = 1024;
 
-/// The output's weight that stands for 1.
-pub const OUTPUT_WEIGHT_SCALE: i32 = 1024;
+/// The second layer's sum that stands for 1.
+pub const L2_SCALE: i32 = POOL_DIVISOR * L1_SCALE * WEIGHT_SCALE;
 
 /// The output that stands for 1.
-pub const OUTPUT_SCALE: i32 = L2_SCALE * OUTPUT_WEIGHT_SCALE;
+pub const OUTPUT_SCALE: i32 = 1 << 23;
 
 /// The last byte is the format's version.
-const MAGIC: &[u8] = b"uttt-net\x01";
+const MAGIC: &[u8] = b"uttt-net\x02";
 
 /// A net as it is stored: the magic, and then the fields in their order, little-endian.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub struct Weights {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HeadWeights {
     /// [`L2`] weights for each unit of the first layer.
-    pub l2: Vec<i8>,
+    pub l2: Vec<i16>,
     /// One for each unit of the second layer.
     pub l2_bias: Vec<i32>,
     /// [`L2`] weights for each output.
@@ -56,7 +56,7 @@ pub struct HeadWeights {
 #[non_exhaustive]
 pub enum WeightsError {
     /// The magic is wrong.
-    #[error("it is not a uttt net of format 1")]
+    #[error("it is not a uttt net of format 1 or 2")]
     Format,
     /// The length is wrong.
     #[error("it has {0} bytes, but a net of this shape has {expected}", expected = Weights::BYTES)]
@@ -64,7 +64,8 @@ pub enum WeightsError {
 }
 
 impl Weights {
-    const BYTES: usize = MAGIC.len() + 2 * INPUTS * L1 + PHASES * (L1 * L2 + 4 * L2 + OUTPUTS * (2 * L2 + 4));
+    const BYTES: usize =
+        MAGIC.len() + 2 * INPUTS * L1 + PHASES * (2 * L1 * L2 + 4 * L2 + OUTPUTS * (2 * L2 + 4));
 
     /// Reads a net's file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, WeightsError> {
@@ -79,7 +80,7 @@ impl Weights {
         }
         let l1 = take(rest, INPUTS * L1, i16::from_le_bytes);
         let head = |_| HeadWeights {
-            l2: take(rest, L1 * L2, i8::from_le_bytes),
+            l2: take(rest, L1 * L2, i16::from_le_bytes),
             l2_bias: take(rest, L2, i32::from_le_bytes),
             output: take(rest, OUTPUTS * L2, i16::from_le_bytes),
             output_bias: take(rest, OUTPUTS, i32::from_le_bytes),

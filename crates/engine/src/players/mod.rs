@@ -30,8 +30,7 @@ const MAX_THREADS: usize = 64;
 const RESERVED_BYTES: usize = 256 << 10;
 
 impl Spec {
-    /// The player. Its tables are allocated on first use, but the first `best` of a variant with a net waits
-    /// some tens of milliseconds here for the net, so that no move has to.
+    /// The player. Its tables are allocated on first use.
     pub fn build(&self, variant: Variant, seed: u64, limits: Limits) -> Result<Box<dyn Bot>, SpecError> {
         let rng = Rng::new(seed);
         let bytes = self.bytes(limits);

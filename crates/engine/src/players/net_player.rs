@@ -16,7 +16,7 @@ use crate::{
 const SOLVER_SHARE: u32 = 25;
 
 /// With the outcome known, the search only looks for the move that gives the opponent most room to go wrong.
-const ITERATIONS_ONCE_SOLVED: u64 = 20_000;
+const ITERATIONS_ONCE_SOLVED: u64 = 200_000;
 
 /// An unproven line is cut here. The tree goes twice as deep, but has few visits there.
 const MAX_UNPROVEN_LINE: usize = 16;

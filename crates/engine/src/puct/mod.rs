@@ -12,14 +12,14 @@ mod worker;
 use std::thread;
 
 pub use limits::SearchLimits;
-use node::{Node, WIN};
+use node::{Node, PackedMove, WIN};
 use params::PARAMS;
 use scheduler::Scheduler;
 use tree::Tree;
 use uttt_core::{Cell, Ultimate};
 use worker::Worker;
 
-use crate::{Budget, Value, net::Net};
+use crate::{Budget, Value, net::Evaluator};
 
 /// A move from the root, with its value.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +32,7 @@ pub struct RootMove {
 
 /// A search that keeps its tree from move to move.
 pub struct Puct<'a> {
-    net: &'a Net,
+    net: &'a dyn Evaluator,
     tree: Tree,
 }
 
@@ -44,7 +44,7 @@ pub struct SearchResult<'a> {
 
 impl<'a> Puct<'a> {
     /// A search whose tree never holds more than `bytes`, however long it thinks.
-    pub fn new(net: &'a Net, bytes: usize) -> Self {
+    pub fn new(net: &'a dyn Evaluator, bytes: usize) -> Self {
         Self { net, tree: Tree::new(bytes) }
     }
 
@@ -53,6 +53,7 @@ impl<'a> Puct<'a> {
         let mut iterations = limits.iterations;
         self.tree.set_root(game, budget);
         if self.tree.root().children().is_empty() {
+            self.tree.root().reset(PackedMove::default(), -self.net.score(game).value, 1, 0);
             Worker::new(self.net, &self.tree).iterate(self.tree.root(), *game).expect("a new tree has room");
         }
         loop {

@@ -135,7 +135,7 @@ impl Node {
     /// The value plus the exploration bonus, given the parent's `cpuct`.
     #[inline]
     pub(super) fn puct_score(&self, cpuct: f32) -> f32 {
-        self.value() + cpuct * f32::from(self.prior()) / (self.visits() as f32 + 1.0)
+        self.value() + cpuct * f32::from(self.prior()) / (self.visits() as f32 + PARAMS.visit_offset)
     }
 
     /// Recomputes the value from `children`, and selects the unproven child to visit next.
@@ -156,7 +156,7 @@ impl Node {
                 best_proven = if value > best_proven { value } else { best_proven };
                 continue;
             }
-            let puct_score = value + cpuct * f32::from(prior) / (visits + 1.0);
+            let puct_score = value + cpuct * f32::from(prior) / (visits + PARAMS.visit_offset);
             next = std::hint::select_unpredictable(puct_score > best_score, number, next);
             best_score = if puct_score > best_score { puct_score } else { best_score };
             best = if value > best { value } else { best };

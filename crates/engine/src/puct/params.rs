@@ -22,6 +22,13 @@ pub(super) struct Params {
     pub(super) prior_temperature: Linear,
     /// What each prior is then multiplied by, so that sharp positions get more search than quiet ones.
     pub(super) prior_scale: Linear,
+    /// A prior is divided by its move's visits plus this.
+    pub(super) visit_offset: f32,
+    /// When a leaf is expanded, its moves' values all move this share of the way from the best of them to the leaf's
+    /// own value. Two guesses are better than one.
+    pub(super) leaf_weight: f32,
+    /// They also fall by this share of the best move's uncertainty, since the highest of several guesses is too high.
+    pub(super) best_move_discount: f32,
     /// A node's value is the visit-weighted mean of its children's, moved this share of the way to the best.
     pub(super) minimax_weight: f32,
     /// In that mean, the best child counts as if it had this many more visits.
@@ -41,13 +48,16 @@ pub(super) struct Params {
 }
 
 pub(super) const PARAMS: Params = Params {
-    cpuct_base: 0.63,
-    cpuct_per_doubling: 0.175,
-    prior_temperature: Linear { base: 0.012, slope: 0.68 },
-    prior_scale: Linear { base: 0.22, slope: 2.4 },
-    minimax_weight: 0.42,
-    best_child_bonus_visits: 1.75,
-    lcb_margin: 0.85,
+    cpuct_base: 0.55,
+    cpuct_per_doubling: 0.155,
+    prior_temperature: Linear { base: 0.012, slope: 0.74 },
+    prior_scale: Linear { base: 0.24, slope: 2.5 },
+    visit_offset: 1.5,
+    leaf_weight: 0.36,
+    best_move_discount: 0.054,
+    minimax_weight: 0.36,
+    best_child_bonus_visits: 2.6,
+    lcb_margin: 0.78,
     shared_visits: 48,
     shared_visits_per_helper: 250,
     visits_per_batch_iteration: 6,

@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use uttt_core::Ultimate;
 
 use super::{limits::SearchLimits, node::Node, params::PARAMS, tree::Tree, worker::Worker};
-use crate::{Budget, Scope, net::Net};
+use crate::{Budget, Scope, net::Evaluator};
 
 /// Visits are counted in 32 bits.
 const MAX_VISITS: u32 = 1 << 31;
@@ -65,7 +65,7 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Searches subtrees until the search is finished, the tree is full, or the iterations or the budget are spent.
-    pub(super) fn work(&self, net: &'a Net, budget: &Budget) {
+    pub(super) fn work(&self, net: &'a dyn Evaluator, budget: &Budget) {
         let mut worker = Worker::new(net, self.tree);
         let mut path = Vec::new();
         let mut unchecked = ITERATIONS_PER_CHECK;

@@ -1,6 +1,6 @@
 //! One thread's iterations within a subtree that no other thread is searching.
 
-use std::ops::Range;
+use std::{hint::select_unpredictable, ops::Range};
 
 use uttt_core::{Board, Game, Ultimate};
 
@@ -12,11 +12,14 @@ use super::{
 use crate::{
     bitboard,
     budget::SearchAborted,
-    net::Net,
+    net::{Evaluator, Prediction},
     state::ultimate::moves::{boards, playable, vacant, winning_move},
 };
 
 const MAX_MOVES: usize = 81;
+
+/// Only a proof is worth 1.
+const MAX_ESTIMATE: f32 = 0.999;
 
 /// The moves of the position being expanded.
 struct ChildBuffer {
@@ -28,7 +31,7 @@ struct ChildBuffer {
 }
 
 pub(super) struct Worker<'a> {
-    net: &'a Net,
+    net: &'a dyn Evaluator,
     tree: &'a Tree,
     /// Unused nodes that are reserved for this thread.
     free_nodes: Range<usize>,
@@ -37,7 +40,7 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub(super) fn new(net: &'a Net, tree: &'a Tree) -> Self {
+    pub(super) fn new(net: &'a dyn Evaluator, tree: &'a Tree) -> Self {
         let zeros = [0.0; MAX_MOVES];
         let buffer = ChildBuffer {
             actions: [PackedMove::default(); MAX_MOVES],
@@ -78,15 +81,21 @@ impl<'a> Worker<'a> {
         let mut total = 0.0;
         for i in 0..count {
             let temperature = PARAMS.prior_temperature.at(uncertainties[i]);
-            let closeness = temperature / (temperature + best - values[i]);
+            let closeness = temperature / (temperature + best.value - values[i]);
             weights[i] = closeness * closeness;
             total += weights[i];
         }
         let children = self.free_nodes.start..self.free_nodes.start + count;
         let scale = MAX_PRIOR / total;
+        let shift = PARAMS.leaf_weight * (-parent.value() - best.value)
+            - PARAMS.best_move_discount * best.uncertainty;
+        let shift = if best.uncertainty > 0.0 { shift } else { 0.0 };
         for (i, child) in self.tree.nodes[children.clone()].iter().enumerate() {
             let prior = (1.0 + weights[i] * scale * PARAMS.prior_scale.at(uncertainties[i])) as u8;
-            child.reset(actions[i], values[i], prior * u8::from(uncertainties[i] > 0.0), 0);
+            let is_open = uncertainties[i] > 0.0;
+            let value =
+                if is_open { (values[i] + shift).clamp(-MAX_ESTIMATE, MAX_ESTIMATE) } else { values[i] };
+            child.reset(actions[i], value, prior * u8::from(is_open), 0);
         }
         self.free_nodes.start = children.end;
         parent.set_children(children);
@@ -94,14 +103,14 @@ impl<'a> Worker<'a> {
         parent.set_visits(0);
     }
 
-    /// Fills the child buffer, and returns the number of moves and the best value among them.
+    /// Fills the child buffer, and returns the number of moves and the best of them.
     #[inline]
-    fn score_moves(&mut self, game: &Ultimate) -> (usize, f32) {
+    fn score_moves(&mut self, game: &Ultimate) -> (usize, Prediction) {
         let me = game.to_move();
-        let accumulator = self.net.accumulator(game);
+        let mut predictions = [Prediction::default(); 9];
         let is_in_danger = bitboard::completions(game.won_boards(me.opponent())) & !game.closed_boards() != 0;
         let mut count = 0;
-        let mut best = -WIN;
+        let mut best = Prediction { value: -WIN, uncertainty: 0.0 };
         for board in boards(playable(game)) {
             let cells = vacant(game, board);
             let may_decide = if is_in_danger || bitboard::count(cells) == 1 {
@@ -109,9 +118,8 @@ impl<'a> Worker<'a> {
             } else {
                 bitboard::completions(game.marks(me, board))
             };
-            for (&cell, prediction) in
-                bitboard::squares(cells).iter().zip(self.net.score_moves(game, &accumulator, board, cells))
-            {
+            self.net.score_moves(game, board, cells, &mut predictions);
+            for (&cell, prediction) in bitboard::squares(cells).iter().zip(&predictions) {
                 let proof =
                     if may_decide & 1 << cell == 0 { None } else { immediate_proof(game, board, cell) };
                 let (value, uncertainty) =
@@ -119,7 +127,7 @@ impl<'a> Worker<'a> {
                 self.buffer.actions[count] = PackedMove::new(board, cell);
                 self.buffer.values[count] = value;
                 self.buffer.uncertainties[count] = uncertainty;
-                best = if value > best { value } else { best };
+                best = select_unpredictable(value > best.value, Prediction { value, uncertainty }, best);
                 count += 1;
             }
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use engine::{
     Budget, Scope, Value,
-    net::Net,
+    net::{Net, weights::Weights},
     puct::{Puct, SearchLimits},
 };
 use uttt_core::{Game, Player, Position};
@@ -72,6 +72,7 @@ fn what_it_proves_while_its_tree_is_pruned_is_true() {
 fn it_goes_on_thinking_in_bounded_memory() {
     let position = after("ultimate", "4,4");
     let mut search = search(&position, 1 << 18);
+    Net::of(position.variant()).unwrap().sum_all_parts();
     let game = position.as_ultimate().unwrap();
     let memory = allocation_counter::measure(|| {
         assert_eq!(
@@ -146,4 +147,20 @@ fn the_seed_varies_how_best_opens() {
     let reply = |seed| bot("best:ms=0", &position, seed).choose(&position, &Budget::default()).unwrap();
     assert_eq!(reply(1), reply(1));
     assert!((0..40).map(reply).collect::<HashSet<_>>().len() >= 4);
+}
+
+/// A change to the search changes these figures. Another processor must not.
+#[test]
+fn a_stored_net_and_a_count_of_iterations_decide_a_game_on_any_machine() {
+    let net = Net::new(Weights::from_bytes(include_bytes!("format-2.net")).unwrap());
+    let mut search = Puct::new(&net, AMPLE_MEMORY);
+    let mut game = *after("ultimate-count", "4,4 3,3").as_ultimate().unwrap();
+    let mut story = String::new();
+    while game.outcome().is_none() {
+        let result = search.search(&game, SearchLimits::iterations(2000), &Budget::default());
+        let cell = result.moves()[0].cell;
+        story += &format!("{cell} {:x} ", result.value().to_bits());
+        game.play(cell).unwrap();
+    }
+    assert_eq!(engine::stable_hash([&story]), 9_335_787_495_474_734_829, "{story}");
 }

@@ -1,28 +1,8 @@
-//! `train`, as its user calls it.
+//! `train play`, `fit` and `duel`.
 
-use std::{fs, path::Path, process::Command};
+use std::fs;
 
-use tempfile::TempDir;
-
-const NET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../crates/engine/nets/ultimate-count.net");
-const GAMES: &[u8] = include_bytes!("format-1.games");
-
-/// A folder that holds `shipped.net` and `old.games`.
-fn folder() -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::copy(NET, folder.path().join("shipped.net")).unwrap();
-    fs::write(folder.path().join("old.games"), GAMES).unwrap();
-    folder
-}
-
-/// All that it printed, as an error if it failed.
-fn train(folder: &Path, line: &str) -> Result<String, String> {
-    let output =
-        Command::new(env!("CARGO_BIN_EXE_train")).args(line.split(' ')).current_dir(folder).output().unwrap();
-    let text = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
-    assert!(!text.contains("panicked"), "{text}");
-    if output.status.success() { Ok(text) } else { Err(text) }
-}
+use crate::{GAMES, NET, folder, train};
 
 #[test]
 fn self_play_goes_on_after_a_cut_as_if_it_had_not_stopped() {
@@ -49,6 +29,18 @@ fn a_net_learns_from_its_own_games_and_the_duel_tells() {
         train("duel trained.net untrained.net --iterations 10 --sprt 0,100").ends_with("the new net wins\n")
     );
     assert!(train("duel trained.net shipped.net --iterations 10 --sprt 0,100").ends_with("does not win\n"));
+}
+
+#[test]
+fn a_net_of_format_1_plays_and_a_fit_starts_from_its_values() {
+    let folder = folder();
+    let train = |line| train(folder.path(), line).unwrap();
+    train("play new.games --net format-1.net --games 400 --iterations 5");
+    train("fit new.games --out untrained.net --steps 1");
+    train("fit new.games --out migrated.net --steps 1 --net format-1.net");
+    let duel = |line| train(line).ends_with("the new net wins\n");
+    assert!(duel("duel migrated.net untrained.net --iterations 10 --sprt 0,100"));
+    assert!(duel("duel format-1.net untrained.net --iterations 10 --sprt 0,100"));
 }
 
 #[test]

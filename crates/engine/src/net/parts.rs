@@ -1,0 +1,198 @@
+//! A position as ten parts: its nine boards, and the board that the player is sent to.
+//!
+//! The first layer is a sum over the parts, so it can be summed once for each part and kept. Mirror images are one
+//! part seen through different views.
+
+use std::sync::LazyLock;
+
+use uttt_core::{Board, Game, Player, Ultimate};
+
+use super::{
+    inputs::{BoardClass, phase},
+    views::{self, PRODUCTS, SOURCES, VIEWS},
+};
+use crate::bitboard::{self, FULL, TERNARY_INDICES};
+
+/// A shape makes a part on each board, and another as the target there.
+const PARTS_PER_SHAPE: usize = 2 * 9;
+
+/// A small board as the side to move sees it: a shape, and the view that turns the shape into it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Arrangement(u16);
+
+impl Arrangement {
+    /// The first shape is that of a won board.
+    pub(super) const CLOSED: Self = Self(0);
+
+    #[inline]
+    fn shape(self) -> usize {
+        usize::from(self.0) / VIEWS
+    }
+
+    #[inline]
+    fn part(self, board: usize, is_target: bool) -> Part {
+        let view = usize::from(self.0) % VIEWS;
+        let place = 2 * usize::from(SOURCES[view][board]) + usize::from(is_target);
+        Part { number: self.shape() * PARTS_PER_SHAPE + place, views: &PRODUCTS[view] }
+    }
+
+    #[inline]
+    pub(super) fn on(self, board: usize) -> Part {
+        self.part(board, false)
+    }
+
+    #[inline]
+    pub(super) fn as_target(self, board: usize) -> Part {
+        self.part(board, true)
+    }
+}
+
+/// One of the parts of a position.
+#[derive(Clone, Copy, Debug)]
+pub struct Part {
+    /// Below [`Shapes::parts`].
+    pub number: usize,
+    /// For each view of the position, the view of this part that it shows.
+    pub views: &'static [u8; VIEWS],
+}
+
+/// All that the net sees of a position, in few bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding {
+    pub(super) boards: [Arrangement; 9],
+    forced: Option<Board>,
+    pub(super) vacant: u8,
+}
+
+impl Encoding {
+    /// The position as the side to move sees it.
+    #[inline]
+    pub fn of(game: &Ultimate) -> Self {
+        SHAPES.encode(game, game.to_move())
+    }
+
+    /// The nine boards, and then the target.
+    #[inline]
+    pub fn parts(&self) -> [Part; 10] {
+        let target = self.forced.map(Board::index).map(|board| self.boards[board].as_target(board));
+        let target = target.unwrap_or(Arrangement::CLOSED.as_target(0));
+        std::array::from_fn(|board| self.boards.get(board).map_or(target, |marks| marks.on(board)))
+    }
+
+    /// Which weights the layers after the first use.
+    #[inline]
+    pub fn phase(&self) -> usize {
+        phase(self.vacant)
+    }
+}
+
+/// The small boards that differ by more than a symmetry, or than the marks in a closed board.
+pub struct Shapes {
+    /// By ternary index.
+    arrangements: Vec<Arrangement>,
+    /// By shape: the marks of the side to move and of the other.
+    marks: Vec<[u16; 2]>,
+    vacant: Vec<u8>,
+    /// Those of the open boards, in order.
+    censuses: Vec<u64>,
+}
+
+/// Computed on first use.
+pub static SHAPES: LazyLock<Shapes> = LazyLock::new(|| {
+    const UNKNOWN: Arrangement = Arrangement(u16::MAX);
+    let mut arrangements = vec![UNKNOWN; TERNARY_INDICES];
+    // A won board, a lost one and a full one.
+    let mut marks = vec![[0o007, 0], [0, 0o007], [0o615, 0o162]];
+    for mine in 0..=FULL {
+        for theirs in (0..=FULL).filter(|theirs| theirs & mine == 0) {
+            let index = bitboard::ternary_index(mine, theirs);
+            if arrangements[index] != UNKNOWN {
+                continue;
+            }
+            if let Some(ending) = BoardClass::ending([mine, theirs]) {
+                arrangements[index] = Arrangement((ending * VIEWS) as u16);
+                continue;
+            }
+            for view in (0..VIEWS).rev() {
+                let image = bitboard::ternary_index(views::squares(view, mine), views::squares(view, theirs));
+                arrangements[image] = Arrangement((marks.len() * VIEWS + view) as u16);
+            }
+            marks.push([mine, theirs]);
+        }
+    }
+    let classes: Vec<_> = marks.iter().copied().map(BoardClass::of).collect();
+    let mut censuses: Vec<_> = classes.iter().map(BoardClass::census).filter(|&census| census != 0).collect();
+    censuses.sort_unstable();
+    censuses.dedup();
+    Shapes {
+        arrangements,
+        marks,
+        vacant: classes.iter().map(|class| class.cells().len() as u8).collect(),
+        censuses,
+    }
+});
+
+impl Shapes {
+    /// How many parts there are.
+    pub fn parts(&self) -> usize {
+        self.marks.len() * PARTS_PER_SHAPE
+    }
+
+    /// The inputs that part `number` turns on in one of its views.
+    pub fn inputs(&self, number: usize, view: usize) -> Vec<usize> {
+        let class =
+            BoardClass::of(self.marks[number / PARTS_PER_SHAPE].map(|marks| views::squares(view, marks)));
+        let board = views::square(view, number % PARTS_PER_SHAPE / 2);
+        if number % 2 == 1 {
+            return class.inputs_as_target(board);
+        }
+        let census = class.census();
+        class.inputs(board, self.censuses.partition_point(|&other| other < census))
+    }
+
+    #[inline]
+    pub(super) fn arrangement(&self, mine: u16, theirs: u16) -> Arrangement {
+        self.arrangements[bitboard::ternary_index(mine, theirs)]
+    }
+
+    /// How many of its cells can be played.
+    #[inline]
+    pub(super) fn vacant(&self, board: Arrangement) -> u8 {
+        self.vacant[board.shape()]
+    }
+
+    #[inline]
+    pub(super) fn encode(&self, game: &Ultimate, viewer: Player) -> Encoding {
+        let boards = Board::ALL
+            .map(|board| self.arrangement(game.marks(viewer, board), game.marks(viewer.opponent(), board)));
+        Encoding {
+            boards,
+            forced: game.forced_board(),
+            vacant: boards.iter().map(|&board| self.vacant(board)).sum(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::inputs::CENSUSES, *};
+
+    #[test]
+    fn each_view_of_a_part_has_the_inputs_of_the_mirrored_board() {
+        assert_eq!(SHAPES.censuses.len(), CENSUSES);
+        let all = (0..=FULL).flat_map(|mine| (0..=FULL).map(move |theirs| [mine, theirs]));
+        for (marks, board) in all.filter(|[mine, theirs]| mine & theirs == 0).zip((0..9).cycle()) {
+            let arrangement = SHAPES.arrangement(marks[0], marks[1]);
+            for view in 0..VIEWS {
+                let seen = |part: Part| SHAPES.inputs(part.number, part.views[view].into());
+                let class = BoardClass::of(marks.map(|marks| views::squares(view, marks)));
+                let census = SHAPES.censuses.binary_search(&class.census()).unwrap_or(0);
+                assert_eq!(seen(arrangement.on(board)), class.inputs(views::square(view, board), census));
+                assert_eq!(
+                    seen(arrangement.as_target(board)),
+                    class.inputs_as_target(views::square(view, board))
+                );
+            }
+        }
+    }
+}
