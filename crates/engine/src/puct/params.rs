@@ -35,10 +35,13 @@ pub(super) struct Params {
     pub(super) best_child_bonus_visits: f32,
     /// Moves are finally ranked by their value less this, divided by the square root of their visits.
     pub(super) lcb_margin: f32,
-    /// A node with at least this many visits is in the shared top of the tree.
-    pub(super) shared_visits: u32,
-    /// What each helper thread adds to `shared_visits`. Larger subtrees mean less waiting for the lock.
-    pub(super) shared_visits_per_helper: u32,
+    /// On one thread, a node with at least this many visits is in the shared top of the tree.
+    pub(super) min_shared_visits: u32,
+    /// On more, the top ends at even shares of the root's visits, this many for each thread. Larger subtrees mean
+    /// less waiting for the lock, and fewer nodes passed from one core's cache to another's.
+    pub(super) subtrees_per_thread: u32,
+    /// The most that such a share counts for.
+    pub(super) max_shared_visits: u32,
     /// A subtree gets a batch of one iteration, plus one for each this many visits that it has had.
     pub(super) visits_per_batch_iteration: u32,
     /// How far below the last root the next is looked for. A forced move in between is played with no search.
@@ -58,8 +61,9 @@ pub(super) const PARAMS: Params = Params {
     minimax_weight: 0.36,
     best_child_bonus_visits: 2.6,
     lcb_margin: 0.78,
-    shared_visits: 48,
-    shared_visits_per_helper: 250,
+    min_shared_visits: 48,
+    subtrees_per_thread: 5,
+    max_shared_visits: 2000,
     visits_per_batch_iteration: 6,
     reuse_plies: 4,
     min_visits_reused: 2,

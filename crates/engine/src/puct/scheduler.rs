@@ -8,19 +8,16 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use uttt_core::Ultimate;
 
 use super::{limits::SearchLimits, node::Node, params::PARAMS, tree::Tree, worker::Worker};
-use crate::{Budget, Scope, net::Evaluator};
+use crate::{Budget, Scope, budget::NodeCounter, net::Evaluator};
 
 /// Visits are counted in 32 bits.
 const MAX_VISITS: u32 = 1 << 31;
-
-/// The clock is read about once in this many iterations.
-const ITERATIONS_PER_CHECK: u32 = 16;
 
 pub(super) struct Scheduler<'a> {
     tree: &'a Tree,
     game: Ultimate,
     scope: Scope,
-    shared_visits: u32,
+    threads: u32,
     state: Mutex<SchedulerState<'a>>,
 }
 
@@ -37,13 +34,11 @@ impl<'a> Scheduler<'a> {
         game: Ultimate,
         SearchLimits { scope, iterations, threads }: SearchLimits,
     ) -> Self {
-        let shared_visits =
-            PARAMS.shared_visits + PARAMS.shared_visits_per_helper * threads.saturating_sub(1).min(16) as u32;
         Self {
             tree,
             game,
             scope,
-            shared_visits,
+            threads: threads as u32,
             state: Mutex::new(SchedulerState { busy: Vec::new(), iterations_left: iterations }),
         }
     }
@@ -64,39 +59,44 @@ impl<'a> Scheduler<'a> {
                 && (self.scope == Scope::Position || self.tree.children(root).iter().all(Node::is_proven))
     }
 
+    /// The visits that put a node in the shared top of the tree.
+    fn shared_visits(&self) -> u32 {
+        if self.threads <= 1 {
+            return PARAMS.min_shared_visits;
+        }
+        let even_share = self.tree.root().visits() / (PARAMS.subtrees_per_thread * self.threads);
+        even_share.clamp(PARAMS.min_shared_visits, PARAMS.max_shared_visits)
+    }
+
     /// Searches subtrees until the search is finished, the tree is full, or the iterations or the budget are spent.
     pub(super) fn work(&self, net: &'a dyn Evaluator, budget: &Budget) {
         let mut worker = Worker::new(net, self.tree);
         let mut path = Vec::new();
-        let mut unchecked = ITERATIONS_PER_CHECK;
+        let mut counter = NodeCounter::new(budget, u64::MAX);
+        let mut has_time = !budget.is_spent();
         let mut state = self.lock();
-        while state.iterations_left > 0 && !self.is_finished() && !self.tree.is_full() {
-            if unchecked >= ITERATIONS_PER_CHECK {
-                if budget.is_spent() {
-                    return;
-                }
-                unchecked = 0;
-            }
+        while has_time && state.iterations_left > 0 && !self.is_finished() && !self.tree.is_full() {
             let Some((subtree, game)) = self.select_subtree(&state.busy, &mut path) else {
                 drop(state);
                 std::thread::yield_now();
+                has_time = !budget.is_spent();
                 state = self.lock();
-                unchecked = ITERATIONS_PER_CHECK;
                 continue;
             };
-            let iterations =
-                u64::from(1 + subtree.visits().min(self.shared_visits) / PARAMS.visits_per_batch_iteration)
-                    .min(state.iterations_left) as u32;
+            let batch = 1 + subtree.visits().min(self.shared_visits()) / PARAMS.visits_per_batch_iteration;
+            let iterations = u64::from(batch).min(state.iterations_left) as u32;
             // Virtual visits: counting them in advance steers other threads to other subtrees.
             path.iter().for_each(|node| node.set_visits(node.visits() + iterations));
             state.iterations_left -= u64::from(iterations);
             state.busy.push(subtree);
             drop(state);
 
-            let _ = (0..iterations)
-                .take_while(|_| !subtree.is_proven())
-                .try_for_each(|_| worker.iterate(subtree, game));
-            unchecked += iterations;
+            for _ in 0..iterations {
+                has_time = counter.tick().is_ok();
+                if !has_time || subtree.is_proven() || worker.iterate(subtree, game).is_err() {
+                    break;
+                }
+            }
 
             state = self.lock();
             state.busy.retain(|&busy| !std::ptr::eq(busy, subtree));
@@ -109,6 +109,7 @@ impl<'a> Scheduler<'a> {
         let mut node = self.tree.root();
         let mut game = self.game;
         let is_free = |child: &&Node| !busy.iter().any(|&subtree| std::ptr::eq(subtree, *child));
+        let shared_visits = self.shared_visits();
         path.clear();
         loop {
             let children = self.tree.children(node).iter().filter(is_free);
@@ -128,7 +129,7 @@ impl<'a> Scheduler<'a> {
                 }
             };
             node.action().play(&mut game);
-            if node.visits() < self.shared_visits || node.is_proven() || node.children().is_empty() {
+            if node.visits() < shared_visits || node.is_proven() || node.children().is_empty() {
                 return Some((node, game));
             }
         }
