@@ -23,8 +23,8 @@ const MAX_UNPROVEN_LINE: usize = 16;
 
 /// While there are fewer marks than this, it plays any move whose value is within `OPENING_MARGIN` of the best.
 /// It would otherwise play a few games over and over, and one win against it could be repeated at will.
-const OPENING_MARKS: usize = 24;
-const OPENING_MARGIN: f32 = 0.03;
+const OPENING_MARKS: usize = 16;
+const OPENING_MARGIN: f32 = 0.01;
 
 /// The moves to choose among at random. `moves` is sorted best first.
 fn choices(game: &Ultimate, moves: &[RootMove]) -> Vec<Cell> {
@@ -91,7 +91,7 @@ impl NetPlayer {
                 self.rng.pick(choices(game, &moves).into_iter())?
             }
         };
-        // The net is not quite symmetric, and would open every game towards the same corner.
+        // The search settles on one of several mirror images, and would open every game towards the same corner.
         self.rng.pick(symmetry::symmetric_moves(game, cell).into_iter())
     }
 
