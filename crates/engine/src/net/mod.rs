@@ -1,4 +1,4 @@
-//! The value net of `ultimate` and `ultimate-count`. `docs/net.md` describes it and how it is trained.
+//! The value net of `ultimate` and `ultimate-count`. `docs/net.md` describes it.
 //!
 //! The items here are public for the trainer.
 
