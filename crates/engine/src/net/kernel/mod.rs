@@ -1,11 +1,15 @@
 //! The choice between the portable arithmetic and a faster one.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 #[cfg(any(target_arch = "aarch64", target_arch = "x86_64"))]
 mod vector;
 #[cfg(target_arch = "x86_64")]
-mod x86;
+mod vnni;
 
 use super::layers::{self, BatchItem, Outputs, Term};
 
@@ -23,14 +27,11 @@ impl Kernel {
     pub(super) fn vectorised() -> impl Iterator<Item = Self> {
         let candidates: [(bool, Score); _] = [
             #[cfg(target_arch = "x86_64")]
-            (
-                is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vnni"),
-                x86::vnni::score,
-            ),
+            (is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vnni"), vnni::score),
             #[cfg(target_arch = "x86_64")]
-            (is_x86_feature_detected!("avx512bw"), x86::avx512::score),
+            (is_x86_feature_detected!("avx512bw"), avx512::score),
             #[cfg(target_arch = "x86_64")]
-            (is_x86_feature_detected!("avx2"), x86::avx2::score),
+            (is_x86_feature_detected!("avx2"), avx2::score),
             #[cfg(target_arch = "aarch64")]
             (std::arch::is_aarch64_feature_detected!("neon"), neon::score),
         ];

@@ -11,7 +11,7 @@
 macro_rules! define_score {
     ($features:literal) => {
         #[target_feature(enable = $features)]
-        pub(in crate::net::kernel) fn score(
+        pub(super) fn score(
             shared: &[$crate::net::layers::Term<'_>; 8],
             batch: &[$crate::net::layers::BatchItem<'_>],
             out: &mut $crate::net::layers::Outputs,
