@@ -76,14 +76,15 @@ impl<'a> Scheduler<'a> {
         let mut has_time = !budget.is_spent();
         let mut state = self.lock();
         while has_time && state.iterations_left > 0 && !self.is_finished() && !self.tree.is_full() {
-            let Some((subtree, game)) = self.select_subtree(&state.busy, &mut path) else {
+            let shared_visits = self.shared_visits();
+            let Some((subtree, game)) = self.select_subtree(shared_visits, &state.busy, &mut path) else {
                 drop(state);
                 std::thread::yield_now();
                 has_time = !budget.is_spent();
                 state = self.lock();
                 continue;
             };
-            let batch = 1 + subtree.visits().min(self.shared_visits()) / PARAMS.visits_per_batch_iteration;
+            let batch = 1 + subtree.visits().min(shared_visits) / PARAMS.visits_per_batch_iteration;
             let iterations = u64::from(batch).min(state.iterations_left) as u32;
             // Virtual visits: counting them in advance steers other threads to other subtrees.
             path.iter().for_each(|node| node.set_visits(node.visits() + iterations));
@@ -105,11 +106,15 @@ impl<'a> Scheduler<'a> {
     }
 
     /// The subtree to search next and its position, unless other threads hold them all. `path` gets the nodes above it.
-    fn select_subtree(&self, busy: &[&'a Node], path: &mut Vec<&'a Node>) -> Option<(&'a Node, Ultimate)> {
+    fn select_subtree(
+        &self,
+        shared_visits: u32,
+        busy: &[&'a Node],
+        path: &mut Vec<&'a Node>,
+    ) -> Option<(&'a Node, Ultimate)> {
         let mut node = self.tree.root();
         let mut game = self.game;
         let is_free = |child: &&Node| !busy.iter().any(|&subtree| std::ptr::eq(subtree, *child));
-        let shared_visits = self.shared_visits();
         path.clear();
         loop {
             let children = self.tree.children(node).iter().filter(is_free);
