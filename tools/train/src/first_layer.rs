@@ -24,11 +24,10 @@ pub(crate) struct Tile(pub(crate) [[f32; TILE]; VIEWS]);
 
 /// By part, each input that it turns on, in each view.
 static PART_INPUTS: LazyLock<Vec<Vec<[u16; VIEWS]>>> = LazyLock::new(|| {
-    let inputs = |part| {
-        let views: [_; VIEWS] = from_fn(|view| SHAPES.inputs(part, view));
+    let transpose = |views: [Vec<usize>; VIEWS]| {
         (0..views[0].len()).map(|i| from_fn(|view| views[view][i] as u16)).collect()
     };
-    (0..SHAPES.parts()).map(inputs).collect()
+    SHAPES.inputs_by_part().map(transpose).collect()
 });
 
 /// A part of one position.
@@ -58,8 +57,8 @@ impl FirstLayer {
     /// Groups the positions by part, with a counting sort.
     fn index(&mut self, positions: &[Encoding]) {
         let all: Vec<_> = positions.iter().map(Encoding::parts).collect();
-        let mut places = vec![0_u32; SHAPES.parts()];
-        all.iter().flatten().for_each(|part| places[part.number] += 1);
+        let mut places = vec![0_u32; PART_INPUTS.len()];
+        all.iter().flatten().for_each(|part| places[part.number()] += 1);
         self.parts.clear();
         self.inputs.clear();
         let mut end = 0;
@@ -71,8 +70,8 @@ impl FirstLayer {
         self.uses.resize(end as usize, Use::default());
         for (position, parts) in (0..).zip(&all) {
             for part in parts {
-                let slot = &mut self.uses[places[part.number] as usize];
-                places[part.number] += 1;
+                let slot = &mut self.uses[places[part.number()] as usize];
+                places[part.number()] += 1;
                 slot.position = position;
                 (0..).zip(part.views).for_each(|(view, &own)| slot.shown_in[usize::from(own) % VIEWS] = view);
             }

@@ -65,14 +65,12 @@ impl Net {
                 output_bias: take(rest, i32::from_le_bytes),
             }
         });
-        let sum = |part, view| {
-            SHAPES.inputs(part, view).iter().filter_map(|&input| l1.get(input)).fold([0; L1], add)
-        };
-        Ok(Self { sums: (0..SHAPES.parts()).map(|part| from_fn(|view| sum(part, view))).collect(), heads })
+        let sum = |inputs: Vec<usize>| inputs.iter().filter_map(|&input| l1.get(input)).fold([0; L1], add);
+        Ok(Self { sums: SHAPES.inputs_by_part().map(|views| views.map(sum)).collect(), heads })
     }
 
     pub(crate) fn predict(&self, position: &Encoding) -> Prediction {
-        let rows = position.parts().map(|part| &self.sums[part.number][usize::from(part.views[0])]);
+        let rows = position.parts().map(|part| &self.sums[part.number()][usize::from(part.views[0])]);
         let mut squares = rows.into_iter().fold([0; L1], add);
         squares
             .iter_mut()

@@ -20,7 +20,7 @@ use std::{
 use inputs::{PHASES, phase};
 use kernel::Kernel;
 use layers::{BatchItem, Head, Outputs, Row, Term};
-use parts::{Part, SHAPES, Shapes};
+use parts::{PARTS_PER_SHAPE, Part, SHAPES, Shapes};
 pub use prediction::{Evaluator, Prediction, squash};
 use uttt_core::{Board, Game, Ultimate, Variant, exhaustive::VariantKind};
 pub use views::VIEWS;
@@ -48,12 +48,15 @@ pub fn embedded(variant: Variant) -> Option<&'static [u8]> {
     embedded_index(variant).map(|index| EMBEDDED[index])
 }
 
+/// The first layer's sums for each part of one shape, in each view.
+type ShapeSums = [[Row; VIEWS]; PARTS_PER_SHAPE];
+
 /// A net, ready to score.
 pub struct Net {
     shapes: &'static Shapes,
     l1: Vec<i16>,
-    /// The first layer's sums for each part, made when a search first meets it. So nobody waits for the whole table.
-    sums: Vec<OnceLock<Box<[Row; VIEWS]>>>,
+    /// By shape, made when a search first meets it. So nobody waits for the whole table.
+    sums: Vec<OnceLock<Box<ShapeSums>>>,
     heads: Box<[Head; PHASES]>,
     kernel: Kernel,
 }
@@ -71,7 +74,7 @@ impl Net {
         let shapes = LazyLock::force(&SHAPES);
         Self {
             shapes,
-            sums: vec![OnceLock::new(); shapes.parts()],
+            sums: vec![OnceLock::new(); shapes.count()],
             heads: Box::new(from_fn(|phase| Head::new(&weights.heads[phase]))),
             l1: weights.l1,
             kernel: Kernel::fastest(),
@@ -80,25 +83,23 @@ impl Net {
 
     /// Sums the first layer for every part now, so that no search allocates for it.
     pub fn sum_all_parts(&self) {
-        (0..self.sums.len()).for_each(|number| _ = self.rows(number));
+        (0..self.sums.len()).for_each(|shape| _ = self.sums(shape));
     }
 
-    #[inline]
-    fn rows(&self, number: usize) -> &[Row; VIEWS] {
-        self.sums[number].get_or_init(|| {
-            let mut sums = Box::new([Row::ZERO; VIEWS]);
-            for (view, sum) in sums.iter_mut().enumerate() {
-                for input in self.shapes.inputs(number, view) {
-                    sum.add(&self.l1.as_chunks::<L1>().0[input]);
-                }
+    #[inline(always)]
+    fn sums(&self, shape: usize) -> &ShapeSums {
+        self.sums[shape].get_or_init(|| {
+            let mut sums: Box<ShapeSums> = bytemuck::zeroed_box();
+            for (sum, inputs) in sums.iter_mut().flatten().zip(self.shapes.inputs(shape).iter().flatten()) {
+                inputs.iter().for_each(|&input| sum.add(&self.l1.as_chunks::<L1>().0[input]));
             }
             sums
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn term(&self, part: Part) -> Term<'_> {
-        Term { rows: self.rows(part.number), views: part.views }
+        Term { rows: &self.sums(part.shape)[part.place], views: part.views }
     }
 }
 
@@ -120,10 +121,12 @@ impl Evaluator for Net {
         let mover = game.to_move();
         let before = self.shapes.encode(game, mover.opponent());
         let at = board.index();
-        let shared = from_fn(|i| {
-            let other = i + usize::from(i >= at);
-            self.term(before.boards[other].on(other))
-        });
+        // The last board takes the place of the one that is played in.
+        let mut shared = [self.term(before.boards[8].on(8)); 8];
+        for (other, term) in shared.iter_mut().enumerate() {
+            let other = if other == at { 8 } else { other };
+            *term = self.term(before.boards[other].on(other));
+        }
         let cells = bitboard::squares(cells);
         let movers = game.marks(mover, board);
         let others = game.marks(mover.opponent(), board);

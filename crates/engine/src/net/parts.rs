@@ -3,7 +3,7 @@
 //! The first layer is a sum over the parts, so it can be summed once for each part and kept. Mirror images are one
 //! part seen through different views.
 
-use std::sync::LazyLock;
+use std::{array::from_fn, sync::LazyLock};
 
 use uttt_core::{Board, Game, Player, Ultimate};
 
@@ -14,7 +14,7 @@ use super::{
 use crate::bitboard::{self, FULL, TERNARY_INDICES};
 
 /// A shape makes a part on each board, and another as the target there.
-const PARTS_PER_SHAPE: usize = 2 * 9;
+pub(super) const PARTS_PER_SHAPE: usize = 2 * 9;
 
 /// A small board as the side to move sees it: a shape, and the view that turns the shape into it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +33,7 @@ impl Arrangement {
     fn part(self, board: usize, is_target: bool) -> Part {
         let view = usize::from(self.0) % VIEWS;
         let place = 2 * usize::from(SOURCES[view][board]) + usize::from(is_target);
-        Part { number: self.shape() * PARTS_PER_SHAPE + place, views: &PRODUCTS[view] }
+        Part { shape: self.shape(), place, views: &PRODUCTS[view] }
     }
 
     #[inline]
@@ -50,10 +50,19 @@ impl Arrangement {
 /// One of the parts of a position.
 #[derive(Clone, Copy, Debug)]
 pub struct Part {
-    /// Below [`Shapes::parts`].
-    pub number: usize,
+    pub(super) shape: usize,
+    /// Which of the shape's parts it is.
+    pub(super) place: usize,
     /// For each view of the position, the view of this part that it shows.
     pub views: &'static [u8; VIEWS],
+}
+
+impl Part {
+    /// Its index in [`Shapes::inputs_by_part`].
+    #[inline]
+    pub fn number(self) -> usize {
+        self.shape * PARTS_PER_SHAPE + self.place
+    }
 }
 
 /// All that the net sees of a position, in few bytes.
@@ -76,7 +85,7 @@ impl Encoding {
     pub fn parts(&self) -> [Part; 10] {
         let target = self.forced.map(Board::index).map(|board| self.boards[board].as_target(board));
         let target = target.unwrap_or(Arrangement::CLOSED.as_target(0));
-        std::array::from_fn(|board| self.boards.get(board).map_or(target, |marks| marks.on(board)))
+        from_fn(|board| self.boards.get(board).map_or(target, |marks| marks.on(board)))
     }
 
     /// Which weights the layers after the first use.
@@ -133,21 +142,28 @@ pub static SHAPES: LazyLock<Shapes> = LazyLock::new(|| {
 });
 
 impl Shapes {
-    /// How many parts there are.
-    pub fn parts(&self) -> usize {
-        self.marks.len() * PARTS_PER_SHAPE
+    pub(super) fn count(&self) -> usize {
+        self.marks.len()
     }
 
-    /// The inputs that part `number` turns on in one of its views.
-    pub fn inputs(&self, number: usize, view: usize) -> Vec<usize> {
-        let class =
-            BoardClass::of(self.marks[number / PARTS_PER_SHAPE].map(|marks| views::squares(view, marks)));
-        let board = views::square(view, number % PARTS_PER_SHAPE / 2);
-        if number % 2 == 1 {
-            return class.inputs_as_target(board);
-        }
-        let census = class.census();
-        class.inputs(board, self.censuses.partition_point(|&other| other < census))
+    /// The inputs that each part turns on in each of its views.
+    pub fn inputs_by_part(&self) -> impl Iterator<Item = [Vec<usize>; VIEWS]> {
+        (0..self.count()).flat_map(|shape| self.inputs(shape))
+    }
+
+    /// The same for the parts of one shape.
+    pub(super) fn inputs(&self, shape: usize) -> [[Vec<usize>; VIEWS]; PARTS_PER_SHAPE] {
+        let classes: [_; VIEWS] =
+            from_fn(|view| BoardClass::of(self.marks[shape].map(|marks| views::squares(view, marks))));
+        let census = classes[0].census();
+        let census = self.censuses.partition_point(|&other| other < census);
+        from_fn(|place| {
+            from_fn(|view| {
+                let class = &classes[view];
+                let board = views::square(view, place / 2);
+                if place % 2 == 0 { class.inputs(board, census) } else { class.inputs_as_target(board) }
+            })
+        })
     }
 
     #[inline]
@@ -161,15 +177,15 @@ impl Shapes {
         self.vacant[board.shape()]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn encode(&self, game: &Ultimate, viewer: Player) -> Encoding {
-        let boards = Board::ALL
-            .map(|board| self.arrangement(game.marks(viewer, board), game.marks(viewer.opponent(), board)));
-        Encoding {
-            boards,
-            forced: game.forced_board(),
-            vacant: boards.iter().map(|&board| self.vacant(board)).sum(),
+        let mut boards = [Arrangement::CLOSED; 9];
+        let mut vacant = 0;
+        for (arrangement, board) in boards.iter_mut().zip(Board::ALL) {
+            *arrangement = self.arrangement(game.marks(viewer, board), game.marks(viewer.opponent(), board));
+            vacant += self.vacant(*arrangement);
         }
+        Encoding { boards, forced: game.forced_board(), vacant }
     }
 }
 
@@ -180,11 +196,12 @@ mod tests {
     #[test]
     fn each_view_of_a_part_has_the_inputs_of_the_mirrored_board() {
         assert_eq!(SHAPES.censuses.len(), CENSUSES);
+        let inputs: Vec<_> = SHAPES.inputs_by_part().collect();
         let all = (0..=FULL).flat_map(|mine| (0..=FULL).map(move |theirs| [mine, theirs]));
         for (marks, board) in all.filter(|[mine, theirs]| mine & theirs == 0).zip((0..9).cycle()) {
             let arrangement = SHAPES.arrangement(marks[0], marks[1]);
             for view in 0..VIEWS {
-                let seen = |part: Part| SHAPES.inputs(part.number, part.views[view].into());
+                let seen = |part: Part| inputs[part.number()][usize::from(part.views[view])].clone();
                 let class = BoardClass::of(marks.map(|marks| views::squares(view, marks)));
                 let census = SHAPES.censuses.binary_search(&class.census()).unwrap_or(0);
                 assert_eq!(seen(arrangement.on(board)), class.inputs(views::square(view, board), census));

@@ -76,7 +76,7 @@ fn mirror_images_score_the_same() {
 }
 
 #[test]
-fn a_new_net_sums_only_the_parts_that_it_meets() {
+fn a_new_net_sums_only_the_shapes_that_it_meets() {
     let net = Net::new(Weights::from_bytes(EMBEDDED[0]).unwrap());
     let summed = || net.sums.iter().filter_map(OnceLock::get).count();
     assert_eq!(summed(), 0);
