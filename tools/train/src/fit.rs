@@ -14,7 +14,7 @@ use crate::{
     trainer::{BATCH_SIZE, Schedule, Trainer},
 };
 
-const DEFAULT_DECAY: f32 = 0.02;
+pub(crate) const DEFAULT_DECAY: f32 = 0.02;
 pub(crate) const DEFAULT_LOOKAHEAD: f32 = 0.75;
 
 /// How the values of a net of format 1 are learnt. With few positions it takes fewer steps.

@@ -14,14 +14,11 @@ use super::{
 use crate::{
     duel::{Duel, Lead},
     files::StoredNet,
-    fit::{self, DEFAULT_LOOKAHEAD, UnusableCheckpoint},
+    fit::{self, DEFAULT_DECAY, DEFAULT_LOOKAHEAD, UnusableCheckpoint},
     games::{BYTES_PER_POSITION, Games},
     progress::Progress,
     trainer::BATCH_SIZE,
 };
-
-/// More than for one fit alone, since the rounds see each game many times.
-const WEIGHT_DECAY: f32 = 0.08;
 
 /// How a round goes.
 #[derive(clap::Args)]
@@ -32,8 +29,8 @@ pub(super) struct Settings {
     /// How many positions a fit learns from, for each new one
     #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..1000))]
     passes: u64,
-    /// The learning rate at the start of each fit
-    #[arg(long, default_value_t = 0.002, value_parser = fit::fraction)]
+    /// The learning rate at the start of each fit. A higher one suits a weak net, but undoes what earlier rounds learnt
+    #[arg(long, default_value_t = 0.0004, value_parser = fit::fraction)]
     rate: f32,
     /// Iterations of search for each move of a duel
     #[arg(long, default_value_t = 400)]
@@ -115,7 +112,7 @@ impl NextRound<'_> {
             net: Some(self.folder.net(self.number() - 1)),
             steps: (new_positions * self.settings.passes).div_ceil(BATCH_SIZE as u64),
             rate: self.settings.rate,
-            decay: WEIGHT_DECAY,
+            decay: DEFAULT_DECAY,
             lookahead: DEFAULT_LOOKAHEAD,
         };
         match fit::run(&args, self.must_stop) {
