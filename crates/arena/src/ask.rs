@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use engine::{Budget, Limits, Spec};
+use engine::{Budget, Limits, Spec, TurnClock};
 use protocol::{ServerMessage, Setup, State, View};
 use tokio::{select, task::spawn_blocking, time::sleep};
 use uttt_core::{Cell, Game, Position, Scoresheet, Seats, TimeControl};
@@ -140,7 +140,8 @@ async fn ask_built_in(spec: &Spec, question: &Question) -> Result<TimedReply, Fa
     let mut bot = bot.map_err(|error| Failure::Fatal(Error::Usage(error.to_string())))?;
     let millis = |ms: u32| Duration::from_millis(ms.into());
     let bank = Some(control.bank_ms).filter(|&ms| ms > 0).map(millis);
-    let think_time = question.time_left_ms().map(|ms| control.think_time(&position, millis(ms), bank));
+    let clock = question.time_left_ms().map(|ms| TurnClock { control, time_left: millis(ms), bank });
+    let think_time = clock.map(|clock| bot.think_time(&position, clock));
     let budget = Budget { deadline: think_time.map(|time| Instant::now() + time), stop: None };
     let search =
         spawn_blocking(move || bot.choose(&position, &budget).map(|cell| Reply { cell, note: None }));

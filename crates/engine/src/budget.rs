@@ -8,6 +8,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use uttt_core::{Position, TimeControl};
+
 /// Caps on a player, whatever its spec asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -29,6 +31,24 @@ impl Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self { memory_mb: 256, threads: std::thread::available_parallelism().map_or(1, usize::from) }
+    }
+}
+
+/// A side's clock as its turn begins.
+#[derive(Clone, Copy, Debug)]
+pub struct TurnClock {
+    /// The game's limits.
+    pub control: TimeControl,
+    /// The most that this move may take.
+    pub time_left: Duration,
+    /// The time for the rest of the game, if there is a bank.
+    pub bank: Option<Duration>,
+}
+
+impl TurnClock {
+    /// The usual share of it for one move.
+    pub fn think_time(self, position: &Position) -> Duration {
+        self.control.think_time(position, self.time_left, self.bank)
     }
 }
 

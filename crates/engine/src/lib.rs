@@ -40,7 +40,7 @@ mod workload;
 
 pub use analysis::{Analysis, analyze};
 pub use bot::Bot;
-pub use budget::{Budget, Limits, StopOnDrop};
+pub use budget::{Budget, Limits, StopOnDrop, TurnClock};
 pub use level::Level;
 pub use openings::Openings;
 pub use players::ways::{MoveWays, Ways};

@@ -81,8 +81,13 @@ impl TimeControl {
     /// How long to think in `position`, with `time_left` for this move and `bank` for the rest of the game.
     /// It is a share of the bank plus most of the increment, and leaves time for the answer to arrive.
     pub fn think_time(&self, position: &Position, time_left: Duration, bank: Option<Duration>) -> Duration {
+        self.think_time_over(moves_to_go(position), time_left, bank)
+    }
+
+    /// [`think_time`](Self::think_time) for a player that spreads its bank over `moves` more moves. 0 counts as 1.
+    pub fn think_time_over(&self, moves: u32, time_left: Duration, bank: Option<Duration>) -> Duration {
         let usable = |time: Duration| without_reserve(time.saturating_add(millis(self.margin_ms))).min(time);
-        let share = |bank| usable(bank) / moves_to_go(position) + millis(self.increment_ms) * 3 / 4;
+        let share = |bank| usable(bank) / moves.max(1) + millis(self.increment_ms) * 3 / 4;
         usable(time_left).min(bank.map_or(Duration::MAX, share))
     }
 }
@@ -116,6 +121,14 @@ mod tests {
         };
         assert_eq!([0, 20, 100, 1000, 60_000].map(|ms| think(0, ms)), [0, 10, 75, 885, 59_750]);
         assert_eq!([20, 100, 1000].map(|ms| think(50, ms)), [20, 100, 930]);
+    }
+
+    #[test]
+    fn a_bank_is_spread_over_the_moves_given() {
+        let control = TimeControl::default().with_bank(10_250, 100);
+        let think = |moves, left| control.think_time_over(moves, millis(left), control.bank()).as_millis();
+        assert_eq!([20, 4, 1, 0].map(|moves| think(moves, 10_250)), [575, 2575, 10_000, 10_000]);
+        assert_eq!(think(4, 1000), 885);
     }
 
     #[test]

@@ -64,8 +64,8 @@ fn a_forfeit_records_the_bank() {
 
 #[test]
 fn built_in_players_never_lose_on_a_bank() {
-    let summary = TestDir::new().json("match mcts minimax --games 2 --concurrency 2 --bank-ms 500");
-    assert_eq!([results(&summary, "mcts")[3], results(&summary, "minimax")[3]], [0, 0]);
+    let summary = TestDir::new().json("tournament mcts minimax best --games 2 --concurrency 2 --bank-ms 500");
+    assert_eq!(["mcts", "minimax", "best"].map(|name| results(&summary, name)[3]), [0; 3]);
 }
 
 #[test]

@@ -7,13 +7,15 @@ pub(crate) mod net_player;
 mod simple;
 pub(crate) mod ways;
 
+use std::time::Duration;
+
 use algorithm::Algorithm;
 use best::{ALPHA_BETA_NODES_PER_ITERATION, Best, SOLVER_NODES_PER_ITERATION};
 use net_player::NetPlayer;
 use uttt_core::{Cell, Game, Position, Variant};
 
 use crate::{
-    Bot, Budget, Limits, Spec, SpecError,
+    Bot, Budget, Limits, Spec, SpecError, TurnClock,
     alphabeta::{AlphaBeta, SearchOptions},
     mcts::Mcts,
     net::Net,
@@ -119,6 +121,15 @@ impl Bot for TimedPlayer {
             Searcher::Mcts(mcts, iterations) => mcts.choose(position, *iterations, budget),
             Searcher::Best(best) => best.choose(position, budget),
             Searcher::Net(player) => player.choose(position, budget),
+        }
+    }
+
+    fn think_time(&self, position: &Position, clock: TurnClock) -> Duration {
+        match (&self.searcher, position.as_ultimate()) {
+            (Searcher::Net(_), Some(game)) => {
+                clock.control.think_time_over(net_player::moves_to_go(game), clock.time_left, clock.bank)
+            }
+            _ => clock.think_time(position),
         }
     }
 }

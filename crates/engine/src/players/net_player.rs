@@ -42,6 +42,14 @@ fn choices(game: &Ultimate, moves: &[RootMove]) -> Vec<Cell> {
         .collect()
 }
 
+/// How many moves to spread a bank over. The last few need no time, since they are solved at once.
+pub(super) fn moves_to_go(game: &Ultimate) -> u32 {
+    const SOLVED_CELLS: u16 = 15;
+    const CELLS_PER_MOVE: u16 = 3;
+    const MIN: u16 = 4;
+    (UltimateState::new(*game).vacant_cells().saturating_sub(SOLVED_CELLS) / CELLS_PER_MOVE).max(MIN).into()
+}
+
 pub(crate) struct NetPlayer {
     search: Puct<'static>,
     solver: MoveSolver,

@@ -1,6 +1,7 @@
 //! The players and the solver, against the test vectors and a naive model.
 
 mod analysis;
+mod banks;
 mod limits;
 mod model;
 mod players;

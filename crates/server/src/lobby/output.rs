@@ -1,8 +1,6 @@
 //! What the lobby asks the runtime to do.
 
-use std::time::Duration;
-
-use engine::Spec;
+use engine::{Spec, TurnClock};
 use protocol::{ErrorCode, ServerMessage};
 use uttt_core::{Position, Record, Variant};
 
@@ -87,8 +85,8 @@ impl Close {
 pub struct Prompt {
     pub position: Position,
     pub turn: u64,
-    /// How much of its clock to spend; `None` with no clock.
-    pub think_time: Option<Duration>,
+    /// `None` if nothing limits its time.
+    pub clock: Option<TurnClock>,
     /// Whether to move no faster than a person can follow.
     pub paced: bool,
 }

@@ -76,9 +76,8 @@ impl Builtin {
     /// Asks for a move, in place of any that it is still thinking about.
     pub fn think(&mut self, prompt: Prompt) {
         let asked_at = Instant::now();
-        let think_time = prompt.think_time.into_iter().chain(self.max_think_time).min();
         self.search = StopOnDrop::default();
-        let budget = self.search.budget(think_time.map(|time| asked_at + time));
+        let budget = self.search.budget(self.max_think_time.map(|time| asked_at + time));
         // If the thread has ended, its failure is already on its way.
         let _ = self.requests.send(Request { prompt, asked_at, budget });
     }
@@ -97,7 +96,9 @@ fn play(
         }
     };
     let mut next = inbox.recv().ok();
-    while let Some(Request { prompt, asked_at, budget }) = inbox.try_iter().last().or(next) {
+    while let Some(Request { prompt, asked_at, mut budget }) = inbox.try_iter().last().or(next) {
+        let own_deadline = prompt.clock.map(|clock| asked_at + bot.think_time(&prompt.position, clock));
+        budget.deadline = budget.deadline.into_iter().chain(own_deadline).min();
         let cpu_clock = ThreadTime::now();
         let cell =
             bot.choose(&prompt.position, &budget).ok_or_else(|| format!("no move in {}", prompt.position))?;
@@ -120,4 +121,57 @@ fn play(
         };
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use engine::TurnClock;
+    use uttt_core::{Game, Player, Position, TimeControl};
+
+    use super::*;
+    use crate::ids::ClientId;
+
+    /// Asks for half its time, and reports the deadline that it is given.
+    struct Spy(Sender<Option<Instant>>);
+
+    impl Bot for Spy {
+        fn choose(&mut self, position: &Position, budget: &Budget) -> Option<Cell> {
+            self.0.send(budget.deadline).unwrap();
+            position.moves().next()
+        }
+
+        fn think_time(&self, _: &Position, clock: TurnClock) -> Duration {
+            clock.time_left / 2
+        }
+    }
+
+    /// The seconds that the player gets, given those of its bank and of the server's cap.
+    fn seconds_given(bank: Option<u32>, cap: Option<u64>) -> Option<u64> {
+        let asked_at = Instant::now();
+        let clock = bank.map(|seconds| {
+            let control = TimeControl::default().with_bank(seconds * 1000, 0);
+            TurnClock { control, time_left: control.bank().unwrap(), bank: control.bank() }
+        });
+        let position = Position::new(Variant::Ultimate, Player::X);
+        let prompt = Prompt { position, turn: 1, clock, paced: false };
+        let budget = Budget { deadline: cap.map(|cap| asked_at + Duration::from_secs(cap)), stop: None };
+        let (requests, inbox) = mpsc::channel();
+        requests.send(Request { prompt, asked_at, budget }).unwrap();
+        drop(requests);
+
+        let (spy, deadlines) = mpsc::channel();
+        let source = Source::Bot { bot: Box::new(Spy(spy)), uses_clock: true };
+        let conn = ConnId { client: ClientId(1), generation: 0 };
+        play(conn, source, &inbox, &tokio::sync::mpsc::unbounded_channel().0).unwrap();
+        deadlines.recv().unwrap().map(|deadline| (deadline - asked_at).as_secs())
+    }
+
+    #[test]
+    fn a_player_gets_the_time_that_it_asks_for_within_the_cap() {
+        assert_eq!(seconds_given(Some(60), None), Some(30));
+        assert_eq!(seconds_given(Some(60), Some(10)), Some(10));
+        assert_eq!(seconds_given(Some(8), Some(10)), Some(4));
+        assert_eq!(seconds_given(None, Some(10)), Some(10));
+        assert_eq!(seconds_given(None, None), None);
+    }
 }

@@ -59,7 +59,7 @@ impl UltimateState {
         playable(&self.game)
     }
 
-    fn vacant_cells(&self) -> u16 {
+    pub(crate) fn vacant_cells(&self) -> u16 {
         self.boards.iter().map(|board| bitboard::count(board.vacant) as u16).sum()
     }
 

@@ -144,7 +144,7 @@ impl RunningGame {
             let prompt = Prompt {
                 position: *self.referee.position(),
                 turn: self.referee.turn(),
-                think_time: self.referee.think_time(now).filter(|_| self.policy.league.is_none()),
+                clock: self.referee.turn_clock(now).filter(|_| self.policy.league.is_none()),
                 paced: self.policy.paced,
             };
             clients.prompt(order[0], prompt);

@@ -1,11 +1,8 @@
 //! The rules and the clock of one game: answers and the time go in, verdicts come out.
 
-use std::{
-    collections::BTreeMap,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{collections::BTreeMap, sync::Arc, time::Instant};
 
+use engine::TurnClock;
 use protocol::{ErrorCode, Refusal};
 use uttt_core::{Cell, Game, Outcome, Player, Position, Reason, Record, Scoresheet, Seats, TimeControl};
 
@@ -108,10 +105,10 @@ impl Referee {
         }
     }
 
-    /// How long a built-in player on turn should think.
-    pub fn think_time(&self, now: Instant) -> Option<Duration> {
+    /// The clock of the side on turn, if it has one.
+    pub fn turn_clock(&self, now: Instant) -> Option<TurnClock> {
         let bank = self.clock.bank(self.to_move(), now);
-        Some(self.clock.control().think_time(self.position(), self.clock.time_left(now)?, bank))
+        Some(TurnClock { control: self.clock.control(), time_left: self.clock.time_left(now)?, bank })
     }
 
     /// Plays for the side on turn. Returns the verdict if that ends the game.

@@ -70,7 +70,8 @@ fn a_built_in_player_is_given_a_share_of_its_bank() {
     let agent = world.agent("name=ada&opponent=best&bank_ms=10000");
     while world.records.is_empty() {
         world.play_any(agent);
-        if let Some(time) = world.thinking.values().next().map(|prompt| prompt.think_time.unwrap()) {
+        if let Some(prompt) = world.thinking.values().next() {
+            let time = prompt.clock.unwrap().think_time(&prompt.position);
             assert!(time > Duration::from_millis(50) && time < Duration::from_millis(500), "{time:?}");
             world.wait(time.as_millis() as u64 + 1);
             world.builtin_moves(CpuUse::default());
