@@ -132,15 +132,11 @@ pub async fn ask(
 async fn ask_built_in(spec: &Spec, question: &Question) -> Result<TimedReply, Failure> {
     let position = *question.sheet.position();
     let control = question.told_time;
-    let bot = spec.clone().with_bank(control.bank_ms > 0).build(
-        position.variant(),
-        question.seed,
-        Limits::default(),
-    );
+    let bank = control.bank();
+    let bot =
+        spec.clone().with_bank(bank.is_some()).build(position.variant(), question.seed, Limits::default());
     let mut bot = bot.map_err(|error| Failure::Fatal(Error::Usage(error.to_string())))?;
-    let millis = |ms: u32| Duration::from_millis(ms.into());
-    let bank = Some(control.bank_ms).filter(|&ms| ms > 0).map(millis);
-    let clock = question.time_left_ms().map(|ms| TurnClock { control, time_left: millis(ms), bank });
+    let clock = control.time_left(bank, false).map(|time_left| TurnClock { control, time_left, bank });
     let think_time = clock.map(|clock| bot.think_time(&position, clock));
     let budget = Budget { deadline: think_time.map(|time| Instant::now() + time), stop: None };
     let search =

@@ -62,11 +62,16 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// This budget, with the earlier of its own deadline and `deadline`.
+    #[must_use]
+    pub fn ending_by(&self, deadline: Option<Instant>) -> Self {
+        Self { deadline: self.deadline.into_iter().chain(deadline).min(), stop: self.stop.clone() }
+    }
+
     /// This budget, cut to at most `ms` from now.
     #[must_use]
     pub fn within_ms(&self, ms: Option<u32>) -> Self {
-        let own = ms.and_then(|ms| Instant::now().checked_add(Duration::from_millis(ms.into())));
-        Self { deadline: self.deadline.into_iter().chain(own).min(), stop: self.stop.clone() }
+        self.ending_by(ms.and_then(|ms| Instant::now().checked_add(Duration::from_millis(ms.into()))))
     }
 
     /// This budget, cut to `percent` of the time that is left.

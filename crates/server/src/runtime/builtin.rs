@@ -96,9 +96,9 @@ fn play(
         }
     };
     let mut next = inbox.recv().ok();
-    while let Some(Request { prompt, asked_at, mut budget }) = inbox.try_iter().last().or(next) {
+    while let Some(Request { prompt, asked_at, budget }) = inbox.try_iter().last().or(next) {
         let own_deadline = prompt.clock.map(|clock| asked_at + bot.think_time(&prompt.position, clock));
-        budget.deadline = budget.deadline.into_iter().chain(own_deadline).min();
+        let budget = budget.ending_by(own_deadline);
         let cpu_clock = ThreadTime::now();
         let cell =
             bot.choose(&prompt.position, &budget).ok_or_else(|| format!("no move in {}", prompt.position))?;

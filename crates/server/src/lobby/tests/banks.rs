@@ -67,7 +67,7 @@ fn a_bank_is_a_setting_like_any_other() {
 #[test]
 fn a_built_in_player_is_given_a_share_of_its_bank() {
     let mut world = World::new();
-    let agent = world.agent("name=ada&opponent=best&bank_ms=10000");
+    let agent = world.agent("name=ada&opponent=mcts&bank_ms=10000");
     while world.records.is_empty() {
         world.play_any(agent);
         if let Some(prompt) = world.thinking.values().next() {
