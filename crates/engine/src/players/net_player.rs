@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The percentage of the time that the solver may take in an ending.
-const SOLVER_SHARE: u32 = 25;
+const SOLVER_SHARE: u32 = 15;
 
 /// With the outcome known, the search only looks for the move that gives the opponent most room to go wrong.
 const ITERATIONS_ONCE_SOLVED: u64 = 200_000;

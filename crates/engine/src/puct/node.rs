@@ -127,7 +127,14 @@ impl Node {
     #[inline]
     pub(super) fn cpuct(&self) -> f32 {
         let visits = self.visits() | 1;
-        (PARAMS.cpuct_base + PARAMS.cpuct_per_doubling * visits.ilog2() as f32)
+        let doublings = visits.ilog2();
+        let late_doublings = doublings.saturating_sub(PARAMS.cpuct_early_doublings);
+        let constant = PARAMS.cpuct_base
+            + PARAMS.cpuct_per_doubling * doublings as f32
+            + PARAMS.cpuct_per_late_doubling * late_doublings as f32;
+        let value = self.value().clamp(-1.0, 1.0);
+        constant
+            * (1.0 - PARAMS.cpuct_value_damping * value * value)
             * (1.0 / MAX_PRIOR)
             * (visits as f32).sqrt()
     }

@@ -18,6 +18,12 @@ pub(super) struct Params {
     pub(super) cpuct_base: f32,
     /// How much that constant grows each time the node's visits double.
     pub(super) cpuct_per_doubling: f32,
+    /// The doublings after which it grows faster: a long search can afford to doubt its first choice.
+    pub(super) cpuct_early_doublings: u32,
+    /// How much more it grows with each later one.
+    pub(super) cpuct_per_late_doubling: f32,
+    /// It loses this share, times the square of the node's value. Near a win or a loss, the moves' values lie closer together.
+    pub(super) cpuct_value_damping: f32,
     /// A move whose value is this far below the best gets a quarter of the best move's prior.
     pub(super) prior_temperature: Linear,
     /// What each prior is then multiplied by, so that sharp positions get more search than quiet ones.
@@ -51,8 +57,11 @@ pub(super) struct Params {
 }
 
 pub(super) const PARAMS: Params = Params {
-    cpuct_base: 0.55,
-    cpuct_per_doubling: 0.155,
+    cpuct_base: 0.61,
+    cpuct_per_doubling: 0.17,
+    cpuct_early_doublings: 7,
+    cpuct_per_late_doubling: 0.29,
+    cpuct_value_damping: 0.6,
     prior_temperature: Linear { base: 0.012, slope: 0.74 },
     prior_scale: Linear { base: 0.24, slope: 2.5 },
     visit_offset: 1.5,
@@ -60,11 +69,11 @@ pub(super) const PARAMS: Params = Params {
     best_move_discount: 0.054,
     minimax_weight: 0.36,
     best_child_bonus_visits: 2.6,
-    lcb_margin: 0.78,
+    lcb_margin: 1.2,
     min_shared_visits: 48,
     subtrees_per_thread: 5,
     max_shared_visits: 2000,
-    visits_per_batch_iteration: 6,
+    visits_per_batch_iteration: 3,
     reuse_plies: 4,
     min_visits_reused: 2,
 };
