@@ -29,7 +29,6 @@ impl<F: FnMut(&Turn) -> Cell> Agent for F {
 
 /// A request for a move.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Turn {
     /// The position, with the agent to move. The agent's side may change between games.
     pub position: Position,
@@ -83,8 +82,7 @@ impl Turn {
         *self.note.lock().unwrap_or_else(PoisonError::into_inner) = Some(text.into());
     }
 
-    /// What a built-in player may spend on this turn. This is no part of the API.
-    #[doc(hidden)]
+    /// What one of the engine's players may spend on this turn.
     pub fn budget(&self) -> Budget {
         Budget { deadline: self.deadline, stop: Some(Arc::clone(&self.cancelled)) }
     }

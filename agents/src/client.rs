@@ -139,8 +139,7 @@ impl Client {
     }
 
     /// Plays for another program. `listen` hears each of the server's messages before it is acted on, and
-    /// `choose` resigns by giving no move. This is no part of the API.
-    #[doc(hidden)]
+    /// `choose` resigns by giving no move.
     pub fn play_for(
         self,
         listen: impl FnMut(&ServerMessage) + Send + 'static,

@@ -6,7 +6,6 @@ use uttt_core::{IllegalMove, Position};
 /// Why [`Client::play`](crate::Client::play) gave up. A server that is down or drops the connection is
 /// no error: the client tries again.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The server's address cannot be used.
     #[error("{0}")]

@@ -26,7 +26,6 @@
 
 mod address;
 mod agent;
-#[doc(hidden)]
 pub mod cli;
 mod client;
 mod connection;
@@ -41,8 +40,10 @@ pub use cli::run;
 pub use client::Client;
 pub use error::Error;
 pub use protocol;
-pub use report::Results;
 pub use uttt_core;
+
+/// How an agent's games ended. Aborted games are not counted.
+pub type Results = uttt_core::Wdl;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/writing-a-bot.md")]

@@ -1,55 +1,30 @@
 //! What a client prints: results on standard output, and all else on standard error.
 
 use std::{
-    fmt::{self, Display},
+    fmt::Display,
     io::{self, Write},
 };
 
 use protocol::{GameOver, SeriesOver, Setup, State};
-use terminal::{Diagram, Style, printable};
-use uttt_core::{Game, Outcome, Player};
+use terminal::{Diagram, Style};
+use uttt_core::{Game, GameResult, Outcome, Player, Wdl, text::printable_line};
 
-/// How an agent's games ended. Aborted games are not counted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Results {
-    /// Games won.
-    pub wins: u64,
-    /// Games drawn.
-    pub draws: u64,
-    /// Games lost.
-    pub losses: u64,
-}
-
-impl Results {
-    /// The number of games counted.
-    pub fn games(&self) -> u64 {
-        self.wins + self.draws + self.losses
-    }
-
-    /// Counts and prints a game that the agent played as `seat`.
-    pub(crate) fn add(&mut self, over: &GameOver, seat: Player) {
-        let Some(outcome) = over.outcome() else { return result("Game aborted.") };
-        *match outcome.winner() {
-            Some(winner) if winner == seat => &mut self.wins,
-            Some(_) => &mut self.losses,
-            None => &mut self.draws,
-        } += 1;
-        let reason = over.reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
-        let number = self.games();
-        let verdict = verdict(outcome, seat);
-        result(format_args!("Game {number}: {verdict} as {seat}{reason}. {} So far: {self}", over.message));
-    }
-}
-
-impl Display for Results {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} won, {} drawn, {} lost", self.wins, self.draws, self.losses)
-    }
+/// Counts and prints a game that the agent played as `seat`. An aborted game is not counted.
+pub(crate) fn game(results: &mut Wdl, over: &GameOver, seat: Player) {
+    let Some(outcome) = over.outcome() else { return result("Game aborted.") };
+    *results += outcome.result_for(seat);
+    let reason = over.reason.map(|reason| format!(" ({reason})")).unwrap_or_default();
+    let number = results.games();
+    let verdict = verdict(outcome, seat);
+    result(format_args!("Game {number}: {verdict} as {seat}{reason}. {} So far: {results}", over.message));
 }
 
 fn verdict(outcome: Outcome, seat: Player) -> &'static str {
-    outcome.winner().map_or("drew", |winner| if winner == seat { "won" } else { "lost" })
+    match outcome.result_for(seat) {
+        GameResult::Win => "won",
+        GameResult::Draw => "drew",
+        GameResult::Loss => "lost",
+    }
 }
 
 /// Ends any prompt's line, and draws the final position: that of the `latest` state and one more move.
@@ -96,5 +71,5 @@ pub(crate) fn note(text: impl Display) {
 
 /// A closed pipe is no reason to forfeit a game, so a failed write is ignored.
 fn line(mut stream: impl Write, text: impl Display) {
-    let _ = stream.write_all((printable(&text.to_string()) + "\n").as_bytes());
+    let _ = stream.write_all((printable_line(&text.to_string()) + "\n").as_bytes());
 }

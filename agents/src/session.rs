@@ -203,7 +203,7 @@ impl Session {
                 if self.controller == Controller::Person {
                     report::ending(self.latest.take(), &over);
                 }
-                self.results.add(&over, seat);
+                report::game(&mut self.results, &over, seat);
                 if self.games_left() == Some(0) {
                     self.end(Ok(()));
                 }

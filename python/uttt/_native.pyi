@@ -1,5 +1,7 @@
 from collections.abc import Mapping, Sequence
-from typing import Any, BinaryIO, ClassVar, SupportsIndex, final
+from os import PathLike
+from pathlib import Path
+from typing import Any, ClassVar, SupportsIndex, final
 
 from typing_extensions import Self, disjoint_base
 
@@ -17,6 +19,7 @@ __all__ = [
     "analyze",
     "observation",
     "observation_shape",
+    "record_files",
     "solve",
 ]
 
@@ -158,13 +161,13 @@ class Seat:
     def answer(self, move: Sequence[SupportsIndex]) -> None: ...
     def leave(self) -> None: ...
 
+def record_files(path: str | PathLike[str]) -> list[Path]: ...
+
 @final
 class RecordFile:
-    def __new__(cls, file: BinaryIO) -> Self: ...
+    def __new__(cls, path: str | PathLike[str]) -> Self: ...
     def __iter__(self) -> Self: ...
-    def __next__(self) -> str: ...
-    @property
-    def is_truncated(self) -> bool: ...
+    def __next__(self) -> dict[str, Any]: ...
 
 @final
 class Batch:

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import os
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from uttt._move import Move, to_moves
-from uttt._native import Position, RecordFile
+from uttt._move import Move
+from uttt._native import Position, RecordFile, record_files
 
 
 @dataclass(frozen=True)
@@ -44,6 +42,8 @@ class Record:
     """What each move's player said of it, if any move had a note."""
     output: list[str | None] | None = None
     """In an arena, the end of what each move's bot printed during it."""
+    assisted: bool = False
+    """Whether a person had a takeback or a hint in it."""
 
     def positions(self) -> list[Position]:
         """The start position, and then the position after each move."""
@@ -54,7 +54,7 @@ class Record:
 
 
 def read_records(path: str | os.PathLike[str]) -> list[Record]:
-    """The games in a file of records, a terminal log, or a folder that ``uttt match --out`` wrote.
+    """The games in a file of records, a terminal log, a database, a run's folder, or a folder of those.
 
     Raises:
         ValueError: If a line is not a game that could have been played. It names the line.
@@ -64,20 +64,6 @@ def read_records(path: str | os.PathLike[str]) -> list[Record]:
 
 def iter_records(path: str | os.PathLike[str]) -> Iterator[Record]:
     """As :func:`read_records`, one game at a time, for a file that is too large to hold."""
-    name = os.path.join(path, "games.jsonl") if os.path.isdir(path) else os.fspath(path)
-    with open(name, "rb") as file:
-        try:
-            lines = RecordFile(file)
-            yield from map(_record, lines)
-        except ValueError as error:
-            raise ValueError(f"{name}: {error}") from None
-        if lines.is_truncated:
-            warnings.warn(f"{name} ends in half a record, which is left out", stacklevel=2)
-
-
-def _record(line: str) -> Record:
-    fields = json.loads(line)
-    for name in fields.keys() & {"players", "versions"}:
-        fields[name] = {int(seat): text for seat, text in fields[name].items()}
-    fields["moves"] = to_moves(fields["moves"])
-    return Record(**fields)
+    for file in record_files(path):
+        for fields in RecordFile(file):
+            yield Record(**fields)

@@ -52,6 +52,7 @@ pub struct Flags {
 }
 
 impl Flags {
+    /// Plays `agent` until it is done or stopped, and gives the exit status.
     pub fn play(self, agent: impl Agent + Send + 'static) -> ExitCode {
         exit_code(self.client(Arc::default()), agent)
     }
@@ -71,10 +72,12 @@ impl Flags {
         self.into_client().stop_on(stop)
     }
 
+    /// `--games`.
     pub fn games(&self) -> Option<u32> {
         self.games
     }
 
+    /// Whether `--name` was given.
     pub fn has_name(&self) -> bool {
         self.name.is_some()
     }
@@ -88,6 +91,7 @@ impl Flags {
         self.key.clone().filter(is_given).or(in_environment.filter(|key| is_given(key) && !is_placed))
     }
 
+    /// A client with these settings.
     pub fn into_client(self) -> Client {
         let client = Client::new(self.url()).delay(Duration::from_millis(self.delay_ms.into()));
         let client = self.key(env::var("UTTT_KEY").ok()).into_iter().fold(client, Client::key);

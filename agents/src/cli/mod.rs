@@ -1,4 +1,4 @@
-//! What this package's programs share. Apart from [`run`], it is no part of the API.
+//! What the ready-made bots share with `uttt connect`: their flags, and the engine's players as agents.
 
 mod flags;
 mod manual;

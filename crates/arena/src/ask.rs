@@ -9,7 +9,7 @@ use std::{
 use engine::{Budget, Limits, Spec, TurnClock};
 use protocol::{ServerMessage, Setup, State, View};
 use tokio::{select, task::spawn_blocking, time::sleep};
-use uttt_core::{Cell, Game, Position, Scoresheet, Seats, TimeControl};
+use uttt_core::{Cell, Game, Position, Scoresheet, Seats, TimeControl, text::pluralize};
 
 use crate::{
     entrant::{Entrant, PlayerKind, assign_names},
@@ -19,7 +19,6 @@ use crate::{
     players::Reply,
     process::{Attachment, LogFile, Spawner},
     stop::Stop,
-    text::pluralize,
 };
 
 /// A bot that is told of no clock and still computes after this long may be waiting for its time to run out.

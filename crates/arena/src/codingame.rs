@@ -5,26 +5,26 @@ use std::{
     io::{self, BufRead, Read, Write},
 };
 
-use engine::{Bot, Budget, Limits, Spec, stable_hash};
+use engine::{Bot, Budget, Limits, Spec};
 use protocol::View;
-use uttt_core::{Cell, Game, Player, Position, Variant, exhaustive::VariantKind};
+use uttt_core::{Cell, Game, Player, Position, Variant, stable_hash, text::truncate};
 
-use crate::{error::Error, text::truncate};
+use crate::error::Error;
 
 /// The longest line that either end reads.
 pub(crate) const MAX_LINE_BYTES: u64 = 16 * 1024;
 
 /// Refuses a variant that the protocol cannot carry.
 pub(crate) fn check_variant(variant: Variant) -> Result<(), String> {
-    match variant.kind() {
-        VariantKind::UltimateSender => {
+    match variant {
+        Variant::UltimateSender => {
             Err(format!("the CodinGame protocol tells of one action a turn, and {variant} can have two"))
         }
-        VariantKind::Ultimate
-        | VariantKind::UltimateCount
-        | VariantKind::Classic
-        | VariantKind::Grid(_)
-        | VariantKind::OddsEvens => Ok(()),
+        Variant::Ultimate
+        | Variant::UltimateCount
+        | Variant::Classic
+        | Variant::Grid(_)
+        | Variant::OddsEvens => Ok(()),
     }
 }
 

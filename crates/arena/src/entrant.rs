@@ -3,14 +3,13 @@
 use std::{fmt, path::PathBuf, str::FromStr};
 
 use protocol::{Name, NameError};
-use uttt_core::Variant;
+use records::BotOrigin;
+use uttt_core::{Variant, text::truncate};
 
 use crate::{
     codingame,
     command_line::CommandLine,
     error::{Error, Result},
-    played_game::BotOrigin,
-    text::truncate,
 };
 
 /// A player of a match or a tournament.

@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use uttt_core::Reason;
-
-use crate::{
-    played_game::PlayedGame,
+use records::PlayedGame;
+use uttt_core::{
+    Reason,
     text::{indent, printable},
 };
 
@@ -26,7 +25,7 @@ pub struct Fault {
 impl Fault {
     pub(crate) fn of(game: &PlayedGame) -> Option<Self> {
         let record = &game.record;
-        let seat = game.seat_at_fault()?;
+        let seat = game.record.seat_at_fault()?;
         let fallback = match record.reason {
             Reason::Timeout => "ran out of time",
             Reason::IllegalMoves => "gave no legal move",

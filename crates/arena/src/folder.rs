@@ -6,16 +6,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use terminal::{JsonRecords, ReadError};
+use records::{FileError, GAMES_FILE, JsonRecords, PlayedGame, ReadError};
 use uttt_core::Record;
 
 use crate::{
     error::{Error, Result},
     plan::{FORMAT, Plan},
-    played_game::PlayedGame,
 };
-
-pub(crate) const GAMES_FILE: &str = "games.jsonl";
 
 /// An empty file. Windows and SMB shares keep readers out of a locked file, so the games cannot be the lock.
 const LOCK_FILE: &str = ".lock";
@@ -63,11 +60,10 @@ impl RunFolder {
     /// to another run is left as it is.
     pub fn resume(&mut self, plan: &mut Plan, mut take: impl FnMut(&PlayedGame) -> Result<()>) -> Result<()> {
         let mut reader = JsonRecords::new(BufReader::new(&self.file));
-        let damaged = |why| Error::Failed(format!("{}: {why}", self.path.display()));
         for (index, text) in
             reader.by_ref().take_while(|text| !matches!(text, Err(ReadError::CutOff(_)))).enumerate()
         {
-            let game = text.and_then(|text| PlayedGame::read(&text)).map_err(damaged)?;
+            let game = text.and_then(|text| text.parse()).map_err(FileError::at(&self.path))?;
             if let Some(schedule) = game.record.schedule.as_ref().filter(|_| index == 0) {
                 plan.adopt_run_name(&schedule.run);
             }

@@ -18,13 +18,11 @@ mod event;
 mod fault;
 mod folder;
 mod game;
-mod game_files;
 mod guest;
 mod host;
 mod inspect;
 mod plain_agents;
 mod plan;
-mod played_game;
 mod players;
 mod process;
 mod puzzles;
@@ -38,7 +36,6 @@ mod sandbox;
 pub mod shell;
 mod standings;
 mod stop;
-mod text;
 mod timer;
 
 pub use ask::{Answer, Question, ask};
@@ -49,12 +46,10 @@ pub use entrant::Entrant;
 pub use error::Error;
 pub use event::{Event, Progress};
 pub use fault::Fault;
-pub use game_files::{game_files, open_records, pick_game};
 pub use plan::{
     CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Plan, Settings, Shard,
     default_move_ms,
 };
-pub use played_game::PlayedGame;
 #[cfg(unix)]
 pub use process::{SUPERVISOR_COMMAND, supervise};
 pub use puzzles::{Attempt, solve_puzzles};
@@ -67,8 +62,7 @@ pub use sandbox::SANDBOX_COMMAND;
 #[cfg(target_os = "linux")]
 pub use sandbox::prepare_sandbox;
 pub use standings::{
-    HeadToHead, MoveTimes, Results, Section, SprtStatus, Standing, Standings, TotalUsage, match_json,
+    HeadToHead, MoveTimes, Participant, Section, SprtStatus, Standings, TotalUsage, match_json,
     tournament_json, verdict,
 };
 pub use stop::Stop;
-pub use text::{csv_text, pluralize, printable, signed};

@@ -1,5 +1,6 @@
 //! The `uttt check` and `uttt ask` commands that put a bot back where it went wrong.
 
+use records::{BotOrigin, PlayedGame};
 use uttt_core::{Game, Player, Position, Reason, Scoresheet, TimeControl, Variant};
 
 use crate::{
@@ -8,7 +9,6 @@ use crate::{
         CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Settings,
         default_move_ms,
     },
-    played_game::{BotOrigin, PlayedGame},
     shell,
 };
 
@@ -149,7 +149,8 @@ mod tests {
         "winner":2,"reason":"timeout"}"#;
 
     fn flags(player: &str, control: TimeControl) -> String {
-        let mut game = PlayedGame::parse(LOST_ON_TIME.as_bytes()).unwrap();
+        let mut game =
+            records::RecordText { json: LOST_ON_TIME.into(), place: String::new() }.parse().unwrap();
         game.record.set_time_control(control);
         let command = command(
             &player.parse().unwrap(),

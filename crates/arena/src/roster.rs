@@ -8,11 +8,12 @@ use std::{
 };
 
 use protocol::{Name, NameError};
+use records::csv::unmarked;
+use uttt_core::text::truncate;
 
 use crate::{
     entrant::{Entrant, SpelledName},
     error::{Error, Result},
-    text::truncate,
 };
 
 const MAX_BYTES: u64 = 4 << 20;
@@ -52,7 +53,8 @@ pub fn parse_roster(bytes: &[u8]) -> Result<Vec<Entrant>> {
 fn parse_names(bytes: &[u8]) -> Result<Vec<Name>> {
     let mut seen = HashSet::new();
     parse_table(bytes, ["name"], 1, |[name]| {
-        let name: Name = name.unwrap_or_default().parse().map_err(|error: NameError| error.to_string())?;
+        let name: Name =
+            unmarked(name.unwrap_or_default()).parse().map_err(|error: NameError| error.to_string())?;
         let is_new = seen.insert(name.clone());
         is_new.then_some(name).ok_or_else(|| "this name is listed twice: give each member its own".into())
     })
@@ -68,7 +70,10 @@ fn parse_table<T, const N: usize>(
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err(Error::Usage("this is a spreadsheet's own format: save it as CSV".into()));
     }
-    let text = format!("{}\n{SENTINEL_ROW}", tidy(&terminal::decode(bytes)));
+    let text = format!("{}\n{SENTINEL_ROW}", tidy(&records::decode(bytes)));
+    if text.trim_end_matches(SENTINEL_ROW).trim_end_matches(['\n', '\0']).contains('\0') {
+        return Err(Error::Usage("this is not UTF-8 text: save it as CSV UTF-8".into()));
+    }
     for delimiter in *b",;\t|" {
         let rows = rows(&text, delimiter);
         let is_header = |row: &Row| titles[..required].iter().all(|title| row.column(title).is_some());
@@ -176,7 +181,10 @@ fn entrant(name: Option<&str>, player: Option<&str>, folder: Option<&str>) -> Re
         return Err("the player runs over several lines".into());
     }
     let entrant: Entrant = player.parse().map_err(|error: Error| error.to_string())?;
-    let name = name.map(str::parse::<SpelledName>).transpose().map_err(|error| error.to_string())?;
+    let name = name
+        .map(|name| unmarked(name).parse::<SpelledName>())
+        .transpose()
+        .map_err(|error| error.to_string())?;
     // A roster made on Windows is often run elsewhere.
     let folder = folder.map(|folder| PathBuf::from(folder.replace('\\', "/")));
     Ok(Entrant { name: name.or(entrant.name), folder, ..entrant })
@@ -209,7 +217,7 @@ mod tests {
                 .into(),
             WINDOWS_1252.encode(excel).0.into_owned(),
             format!("\u{feff}{tabs}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            tabs.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            format!("\u{feff}{tabs}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
         ] {
             assert_eq!(parse_roster(&bytes).unwrap(), expected, "{}", String::from_utf8_lossy(&bytes));
         }
@@ -226,6 +234,7 @@ mod tests {
         ] {
             assert_eq!(names(text).unwrap(), expected, "{text}");
         }
+        assert_eq!(names("\u{feff}name,key\n'007,k\n").unwrap(), names("name\n007").unwrap());
         for (text, says) in [
             ("ada\nbob\n", "start with a line such as name"),
             ("name\nada\nbob\nada\n", "line 4 (ada): this name is listed twice"),
@@ -246,6 +255,7 @@ mod tests {
             ("name,player,note\nada,random,\"late\nbob,first,\n", "line 2: a quote is not closed"),
             ("name,player,Name\n", "two columns"),
             ("PK\x03\x04", "save it as CSV"),
+            ("n\0a\0m\0e\0", "not UTF-8 text"),
         ] {
             let message = parse_roster(text.as_bytes()).unwrap_err().to_string();
             assert!(message.contains(says), "{text:?}: {message}");

@@ -2,8 +2,9 @@
 
 mod clock;
 mod compete;
-mod date;
+mod database;
 mod failure;
+mod help;
 mod league;
 mod new;
 mod output;
@@ -11,9 +12,8 @@ mod play;
 mod position;
 mod review;
 mod serve;
-mod spreadsheet;
-mod store;
 mod study;
+mod table;
 mod values;
 
 use std::process::ExitCode;
@@ -35,14 +35,14 @@ enum Command {
     #[command(flatten)]
     Serve(serve::Command),
     #[command(flatten)]
-    Store(store::Command),
+    Database(database::Command),
     #[command(flatten)]
     Play(play::Command),
     #[command(flatten)]
     Compete(compete::Command),
-    /// List a bot's costliest moves, and what it does wrong again and again
+    /// List a bot's costliest moves, and its bad habits
     Review(review::Args),
-    /// Run a league, in which the server pairs and rates the bots that stay connected
+    /// Run a league, in which the server pairs and rates connected bots
     League(league::Command),
     #[command(flatten)]
     Study(study::Command),
@@ -50,12 +50,12 @@ enum Command {
 
 fn main() -> ExitCode {
     let arguments = play::with_long_flags(std::env::args_os());
-    let matches = server::ignore_empty_variables(Cli::command()).get_matches_from(arguments);
+    let matches = server::ignore_empty_variables(help::grouped(Cli::command())).get_matches_from(arguments);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     failure::exit_code(match cli.command {
         Command::New(command) => command.run(),
         Command::Serve(command) => command.run(),
-        Command::Store(command) => command.run(),
+        Command::Database(command) => command.run(),
         Command::Play(command) => command.run(),
         Command::Compete(command) => command.run(),
         Command::Review(command) => command.run(),

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use anstyle::Style;
-use arena::printable;
 use serde::Serialize;
+use uttt_core::text::printable;
 
 pub const BOLD: Style = Style::new().bold();
 

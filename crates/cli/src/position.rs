@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use arena::{PlayedGame, pluralize};
-use uttt_core::{Cell, Player, Position, Scoresheet, Variant};
+use records::{PlayedGame, Reader};
+use uttt_core::{Cell, Player, Position, Scoresheet, Variant, text::pluralize};
 
-use crate::failure::{arena_failure, usage_error};
+use crate::failure::usage_error;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Position")]
@@ -56,15 +56,17 @@ impl PositionArgs {
 
     /// The game that `--game` picks at `path`.
     pub fn game_at(&self, path: &Path) -> anyhow::Result<PlayedGame> {
-        let game = arena::pick_game(path, self.game.as_deref(), self.variant).map_err(arena_failure)?;
-        check_variant(path, game.record().variant, self.variant)?;
+        let game = Reader { variant: self.variant, ..store::READER }.pick(path, self.game.as_deref());
+        let game =
+            game.map_err(|error| if error.is_wrong_choice() { usage_error(error) } else { error.into() })?;
+        check_variant(path, game.record.variant, self.variant)?;
         Ok(game)
     }
 
     /// As [`scoresheet`](Self::scoresheet), once the `recorded` game has been read.
     pub fn scoresheet_in(&self, recorded: Option<&PlayedGame>) -> anyhow::Result<Scoresheet> {
         let mut sheet = match recorded {
-            Some(game) => self.up_to_ply(game.sheet())?,
+            Some(game) => self.up_to_ply(&game.sheet)?,
             None => Scoresheet::new(
                 Position::start(self.variant.unwrap_or_default(), self.position.as_deref(), self.starter)
                     .map_err(|error| usage_error(format!("--position: {error}")))?,

@@ -7,12 +7,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use arena::{Entrant, Mistake, Review, ReviewOptions, pluralize};
+use arena::{Entrant, Mistake, Review, ReviewOptions};
 use clap::value_parser;
 use engine::MoveReview;
 use indicatif::{ProgressBar, ProgressStyle};
 use terminal::{Diagram, Style};
-use uttt_core::Game;
+use uttt_core::{Game, text::pluralize};
 
 use crate::{
     failure::arena_failure,
@@ -80,9 +80,10 @@ impl Args {
         });
         bar.finish_and_clear();
         let review = review.map_err(arena_failure)?;
-        match json {
-            true => Ok(print_json(&arena::review_json(&review, top.unwrap_or(usize::MAX)), &review.notes)?),
-            false => Ok(print(&review, top.unwrap_or(DEFAULT_TOP))?),
+        if json {
+            Ok(print_json(&arena::review_json(&review, top.unwrap_or(usize::MAX)), &review.notes)?)
+        } else {
+            Ok(print(&review, top.unwrap_or(DEFAULT_TOP))?)
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use engine::Value;
 use terminal::{Diagram, Style};
-use uttt_core::{Game, Position};
+use uttt_core::{Cell, Game, Position};
 
 fn distance(value: Value) -> String {
     match value.plies() {
@@ -17,8 +17,15 @@ fn signed(estimate: f32) -> String {
     format!("{:+.2}", (estimate * 100.0).round() / 100.0 + 0.0)
 }
 
-/// A move's value for a table: `win in 5 plies`, `draw` or `+0.25`.
-pub fn move_value(value: Value) -> String {
+/// A table of moves and their values. `None` is a value that there was no time to prove.
+pub fn table(moves: impl IntoIterator<Item = (Cell, Option<Value>)>) -> String {
+    let row =
+        |(cell, value): (Cell, Option<Value>)| [cell.to_string(), value.map_or("unknown".into(), move_value)];
+    crate::table::text(&["x,y", "value"], 0, moves.into_iter().map(row))
+}
+
+/// As in `win in 5 plies`, `draw` or `+0.25`.
+fn move_value(value: Value) -> String {
     match value {
         Value::Estimate(estimate) => signed(estimate),
         _ => format!("{}{}", value.outcome(), distance(value)),

@@ -16,7 +16,6 @@ const SEED: u64 = 0;
 
 /// What [`analyze`] found.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Analysis {
     /// The position's value.
     pub value: Value,

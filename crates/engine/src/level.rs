@@ -1,6 +1,6 @@
 //! The levels as a scale of ratings.
 
-use uttt_core::{Variant, exhaustive::VariantKind};
+use uttt_core::Variant;
 
 use crate::spec::{Spec, SpecKind};
 
@@ -30,11 +30,11 @@ impl Level {
 
     /// Its rating in `variant`, if one is published. That of level 1, which plays at random, is always 0.
     pub fn published_rating(self, variant: Variant) -> Option<f64> {
-        let ratings: &[f64] = match variant.kind() {
-            VariantKind::Ultimate => &ULTIMATE,
-            VariantKind::UltimateCount => &ULTIMATE_COUNT,
-            VariantKind::UltimateSender => &ULTIMATE_SENDER,
-            VariantKind::Classic | VariantKind::Grid(_) | VariantKind::OddsEvens => &[0.0],
+        let ratings: &[f64] = match variant {
+            Variant::Ultimate => &ULTIMATE,
+            Variant::UltimateCount => &ULTIMATE_COUNT,
+            Variant::UltimateSender => &ULTIMATE_SENDER,
+            Variant::Classic | Variant::Grid(_) | Variant::OddsEvens => &[0.0],
         };
         ratings.get(usize::from(self.0) - 1).copied()
     }

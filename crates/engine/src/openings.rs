@@ -4,9 +4,7 @@
 
 use std::collections::HashSet;
 
-use uttt_core::{Game, Outcome, Player, Position, Scoresheet, Variant};
-
-use crate::stable_hash::{StableRng, stable_hash};
+use uttt_core::{Game, Outcome, Player, Position, Scoresheet, StableRng, Variant, stable_hash};
 
 /// After this many tries in a row bring nothing new, the openings are taken to have run out.
 const MAX_FAILED_TRIES: usize = 2000;

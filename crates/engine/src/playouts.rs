@@ -1,6 +1,6 @@
 //! Games of uniformly random moves.
 
-use uttt_core::{Game, Outcome, Position, exhaustive::PositionKind};
+use uttt_core::{Game, Outcome, Position};
 
 use crate::{
     rng::Rng,
@@ -25,10 +25,10 @@ impl Playouts {
     }
 
     fn play(&mut self, position: &Position) -> Outcome {
-        match position.kind() {
-            PositionKind::Ultimate(game) => playout::<false>(game, &mut self.0),
-            PositionKind::Grid(&game) => grid::playout(game, &mut self.0),
-            PositionKind::OddsEvens(&game) => OddsEvensState(game).rollout(&mut self.0),
+        match position {
+            Position::Ultimate(game) => playout::<false>(game, &mut self.0),
+            Position::Grid(game) => grid::playout(*game, &mut self.0),
+            Position::OddsEvens(game) => OddsEvensState(*game).rollout(&mut self.0),
         }
     }
 }

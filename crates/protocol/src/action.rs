@@ -15,10 +15,8 @@ const MAX_NOTE_CHARS: usize = 1000;
 /// A message from a client that has said hello.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(tag = "action", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Action {
     /// Plays a cell.
-    #[non_exhaustive]
     Move {
         /// The column, from 0 at the left.
         x: u8,
@@ -42,7 +40,6 @@ pub enum Action {
     /// From a viewer or a person: asks for a `pong`, since a browser cannot send a WebSocket ping.
     Ping,
     /// From a viewer or a person: fills a free seat with a built-in player.
-    #[non_exhaustive]
     SeatBot {
         /// Its spec, such as `minimax` or `level:3`.
         player: String,
@@ -52,7 +49,6 @@ pub enum Action {
         seat: Option<Player>,
     },
     /// From a viewer or a person: frees a seat that `seat_bot` filled.
-    #[non_exhaustive]
     UnseatBot {
         /// Which seat; every such seat by default.
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,7 +60,6 @@ pub enum Action {
 /// A message that is not a well-formed [`Action`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{refusal}")]
-#[non_exhaustive]
 pub struct BadAction {
     /// The `error` to answer with: `bad_json`, `unknown_action`, `bad_player`, or `illegal_move` for a
     /// move whose `x` or `y` names no cell.

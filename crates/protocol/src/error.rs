@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 /// Why something was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ErrorCode {
     /// A move on turn that the rules do not allow, or whose `x` or `y` is no whole number.
     IllegalMove,
@@ -57,7 +56,6 @@ impl fmt::Display for ErrorCode {
 /// The `error` message: what was refused, and what to fix.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
 #[error("{code}: {message}")]
-#[non_exhaustive]
 pub struct Refusal {
     /// For programs.
     pub code: ErrorCode,
@@ -74,7 +72,5 @@ impl Refusal {
 
 /// The start of some text from a client, short enough to quote in a message.
 pub(crate) fn excerpt(text: &str) -> String {
-    let mut characters = text.chars();
-    let start: String = characters.by_ref().take(60).collect();
-    if characters.next().is_some() { start + "…" } else { start }
+    uttt_core::text::truncate(text, 60)
 }

@@ -19,7 +19,6 @@ const MAX_MS: u32 = 86_400_000;
 /// What kind of client is connecting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Client {
     /// A program that plays.
     #[default]
@@ -60,7 +59,6 @@ impl Serialize for SeatChoice {
 /// # Ok::<(), protocol::Refusal>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Hello {
     /// What is connecting.
     pub client: Client,
@@ -120,7 +118,6 @@ pub struct Hello {
 
 /// The room settings that a client gives. Those it leaves out are the room's, or the server's defaults.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct RoomOptions {
     /// The game to play.
     #[schemars(with = "Option<String>")]

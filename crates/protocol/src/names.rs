@@ -20,7 +20,9 @@ enum NameErrorKind {
     Symbol,
     #[error("a league's name is 1 to 40 letters, digits, - or _")]
     League,
-    #[error("a version has 1 to 40 characters, and no line breaks or other control characters")]
+    #[error(
+        "a version has 1 to 40 characters, something visible, and no line breaks or other control characters"
+    )]
     Version,
 }
 
@@ -32,6 +34,11 @@ macro_rules! checked_text {
         pub struct $name(String);
 
         impl $name {
+            /// Takes text from the store, which keeps to the rule of the release that wrote it.
+            pub fn stored(text: String) -> Self {
+                Self(text)
+            }
+
             /// The text.
             pub fn as_str(&self) -> &str {
                 &self.0
@@ -131,7 +138,7 @@ fn check_symbol(text: &str) -> Result<String, NameErrorKind> {
     let symbol = names::normalize(text.trim());
     // The longest emoji, such as a family or a regional flag, join about ten code points.
     let is_one = symbol.graphemes(true).count() == 1 && symbol.chars().count() <= 12;
-    if is_one && !text.trim().chars().any(names::steers_text) {
+    if is_one && !names::is_blank(&symbol) && !text.trim().chars().any(names::steers_text) {
         Ok(symbol)
     } else {
         Err(NameErrorKind::Symbol)

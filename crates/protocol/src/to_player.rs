@@ -12,7 +12,6 @@ use crate::{LeagueName, Name, Refusal, RoomName, Update, Version, View, seats_sc
 /// Any message from the server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ServerMessage {
     /// The client has a seat.
     Setup(Setup),
@@ -64,7 +63,6 @@ impl ServerMessage {
 
 /// Gives a client its seat. Another may follow between games, and changes the seat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Setup {
     /// The seat.
     #[schemars(with = "u8")]
@@ -104,7 +102,6 @@ impl Setup {
 
 /// A position, sent to both players. It is a prompt for the one that `current_turn` names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct State {
     /// The position.
     #[serde(flatten)]
@@ -140,7 +137,6 @@ impl State {
 
 /// The end of a game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct GameOver {
     /// `Player 1 Wins!`, `Player 2 Wins!` or `Global Draw!`. An aborted game, of which only protocol 2
     /// clients hear, has the last.
@@ -206,7 +202,6 @@ impl GameOver {
 
 /// The end of a series. Agents are then closed with code 1000.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct SeriesOver {
     /// The seat with more wins, or 0.
     #[schemars(with = "u8")]

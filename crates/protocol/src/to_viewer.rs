@@ -8,7 +8,6 @@ use crate::{ErrorCode, Name, Refusal, RoomName, Snapshot, Symbol, seats_schema::
 
 /// Everything about a room now. Each update replaces the last, so a slow viewer may skip some.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Update {
     /// The running game's position; between games, the last one's. `valid_actions` is empty unless
     /// `status` is `playing`.
@@ -91,7 +90,6 @@ impl Update {
 /// What a room is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Status {
     /// A seat is free.
     Waiting,
@@ -105,7 +103,6 @@ pub enum Status {
 
 /// The settings in force in a room. They mean what they do in [`RoomOptions`](crate::RoomOptions).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct RoomSettings {
     /// Where each game starts; null for the empty board.
     pub position: Option<String>,
@@ -138,7 +135,6 @@ pub struct RoomSettings {
 /// What sits in a seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum PlayerKind {
     /// A program that connected.
     Agent,
@@ -150,7 +146,6 @@ pub enum PlayerKind {
 
 /// Who is in a seat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct PlayerInfo {
     /// Their name.
     pub name: Name,
@@ -176,7 +171,6 @@ impl PlayerInfo {
 
 /// An answer that the room is waiting for. Times are as of when the update was made.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Awaiting {
     /// Who owes it.
     #[schemars(with = "u8")]
@@ -198,7 +192,6 @@ impl Awaiting {
 
 /// A message from a player that was refused.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct RefusedMove {
     /// Who sent it.
     #[schemars(with = "u8")]
@@ -238,7 +231,6 @@ impl RefusedMove {
 
 /// How a game ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct LastResult {
     /// The id of its record.
     pub game_id: String,

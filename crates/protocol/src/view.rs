@@ -4,14 +4,11 @@ use std::fmt::Write;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use uttt_core::{
-    Board, Cell, Game, NotationError, Outcome, Player, Position, Variant, exhaustive::PositionKind,
-};
+use uttt_core::{Board, Cell, Game, NotationError, Outcome, Player, Position, Variant};
 
 /// What the next action does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Phase {
     /// It marks a cell.
     #[default]
@@ -28,7 +25,6 @@ impl Phase {
 
 /// The fields that describe a position to a player.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct View {
     /// Who acts next.
     #[schemars(with = "u8")]
@@ -91,10 +87,10 @@ pub(crate) fn numbers_of(position: &Position) -> Option<[[u32; 3]; 3]> {
 impl View {
     /// Describes `position`, which `last_move` led to.
     pub fn new(position: &Position, last_move: Option<Cell>) -> Self {
-        let (active_macro, phase) = match position.kind() {
-            PositionKind::Ultimate(game) if game.is_picking() => (None, Phase::Send),
-            PositionKind::Ultimate(game) => (game.forced_board().map(row_and_column), Phase::Move),
-            PositionKind::Grid(_) | PositionKind::OddsEvens(_) => (None, Phase::Move),
+        let (active_macro, phase) = match position {
+            Position::Ultimate(game) if game.is_picking() => (None, Phase::Send),
+            Position::Ultimate(game) => (game.forced_board().map(row_and_column), Phase::Move),
+            Position::Grid(_) | Position::OddsEvens(_) => (None, Phase::Move),
         };
         Self {
             current_turn: position.to_move(),
@@ -137,7 +133,6 @@ impl View {
 
 /// A [`View`] with everything else that drawing the position takes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Snapshot {
     /// What a player is told.
     #[serde(flatten)]
@@ -167,13 +162,13 @@ pub(crate) fn line_of(position: &Position) -> Option<Vec<Cell>> {
 impl Snapshot {
     /// Describes `position`, which `last_move` led to.
     pub fn new(position: &Position, last_move: Option<Cell>) -> Self {
-        let (sends_to, vanishing) = match position.kind() {
-            PositionKind::Ultimate(game) => {
+        let (sends_to, vanishing) = match position {
+            Position::Ultimate(game) => {
                 let target = |cell| game.after(cell).forced_board().map(row_and_column);
                 (game.moves().map(target).collect(), None)
             }
-            PositionKind::Grid(_) => (Vec::new(), None),
-            PositionKind::OddsEvens(game) => (Vec::new(), game.vanishing()),
+            Position::Grid(_) => (Vec::new(), None),
+            Position::OddsEvens(game) => (Vec::new(), game.vanishing()),
         };
         Self {
             view: View::new(position, last_move),

@@ -10,7 +10,7 @@ mod moves;
 mod planes;
 mod player;
 mod position;
-mod records;
+mod record_file;
 mod seat;
 mod study;
 mod svg;
@@ -26,7 +26,7 @@ mod _native {
         planes::{observation, observation_shape},
         player::Player,
         position::Position,
-        records::RecordFile,
+        record_file::{RecordFile, record_files},
         seat::Seat,
         study::{analyze, solve},
         turn::Turn,

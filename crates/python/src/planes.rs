@@ -1,12 +1,9 @@
 //! A position as the planes that a net reads. `docs/python.md` lists them.
 
 use pyo3::{prelude::*, types::PyByteArray};
-use uttt_core::{
-    Board, Cell, Game, Grid, OddsEvens, Player, Ultimate, Variant,
-    exhaustive::{PositionKind, VariantKind},
-};
+use uttt_core::{Board, Cell, Game, Grid, OddsEvens, Player, Position, Ultimate, Variant};
 
-use crate::{arguments, position::Position};
+use crate::arguments;
 
 const OWN: usize = 0;
 const OPPONENT: usize = 1;
@@ -19,11 +16,11 @@ const AGES: usize = 3;
 
 /// The height, the width and the number of planes, which is the order of an observation's bytes.
 pub fn shape(variant: Variant) -> [usize; 3] {
-    let planes = match variant.kind() {
-        VariantKind::Classic | VariantKind::Grid(_) => PLAYABLE + 1,
-        VariantKind::Ultimate | VariantKind::UltimateCount => PICKING,
-        VariantKind::UltimateSender => PICKING + 1,
-        VariantKind::OddsEvens => AGES + 6,
+    let planes = match variant {
+        Variant::Classic | Variant::Grid(_) => PLAYABLE + 1,
+        Variant::Ultimate | Variant::UltimateCount => PICKING,
+        Variant::UltimateSender => PICKING + 1,
+        Variant::OddsEvens => AGES + 6,
     };
     [variant.height().into(), variant.width().into(), planes]
 }
@@ -34,13 +31,13 @@ pub fn action(cell: Cell, width: usize) -> usize {
 }
 
 /// Writes what `viewer` sees into `planes`, and the legal actions into `mask`. Both must be zeros.
-pub fn write(position: &uttt_core::Position, viewer: Player, planes: &mut [u8], mask: &mut [u8]) {
+pub fn write(position: &Position, viewer: Player, planes: &mut [u8], mask: &mut [u8]) {
     let [_, width, depth] = shape(position.variant());
-    match position.kind() {
-        PositionKind::Ultimate(game) if depth > PICKING => ultimate::<{ PICKING + 1 }>(game, viewer, planes),
-        PositionKind::Ultimate(game) => ultimate::<PICKING>(game, viewer, planes),
-        PositionKind::Grid(game) => grid(game, viewer, planes),
-        PositionKind::OddsEvens(game) => odds_evens(game, viewer, planes),
+    match position {
+        Position::Ultimate(game) if depth > PICKING => ultimate::<{ PICKING + 1 }>(game, viewer, planes),
+        Position::Ultimate(game) => ultimate::<PICKING>(game, viewer, planes),
+        Position::Grid(game) => grid(game, viewer, planes),
+        Position::OddsEvens(game) => odds_evens(game, viewer, planes),
     }
     let allow = |cell| {
         let action = action(cell, width);
@@ -125,7 +122,7 @@ pub fn observation_shape(variant: &str) -> PyResult<(usize, usize, usize)> {
 #[pyfunction]
 pub fn observation<'py>(
     py: Python<'py>,
-    position: &Position,
+    position: &crate::position::Position,
     viewer: u8,
 ) -> PyResult<Bound<'py, PyByteArray>> {
     let viewer = viewer.try_into().map_err(arguments::value_error)?;

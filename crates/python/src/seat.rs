@@ -76,7 +76,7 @@ impl Seat {
         };
         self.has_ended = true;
         let Some(error) = end else { return Ok(None) };
-        let message = format!("error: {}\n", terminal::printable(&error.to_string()));
+        let message = format!("error: {}\n", uttt_core::text::printable_line(&error.to_string()));
         Err(exit(py, "stderr", &message, agents::cli::exit_status(&error).into()))
     }
 

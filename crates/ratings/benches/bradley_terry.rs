@@ -2,7 +2,8 @@
 
 use std::{hint::black_box, time::Instant};
 
-use ratings::{Tally, bradley_terry};
+use ratings::{Pairing, Trial, bradley_terry};
+use uttt_core::Wdl;
 
 fn main() {
     for (players, opponents) in [(200, 199), (5000, 10)] {
@@ -14,19 +15,14 @@ fn main() {
         let tally = |index: usize| {
             let a = index % players;
             let b = below(players);
-            Tally {
-                a,
-                b,
-                wins: below(10 * a / players + 3) as u64,
-                draws: 1,
-                losses: below(10 * b / players + 3) as u64,
-            }
+            let [wins, losses] = [a, b].map(|player| below(10 * player / players + 3) as u64);
+            Pairing::of_games(a, b, Wdl { wins, draws: 1, losses })
         };
-        let tallies: Vec<Tally> = (0..players * opponents).map(tally).collect();
+        let tallies: Vec<Pairing> = (0..players * opponents).map(tally).collect();
         // The fastest of several runs is the one that other programs disturbed least.
         let time = |_| {
             let start = Instant::now();
-            black_box(bradley_terry(players, black_box(&tallies)));
+            black_box(bradley_terry(players, black_box(&tallies), Trial::Game));
             start.elapsed()
         };
         println!(

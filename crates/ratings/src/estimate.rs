@@ -1,9 +1,11 @@
 //! One player's lead over another.
 
+use uttt_core::Wdl;
+
 use crate::{
     Pairs,
     elo::{Z_95, elo_of_score, score_of_elo},
-    sample::{STUDENT_TRIALS, Sample, Trial},
+    sample::{STUDENT_TRIALS, Sample, Trial, Trials},
 };
 
 /// Fewer trials than this say too little about their own variance, so the largest is assumed.
@@ -35,19 +37,18 @@ pub struct Estimate {
 
 impl Estimate {
     /// From independent games.
-    pub fn of_games(wins: u64, draws: u64, losses: u64) -> Self {
-        let games = Pairs([losses, 0, draws, 0, wins]);
-        Self::with_repeats(games, games, Trial::Game)
+    pub fn of_games(results: Wdl) -> Self {
+        Self::with_repeats(Trials::independent(results.into()), Trial::Game)
     }
 
     /// From game pairs that all differ.
     pub fn of_pairs(pairs: Pairs) -> Self {
-        Self::with_repeats(pairs, pairs, Trial::Pair)
+        Self::with_repeats(Trials::independent(pairs), Trial::Pair)
     }
 
     /// From trials of which some repeat others. The lead follows the score of `all`, but only the
     /// `distinct` ones are evidence: they set the interval's width, and it surrounds their score too.
-    pub fn with_repeats(all: Pairs, distinct: Pairs, trial: Trial) -> Self {
+    pub fn with_repeats(Trials { all, distinct }: Trials, trial: Trial) -> Self {
         if distinct.count() == 0 {
             let high = elo_of_score(1.0 - SCORE_EPSILON);
             return Self {

@@ -21,14 +21,12 @@ mod sample;
 mod skill;
 mod sprt;
 
-pub use bradley_terry::{
-    PairTally, Rating, Tally, anchored_ratings, bradley_terry, bradley_terry_with_repeats,
-};
+pub use bradley_terry::{Pairing, Rating, anchored_ratings, bradley_terry};
 pub use estimate::Estimate;
 pub use groups::groups;
 pub use lead::Lead;
 pub use matchmaker::{Matchmaker, Opponent};
 pub use placement::{OffLadder, Placement, Rung};
-pub use sample::{Pairs, Trial};
+pub use sample::{Pairs, Trial, Trials};
 pub use skill::Skill;
 pub use sprt::{Decision, Sprt, SprtError};

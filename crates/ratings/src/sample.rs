@@ -1,9 +1,11 @@
 //! Results counted by score.
 
+use uttt_core::Wdl;
+
 /// Game pairs, counted by one player's points in them: 0, ½, 1, 1½ and 2.
 ///
 /// A pair is one opening played from both sides. Its two games share their luck, so it is one trial.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pairs(pub [u64; 5]);
 
 impl Pairs {
@@ -17,6 +19,41 @@ impl Pairs {
     pub fn reversed(mut self) -> Self {
         self.0.reverse();
         self
+    }
+}
+
+impl From<Wdl> for Pairs {
+    /// Single games, each counted as a [`Trial::Game`].
+    fn from(Wdl { wins, draws, losses }: Wdl) -> Self {
+        Self([losses, 0, draws, 0, wins])
+    }
+}
+
+/// Trials of which some may repeat others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Trials {
+    /// Every trial, which gives the score.
+    pub all: Pairs,
+    /// The trials that repeat no other, which give the score its weight.
+    pub distinct: Pairs,
+}
+
+impl Trials {
+    /// Trials that all differ.
+    pub fn independent(pairs: Pairs) -> Self {
+        Self { all: pairs, distinct: pairs }
+    }
+
+    /// Counts a trial in which the player scored `half_points`, from 0 to 4.
+    pub fn add(&mut self, half_points: usize, is_distinct: bool) {
+        self.all.0[half_points] += 1;
+        self.distinct.0[half_points] += u64::from(is_distinct);
+    }
+
+    /// The same trials as the opponent counts them.
+    #[must_use]
+    pub fn reversed(self) -> Self {
+        Self { all: self.all.reversed(), distinct: self.distinct.reversed() }
     }
 }
 

@@ -3,6 +3,7 @@
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus as Rng};
 use ratings::*;
+use uttt_core::Wdl;
 
 /// A kind of game, by what the first mover makes of it against an equal.
 #[derive(Clone, Copy)]
@@ -94,7 +95,8 @@ fn so_do_equal_players_in_games_that_belong_to_no_pair() {
             let rate = percent(10_000, |rng| {
                 let mut results = [0; 3];
                 (0..games).for_each(|_| results[equal.half_points(rng.random_range(0..2), rng)] += 1);
-                Estimate::of_games(results[2], results[1], results[0]).is_decisive()
+                Estimate::of_games(Wdl { wins: results[2], draws: results[1], losses: results[0] })
+                    .is_decisive()
             });
             assert!(rate <= 5.0, "{rate}% in {games} games: {}", game.name);
         }
@@ -119,13 +121,13 @@ fn the_interval_holds_any_true_lead() {
 fn names_a_leader(players: usize, pairings: &[(usize, usize, Chances)], games: u32, rng: &mut Rng) -> bool {
     let play = |(a, b, chances): &(usize, usize, Chances)| {
         let pairs = chances.play(games, rng);
-        PairTally { a: *a, b: *b, all: pairs, distinct: pairs }
+        Pairing { a: *a, b: *b, trials: Trials::independent(pairs) }
     };
-    let tallies: Vec<PairTally> = pairings.iter().map(play).collect();
-    let ratings = bradley_terry_with_repeats(players, &tallies, Trial::Pair);
+    let tallies: Vec<Pairing> = pairings.iter().map(play).collect();
+    let ratings = bradley_terry(players, &tallies, Trial::Pair);
     let mut ranking: Vec<usize> = (0..players).collect();
     ranking.sort_by(|&a, &b| ratings[b].rating.total_cmp(&ratings[a].rating));
-    let met = |a, b| tallies.iter().find(|tally| (tally.a, tally.b) == (a, b)).map(|tally| tally.all);
+    let met = |a, b| tallies.iter().find(|tally| (tally.a, tally.b) == (a, b)).map(|tally| tally.trials.all);
     let direct = met(ranking[0], ranking[1]).or(met(ranking[1], ranking[0]).map(Pairs::reversed));
     Lead::of(ratings[ranking[0]], ratings[ranking[1]], &Estimate::of_pairs(direct.unwrap_or_default()))
         .is_some()

@@ -2,6 +2,7 @@
 
 use proptest::{prelude::*, test_runner::RngSeed};
 use ratings::*;
+use uttt_core::Wdl;
 
 fn two_places(value: f64) -> String {
     format!("{value:.2}")
@@ -23,7 +24,7 @@ fn expected(elo: f64) -> f64 {
 #[test]
 fn fastchess_values() {
     for (estimate, elo, error) in [
-        (Estimate::of_games(136, 111, 96), "40.70", 30.43),
+        (Estimate::of_games(Wdl { wins: 136, draws: 111, losses: 96 }), "40.70", 30.43),
         (Estimate::of_pairs(Pairs([34, 54, 63, 64, 75])), "55.58", 27.65),
         (Estimate::of_pairs(Pairs([332, 433, 498, 333, 334])), "-8.64", 10.33),
     ] {
@@ -67,8 +68,8 @@ fn all_draws_leave_room_for_a_small_lead() {
 fn repeats_are_no_evidence() {
     let all = Pairs([0, 0, 0, 0, 50]);
     let distinct = Pairs([0, 0, 0, 0, 1]);
-    assert_eq!(Estimate::with_repeats(all, distinct, Trial::Pair), Estimate::of_pairs(distinct));
-    let rated = bradley_terry_with_repeats(2, &[PairTally { a: 0, b: 1, all, distinct }], Trial::Pair);
+    assert_eq!(Estimate::with_repeats(Trials { all, distinct }, Trial::Pair), Estimate::of_pairs(distinct));
+    let rated = bradley_terry(2, &[Pairing { a: 0, b: 1, trials: Trials { all, distinct } }], Trial::Pair);
     assert!(rated[0].low < 0.0 && rated[0].rating > 0.0, "{rated:?}");
 }
 
@@ -92,7 +93,7 @@ fn rating_intervals_hold_the_truth_95_times_in_100() {
     for _ in 0..300 {
         let mut tallies = Vec::new();
         for (a, b) in (0..6).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            let mut tally = Tally { a, b, wins: 0, draws: 0, losses: 0 };
+            let mut tally = Wdl::default();
             for _ in 0..40 {
                 match roll() - expected(truth[a] - truth[b]) {
                     ..-0.1 => tally.wins += 1,
@@ -100,9 +101,9 @@ fn rating_intervals_hold_the_truth_95_times_in_100() {
                     _ => tally.losses += 1,
                 }
             }
-            tallies.push(tally);
+            tallies.push(Pairing::of_games(a, b, tally));
         }
-        let ratings = bradley_terry(6, &tallies);
+        let ratings = bradley_terry(6, &tallies, Trial::Game);
         held += ratings.iter().zip(truth).filter(|(r, elo)| (r.low..r.high).contains(elo)).count();
     }
     assert!((1675..1750).contains(&held), "{held} of 1800");
@@ -111,16 +112,16 @@ fn rating_intervals_hold_the_truth_95_times_in_100() {
 #[test]
 fn two_ratings_agree_with_the_match_estimate() {
     let pairs = Pairs([34, 54, 63, 64, 75]);
-    let rated =
-        bradley_terry_with_repeats(2, &[PairTally { a: 0, b: 1, all: pairs, distinct: pairs }], Trial::Pair);
+    let rated = bradley_terry(2, &[Pairing { a: 0, b: 1, trials: Trials::independent(pairs) }], Trial::Pair);
     assert!((rated[0].rating - rated[1].rating - 55.58).abs() < 0.1, "{rated:?}");
     assert!((rated[0].high - rated[0].low - 27.65).abs() < 0.1, "{rated:?}");
 }
 
 #[test]
 fn thousands_of_sparse_players_keep_their_order() {
-    let tally = |a: usize| Tally { a, b: a + 1, wins: 90, draws: 0, losses: 10 };
-    let ratings = bradley_terry(5000, &(0..4999).filter(|a| a % 5 != 4).map(tally).collect::<Vec<_>>());
+    let tally = |a: usize| Pairing::of_games(a, a + 1, Wdl { wins: 90, draws: 0, losses: 10 });
+    let ratings =
+        bradley_terry(5000, &(0..4999).filter(|a| a % 5 != 4).map(tally).collect::<Vec<_>>(), Trial::Game);
     for group in ratings.chunks(5) {
         assert!(group.is_sorted_by(|a, b| a.rating > b.rating + 300.0), "{group:?}");
         // Nothing says how one group compares with another.
@@ -140,11 +141,11 @@ proptest! {
         let distinct = Pairs(counts);
         let mut all = Pairs(counts);
         all.0[3] *= repeats;
-        let estimate = Estimate::with_repeats(all, distinct, Trial::Pair);
+        let estimate = Estimate::with_repeats(Trials { all, distinct }, Trial::Pair);
         prop_assert!(estimate.error().is_finite() && estimate.low < estimate.elo && estimate.elo < estimate.high);
         prop_assert_eq!(estimate.is_decisive(), (estimate.los - 0.5).abs() > 0.475);
         prop_assert!(distinct.count() >= 5 || !estimate.is_decisive());
-        let mirrored = Estimate::with_repeats(all.reversed(), distinct.reversed(), Trial::Pair);
+        let mirrored = Estimate::with_repeats(Trials { all, distinct }.reversed(), Trial::Pair);
         prop_assert!((estimate.low + mirrored.high).abs() < 1e-3);
         prop_assert!("-5,10".parse::<Sprt>().unwrap().llr(all).is_finite());
     }
@@ -153,11 +154,11 @@ proptest! {
     fn ratings_are_finite_centred_and_blind_to_order(
         results in prop::collection::vec((0..9_usize, 0..9_usize, count(), count(), count()), 0..20),
     ) {
-        let tallies = results.iter().map(|&(a, b, wins, draws, losses)| Tally { a, b, wins, draws, losses });
-        let ratings = bradley_terry(8, &tallies.clone().collect::<Vec<_>>());
+        let tallies = results.iter().map(|&(a, b, wins, draws, losses)| Pairing::of_games(a, b, Wdl { wins, draws, losses }));
+        let ratings = bradley_terry(8, &tallies.clone().collect::<Vec<_>>(), Trial::Game);
         prop_assert!(ratings.iter().all(|r| r.low < r.rating && r.rating < r.high && r.high - r.low < 1e5));
         prop_assert!(ratings.iter().map(|r| r.rating).sum::<f64>().abs() < 1e-6);
-        let turned = tallies.rev().map(|t| Tally { a: t.b, b: t.a, wins: t.losses, losses: t.wins, ..t });
-        prop_assert_eq!(ratings, bradley_terry(8, &turned.collect::<Vec<_>>()));
+        let turned = tallies.rev().map(|t| Pairing { a: t.b, b: t.a, trials: t.trials.reversed() });
+        prop_assert_eq!(ratings, bradley_terry(8, &turned.collect::<Vec<_>>(), Trial::Game));
     }
 }

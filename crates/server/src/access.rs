@@ -4,9 +4,8 @@ use std::{borrow::Cow, fmt, net::IpAddr};
 
 use axum::http::Uri;
 use protocol::{ErrorCode, Hello, LeagueName, Name, Refusal, RoomName, Version};
+use store::league::{has_key, mask_keys};
 use subtle::ConstantTimeEq;
-
-use crate::league::{has_key, mask_keys};
 
 /// Who is let in.
 #[derive(Clone, Default)]

@@ -4,6 +4,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use protocol::Name;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
+use store::base32;
 
 /// A player or a viewer, across all its connections. Clients are numbered in order of arrival.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,12 +30,6 @@ impl RoomId {
     pub const MAIN: Self = Self(0);
 }
 
-/// Digits and letters in sorting order, without those that are easily taken for others.
-const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
-
-/// How many characters a secret has.
-pub const SECRET_LENGTH: usize = 26;
-
 const ADJECTIVES: [&str; 16] = [
     "amber", "bold", "brisk", "calm", "coral", "deft", "eager", "jade", "keen", "lucky", "merry", "nimble",
     "quiet", "silver", "swift", "witty",
@@ -51,14 +46,6 @@ pub struct IdGenerator {
     last_id: u128,
 }
 
-pub fn is_base32(byte: u8) -> bool {
-    ALPHABET.contains(&byte)
-}
-
-fn base32(bits: u128, digits: u32) -> String {
-    (0..digits).rev().map(|digit| char::from(ALPHABET[(bits >> (5 * digit)) as usize % 32])).collect()
-}
-
 impl IdGenerator {
     pub fn new(rng: StdRng) -> Self {
         Self { rng, last_id: 0 }
@@ -70,7 +57,7 @@ impl IdGenerator {
     }
 
     pub fn secret(&mut self) -> String {
-        base32(self.rng.random(), SECRET_LENGTH as u32)
+        base32::secret(&mut self.rng)
     }
 
     pub fn seed(&mut self) -> u64 {
@@ -81,7 +68,7 @@ impl IdGenerator {
     pub fn record_id(&mut self, now: SystemTime) -> String {
         let ms = now.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis();
         self.last_id = (self.last_id + 1).max(ms << 16 | u128::from(self.rng.random::<u16>()));
-        base32(self.last_id, 12)
+        base32::encode(self.last_id, 12)
     }
 
     pub fn name(&mut self) -> Name {

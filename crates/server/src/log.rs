@@ -40,7 +40,7 @@ impl Log {
         };
         if wanted.parse::<LevelFilter>().is_err()
             && !wanted.contains(['=', ','])
-            && !wanted.starts_with("server")
+            && !["server", "store"].iter().any(|target| wanted.starts_with(target))
         {
             tracing::warn!(RUST_LOG = wanted, "that is not a level: use error, warn, info, debug or trace");
         }

@@ -1,9 +1,10 @@
 //! The routes and the runtime, put together.
 
 use axum::Router;
+use store::StoreError;
 use tokio::net::TcpListener;
 
-use crate::{config::Config, http, runtime::Runtime, store::StoreError};
+use crate::{config::Config, http, runtime::Runtime};
 
 /// A running lobby, ready to be served. Clones share it.
 #[derive(Clone)]

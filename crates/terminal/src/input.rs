@@ -1,11 +1,6 @@
 //! Moves as people type them.
 
-use uttt_core::{
-    Board, Cell, Game, Position, Ultimate, Variant,
-    exhaustive::{PositionKind, VariantKind},
-};
-
-use crate::text::quoted;
+use uttt_core::{Board, Cell, Game, Position, Ultimate, Variant, text::quoted};
 
 /// Typed text that is not a legal move. The message says why, and what to type.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -54,15 +49,15 @@ impl MoveInput {
     pub fn prompt(&self) -> String {
         let variant = self.position.variant();
         let mover = self.position.to_move();
-        match (self.position.kind(), self.board()) {
+        match (&self.position, self.board()) {
             (_, Some(board)) => format!("cell in board {} (1-9)", board.index() + 1),
-            (PositionKind::Ultimate(game), _) if game.is_picking() => {
+            (Position::Ultimate(game), _) if game.is_picking() => {
                 format!("board that {} must play in (1-9)", mover.opponent())
             }
-            (PositionKind::Ultimate(_), _) => "board to play in (1-9)".into(),
-            (PositionKind::OddsEvens(game), _) => format!("square for number {} (1-9)", game.next_number()),
-            (PositionKind::Grid(_), _) if has_nine_cells(variant) => "cell (1-9)".into(),
-            (PositionKind::Grid(_), _) => "cell (x,y)".into(),
+            (Position::Ultimate(_), _) => "board to play in (1-9)".into(),
+            (Position::OddsEvens(game), _) => format!("square for number {} (1-9)", game.next_number()),
+            (Position::Grid(_), _) if has_nine_cells(variant) => "cell (1-9)".into(),
+            (Position::Grid(_), _) => "cell (x,y)".into(),
         }
     }
 
@@ -124,13 +119,13 @@ impl MoveInput {
     /// Refuses a taken cell by its key, since the rules' own message would give coordinates.
     fn vacant(&self, cell: Cell) -> Result<Cell, InputError> {
         let key = Board::target_of(cell).index() + 1;
-        match self.position.kind() {
+        match &self.position {
             _ if self.position.mark(cell).is_none() => Ok(cell),
-            PositionKind::OddsEvens(game) if game.vanishing() == Some(cell) => Err(InputError(format!(
+            Position::OddsEvens(game) if game.vanishing() == Some(cell) => Err(InputError(format!(
                 "Square {key} is still taken: its number vanishes only after this move."
             ))),
-            PositionKind::OddsEvens(_) => Err(InputError(format!("Square {key} is already taken."))),
-            PositionKind::Ultimate(_) | PositionKind::Grid(_) => {
+            Position::OddsEvens(_) => Err(InputError(format!("Square {key} is already taken."))),
+            Position::Ultimate(_) | Position::Grid(_) => {
                 Err(InputError(format!("Cell {key} is already taken.")))
             }
         }
@@ -141,26 +136,26 @@ impl MoveInput {
 pub fn move_name(position: &Position, cell: Cell) -> String {
     let board = Board::containing(cell).index() + 1;
     let key = Board::target_of(cell).index() + 1;
-    match position.kind() {
-        PositionKind::Ultimate(game) if game.is_picking() => format!("board {board}"),
-        PositionKind::Ultimate(_) => format!("board {board}, cell {key}"),
-        PositionKind::OddsEvens(_) => format!("square {key}"),
-        PositionKind::Grid(_) if has_nine_cells(position.variant()) => format!("cell {key}"),
-        PositionKind::Grid(_) => cell.to_string(),
+    match position {
+        Position::Ultimate(game) if game.is_picking() => format!("board {board}"),
+        Position::Ultimate(_) => format!("board {board}, cell {key}"),
+        Position::OddsEvens(_) => format!("square {key}"),
+        Position::Grid(_) if has_nine_cells(position.variant()) => format!("cell {key}"),
+        Position::Grid(_) => cell.to_string(),
     }
 }
 
 /// The ways to type a move of `variant`, as whole lines.
 pub fn how_to_type(variant: Variant) -> &'static str {
-    match variant.kind() {
-        VariantKind::Ultimate | VariantKind::UltimateCount | VariantKind::UltimateSender => {
+    match variant {
+        Variant::Ultimate | Variant::UltimateCount | Variant::UltimateSender => {
             "Boards and cells are 1-9 in reading order. On a free move type the board and\n\
              then the cell, or both at once: 5 3. Or type x,y from 0 at the top left.\n"
         }
-        VariantKind::Grid(_) if !has_nine_cells(variant) => {
+        Variant::Grid(_) if !has_nine_cells(variant) => {
             "Type x,y: the column and then the row, from 0 at the top left.\n"
         }
-        VariantKind::Classic | VariantKind::Grid(_) | VariantKind::OddsEvens => {
+        Variant::Classic | Variant::Grid(_) | Variant::OddsEvens => {
             "Type 1-9 in reading order, or x,y from 0 at the top left.\n"
         }
     }

@@ -1,4 +1,4 @@
-//! Boards drawn as text, typed moves, the terminal game, and the readers of users' files.
+//! Boards drawn as text, typed moves, and the terminal game.
 //!
 //! This crate is internal to uttt: its API may change in any release.
 //!
@@ -13,21 +13,13 @@
 //! ```
 
 mod board;
-mod encoding;
 mod game;
 mod input;
-mod log;
-mod record_text;
-mod records;
 mod style;
 mod text;
 
 pub use board::Diagram;
-pub use encoding::{decode, decode_stream, excerpt_encoding};
 pub use game::{Console, PlayError, PlayOptions, PlayerSpec, first_mark, play};
 pub use input::{InputError, MoveInput, how_to_type, is_quit, move_name};
-pub use log::{Log, LogError, LogFile, LoggedGame};
-pub use record_text::{ReadError, RecordText, parse_record};
-pub use records::{JsonRecords, Records, read_records};
 pub use style::Style;
-pub use text::{printable, read_line};
+pub use text::read_line;

@@ -1,6 +1,8 @@
-//! Reading untrusted lines, and printing untrusted text safely.
+//! Reading what is typed.
 
 use std::io::{self, BufRead, Read};
+
+use uttt_core::text::trim;
 
 const MAX_LINE_BYTES: u64 = 4096;
 
@@ -15,28 +17,4 @@ pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
         input.skip_until(b'\n')?;
     }
     Ok(Some(trim(&String::from_utf8_lossy(&bytes)).to_owned()))
-}
-
-/// Trims white space and byte-order marks.
-pub(crate) fn trim(text: &str) -> &str {
-    text.trim_matches(|character: char| character.is_whitespace() || character == '\u{feff}')
-}
-
-/// `text` with every character that could steer a terminal escaped.
-pub fn printable(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        if uttt_core::names::steers_text(character) {
-            escaped.extend(character.escape_default());
-        } else {
-            escaped.push(character);
-        }
-    }
-    escaped
-}
-
-/// The start of `text` in quotes, for a message.
-pub(crate) fn quoted(text: &str) -> String {
-    let start: String = text.chars().take(40).collect();
-    format!("\"{}{}\"", printable(&start), if start.len() < text.len() { "..." } else { "" })
 }

@@ -4,14 +4,9 @@ use std::{fmt, hash::Hash};
 
 use crate::{Cell, IllegalMove, Outcome, Player, Variant, illegal::IllegalMoveKind};
 
-pub(crate) mod sealed {
-    pub trait Sealed {}
-}
-
 /// A valid position of some variant, and the rules that lead on from it.
 ///
 /// `Display` writes the position's notation, which [`Position::parse`](crate::Position::parse) reads back.
-/// The trait is sealed: only this crate implements it.
 ///
 /// ```
 /// use uttt_core::{Cell, Game, Outcome, Position, Variant};
@@ -24,9 +19,7 @@ pub(crate) mod sealed {
 /// assert_eq!(winning_move(&position), Some(Cell::new(2, 0)));
 /// # Ok::<(), uttt_core::NotationError>(())
 /// ```
-pub trait Game:
-    sealed::Sealed + Copy + Eq + Hash + fmt::Debug + fmt::Display + Send + Sync + 'static
-{
+pub trait Game: Copy + Eq + Hash + fmt::Debug + fmt::Display + Send + Sync + 'static {
     /// The rules in force.
     fn variant(&self) -> Variant;
 

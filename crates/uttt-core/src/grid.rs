@@ -5,7 +5,7 @@ use std::fmt;
 use crate::{
     Cell, Game, GridSize, IllegalMove, NotationError, Outcome, Player, Variant,
     cell_set::CellSet,
-    game::{check_move, sealed::Sealed},
+    game::check_move,
     illegal::IllegalMoveKind,
     notation::{self, Fields, bail},
 };
@@ -114,8 +114,6 @@ impl Grid {
         line.unwrap_or_default()
     }
 }
-
-impl Sealed for Grid {}
 
 impl Game for Grid {
     #[inline]

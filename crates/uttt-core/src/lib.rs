@@ -23,8 +23,6 @@
 mod bitboard;
 mod board;
 mod cell_set;
-#[doc(hidden)]
-pub mod exhaustive;
 mod game;
 mod grid;
 mod illegal;
@@ -37,10 +35,13 @@ mod record;
 mod scoresheet;
 mod seats;
 mod series;
+mod stable_hash;
+pub mod text;
 mod time_control;
 mod types;
 mod ultimate;
 mod variant;
+mod wdl;
 
 pub use board::Board;
 pub use game::Game;
@@ -54,7 +55,9 @@ pub use record::{Record, RecordError, Schedule};
 pub use scoresheet::Scoresheet;
 pub use seats::Seats;
 pub use series::{NextStarter, Score};
+pub use stable_hash::{StableRng, stable_hash};
 pub use time_control::TimeControl;
 pub use types::{Cell, Outcome, ParseCellError, Player, Reason};
 pub use ultimate::Ultimate;
 pub use variant::{GridSize, Variant, VariantError};
+pub use wdl::{GameResult, Wdl};

@@ -13,13 +13,13 @@
 //! ```
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use unicode_width::UnicodeWidthChar;
 
 /// The most characters in a name. It may have as many combining marks besides.
 const MAX_CHARACTERS: usize = 40;
 
 /// Why text cannot be a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum InvalidName {
     /// A player's name is empty or too long.
     #[error("a name has 1 to 40 characters")]
@@ -27,6 +27,9 @@ pub enum InvalidName {
     /// A player's name has a character that [steers text](steers_text).
     #[error("a name cannot hold line breaks or other control characters")]
     ControlCharacter,
+    /// A player's name would show as a blank.
+    #[error("a name needs at least one visible character")]
+    Blank,
     /// A room's name is empty, too long, or has punctuation or spaces.
     #[error("a room's name is 1 to 40 letters, digits, - or _")]
     Room,
@@ -36,7 +39,7 @@ pub enum InvalidName {
 pub fn normalize(text: &str) -> String {
     let spaced = text.chars().map(|character| if character.is_whitespace() { ' ' } else { character });
     let visible: String = spaced.filter(|&character| !is_invisible(character)).collect();
-    // A name with nothing visible in it stays a name.
+    // Stored games may have a name with nothing visible in it, which must not become the empty one.
     Some(visible.trim()).filter(|name| !name.is_empty()).unwrap_or(text).nfc().collect()
 }
 
@@ -56,6 +59,8 @@ pub fn player(text: &str) -> Result<String, InvalidName> {
         Err(InvalidName::Length)
     } else if text.trim().chars().any(steers_text) {
         Err(InvalidName::ControlCharacter)
+    } else if is_blank(&name) {
+        Err(InvalidName::Blank)
     } else {
         Ok(name)
     }
@@ -69,7 +74,14 @@ pub fn room(text: &str) -> Result<String, InvalidName> {
     let is_attached =
         |character| is_combining_mark(character) || matches!(character, '\u{200c}' | '\u{200d}');
     let is_word = name.starts_with(is_base) && name.chars().all(|it| is_base(it) || is_attached(it));
-    if is_word && has_allowed_length(&name) { Ok(name) } else { Err(InvalidName::Room) }
+    if is_word && has_allowed_length(&name) && !is_blank(&name) { Ok(name) } else { Err(InvalidName::Room) }
+}
+
+/// Whether `text` shows nothing: it has only spaces, marks with no letter, joiners and the like.
+pub fn is_blank(text: &str) -> bool {
+    // A Hangul filler, the empty Braille cell and the annotation marks take room and draw nothing.
+    let is_filler = |character| matches!(character, '\u{115f}' | '\u{2800}' | '\u{fff9}'..='\u{fffc}');
+    text.chars().all(|it| it.is_whitespace() || it.width().unwrap_or(0) == 0 || is_filler(it))
 }
 
 /// Whether this is a control character, a line separator, or a mark that reverses the text after it.
@@ -109,8 +121,21 @@ mod tests {
             assert_eq!(normalize(stored), "Zoë L", "{stored:?}");
             assert_eq!(player(stored), Err(InvalidName::ControlCharacter));
         }
-        for kept in ["می\u{200c}روم", "👩\u{200d}💻", "\u{200b}"] {
+        for kept in ["می\u{200c}روم", "👩\u{200d}💻"] {
             assert_eq!(player(kept).unwrap(), kept);
+        }
+    }
+
+    #[test]
+    fn a_name_with_nothing_visible_is_refused() {
+        let blanks = "\u{200b}\u{200d}\u{ad}\u{301}\u{34f}\u{115f}\u{1160}\u{180e}\u{2063}\u{2800}\u{3164}\
+                      \u{fe0f}\u{feff}\u{ffa0}\u{e0041}";
+        for blank in blanks.chars() {
+            for name in [blank.to_string(), format!("{blank}\u{3000}{blank}")] {
+                assert_eq!(player(&name), Err(InvalidName::Blank), "{name:?}");
+                assert_eq!(room(&name), Err(InvalidName::Room), "{name:?}");
+            }
+            assert!(player(&format!("a{blank}")).is_ok());
         }
     }
 

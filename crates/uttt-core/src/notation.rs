@@ -14,6 +14,9 @@ macro_rules! bail {
 }
 pub(crate) use bail;
 
+/// Several times the notation of the largest grid, with a comma and a space after each cell.
+const MAX_BYTES: usize = 4096;
+
 /// Notation split into its fields, not yet checked against any rules.
 pub(crate) struct Fields<'a> {
     pub(crate) rows: &'a str,
@@ -26,6 +29,9 @@ pub(crate) struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     pub(crate) fn split(text: &'a str, starter: Player) -> Result<Self, NotationError> {
+        if text.len() > MAX_BYTES {
+            bail!("a position takes at most {MAX_BYTES} bytes, and this text has {}", text.len());
+        }
         // A space is an empty cell, so only what an editor or a paste adds is trimmed.
         let mut fields = text.trim_matches(['\u{feff}', '\r', '\n', '\t']).split(';');
         let rows = fields.next().unwrap_or_default();

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::{
     Cell, Game, IllegalMove, NotationError, Outcome, Player, Variant, bitboard,
     cell_set::CellSet,
-    game::{check_move, sealed::Sealed},
+    game::check_move,
     illegal::IllegalMoveKind,
     notation::{self, Fields, bail},
 };
@@ -105,8 +105,6 @@ impl OddsEvens {
         Ok(game)
     }
 }
-
-impl Sealed for OddsEvens {}
 
 impl Game for OddsEvens {
     #[inline]

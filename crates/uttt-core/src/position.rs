@@ -4,14 +4,13 @@ use std::fmt;
 
 use crate::{
     Cell, Game, Grid, IllegalMove, NotationError, OddsEvens, Outcome, Player, Ultimate, Variant,
-    cell_set::CellSet, game::sealed::Sealed, notation::Fields, ultimate::Rule,
+    cell_set::CellSet, notation::Fields, ultimate::Rule,
 };
 
 /// A position of any variant.
 ///
 /// It is a [`Game`] itself. A search is faster if it matches once and is generic over what is inside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Position {
     /// `ultimate`, `ultimate-count` and `ultimate-sender`.
     Ultimate(Ultimate),
@@ -93,8 +92,6 @@ impl Position {
         }
     }
 }
-
-impl Sealed for Position {}
 
 impl Game for Position {
     #[inline]

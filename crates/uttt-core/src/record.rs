@@ -6,7 +6,7 @@ use serde::{
 };
 
 use crate::{
-    Cell, Game, IllegalMove, NotationError, Outcome, Player, Position, Reason, Scoresheet, Seats,
+    Cell, Game, GameResult, IllegalMove, NotationError, Outcome, Player, Position, Reason, Scoresheet, Seats,
     TimeControl, Variant, names,
 };
 
@@ -24,7 +24,6 @@ use crate::{
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Record {
     /// The version of this format. A record newer than [`Record::FORMAT`] is refused.
     #[serde(deserialize_with = "known_format")]
@@ -96,7 +95,6 @@ pub struct Record {
 
 /// A game's place in an arena's run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Schedule {
     /// A hash of the run's settings and players.
     pub run: String,
@@ -106,16 +104,8 @@ pub struct Schedule {
     pub leg: u8,
 }
 
-impl Schedule {
-    /// Game `leg` of pair `pair` in run `run`.
-    pub fn new(run: String, pair: u64, leg: u8) -> Self {
-        Self { run, pair, leg }
-    }
-}
-
 /// A record that does not describe a game that could have been played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum RecordError {
     /// The start position cannot be read.
     #[error("the start position is refused: {0}")]
@@ -169,6 +159,17 @@ impl Record {
             notes: None,
             output: None,
         }
+    }
+
+    /// How it ended for the player in `seat`, unless it was cut short.
+    pub fn result_for(&self, seat: Player) -> Option<GameResult> {
+        Some(self.winner?.result_for(seat))
+    }
+
+    /// Who lost by a fault, if anyone did: on time, by illegal moves or by leaving. Resigning is no fault.
+    pub fn seat_at_fault(&self) -> Option<Player> {
+        let is_fault = matches!(self.reason, Reason::Timeout | Reason::IllegalMoves | Reason::Disconnect);
+        self.winner?.winner().filter(|_| is_fault).map(Player::opponent)
     }
 
     /// The note on `moves[ply]`.

@@ -18,7 +18,6 @@ use crate::{Outcome, Player, Seats};
 /// assert_eq!(score.series_result(Some(2), None), Some(Outcome::Win(Player::O)));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Score {
     /// Games won from each seat.
     pub wins: Seats<u32>,
@@ -55,7 +54,6 @@ impl Score {
 /// Who starts the next game of a series.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum NextStarter {
     /// The players take turns.
     #[default]

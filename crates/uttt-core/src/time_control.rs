@@ -20,7 +20,6 @@ use crate::{Cell, Game, Position};
 /// assert_eq!(control.think_time(&start, time_left, bank).as_millis(), 2962);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct TimeControl {
     /// The most that one move may take; 0 is no such limit.
     pub move_ms: u32,

@@ -15,7 +15,6 @@ use serde::{Deserialize, Serialize};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-#[non_exhaustive]
 pub enum Variant {
     /// Nine small boards; three won boards in a line win, and with no line it is a draw.
     #[default]

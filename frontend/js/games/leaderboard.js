@@ -9,7 +9,7 @@ import { VariantPicker } from "../ui/variant-picker.js";
 import { noStore } from "./no-store.js";
 
 /**
- * @typedef {{name: string, wins: number, draws: number, losses: number,
+ * @typedef {{name: string, rank: number, wins: number, draws: number, losses: number,
  *   rating: number, rating_low: number, rating_high: number}} Standing
  */
 
@@ -75,11 +75,11 @@ function standings(players, variant) {
   const highest = Math.max(1, ...players.map((player) => player.rating_high));
   const at = (/** @type {number} */ rating) => `${(100 * (rating - lowest)) / (highest - lowest)}%`;
   const rows = players.map(
-    ({ name, wins, draws, losses, rating, rating_low: low, rating_high: high }, index) =>
+    ({ name, rank, wins, draws, losses, rating, rating_low: low, rating_high: high }) =>
       h(
         "tr",
         {},
-        h("td", { class: "rank muted" }, index + 1),
+        h("td", { class: "rank muted" }, rank),
         h(
           "td",
           { class: "who" },

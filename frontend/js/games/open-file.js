@@ -1,5 +1,4 @@
-// Opening games from the user's disk. Of records, the server gets only an excerpt, to name the encoding, and any
-// game that is opened. A terminal log is sent whole.
+// Opening games from the user's disk.
 
 import { fill, h, setTitle } from "../lib/dom.js";
 import { keepAddress, link } from "../lib/links.js";
@@ -79,7 +78,9 @@ export async function reopenFile(root, key) {
 /** @type {(source: Source) => Promise<OpenedFile>} */
 async function readSource({ name, files }) {
   if (!files.length) throw new Error(`${name} holds no ${GAMES_FILE}.`);
-  const found = await Promise.all(files.map(readRecords));
+  const found = [];
+  // The server holds only so much at once.
+  for (const file of files) found.push(await readRecords(file));
   return {
     name,
     records: found.flatMap((part) => part.records),

@@ -7,9 +7,9 @@ import { variantName } from "../lib/variants.js";
 /** @import { TimeControl } from "../lib/protocol.js" */
 
 /**
- * @typedef {{name: string, version: string | null, connected: boolean, games: number, wins: number,
- *   draws: number, losses: number, faults: number, rating: number | null, rating_low: number | null,
- *   rating_high: number | null, provisional: boolean}} Standing
+ * @typedef {{name: string, rank: number | null, version: string | null, connected: boolean, games: number,
+ *   wins: number, draws: number, losses: number, faults: number, rating: number | null,
+ *   rating_low: number | null, rating_high: number | null, provisional: boolean}} Standing
  */
 /** @typedef {{name: string, rating: number, pinned: boolean}} Level */
 /** @typedef {TimeControl & {name: string, variant: string, ends: string | null}} Settings */

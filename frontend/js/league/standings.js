@@ -63,8 +63,7 @@ export class StandingsTable {
       const { name, version, rating, rating_low: low, rating_high: high, provisional } = player;
       const { row, link, cells } = this.#row(league.name, name);
       const [rank, result, interval, ...counts] = cells;
-      const place = rating === null ? "" : league.players.findIndex((other) => other.rating === rating) + 1;
-      refill(rank, place, () => place);
+      refill(rank, player.rank, () => player.rank ?? "");
       const detail = [rating !== null && provisional && "provisional", version && `version ${version}`];
       refill(link, [player.connected, detail], () => [
         presence(player.connected),

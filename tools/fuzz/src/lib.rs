@@ -71,7 +71,7 @@ fn spec(input: &[u8]) -> Option<()> {
 }
 
 fn log(input: &[u8]) -> Option<()> {
-    terminal::Log::parse(input, None).ok().map(drop)
+    records::Log::parse(input, None).ok().map(drop)
 }
 
 fn roster(input: &[u8]) -> Option<()> {
@@ -93,7 +93,7 @@ fn action(input: &[u8]) -> Option<()> {
 }
 
 fn record(input: &[u8]) -> Option<()> {
-    let _ = arena::PlayedGame::parse(input);
+    let _ = records::Games::in_upload(input).map(Iterator::count);
     let record: Record = serde_json::from_slice(input).ok()?;
     assert_eq!(record.replay().ok()?.moves(), record.moves);
     Some(())

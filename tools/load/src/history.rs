@@ -56,7 +56,7 @@ pub fn run() -> Result<()> {
     for size in SIZES {
         let db = folder.path().join(format!("{size}.db"));
         eprintln!("storing {size} games");
-        server::import(&db, records(size))?;
+        store::import(&db, records(size))?;
         println!("{size} games take {} MB", db.metadata()?.len() >> 20);
         servers.push(Process::server_on(&db)?);
     }

@@ -190,7 +190,7 @@ pub fn load(rounds: usize) -> Result<()> {
     let folder = folder_on_disk()?;
     let db = folder.path().join("games.db");
     eprintln!("storing {STORED_GAMES} games");
-    server::import(&db, records())?;
+    store::import(&db, records())?;
     let mut percentiles = [Vec::new(), Vec::new()];
     let mut requests = Vec::new();
     let mut pace = LEAGUE_PACE;

@@ -1,4 +1,4 @@
-//! Self-play and training for the value net. `docs/net.md` has the method and the commands.
+//! Self-play and training for the value net. `docs/development/training.md` has the method and the commands.
 
 mod backprop;
 mod duel;

@@ -2,16 +2,14 @@
 
 use std::time::Duration;
 
-use uttt_core::Player;
-
-use super::finding::Finding;
-use crate::{
-    codingame::Quirk,
-    played_game::PlayedGame,
-    players::BotInstance,
-    standings::TotalUsage,
+use records::PlayedGame;
+use uttt_core::{
+    Player,
     text::{printable, truncate},
 };
+
+use super::finding::Finding;
+use crate::{codingame::Quirk, players::BotInstance, standings::TotalUsage};
 
 /// CodinGame's time for a first move, which a start-up may have to fit into.
 const MAX_SAFE_STARTUP: Duration = Duration::from_secs(1);

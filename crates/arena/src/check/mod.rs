@@ -14,9 +14,13 @@ use std::{
 use conduct::Conduct;
 use engine::{Bot, Budget};
 pub use finding::Finding;
+use records::PlayedGame;
 use timing::{Timing, describe_timeout};
 use tokio::{select, time::sleep};
-use uttt_core::{Cell, Game, Player, Position, Reason, Scoresheet, Seats};
+use uttt_core::{
+    Cell, Game, Player, Position, Reason, Scoresheet, Seats,
+    text::{pluralize, printable},
+};
 
 use crate::{
     diagnosis::{Lateness, more_time},
@@ -29,11 +33,9 @@ use crate::{
     host::Host,
     inspect,
     plan::{Plan, Settings},
-    played_game::PlayedGame,
     players::{BotInstance, BotPool, LaunchError, Launcher, prepare_all},
     process::LogFile,
     stop::Stop,
-    text::{pluralize, printable},
 };
 
 /// A bot plays once from each side, and a quick one plays on until either of these limits is reached.
@@ -218,7 +220,7 @@ impl Checker<'_> {
         let by_referee = finished.record.fault.clone().unwrap_or_default();
         let mut game = pending.add_evidence(finished, bots).await?;
 
-        let what = match (refused, Fault::of(&game).filter(|_| game.seat_at_fault() == Some(seat))) {
+        let what = match (refused, Fault::of(&game).filter(|_| game.record.seat_at_fault() == Some(seat))) {
             (Some(refused), _) if !is_stdio => {
                 while game.sheet.moves().len() > refused.ply {
                     game.sheet.undo();

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use uttt_core::{Player, TimeControl};
-
-use crate::{played_game::PlayedGame, text::truncate};
+use records::PlayedGame;
+use uttt_core::{Player, TimeControl, text::truncate};
 
 /// What a bot that has lost on time is doing instead of answering.
 #[derive(Clone, Debug, PartialEq, Eq)]

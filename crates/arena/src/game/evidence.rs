@@ -2,16 +2,15 @@
 
 use std::{convert::Infallible, time::Duration};
 
+use records::{Evidence, PlayedGame};
 use server::{FinishedGame, Refused};
 use tokio::time::sleep;
-use uttt_core::{Outcome, Player, Reason, Seats, TimeControl};
+use uttt_core::{Outcome, Player, Reason, Seats, TimeControl, text::truncate};
 
 use crate::{
     diagnosis::{Stage, more_time},
     error::{Error, Result},
-    played_game::{Evidence, PlayedGame},
     players::{BotInstance, Launcher},
-    text::truncate,
 };
 
 /// How often the bots' CPU time is read during a game.
@@ -54,17 +53,19 @@ pub(super) async fn collect(
     let mut game = PlayedGame { record, evidence, sheet };
 
     // A bot over its limit is ended at once, so if both are, the one that left went over first.
-    let mut seats = game.seat_at_fault().into_iter().chain(Player::BOTH);
+    let mut seats = game.record.seat_at_fault().into_iter().chain(Player::BOTH);
     if let Some((seat, overrun)) = seats.find_map(|seat| Some((seat, bots[seat].overrun()?))) {
         award(&mut game, seat.opponent());
         game.record.fault = Some(overrun);
-    } else if let Some(seat) = game.seat_at_fault() {
+    } else if let Some(seat) = game.record.seat_at_fault() {
         let ply = game.record.moves.len();
         let refused = refusals.iter().find(|refused| refused.player == seat && refused.ply == ply);
         game.record.fault =
             Some(describe_fault(&game, seat, bots[seat], launchers[seat], refused, control).await);
     }
-    if let Some(bot) = game.seat_at_fault().map(|seat| bots[seat]).filter(|bot| bot.process().is_some()) {
+    if let Some(bot) =
+        game.record.seat_at_fault().map(|seat| bots[seat]).filter(|bot| bot.process().is_some())
+    {
         // What it wrote just before may still be in the pipe.
         sleep(Duration::from_millis(10)).await;
         game.evidence.fault_output = bot.last_output();

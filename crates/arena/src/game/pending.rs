@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use records::{BotOrigin, Evidence, PlayedGame};
 use server::{FinishedGame, GameSpec, HostError};
 use tokio::select;
 use uttt_core::{Outcome, Player, Reason, Record, Scoresheet, Seats};
@@ -12,7 +13,6 @@ use crate::{
     entrant::PlayerKind,
     error::{Error, Result},
     plan::Settings,
-    played_game::{BotOrigin, Evidence, PlayedGame},
     players::{BotInstance, BotPool, LaunchError, StartFailure},
     reproduce,
     stop::Stop,
@@ -143,7 +143,7 @@ impl PendingGame<'_> {
             }
         }
         let game = self.add_evidence(finished, bots.each_ref()).await?;
-        if let Some(seat) = game.seat_at_fault().filter(|_| game.record.reason == Reason::Disconnect) {
+        if let Some(seat) = game.record.seat_at_fault().filter(|_| game.record.reason == Reason::Disconnect) {
             // A bot that plays one game and exits can be handed a second on its way out.
             let bot = &bots[seat.index()];
             let was_done = bot.games_finished() == 1 && !game.has_moved(seat);
@@ -196,7 +196,7 @@ impl PendingGame<'_> {
         let launchers = Seats::from_fn(|seat| self.pools[seat].launcher());
         let mut game =
             evidence::collect(finished, Seats::new(x, o), launchers, self.settings.time_control).await?;
-        game.evidence.fault_command = game.seat_at_fault().map(|seat| self.reproduction(&game, seat));
+        game.evidence.fault_command = game.record.seat_at_fault().map(|seat| self.reproduction(&game, seat));
         Ok(game)
     }
 

@@ -3,7 +3,7 @@
 mod schedule;
 mod settings;
 
-use engine::{Level, Openings, stable_hash};
+use engine::{Level, Openings};
 use protocol::Name;
 pub use schedule::Shard;
 pub(crate) use schedule::{Schedule, ScheduledGame};
@@ -11,7 +11,7 @@ pub use settings::{
     CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Settings, default_move_ms,
 };
 use unicode_normalization::UnicodeNormalization;
-use uttt_core::{TimeControl, names::normalize};
+use uttt_core::{TimeControl, names::normalize, stable_hash};
 
 use crate::{
     entrant::{Entrant, PlayerKind, assign_names},

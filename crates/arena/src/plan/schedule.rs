@@ -2,9 +2,7 @@
 
 use std::str::FromStr;
 
-use uttt_core::Seats;
-
-use engine::stable_hash;
+use uttt_core::{Seats, stable_hash};
 
 /// One of N equal shares of a schedule. As text it is `I/N`, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,7 +11,7 @@ use engine::{Bot, Budget, Limits, Spec};
 use protocol::Name;
 use server::Ticket;
 use tokio::select;
-use uttt_core::{Cell, Position};
+use uttt_core::{Cell, Position, text::indent};
 
 use super::instance::BotInstance;
 use crate::{
@@ -24,7 +24,6 @@ use crate::{
     plan::{Plan, Settings},
     process::{LogFile, OutputKind, Process, Program, Transport},
     sandbox::{Link, PORT, Sandbox},
-    text::indent,
     timer::timeout,
 };
 

@@ -8,8 +8,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
-
-use crate::text::printable;
+use uttt_core::text::printable;
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
 

@@ -2,8 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use records::Usage;
+
 use super::family::Family;
-use crate::{inspect, played_game::Usage};
+use crate::inspect;
 
 /// During a game, totals and the list of a bot's processes are brought up to date this often.
 const REFRESH_INTERVAL: Duration = Duration::from_millis(50);

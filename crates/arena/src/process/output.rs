@@ -10,9 +10,9 @@ use std::{
 
 use parking_lot::Mutex;
 use tokio::io::{AsyncRead, ReadBuf};
+use uttt_core::text::truncate;
 
 use super::{log_file::LogFile, move_output::MoveOutput};
-use crate::text::truncate;
 
 const TAIL_BYTES: usize = 2048;
 const TAIL_LINES: usize = 12;

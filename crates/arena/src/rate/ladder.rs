@@ -43,7 +43,7 @@ fn play(mut sheet: Scoresheet, index: usize, seat: Player, pair: u64) -> usize {
     });
     loop {
         if let Some((outcome, _)) = sheet.result() {
-            return outcome.winner().map_or(1, |winner| 2 * usize::from(winner == seat));
+            return outcome.result_for(seat).half_points();
         }
         let cell = bots[sheet.position().to_move()].choose(sheet.position(), &Budget::default());
         cell.and_then(|cell| sheet.play(cell).ok()).expect("a level gives a legal move");

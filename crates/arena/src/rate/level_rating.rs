@@ -1,13 +1,10 @@
 //! A bot's place on the level scale, in words and as JSON.
 
 use ratings::{OffLadder, Rating};
+use records::is_broken;
 use serde::Serialize;
 use serde_json::{Value, json};
-
-use crate::{
-    standings::{Results, is_broken},
-    text::pluralize,
-};
+use uttt_core::{Wdl, text::pluralize};
 
 /// A rating this close to a level's is said to be near it, and not between two.
 const NEAR: f64 = 40.0;
@@ -21,7 +18,7 @@ pub struct LevelResults {
     pub rating: f64,
     /// The bot's.
     #[serde(flatten)]
-    pub results: Results,
+    pub results: Wdl,
 }
 
 /// What a bot's games against the levels say.

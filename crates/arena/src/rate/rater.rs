@@ -4,17 +4,14 @@ use std::collections::BTreeMap;
 
 use engine::Level;
 use ratings::{Placement, Rung};
-use uttt_core::{Player, Seats, Variant};
+use records::PlayedGame;
+use uttt_core::{Player, Seats, Variant, Wdl};
 
 use super::{
     ladder,
     level_rating::{LevelRating, LevelResults},
 };
-use crate::{
-    plan::{Plan, ScheduledGame},
-    played_game::PlayedGame,
-    standings::Results,
-};
+use crate::plan::{Plan, ScheduledGame};
 
 /// A ladder that has to be measured starts with this many levels, and grows as the bot climbs it.
 const MIN_LEVELS: usize = 4;
@@ -27,7 +24,7 @@ pub(crate) struct Rater {
     max_pairs: u64,
     /// Weakest first. It may stop short of the upper levels.
     ladder: Vec<Rung>,
-    results: [Results; 8],
+    results: [Wdl; 8],
     /// For each pair that has begun, the index of its level and how many of its games are played.
     pairs: BTreeMap<u64, (usize, u8)>,
     faults: u64,
@@ -59,13 +56,15 @@ impl Rater {
         let (Some(index), Some(schedule)) = (index, &record.schedule) else { return };
         let (_, played) = self.pairs.entry(schedule.pair).or_insert((index, 0));
         *played = played.saturating_add(1);
-        record.winner.into_iter().for_each(|outcome| self.results[index].add(outcome, seat));
-        self.faults += u64::from(game.seat_at_fault() == Some(seat));
+        if let Some(result) = record.result_for(seat) {
+            self.results[index] += result;
+        }
+        self.faults += u64::from(game.record.seat_at_fault() == Some(seat));
     }
 
     fn placement(&self) -> Placement {
-        let rung = |(rung, results): (&Rung, &Results)| Rung {
-            points: results.wins as f64 + results.draws as f64 / 2.0,
+        let rung = |(rung, results): (&Rung, &Wdl)| Rung {
+            points: results.points(),
             games: results.games() as f64,
             ..*rung
         };
@@ -112,7 +111,7 @@ impl Rater {
 
     pub fn rating(&self) -> LevelRating {
         let placement = self.placement();
-        let level = |(level, (rung, &results)): (u8, (&Rung, &Results))| LevelResults {
+        let level = |(level, (rung, &results)): (u8, (&Rung, &Wdl))| LevelResults {
             level,
             rating: rung.rating.round(),
             results,

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use crate::text::printable;
+use uttt_core::text::printable;
 
 /// Escaped that is escaped when it is displayed, for an element or a quoted attribute.
 pub(super) struct Escaped<'a>(pub &'a str);

@@ -1,6 +1,6 @@
 //! From files of records to `standings.csv` and `report.html`.
 
-mod csv;
+mod columns;
 mod html;
 mod modules;
 mod page;
@@ -14,17 +14,16 @@ use std::{
 };
 
 pub(crate) use page::live_page;
+use records::{FoundGame, GAMES_FILE, Reader, csv};
 use replays::Replays;
 pub(crate) use replays::packed_games;
-use terminal::RecordText;
+use store::READER;
+use uttt_core::text::pluralize;
 
 use crate::{
     error::{Error, Result},
-    folder::{FolderLock, GAMES_FILE},
-    game_files::{game_files, visit_games},
-    played_game::PlayedGame,
-    standings::{Standings, Tally},
-    text::pluralize,
+    folder::FolderLock,
+    standings::{Scorebook, Standings},
 };
 
 /// The name of the report in a folder.
@@ -33,18 +32,15 @@ pub const REPORT_FILE: &str = "report.html";
 /// The standings of all the records in `paths`, each counted once. With `out`, that folder gets the
 /// merged records and their report.
 pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Standings> {
-    let files = paths.iter().map(|path| game_files(path)).collect::<Result<Vec<_>>>()?.concat();
-    let mut tally = Tally::new([], None)?;
-    let mut notes = Vec::new();
+    let files = Reader::files(paths)?;
+    let mut scorebook = Scorebook::new([], None)?;
     let mut merger = out.map(|out| Merger::new(out, &files)).transpose()?;
-    for file in &files {
-        notes.extend(visit_games(file, |game, text| match (tally.add(&game)?, &mut merger) {
-            (true, Some(merger)) => merger.add(&game, text),
-            _ => Ok(()),
-        })?);
-    }
-    let mut standings = tally.standings();
-    if let missing @ 1.. = tally.missing_games() {
+    let mut notes = READER.visit(&files, |found| match (scorebook.add(&found.game)?, &mut merger) {
+        (true, Some(merger)) => merger.add(&found),
+        _ => Ok(()),
+    })?;
+    let mut standings = scorebook.standings();
+    if let missing @ 1.. = scorebook.missing_games() {
         let games = pluralize(missing, "game");
         notes.push(format!(
             "The schedule has at least {games} more: a run is unfinished, or a shard is missing."
@@ -58,14 +54,14 @@ pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Standings> {
             standings.notes.join(" ")
         )));
     }
-    merger.map_or(Ok(()), |merger| merger.finish(&tally, &standings))?;
+    merger.map_or(Ok(()), |merger| merger.finish(&scorebook, &standings))?;
     Ok(standings)
 }
 
 /// Writes the report of a run's folder.
 pub(crate) fn write_folder_report(out: &Path, standings: &Standings) -> Result<()> {
     let mut replays = Replays::new(out)?;
-    visit_games(&out.join(GAMES_FILE), |game, _| replays.add(&game).map_err(Error::at(out)))?;
+    READER.visit(&[out.join(GAMES_FILE)], |found| replays.add(&found.game).map_err(Error::at(out)))?;
     write_files(out, standings, replays)
 }
 
@@ -111,7 +107,7 @@ impl<'a> Merger<'a> {
         Ok(Self { out, replays: Replays::new(out)?, games })
     }
 
-    fn add(&mut self, game: &PlayedGame, text: &RecordText) -> Result<()> {
+    fn add(&mut self, FoundGame { game, text }: &FoundGame) -> Result<()> {
         let copy = |(merged, _): &mut (AtomicFile, FolderLock)| writeln!(merged.file, "{}", text.one_line());
         self.games
             .as_mut()
@@ -120,10 +116,10 @@ impl<'a> Merger<'a> {
             .map_err(Error::at(self.out))
     }
 
-    fn finish(self, tally: &Tally, standings: &Standings) -> Result<()> {
+    fn finish(self, scorebook: &Scorebook, standings: &Standings) -> Result<()> {
         if let Some((merged, _lock)) = self.games {
-            let keep = |game: PlayedGame, _: &RecordText| {
-                tally.contains_record(&game)?.then_some(()).ok_or_else(|| {
+            let keep = |found: FoundGame| {
+                scorebook.contains_record(&found.game)?.then_some(()).ok_or_else(|| {
                     let path = merged.path.display();
                     Error::Usage(format!(
                         "{path} holds other games, which would be lost: choose another --out"
@@ -131,7 +127,7 @@ impl<'a> Merger<'a> {
                 })
             };
             if merged.path.exists() {
-                visit_games(&merged.path, keep)?;
+                READER.visit(std::slice::from_ref(&merged.path), keep)?;
             }
             merged.finish(|_| Ok(()))?;
         }
@@ -140,6 +136,7 @@ impl<'a> Merger<'a> {
 }
 
 fn write_files(out: &Path, standings: &Standings, replays: Replays) -> Result<()> {
-    AtomicFile::new(out, "standings.csv")?.finish(|file| csv::write_csv(file, standings))?;
+    AtomicFile::new(out, "standings.csv")?
+        .finish(|file| csv::write(file, &columns::COLUMNS, &standings.players))?;
     AtomicFile::new(out, REPORT_FILE)?.finish(|file| page::write_report(file, standings, replays))
 }

@@ -5,13 +5,15 @@ use std::{
     path::Path,
 };
 
+use uttt_core::text::pluralize;
+
 use super::{
     html::{Escaped, script_json},
     modules,
     replays::Replays,
     tables::Tables,
 };
-use crate::{event::Progress, standings::Standings, text::pluralize};
+use crate::{event::Progress, standings::Standings};
 
 const STYLES: [&str; 3] = [
     include_str!("../../../../frontend/css/base.css"),

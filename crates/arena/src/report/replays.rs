@@ -21,15 +21,14 @@ use std::{
 };
 
 use protocol::{Phase, View};
+use records::PlayedGame;
 use serde_json::{Value, json};
-use uttt_core::{Cell, Game, Player, Position};
+use uttt_core::{Cell, Game, Player, Position, text::printable};
 
 use super::html::script_json;
 use crate::{
     error::{Error, Result},
     fault::Fault,
-    played_game::PlayedGame,
-    text::printable,
 };
 
 /// A number is some of the last eight of these, for its high digits, and then one of the others.

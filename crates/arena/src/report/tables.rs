@@ -2,11 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use uttt_core::text::{pluralize, signed};
+
 use super::html::Escaped;
-use crate::{
-    standings::{Section, Standing, Standings, verdict},
-    text::{pluralize, signed},
-};
+use crate::standings::{Participant, Section, Standings, verdict};
 
 /// A cross-table of more players than this shows only the strongest.
 const MAX_CROSS_TABLE_PLAYERS: usize = 60;
@@ -51,13 +50,17 @@ fn numbers<T: Display>(f: &mut Formatter<'_>, tag: &str, cells: impl IntoIterato
     cells.into_iter().try_for_each(|cell| write!(f, r#"<{tag} class="number">{cell}</{tag}>"#))
 }
 
+fn rank(player: &Participant) -> String {
+    player.rank.map(|rank| rank.to_string()).unwrap_or_default()
+}
+
 /// Starts a player's row.
-fn name(f: &mut Formatter<'_>, player: &Standing) -> fmt::Result {
-    let mark = if player.is_broken() { r#" <span class="bad small">broken</span>"# } else { "" };
+fn name(f: &mut Formatter<'_>, player: &Participant) -> fmt::Result {
+    let mark = if player.details.is_broken { r#" <span class="bad small">broken</span>"# } else { "" };
     write!(
         f,
         r#"<tr><th scope="row"><span class="rank muted">{}</span><bdi>{}</bdi>{mark}</th>"#,
-        player.rank,
+        rank(player),
         Escaped(&player.name)
     )
 }
@@ -68,7 +71,7 @@ impl Tables<'_> {
         &self,
         f: &mut Formatter<'_>,
         limit: usize,
-        cells: impl Fn(&mut Formatter<'_>, usize, &Standing) -> fmt::Result,
+        cells: impl Fn(&mut Formatter<'_>, usize, &Participant) -> fmt::Result,
     ) -> fmt::Result {
         for Section { title, places } in
             self.0.sections().into_iter().filter(|section| section.places.start < limit)
@@ -99,7 +102,7 @@ impl Tables<'_> {
             numbers(f, "th", ["From", "To", "Score", "Won", "Drawn", "Lost", "Faults"])?;
             writeln!(f, "</tr></thead><tbody>")?;
             self.rows(f, usize::MAX, |f, _, player| {
-                let Standing { rating, results, .. } = player;
+                let Participant { rating, results, .. } = player;
                 numbers(f, "td", [signed(rating.rating)])?;
                 let [zero, low, middle, high] = [0.0, rating.low, rating.rating, rating.high].map(at);
                 write!(
@@ -125,8 +128,8 @@ impl Tables<'_> {
                 write!(
                     f,
                     r#"<td class="number {}">{}</td>"#,
-                    if player.faults > 0 { "bad" } else { "muted" },
-                    player.faults
+                    if player.details.faults > 0 { "bad" } else { "muted" },
+                    player.details.faults
                 )
             })
         })
@@ -143,7 +146,7 @@ impl Tables<'_> {
         table(f, "Cross-table", &caption, |f| {
             write!(f, "<thead><tr><th>Player</th>")?;
             crossed().try_for_each(|player| {
-                write!(f, r#"<th class="cross" title="{}">{}</th>"#, Escaped(&player.name), player.rank)
+                write!(f, r#"<th class="cross" title="{}">{}</th>"#, Escaped(&player.name), rank(player))
             })?;
             writeln!(f, "</tr></thead><tbody>")?;
             self.rows(f, MAX_CROSS_TABLE_PLAYERS, |f, place, player| {
@@ -176,18 +179,18 @@ impl Tables<'_> {
 
     fn faults(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, r#"<section id="faults" class="card stack"><h2>Faults</h2>"#)?;
-        let mut at_fault = self.0.players.iter().filter(|player| player.faults > 0).peekable();
+        let mut at_fault = self.0.players.iter().filter(|player| player.details.faults > 0).peekable();
         if at_fault.peek().is_none() {
             write!(f, r#"<p class="muted">No game was lost on time, by illegal moves or by leaving.</p>"#)?;
         }
         for player in at_fault {
             let name = Escaped(&player.name);
-            let games = pluralize(player.faults, "game");
+            let games = pluralize(player.details.faults, "game");
             write!(
                 f,
                 r#"<details data-player="{name}"><summary><bdi>{name}</bdi> lost {games} by a fault</summary>"#
             )?;
-            for fault in &player.examples {
+            for fault in &player.details.examples {
                 write!(
                     f,
                     r##"<div class="fault"><p>Against <bdi>{}</bdi>: {} <a href="#replays" data-game="{}">Replay</a></p>"##,
@@ -217,7 +220,7 @@ impl Tables<'_> {
                 numbers(f, "th", ["Mean", "Median", "95%", "Longest", "Moves"])?;
                 writeln!(f, "</tr></thead><tbody>")?;
                 self.rows(f, usize::MAX, |f, _, player| {
-                    let times = &player.times;
+                    let times = &player.details.times;
                     numbers(f, "td", [format!("{:.1}", times.mean())])?;
                     numbers(f, "td", [times.percentile(50), times.percentile(95), times.longest()])?;
                     numbers(f, "td", [times.count()])
@@ -233,7 +236,7 @@ impl Tables<'_> {
             write!(f, "<thead><tr><th>Player</th>")?;
             numbers(f, "th", ["CPU, s", "Off its turn, s", "Peak, MB"])?;
             writeln!(f, "</tr></thead><tbody>")?;
-            self.rows(f, usize::MAX, |f, _, player| match player.usage {
+            self.rows(f, usize::MAX, |f, _, player| match player.details.usage {
                 Some(usage) => numbers(f, "td", usage.cells()),
                 None => numbers(f, "td", ["·"; 3]),
             })

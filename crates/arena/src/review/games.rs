@@ -6,14 +6,12 @@ use std::{
 };
 
 use engine::Spec;
+use records::{PlayedGame, Reader};
+use store::READER;
 use uttt_core::names::normalize;
 
 use super::options::ReviewOptions;
-use crate::{
-    error::{Error, Result},
-    game_files::{game_files, pick_game, visit_games},
-    played_game::PlayedGame,
-};
+use crate::error::{Error, Result};
 
 /// How many players an error lists.
 const MAX_NAMES_LISTED: usize = 30;
@@ -42,16 +40,12 @@ pub(super) fn select(paths: &[PathBuf], options: &ReviewOptions) -> Result<Selec
             games.push_back(game);
             games.drain(..options.last.map_or(0, |last| games.len().saturating_sub(last)));
         }
-        Ok(())
+        Ok::<_, Error>(())
     };
     match (paths, &options.game) {
-        ([path], Some(choice)) => take(pick_game(path, Some(choice), None)?)?,
+        ([path], Some(choice)) => take(READER.pick(path, Some(choice))?)?,
         (_, Some(_)) => return Err(Error::Usage("--game picks from one place: give one path".into())),
-        (_, None) => {
-            for file in paths.iter().map(|path| game_files(path)).collect::<Result<Vec<_>>>()?.concat() {
-                notes.extend(visit_games(&file, |game, _| take(game))?);
-            }
-        }
+        (_, None) => notes = READER.visit(&Reader::files(paths)?, |found| take(found.game))?,
     }
 
     let is_clear = named.is_some() || names.iter().filter(|name| !Spec::is_reserved(name)).count() == 1;

@@ -12,20 +12,16 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use engine::{Budget, MoveReview, review_move};
+use engine::{Budget, MoveReview, Spec, review_move};
 pub use findings::{Mistake, Review};
 pub use json::review_json;
 pub use options::ReviewOptions;
 pub use patterns::Patterns;
 use rayon::prelude::*;
+use records::{BotOrigin, PlayedGame};
 use uttt_core::{Cell, Game, Player, Position};
 
-use crate::{
-    entrant::Entrant,
-    error::Result,
-    played_game::{BotOrigin, PlayedGame},
-    reproduce,
-};
+use crate::{entrant::Entrant, error::Result, reproduce};
 
 /// A move that the player chose.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -47,6 +43,14 @@ fn choices(game: &PlayedGame, player: &str) -> impl Iterator<Item = (usize, Choi
         game.sheet.positions().zip(&game.record.moves).map(|(position, &played)| Choice { position, played });
     let after_opening = all.enumerate().skip(game.record.opening_plies.unwrap_or(0) as usize);
     after_opening.filter(move |(_, choice)| game.record.players[choice.position.to_move()] == player)
+}
+
+/// How the player in `seat` is started, if the record or its name tells.
+fn stored_origin(game: &PlayedGame, seat: Player) -> Option<BotOrigin> {
+    let name = &game.record.players[seat];
+    let built_in =
+        || Spec::is_reserved(name).then(|| BotOrigin { spec: name.clone(), ..BotOrigin::default() });
+    game.evidence.bots.as_ref().map(|bots| bots[seat].clone()).or_else(built_in)
 }
 
 /// Reviews the games at `paths` on all cores. `progress` is told how many moves are done, and of how many.
@@ -71,7 +75,7 @@ pub fn review(
     let reviews: HashMap<Choice, MoveReview> = occurrences.par_iter().map(judge).collect();
 
     let given = options.bot.as_ref().map(Entrant::origin);
-    let origin = |game: &PlayedGame, seat: Player| match (game.origin(seat), &given) {
+    let origin = |game: &PlayedGame, seat: Player| match (stored_origin(game, seat), &given) {
         (stored, Some(given)) => {
             Some(BotOrigin { shuffle_seed: stored.and_then(|stored| stored.shuffle_seed), ..given.clone() })
         }
@@ -91,7 +95,7 @@ pub fn review(
                 seat,
                 own.map(|(_, choice)| (choice.position, choice.played, reviews[&choice])),
             );
-            if game.seat_at_fault() == Some(seat) && patterns.first_fault.is_none() {
+            if game.record.seat_at_fault() == Some(seat) && patterns.first_fault.is_none() {
                 patterns.first_fault = Some(ask(game, seat, reproduce::last_turn(game, seat)));
             }
             origins.push(origin(game, seat).map(|origin| origin.sandboxed));

@@ -1,10 +1,9 @@
 //! What a player does again and again.
 
 use engine::{MoveReview, Value, winning_move};
+use records::PlayedGame;
 use serde::Serialize;
-use uttt_core::{Cell, Game, Outcome, Player, Position};
-
-use crate::{played_game::PlayedGame, standings::Results, text::pluralize};
+use uttt_core::{Cell, Game, Outcome, Player, Position, Wdl, text::pluralize};
 
 /// A free move is needless if a move that gave none was better by this much.
 const NEEDLESS_LOSS: f32 = 0.1;
@@ -26,8 +25,8 @@ pub struct Patterns {
     /// `None` where the rules have no free moves.
     free_moves_given: Option<u64>,
     needless_free_moves: u64,
-    moving_first: Results,
-    moving_second: Results,
+    moving_first: Wdl,
+    moving_second: Wdl,
     faults: u64,
     /// The command that puts the bot where its first fault was.
     pub(super) first_fault: Option<String>,
@@ -62,7 +61,7 @@ impl Patterns {
             had_a_win |= matches!(review.best_value, Value::Win { .. });
         }
         self.games += 1;
-        self.faults += u64::from(game.seat_at_fault() == Some(seat));
+        self.faults += u64::from(game.record.seat_at_fault() == Some(seat));
         if let Some(outcome) = record.winner {
             self.spoiled_wins += u64::from(had_a_win && outcome != Outcome::Win(seat));
             let side = if seat == game.sheet.start().to_move() {
@@ -70,7 +69,7 @@ impl Patterns {
             } else {
                 &mut self.moving_second
             };
-            side.add(outcome, seat);
+            *side += outcome.result_for(seat);
         }
         self.total_ms += game.thinking_ms(seat);
         self.max_ms =
@@ -99,8 +98,7 @@ impl Patterns {
 
     /// The counts in words, each with its heading.
     pub fn sentences(&self) -> Vec<(&'static str, String)> {
-        let results =
-            |side: &Results| format!("won {}, drew {}, lost {}", side.wins, side.draws, side.losses);
+        let results = |side: &Wdl| format!("won {}, drew {}, lost {}", side.wins, side.draws, side.losses);
         let mut sentences = vec![
             (
                 "Missed wins in one",

@@ -16,11 +16,11 @@ use axum::{
     response::Html,
     routing::get,
 };
+use records::PlayedGame;
 use tokio::{sync::watch, time::sleep};
 
 use crate::{
     event::Progress,
-    played_game::PlayedGame,
     report::{live_page, packed_games},
 };
 

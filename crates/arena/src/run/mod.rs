@@ -7,11 +7,12 @@ use std::{net::SocketAddr, num::NonZero, path::PathBuf, pin::pin, thread, time::
 use engine::Openings;
 use futures_util::{StreamExt, future::join_all, stream::FuturesUnordered};
 use live::LiveView;
+use records::PlayedGame;
 use tokio::{
     select,
     time::{Instant, sleep},
 };
-use uttt_core::{Schedule, Seats};
+use uttt_core::{Schedule, Seats, text::pluralize};
 
 use crate::{
     embedded_server::EmbeddedServer,
@@ -22,14 +23,12 @@ use crate::{
     game::PendingGame,
     host::Host,
     plan::{Plan, ScheduledGame, Shard},
-    played_game::PlayedGame,
     players::{BotPool, Launcher, prepare_all},
     process::LogFile,
     rate::Rater,
     report,
-    standings::Tally,
+    standings::Scorebook,
     stop::Stop,
-    text::pluralize,
 };
 
 /// How often the standings are worked out while games are played.
@@ -66,11 +65,11 @@ pub async fn run(
     let mut rater = Rater::new(&plan);
     // A level joins the standings only if it plays.
     let listed = plan.names().iter().take(if rater.is_some() { 1 } else { usize::MAX });
-    let mut tally = Tally::new(listed.map(|name| name.as_str()), settings.sprt)?;
+    let mut scorebook = Scorebook::new(listed.map(|name| name.as_str()), settings.sprt)?;
     let mut folder = options.out.as_deref().map(RunFolder::lock).transpose()?;
     if let Some(folder) = &mut folder {
         folder.resume(&mut plan, |game| {
-            if tally.add(game)? {
+            if scorebook.add(game)? {
                 rater.iter_mut().for_each(|rater| rater.add(game));
             }
             Ok(())
@@ -78,9 +77,9 @@ pub async fn run(
     }
     let plan = &plan;
     let mut played = 0;
-    if !tally.is_empty() {
+    if !scorebook.is_empty() {
         for game in plan.schedule().games(options.shard) {
-            played += u64::from(tally.contains(&plan.game_id(&game))?);
+            played += u64::from(scorebook.contains(&plan.game_id(&game))?);
         }
     }
     plan.notes().iter().for_each(|note| on_event(Event::Notice(note)));
@@ -96,7 +95,7 @@ pub async fn run(
         stop,
         on_event,
         openings,
-        tally,
+        scorebook,
         rater,
         folder,
         played,
@@ -135,7 +134,7 @@ struct Run<'a> {
     stop: &'a Stop,
     on_event: OnEvent<'a>,
     openings: Openings,
-    tally: Tally,
+    scorebook: Scorebook,
     rater: Option<Rater>,
     folder: Option<RunFolder>,
     played: u64,
@@ -145,8 +144,8 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn is_test_over(&self) -> bool {
-        self.tally.decision().is_some()
-            || (self.plan.settings().sprt.is_some() && self.tally.repeats_in_a_row() >= MAX_REPEATS)
+        self.scorebook.decision().is_some()
+            || (self.plan.settings().sprt.is_some() && self.scorebook.repeats_in_a_row() >= MAX_REPEATS)
     }
 
     fn scheduled(&self) -> u64 {
@@ -167,7 +166,7 @@ impl Run<'_> {
 
     fn progress(&self) -> Progress {
         let rating = self.rater.as_ref().map(Rater::rating);
-        let mut standings = self.tally.standings();
+        let mut standings = self.scorebook.standings();
         let on_scale = rating.iter().filter(|rating| rating.games() > 0);
         standings.notes.extend(on_scale.map(|rating| format!("On the level scale, {}", rating.verdict())));
         Progress {
@@ -260,7 +259,7 @@ impl Run<'_> {
                 && let Some(scheduled) = schedule.next_if(|game| game.leg == 1 || !self.is_test_over())
             {
                 let id = plan.game_id(&scheduled);
-                if !self.tally.contains(&id)? {
+                if !self.scorebook.contains(&id)? {
                     free_tables.pop();
                     let game = PendingGame {
                         id,
@@ -295,10 +294,10 @@ impl Run<'_> {
 
     fn record(&mut self, scheduled: ScheduledGame, game: &mut PlayedGame) -> Result<()> {
         game.record.schedule =
-            Some(Schedule::new(self.plan.run_name().into(), scheduled.pair, scheduled.leg));
+            Some(Schedule { run: self.plan.run_name().into(), pair: scheduled.pair, leg: scheduled.leg });
         game.evidence.sprt = self.plan.settings().sprt.map(|sprt| sprt.to_string());
         self.folder.as_mut().map_or(Ok(()), |folder| folder.append(game))?;
-        self.tally.add(game)?;
+        self.scorebook.add(game)?;
         self.rater.iter_mut().for_each(|rater| rater.add(game));
         self.played += 1;
         if let Some(fault) = Fault::of(game).filter(|fault| !self.faults_shown.contains(&fault.player)) {

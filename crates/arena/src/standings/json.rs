@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use ratings::{Decision, Sprt};
 use serde::Serialize;
+use uttt_core::Wdl;
 
 use super::{
-    results::Results,
-    table::{SprtStatus, Standing, Standings},
+    table::{Participant, SprtStatus, Standings},
     verdict::verdict,
 };
 
@@ -31,7 +31,7 @@ struct SummaryJson<'a, R, L> {
 struct PlayerJson<'a, R> {
     name: &'a str,
     #[serde(flatten)]
-    results: Results,
+    results: Wdl,
     faults: u64,
     broken: bool,
     cpu_s: Option<f64>,
@@ -43,6 +43,7 @@ struct PlayerJson<'a, R> {
 
 #[derive(Serialize)]
 struct RatingJson {
+    rank: Option<usize>,
     rating: f64,
     rating_low: f64,
     rating_high: f64,
@@ -73,15 +74,15 @@ struct SprtJson {
     result: &'static str,
 }
 
-fn player<R>(standing: &Standing, rating: R) -> PlayerJson<'_, R> {
+fn player<R>(standing: &Participant, rating: R) -> PlayerJson<'_, R> {
     PlayerJson {
         name: &standing.name,
         results: standing.results,
-        faults: standing.faults,
-        broken: standing.is_broken(),
-        cpu_s: standing.usage.map(|usage| rounded(usage.cpu_s(), 3)),
-        cpu_off_turn_s: standing.usage.map(|usage| rounded(usage.cpu_off_turn_s(), 3)),
-        peak_mb: standing.usage.map(|usage| rounded(usage.peak_mb(), 1)),
+        faults: standing.details.faults,
+        broken: standing.details.is_broken,
+        cpu_s: standing.details.usage.map(|usage| rounded(usage.cpu_s(), 3)),
+        cpu_off_turn_s: standing.details.usage.map(|usage| rounded(usage.cpu_off_turn_s(), 3)),
+        peak_mb: standing.details.usage.map(|usage| rounded(usage.peak_mb(), 1)),
         rating,
     }
 }
@@ -119,14 +120,8 @@ fn summary<'a, R, L>(
 pub fn tournament_json(standings: &Standings) -> impl Serialize {
     let rated = standings.players.iter().map(|standing| {
         let ratings::Rating { rating, low, high } = standing.rating;
-        player(
-            standing,
-            RatingJson {
-                rating: rounded(rating, 2),
-                rating_low: rounded(low, 2),
-                rating_high: rounded(high, 2),
-            },
-        )
+        let [rating, rating_low, rating_high] = [rating, low, high].map(|elo| rounded(elo, 2));
+        player(standing, RatingJson { rank: standing.rank, rating, rating_low, rating_high })
     });
     let names = |places: &Range<usize>| {
         standings.players[places.clone()].iter().map(|player| player.name.as_str()).collect()

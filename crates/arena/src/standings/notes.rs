@@ -1,7 +1,8 @@
 //! What a reader should know before trusting the standings.
 
-use super::table::{Standing, Standings};
-use crate::text::pluralize;
+use uttt_core::text::pluralize;
+
+use super::table::{Participant, Standings};
 
 /// Records that count in part, or not at all.
 #[derive(Clone, Copy, Default)]
@@ -49,21 +50,21 @@ impl Standings {
 }
 
 /// What `player` did that cost it no game, but may have changed some.
-pub(super) fn player_notes(player: &Standing) -> Vec<String> {
+pub(super) fn player_notes(player: &Participant) -> Vec<String> {
     let name = &player.name;
     let mut notes = Vec::new();
-    if player.retries > 0 {
-        let answers = pluralize(player.retries, "refused answer");
+    if player.details.retries > 0 {
+        let answers = pluralize(player.details.retries, "refused answer");
         notes.push(format!("{name} played on after {answers}; `uttt check` explains them."));
     }
-    if player.dropped_lines > 0 {
-        let lines = pluralize(player.dropped_lines, "extra line");
+    if player.details.dropped_lines > 0 {
+        let lines = pluralize(player.details.dropped_lines, "extra line");
         notes.push(format!(
             "{name} wrote {lines} before it was asked for a move. Such lines are dropped: \
              send all but the move to standard error."
         ));
     }
-    if let Some(usage) = player.usage.filter(|usage| usage.ponders()) {
+    if let Some(usage) = player.details.usage.filter(|usage| usage.ponders()) {
         notes.push(format!(
             "{name} used {:.1} s of CPU off its turn. That gives it extra time, and on a busy machine it slows \
              the other bots.",

@@ -2,31 +2,26 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use ratings::{Decision, Estimate, Pairs, Rating, Sprt, Trial};
+use ratings::{Decision, Estimate, Pairs, Sprt, Trial};
+use records::Standing;
+use uttt_core::Wdl;
 
-use super::{
-    results::{Pairing, Results, is_broken},
-    times::MoveTimes,
-    usage::TotalUsage,
-};
+use super::{encounter::Encounter, times::MoveTimes, usage::TotalUsage};
 use crate::fault::Fault;
 
-/// One player's line in the standings.
-#[derive(Clone, Debug)]
-pub struct Standing {
-    /// Its name as in the records, which is not yet safe to print.
-    pub name: String,
-    /// Its games.
-    pub results: Results,
+/// One player's line in a run's standings. Its rank and its rating hold within its group.
+pub type Participant = Standing<Conduct>;
+
+/// What a run knows of a player, besides its results.
+#[derive(Clone, Debug, Default)]
+pub struct Conduct {
     /// The number of its group, from 1.
     pub group: usize,
-    /// Its place in that group, from 1.
-    pub rank: usize,
-    /// Its strength in that group.
-    pub rating: Rating,
-    /// The games it lost on time, by illegal moves or by leaving.
+    /// The games that it lost by a fault.
     pub faults: u64,
-    /// The first few of those.
+    /// Whether those are so many that its rating says little of its play.
+    pub is_broken: bool,
+    /// The first few of them.
     pub examples: Vec<Fault>,
     /// How long it thought.
     pub times: MoveTimes,
@@ -36,30 +31,6 @@ pub struct Standing {
     pub(super) retries: u64,
     /// The lines that it wrote before it was asked for a move.
     pub(super) dropped_lines: u64,
-}
-
-impl Standing {
-    pub(super) fn new(name: &str) -> Self {
-        let rating = Rating { rating: 0.0, low: 0.0, high: 0.0 };
-        Self {
-            name: name.to_owned(),
-            results: Results::default(),
-            group: 1,
-            rank: 1,
-            rating,
-            faults: 0,
-            examples: Vec::new(),
-            times: MoveTimes::default(),
-            usage: None,
-            retries: 0,
-            dropped_lines: 0,
-        }
-    }
-
-    /// Whether it lost three quarters of its games or more by faults, so that its rating says little of its play.
-    pub fn is_broken(&self) -> bool {
-        is_broken(self.faults, self.results.games())
-    }
 }
 
 /// Players that a table shows together.
@@ -75,7 +46,7 @@ pub struct Section {
 #[derive(Clone, Copy, Debug)]
 pub struct HeadToHead {
     /// The first one's games.
-    pub results: Results,
+    pub results: Wdl,
     /// Its distinct pairs.
     pub pairs: Pairs,
     /// Its lead.
@@ -101,7 +72,7 @@ pub struct Standings {
     /// Those that repeat no other, move for move.
     pub distinct_games: u64,
     /// The players, group by group and strongest first.
-    pub players: Vec<Standing>,
+    pub players: Vec<Participant>,
     /// The places in `players` of each set of players that games connect, largest first.
     pub groups: Vec<Range<usize>>,
     /// The variants played.
@@ -112,7 +83,7 @@ pub struct Standings {
     pub test: Option<SprtStatus>,
     /// The places in `players`, in the order of entry.
     pub entered: Vec<usize>,
-    pub(super) pairings: BTreeMap<(usize, usize), Pairing>,
+    pub(super) pairings: BTreeMap<(usize, usize), Encounter>,
     pub(super) trial: Trial,
 }
 
@@ -147,7 +118,7 @@ impl Standings {
         sections
     }
 
-    pub(super) fn pairing(&self, a: usize, b: usize) -> Pairing {
+    pub(super) fn pairing(&self, a: usize, b: usize) -> Encounter {
         let reversed = || self.pairings.get(&(b, a)).map(|pairing| pairing.reversed());
         self.pairings.get(&(a, b)).copied().or_else(reversed).unwrap_or_default()
     }

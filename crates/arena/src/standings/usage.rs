@@ -1,6 +1,6 @@
 //! The CPU time and memory that a player used over its games.
 
-use crate::played_game::Usage;
+use records::Usage;
 
 /// CPU time off a player's turn is worth a warning above this share of the time that its opponents took...
 const MAX_OFF_TURN_SHARE: f64 = 0.2;

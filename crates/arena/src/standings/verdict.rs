@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use ratings::{Decision, Estimate, Lead, Sprt};
+use uttt_core::text::{pluralize, signed};
 
-use super::table::{SprtStatus, Standing, Standings};
-use crate::text::{pluralize, signed};
+use super::table::{Participant, SprtStatus, Standings};
 
 /// A lead smaller than this is not worth the games that it would take to show.
 const MIN_LEAD: f64 = 10.0;
@@ -59,11 +59,15 @@ pub fn verdict(standings: &Standings) -> String {
 }
 
 fn broken_sentence(standings: &Standings) -> Option<String> {
-    let broken: Vec<&Standing> = standings.players.iter().filter(|player| player.is_broken()).collect();
+    let broken: Vec<&Participant> =
+        standings.players.iter().filter(|player| player.details.is_broken).collect();
     let (last, others) = broken.split_last()?;
     if others.is_empty() {
         let games = pluralize(last.results.games(), "game");
-        return Some(format!("{} is broken: faults ended {} of its {games}.", last.name, last.faults));
+        return Some(format!(
+            "{} is broken: faults ended {} of its {games}.",
+            last.name, last.details.faults
+        ));
     }
     let named: Vec<&str> = others.iter().take(MAX_NAMED - 1).map(|player| player.name.as_str()).collect();
     let rest = match broken.len() - named.len() {
@@ -154,15 +158,17 @@ fn match_verdict(standings: &Standings, a: usize, b: usize) -> String {
 }
 
 fn is_either_broken(standings: &Standings, a: usize, b: usize) -> bool {
-    standings.players[a].is_broken() || standings.players[b].is_broken()
+    standings.players[a].details.is_broken || standings.players[b].details.is_broken
 }
 
 /// Mentions any faults, since a lead that comes from crashes says little about play.
 fn fault_clause(standings: &Standings, a: usize, b: usize) -> String {
     let at_fault =
-        [a, b].map(|place| &standings.players[place]).into_iter().filter(|player| player.faults > 0);
+        [a, b].map(|place| &standings.players[place]).into_iter().filter(|player| player.details.faults > 0);
     at_fault
-        .map(|player| format!("; {} lost {} by a fault", player.name, pluralize(player.faults, "game")))
+        .map(|player| {
+            format!("; {} lost {} by a fault", player.name, pluralize(player.details.faults, "game"))
+        })
         .collect()
 }
 

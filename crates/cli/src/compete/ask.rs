@@ -94,7 +94,7 @@ impl Args {
             return Ok(print_json(&json!({ "move": answer.cell, "ms": ms, "note": answer.note }), &[])?);
         }
         let in_game = recorded.filter(|_| self.position.moves.is_none());
-        let in_game = in_game.and_then(|game| game.record().moves.get(sheet.moves().len()).copied());
+        let in_game = in_game.and_then(|game| game.record.moves.get(sheet.moves().len()).copied());
         Ok(print(position, &answer, in_game)?)
     }
 }

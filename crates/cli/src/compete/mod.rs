@@ -77,7 +77,7 @@ pub enum Command {
         #[command(flatten)]
         arena: ArenaArgs,
     },
-    /// Find out how strong a bot is, on the scale of the built-in levels
+    /// Find out how strong a bot is, against the built-in levels
     #[command(after_help = PLAYERS_HELP, args_override_self = true)]
     Rate(Box<rate::Args>),
     /// Work out standings from folders or files of records, merged
@@ -107,7 +107,7 @@ pub enum Command {
         #[command(flatten)]
         listen: ListenArgs,
     },
-    /// Put one position to a bot, with no clock and the terminal attached for a debugger
+    /// Put one position to a bot, with no clock, for a debugger
     #[command(after_help = ASK_HELP, args_override_self = true)]
     Ask(Box<ask::Args>),
     /// Play any kind of bot on a running server, or in a league

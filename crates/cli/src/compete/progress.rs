@@ -6,8 +6,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use arena::{Event, Progress, printable};
+use arena::{Event, Progress};
 use indicatif::{ProgressBar, ProgressStyle};
+use uttt_core::text::printable;
 
 use super::tables::{self, Layout};
 use crate::output::one_line;

@@ -6,10 +6,11 @@ use std::{
 };
 
 use anyhow::bail;
-use arena::{Attempt, Entrant, Settings, pluralize};
+use arena::{Attempt, Entrant, Settings};
 use engine::puzzles::{MAX_LENGTH_CLASS, Puzzle};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
+use uttt_core::text::pluralize;
 
 use super::{
     progress::ProgressDisplay,
@@ -114,11 +115,11 @@ fn print(name: &str, attempts: &[Attempt]) -> io::Result<()> {
         }
         writeln!(out)?;
     }
-    writeln!(out, "Win in  Solved    Of")?;
-    for (length, (solved, given)) in by_length(attempts) {
+    let rows = by_length(attempts).into_iter().map(|(length, (solved, given))| {
         let length = format!("{length}{}", if length == MAX_LENGTH_CLASS { "+" } else { "" });
-        writeln!(out, "{length:>6}  {solved:>6}  {given:>4}")?;
-    }
+        [length, solved.to_string(), given.to_string()]
+    });
+    writeln!(out, "{}", crate::table::text(&["Win in", "Solved", "Of"], 3, rows))?;
     let faults = attempts.iter().filter(|attempt| attempt.answer.is_err()).count();
     if faults > 0 {
         writeln!(out, "\nIn {} it gave no legal move in time.", pluralize(faults as u64, "puzzle"))?;

@@ -2,13 +2,15 @@
 
 use std::io::{self, Write};
 
-use arena::{Entrant, LevelRating, Plan, Settings, pluralize};
+use arena::{Entrant, LevelRating, LevelResults, Plan, Settings};
 use clap::value_parser;
+use uttt_core::text::pluralize;
 
 use super::{args::ArenaArgs, puzzles, runs, tables::Layout};
 use crate::{
     failure::{arena_failure, usage_error},
     output::{BOLD, one_line, print_json},
+    table,
 };
 
 /// Enough for an interval of 60.
@@ -63,15 +65,12 @@ impl Args {
 
 fn print(rating: &LevelRating, notes: &[String]) -> io::Result<()> {
     let mut out = anstream::stdout().lock();
-    writeln!(out, "Level  Rating  Won  Drawn  Lost")?;
-    for level in rating.levels.iter().filter(|level| level.results.games() > 0) {
-        let results = level.results;
-        writeln!(
-            out,
-            "{:>5}  {:>6}  {:>3}  {:>5}  {:>4}",
-            level.level, level.rating, results.wins, results.draws, results.losses
-        )?;
-    }
+    let played = rating.levels.iter().filter(|level| level.results.games() > 0);
+    let rows = played.map(|&LevelResults { level, rating, results }| {
+        let counts = [results.wins, results.draws, results.losses].map(|count| count.to_string());
+        [level.to_string(), rating.to_string()].into_iter().chain(counts)
+    });
+    writeln!(out, "{}", table::text(&["Level", "Rating", "Won", "Drawn", "Lost"], 5, rows))?;
     writeln!(out, "\n{}", pluralize(rating.games(), "game"))?;
     notes.iter().try_for_each(|note| writeln!(out, "{}", one_line(note)))?;
     writeln!(out, "\n{BOLD}{}{BOLD:#}", one_line(&rating.verdict()))

@@ -6,7 +6,8 @@ use std::{
 };
 
 use anyhow::bail;
-use arena::{Plan, Progress, pluralize};
+use arena::{Plan, Progress};
+use uttt_core::text::pluralize;
 
 use super::{
     args::ArenaArgs,

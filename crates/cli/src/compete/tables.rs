@@ -3,10 +3,14 @@
 use std::io::{self, Write};
 
 use anstyle::AnsiColor;
-use arena::{CheckReport, Finding, Section, SprtStatus, Standing, Standings, signed};
+use arena::{CheckReport, Finding, Participant, Section, SprtStatus, Standings};
 use ratings::Sprt;
+use uttt_core::text::{pluralize, signed};
 
-use crate::output::{BOLD, one_line, print_json};
+use crate::{
+    output::{BOLD, one_line, print_json},
+    table,
+};
 
 /// How standings are shown.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,8 +33,7 @@ pub fn print(standings: &Standings, layout: Layout, json: bool) -> io::Result<()
         _ => {}
     }
     let mut out = anstream::stdout().lock();
-    let games =
-        format!("{}, {} distinct", arena::pluralize(standings.games, "game"), standings.distinct_games);
+    let games = format!("{}, {} distinct", pluralize(standings.games, "game"), standings.distinct_games);
     writeln!(out, "{}\n\n{games}", table(standings, layout).join("\n"))?;
     for line in figures(standings, layout).iter().chain(&standings.notes) {
         writeln!(out, "{}", one_line(line))?;
@@ -43,40 +46,37 @@ pub fn print(standings: &Standings, layout: Layout, json: bool) -> io::Result<()
 pub fn table(standings: &Standings, layout: Layout) -> Vec<String> {
     // A match has one lead, under the table, in place of two ratings.
     let first = if layout == Layout::Match { RATING_COLUMNS } else { 0 };
-    let is_measured = standings.players.iter().any(|player| player.usage.is_some());
+    let is_measured = standings.players.iter().any(|player| player.details.usage.is_some());
     let columns = first..TITLES.len() - if is_measured { 0 } else { USAGE_COLUMNS };
-    let rows: Vec<Vec<String>> = standings.players.iter().map(cells).collect();
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].len()).fold(TITLES[column].len(), usize::max);
-    let widths: Vec<(usize, usize)> = columns.map(|column| (column, width(column))).collect();
-    let line = |cells: &[String], name: &str| {
-        widths.iter().map(|&(column, width)| format!("{:>width$}  ", cells[column])).collect::<String>()
-            + name
+    let row = |player: &Participant| {
+        let mut row = cells(player)[columns.clone()].to_vec();
+        row.push(one_line(&player.name) + if player.details.is_broken { " (broken)" } else { "" });
+        row
     };
-    let player_line = |place: usize| {
-        let player = &standings.players[place];
-        line(&rows[place], &(one_line(&player.name) + if player.is_broken() { " (broken)" } else { "" }))
-    };
-
-    let mut lines = vec![line(&TITLES.map(String::from), "Player")];
+    let titles = [&TITLES[columns.clone()], &["Player"]].concat();
     if layout == Layout::Match {
-        lines.extend(standings.entered.iter().copied().map(player_line));
-    } else {
-        for Section { title, places } in standings.sections() {
-            lines.extend(title.into_iter().chain(places.map(player_line)));
+        let entered = standings.entered.iter().map(|&place| row(&standings.players[place]));
+        return table::lines(&titles, columns.len(), entered);
+    }
+    let mut lines = table::lines(&titles, columns.len(), standings.players.iter().map(row));
+    for Section { title, places } in standings.sections().into_iter().rev() {
+        if let Some(title) = title {
+            lines.insert(1 + places.start, title);
         }
     }
     lines
 }
 
 /// A player's figures, in the order of [`TITLES`].
-fn cells(player: &Standing) -> Vec<String> {
-    let Standing { rating, results, .. } = player;
-    let mut cells = vec![player.rank.to_string()];
+fn cells(player: &Participant) -> Vec<String> {
+    let Participant { rank, rating, results, .. } = player;
+    let mut cells = vec![rank.map(|rank| rank.to_string()).unwrap_or_default()];
     cells.extend([rating.rating, rating.low, rating.high].map(signed));
     cells.push(format!("{:.1}%", results.percent()));
-    cells.extend([results.wins, results.draws, results.losses, player.faults].map(|count| count.to_string()));
-    cells.extend(player.usage.map_or(["-"; USAGE_COLUMNS].map(String::from), |usage| usage.cells()));
+    cells.extend(
+        [results.wins, results.draws, results.losses, player.details.faults].map(|count| count.to_string()),
+    );
+    cells.extend(player.details.usage.map_or(["-"; USAGE_COLUMNS].map(String::from), |usage| usage.cells()));
     cells
 }
 

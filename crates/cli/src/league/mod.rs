@@ -9,14 +9,19 @@ use std::{
 };
 
 use anyhow::Context;
-use arena::{DEFAULT_TIME_CONTROL, csv_text, pluralize};
+use arena::DEFAULT_TIME_CONTROL;
 use jiff::Timestamp;
 use protocol::{LeagueName, Name};
-use server::{DbArgs, LeagueAdmin, LeagueError, LeagueSettings};
+use records::csv::{self, Cell, Column};
+use server::DbArgs;
 use standings::Format;
-use uttt_core::{TimeControl, Variant};
+use store::{
+    date,
+    league::{LeagueAdmin, LeagueError, LeagueSettings},
+};
+use uttt_core::{TimeControl, Variant, text::pluralize};
 
-use crate::{clock::ClockArgs, date, failure::usage_error, spreadsheet::write_line};
+use crate::{clock::ClockArgs, failure::usage_error};
 
 #[derive(clap::Args)]
 pub struct Command {
@@ -192,9 +197,9 @@ fn terms(league: &LeagueSettings) -> String {
 
 fn print_keys(members: &[(Name, String)]) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
-    let rows = members.iter().map(|(name, key)| [csv_text(name.as_str()), key.clone()]);
-    let mut lines = std::iter::once(["name", "key"].map(String::from)).chain(rows);
-    let printed = lines.try_for_each(|cells| write_line(&mut out, cells)).and_then(|()| out.flush());
+    let columns: [Column<(Name, String)>; 2] =
+        [("name", |(name, _)| Cell::name(name.as_str())), ("key", |(_, key)| Cell::plain(key))];
+    let printed = csv::write(&mut out, &columns, members).and_then(|()| out.flush());
     // Even a closed pipe is a failure here, since the keys are nowhere else.
     printed
         .map_err(|error| anyhow::anyhow!("{error}"))

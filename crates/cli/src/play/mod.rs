@@ -10,7 +10,8 @@ use std::{
 
 use anyhow::Context;
 use clap::Args as _;
-use terminal::{Console, Log, LogError, LogFile, PlayError, PlayOptions, PlayerSpec, Style, first_mark};
+use records::{Log, LogError, LogFile};
+use terminal::{Console, PlayError, PlayOptions, PlayerSpec, Style, first_mark};
 use uttt_core::{Player, Seats};
 
 use crate::{
@@ -103,7 +104,7 @@ impl Args {
         let replay = replays.then(|| read_replay(&replay_path, &asked)).transpose()?;
         let recorded = if replays { None } else { asked.recorded_game()? };
         let found =
-            replay.as_ref().map(|log| log.variant).or(recorded.as_ref().map(|game| game.record().variant));
+            replay.as_ref().map(|log| log.variant).or(recorded.as_ref().map(|game| game.record.variant));
         let variant = found.or(asked.variant).unwrap_or_default();
         for (flag, spec) in [("-p1", &self.p1), ("-p2", &self.p2)] {
             spec.check(variant).map_err(|error| usage_error(format!("{flag}: {error}")))?;
@@ -149,7 +150,7 @@ fn read_replay(path: &Path, asked: &PositionArgs) -> anyhow::Result<Log> {
         .then(|| Log::open(path, asked.variant));
     match log {
         None | Some(Err(LogError::NotALog)) => {
-            Ok(Log::of_game(&asked.after_ply(asked.game_at(path)?.sheet())?))
+            Ok(Log::of_game(&asked.after_ply(&asked.game_at(path)?.sheet)?))
         }
         Some(log) => {
             let log = log.with_context(|| format!("cannot replay {}", path.display()))?;

@@ -9,7 +9,7 @@ use engine::{Analysis, AnalysisReport, Budget, Limits, MoveWays, Spec, SpecError
 use terminal::{Diagram, Style};
 use uttt_core::{Cell, Game, Position};
 
-use crate::{failure::usage_error, position::PositionArgs, values};
+use crate::{failure::usage_error, position::PositionArgs, table, values};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,11 +61,8 @@ fn write_values(
         "Best line for {player}: {}",
         line.iter().map(Cell::to_string).collect::<Vec<_>>().join(" ")
     )?;
-    writeln!(out, "\nx,y    value")?;
     moves.sort_by_key(|&(cell, value)| (Reverse(value.sort_key()), cell != choice));
-    moves
-        .iter()
-        .try_for_each(|&(cell, value)| writeln!(out, "{:<6} {}", cell.to_string(), values::move_value(value)))
+    writeln!(out, "\n{}", values::table(moves.into_iter().map(|(cell, value)| (cell, Some(value)))))
 }
 
 fn write_ways(out: &mut impl Write, position: &Position, choice: Cell, moves: &[MoveWays]) -> io::Result<()> {
@@ -79,21 +76,11 @@ fn write_ways(out: &mut impl Write, position: &Position, choice: Cell, moves: &[
     writeln!(out, "An array gives the change in the open lines that need 0, 1, 2... more marks.\n")?;
 
     let array = |slots: &Vec<i32>| slots.iter().map(i32::to_string).collect::<Vec<_>>().join(",");
-    let arrays = |ways: &MoveWays| {
-        [&ways.cells]
-            .into_iter()
-            .chain(&ways.boards)
-            .flat_map(|ways| [&ways.win, &ways.lose])
-            .map(array)
-            .collect()
+    let row = |ways: &MoveWays| -> Vec<String> {
+        let arrays = [&ways.cells].into_iter().chain(&ways.boards).flat_map(|ways| [&ways.win, &ways.lose]);
+        [ways.cell.to_string()].into_iter().chain(arrays.map(array)).collect()
     };
-    let mut rows: Vec<(String, Vec<String>)> =
-        moves.iter().map(|ways| (ways.cell.to_string(), arrays(ways))).collect();
-    let titles = ["ways to win", "ways to lose", "boards: win", "boards: lose"];
-    rows.insert(0, ("x,y".into(), titles.into_iter().take(rows[0].1.len()).map(String::from).collect()));
-    let width = rows.iter().flat_map(|(_, columns)| columns).map(String::len).max().unwrap_or(0);
-    rows.iter().try_for_each(|(cell, columns)| {
-        let columns: Vec<_> = columns.iter().map(|column| format!("{column:<width$}")).collect();
-        writeln!(out, "{cell:<6} {}", columns.join("  ").trim_end())
-    })
+    let rows: Vec<_> = moves.iter().map(row).collect();
+    let titles = ["x,y", "ways to win", "ways to lose", "boards: win", "boards: lose"];
+    writeln!(out, "{}", table::text(&titles[..rows[0].len()], 0, rows))
 }

@@ -15,9 +15,11 @@ pub enum Command {
     Solve(solve::Args),
     /// Show a built-in player's view of each move
     Analyze(analyze::Args),
-    /// Count the action sequences of a given length, to test a move generator against
+    /// Count the move sequences of a length, to test a move generator
     Perft(Perft),
-    /// Mine proven puzzles from self-play, and print them; the defaults make the set that comes with uttt
+    /// Mine proven puzzles from self-play, and print them
+    ///
+    /// The defaults make the set that comes with uttt.
     Puzzles(puzzles::Args),
     /// Measure the speed of the rules and the searches on one thread
     Bench(bench::Args),

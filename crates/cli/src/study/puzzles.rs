@@ -5,12 +5,10 @@ use std::{
     io::{self, Write},
 };
 
-use engine::{
-    puzzles::{MAX_LENGTH_CLASS, Puzzle, mine_game, write_puzzles},
-    stable_hash,
-};
+use engine::puzzles::{MAX_LENGTH_CLASS, Puzzle, mine_game, write_puzzles};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
+use uttt_core::stable_hash;
 
 /// The games that are mined at once. It is fixed, so that the set does not depend on the cores.
 const BATCH_GAMES: u64 = 128;

@@ -41,15 +41,7 @@ impl Args {
             writeln!(out, "Best move (x,y): {best}")?;
         }
         if self.all && !moves.is_empty() {
-            writeln!(out, "\nx,y    value")?;
-            for (cell, value) in moves {
-                writeln!(
-                    out,
-                    "{:<6} {}",
-                    cell.to_string(),
-                    value.map_or("unknown".into(), values::move_value)
-                )?;
-            }
+            writeln!(out, "\n{}", values::table(moves))?;
         }
         Ok(())
     }

@@ -73,7 +73,8 @@ fn a_player_with_no_games_in_a_shard_stands_alone_with_an_open_rating() {
     let summary = TestDir::new().json("tournament random first next --games 2 --shard 1/3");
     let groups = summary["groups"].as_array().unwrap();
     assert_eq!(groups.iter().map(|group| group.as_array().unwrap().len()).collect::<Vec<_>>(), [2, 1]);
-    assert!(player(&summary, groups[1][0].as_str().unwrap())["rating_high"].as_f64() > Some(500.0));
+    let idle = player(&summary, groups[1][0].as_str().unwrap());
+    assert!(idle["rating_high"].as_f64() > Some(500.0) && idle["rank"].is_null(), "{idle}");
 }
 
 #[test]

@@ -8,9 +8,9 @@ use crate::support::{Folder, RECORDS, many, records};
 fn a_backup_of_a_running_server_is_restored_after_a_crash() {
     let folder = Folder::empty();
     let server = folder.serve();
-    server::import(&folder.path("games.db"), records()).unwrap();
+    store::import(&folder.path("games.db"), records()).unwrap();
     assert_eq!(folder.ok("backup copy.db"), "Copied 4 games to copy.db.\n");
-    server::import(&folder.path("games.db"), many().take(300)).unwrap();
+    store::import(&folder.path("games.db"), many().take(300)).unwrap();
     let before = folder.names();
     assert!(folder.fails("restore copy.db").contains("Stop the server first"));
     assert_eq!(folder.names(), before);

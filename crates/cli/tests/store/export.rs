@@ -19,7 +19,7 @@ fn command(db: &Path, format: &str) -> Command {
 
 fn export(games: impl IntoIterator<Item = Record>, format: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
-    server::import(&folder.path().join("games.db"), games).unwrap();
+    store::import(&folder.path().join("games.db"), games).unwrap();
     let output = command(&folder.path().join("games.db"), format).output().unwrap();
     assert!(output.status.success(), "{output:?}");
     String::from_utf8(output.stdout).unwrap()
@@ -59,7 +59,7 @@ fn a_missing_database_is_named_and_not_made() {
 #[test]
 fn a_reader_that_stops_early_is_no_failure() {
     let folder = tempfile::tempdir().unwrap();
-    server::import(&folder.path().join("games.db"), many()).unwrap();
+    store::import(&folder.path().join("games.db"), many()).unwrap();
     for format in ["jsonl", "csv"] {
         let mut child =
             command(&folder.path().join("games.db"), format).stdout(Stdio::piped()).spawn().unwrap();

@@ -47,7 +47,7 @@ fn a_write_protected_database_is_refused_even_to_root() {
 fn in_a_read_only_folder_export_reads_and_the_server_refuses() {
     let folder = Folder::with(records());
     let backup = "copy #1?%20+.db";
-    server::backup(&folder.path("games.db"), &folder.path(backup)).unwrap();
+    store::backup(&folder.path("games.db"), &folder.path(backup)).unwrap();
     let uttt = unprivileged(&folder);
     chmod(&folder, "", 0o555);
     for (name, mode) in

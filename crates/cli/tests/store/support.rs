@@ -38,7 +38,7 @@ impl Folder {
 
     pub fn with(games: impl IntoIterator<Item = Record>) -> Self {
         let folder = Self::empty();
-        server::import(&folder.path("games.db"), games).unwrap();
+        store::import(&folder.path("games.db"), games).unwrap();
         folder
     }
 

@@ -63,6 +63,6 @@ proptest! {
         while let Some(cell) = rng.pick(game[game.len() - 1].moves()) {
             game.push(game[game.len() - 1].after(cell));
         }
-        with_state!(game[(game.len() - 1) * percent_played / 100], state => compare(state));
+        with_state!(&game[(game.len() - 1) * percent_played / 100], state => compare(state));
     }
 }

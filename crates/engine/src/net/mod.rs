@@ -1,4 +1,4 @@
-//! The value net of `ultimate` and `ultimate-count`. `docs/net.md` describes it.
+//! The value net of `ultimate` and `ultimate-count`. `docs/development/engine.md` describes it.
 //!
 //! The items here are public for the trainer.
 
@@ -22,7 +22,7 @@ use kernel::Kernel;
 use layers::{BatchItem, Head, Outputs, Row, Term};
 use parts::{PARTS_PER_SHAPE, Part, SHAPES, Shapes};
 pub use prediction::{Evaluator, Prediction, squash};
-use uttt_core::{Board, Game, Ultimate, Variant, exhaustive::VariantKind};
+use uttt_core::{Board, Game, Ultimate, Variant};
 pub use views::VIEWS;
 use weights::{L1, Weights};
 
@@ -33,13 +33,10 @@ static EMBEDDED: [&[u8]; 2] =
     [include_bytes!("../../nets/ultimate.net"), include_bytes!("../../nets/ultimate-count.net")];
 
 fn embedded_index(variant: Variant) -> Option<usize> {
-    match variant.kind() {
-        VariantKind::Ultimate => Some(0),
-        VariantKind::UltimateCount => Some(1),
-        VariantKind::UltimateSender
-        | VariantKind::Classic
-        | VariantKind::Grid(_)
-        | VariantKind::OddsEvens => None,
+    match variant {
+        Variant::Ultimate => Some(0),
+        Variant::UltimateCount => Some(1),
+        Variant::UltimateSender | Variant::Classic | Variant::Grid(_) | Variant::OddsEvens => None,
     }
 }
 

@@ -53,7 +53,6 @@ pub struct HeadWeights {
 
 /// Bytes that are not a net of this shape.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum WeightsError {
     /// The magic is wrong.
     #[error("it is not a uttt net of format 1 or 2")]

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use uttt_core::{Board, Cell, Game, Player, Position, Ultimate, exhaustive::PositionKind};
+use uttt_core::{Board, Cell, Game, Player, Position, Ultimate};
 
 use crate::{
     Bot, Budget, bitboard,
@@ -54,9 +54,9 @@ impl MoveWays {
 pub fn ways(position: &Position) -> Vec<MoveWays> {
     let me = position.to_move();
     let flat = |cell, cells| MoveWays { cell, cells, boards: None };
-    match position.kind() {
-        PositionKind::Ultimate(game) => game.moves().map(|cell| ultimate_ways(game, cell)).collect(),
-        PositionKind::Grid(game) => {
+    match position {
+        Position::Ultimate(game) => game.moves().map(|cell| ultimate_ways(game, cell)).collect(),
+        Position::Grid(game) => {
             let before = GridState::new(*game);
             let mut state = before.clone();
             let change = |after: &mut GridState| {
@@ -64,7 +64,7 @@ pub fn ways(position: &Position) -> Vec<MoveWays> {
             };
             game.moves().map(|cell| flat(cell, state.with_move(cell, change))).collect()
         }
-        PositionKind::OddsEvens(_) => {
+        Position::OddsEvens(_) => {
             let slots = |game: Position| {
                 move |player: Player| {
                     bitboard::ways(bitboard::marks(&game, player), bitboard::marks(&game, player.opponent()))

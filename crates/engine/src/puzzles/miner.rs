@@ -1,9 +1,9 @@
 //! Finding a puzzle in a game of self-play. Every search is bounded by nodes, so a seed always gives the same one.
 
-use uttt_core::{Cell, Game, Position, Scoresheet};
+use uttt_core::{Cell, Game, Position, Scoresheet, stable_hash};
 
 use super::puzzle::{Puzzle, empty_sheet};
-use crate::{Bot, Budget, Level, Limits, Scope, Value, solver::Solver, stable_hash};
+use crate::{Bot, Budget, Level, Limits, Scope, Value, solver::Solver};
 
 /// Wins of this many moves and more count as one length.
 pub const MAX_LENGTH_CLASS: usize = 8;

@@ -1,8 +1,6 @@
 //! One puzzle.
 
-use uttt_core::{Cell, Game, Player, Position, Scoresheet, Variant};
-
-use crate::stable_hash;
+use uttt_core::{Cell, Game, Player, Position, Scoresheet, Variant, stable_hash};
 
 const ID_ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 const ID_LENGTH: usize = 6;

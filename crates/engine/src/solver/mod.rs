@@ -7,7 +7,7 @@ mod task;
 pub use prover::Progress;
 use prover::Prover;
 use task::ProofTask;
-use uttt_core::{Cell, Game, OddsEvens, Position, Variant, exhaustive::PositionKind};
+use uttt_core::{Cell, Game, OddsEvens, Position, Variant};
 
 use crate::{
     Budget, Limits, Value,
@@ -37,7 +37,6 @@ pub enum Scope {
 
 /// What [`solve`] proved. A value is `None` where it is not proven, and never an estimate.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Solution {
     /// The position's value.
     pub value: Option<Value>,
@@ -101,10 +100,10 @@ impl Solver {
         if let value @ Some(_) = Value::finished(position) {
             return Solution { value, best: None, moves: Vec::new(), nodes: 0 };
         }
-        match position.kind() {
+        match position {
             // The search needs a game that always ends.
-            PositionKind::OddsEvens(game) => return look_up(game),
-            PositionKind::Ultimate(_) | PositionKind::Grid(_) => self.table.new_search(),
+            Position::OddsEvens(game) => return look_up(game),
+            Position::Ultimate(_) | Position::Grid(_) => self.table.new_search(),
         }
         let table = &mut self.table;
         let counter = NodeCounter::new(budget, 0);

@@ -15,7 +15,6 @@ const NODES_PER_REPORT: u64 = 1 << 16;
 
 /// How far [`solve`](crate::solve) has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Progress {
     /// Positions searched so far.
     pub nodes: u64,

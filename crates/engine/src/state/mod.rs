@@ -13,16 +13,16 @@ pub(crate) use traits::{MAX_EVALUATION, MoveFilter, NEVER, SCALE, ScoredMove, St
 /// Evaluates `$body` with `$state` bound to the [`State`] of `$position`, once for each type of state.
 macro_rules! with_state {
     ($position:expr, $state:pat => $body:expr) => {
-        match $position.kind() {
-            uttt_core::exhaustive::PositionKind::Ultimate(&game) => {
+        match *$position {
+            uttt_core::Position::Ultimate(game) => {
                 let $state = $crate::state::ultimate::UltimateState::new(game);
                 $body
             }
-            uttt_core::exhaustive::PositionKind::Grid(&game) => {
+            uttt_core::Position::Grid(game) => {
                 let $state = $crate::state::grid::GridState::new(game);
                 $body
             }
-            uttt_core::exhaustive::PositionKind::OddsEvens(&game) => {
+            uttt_core::Position::OddsEvens(game) => {
                 let $state = $crate::state::odds_evens::OddsEvensState(game);
                 $body
             }

@@ -162,5 +162,5 @@ fn a_stored_net_and_a_count_of_iterations_decide_a_game_on_any_machine() {
         story += &format!("{cell} {:x} ", result.value().to_bits());
         game.play(cell).unwrap();
     }
-    assert_eq!(engine::stable_hash([&story]), 14_940_937_266_365_950_249, "{story}");
+    assert_eq!(uttt_core::stable_hash([&story]), 14_940_937_266_365_950_249, "{story}");
 }

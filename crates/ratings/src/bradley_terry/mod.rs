@@ -11,54 +11,38 @@ use std::collections::BTreeMap;
 
 use anchors::Role;
 use fit::{Evidence, Hessian, Matchup, centred};
+use uttt_core::Wdl;
 use variance::Origin;
 
 use crate::{
     Pairs,
     elo::{ELO_PER_LOGIT, Z_95},
-    sample::{Sample, Trial},
+    sample::{Sample, Trial, Trials},
 };
 
 /// A player who has won every game, or lost every one, has no bound on that side. This many Elo stand for none.
 const OPEN_END: f64 = 1200.0;
 
-/// Player `a`'s results against player `b`, in independent games.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tally {
+/// Player `a`'s results against player `b`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Pairing {
     /// One player's index.
     pub a: usize,
     /// The other's.
     pub b: usize,
-    /// The games that `a` won.
-    pub wins: u64,
-    /// The games drawn.
-    pub draws: u64,
-    /// The games that `b` won.
-    pub losses: u64,
+    /// What `a` scored.
+    pub trials: Trials,
 }
 
-/// Player `a`'s results against player `b`, in trials of which some may repeat others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PairTally {
-    /// One player's index.
-    pub a: usize,
-    /// The other's.
-    pub b: usize,
-    /// Every trial, which gives the score.
-    pub all: Pairs,
-    /// The trials that repeat no other, which give the score its weight.
-    pub distinct: Pairs,
-}
-
-impl From<&Tally> for PairTally {
-    fn from(&Tally { a, b, wins, draws, losses }: &Tally) -> Self {
-        let games = Pairs([losses, 0, draws, 0, wins]);
-        Self { a, b, all: games, distinct: games }
+impl Pairing {
+    /// The pairing of single games that all differ.
+    pub fn of_games(a: usize, b: usize, results: Wdl) -> Self {
+        Self { a, b, trials: Trials::independent(results.into()) }
     }
 }
 
 /// A strength in Elo, with its 95% interval. Unless it is anchored, the mean of all players is 0.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rating {
     /// The likeliest strength.
     pub rating: f64,
@@ -77,28 +61,31 @@ impl Rating {
     }
 }
 
-/// Rates `players` players, in the order of their indices. The order of `tallies` makes no difference,
+/// Rates `players` players, in the order of their indices. The order of `pairings` makes no difference,
 /// and one that names a player twice or an index out of range is ignored.
 ///
 /// ```
-/// use ratings::{Tally, bradley_terry};
+/// use ratings::{Pairing, Trial, bradley_terry};
+/// use uttt_core::Wdl;
 ///
-/// let ratings = bradley_terry(2, &[Tally { a: 0, b: 1, wins: 760, draws: 0, losses: 240 }]);
-/// assert_eq!(ratings[0].rating.round(), 100.0);
+/// let pairing = Pairing::of_games(0, 1, Wdl { wins: 760, draws: 0, losses: 240 });
+/// assert_eq!(bradley_terry(2, &[pairing], Trial::Game)[0].rating.round(), 100.0);
 /// ```
-pub fn bradley_terry(players: usize, tallies: &[Tally]) -> Vec<Rating> {
-    rate(players, matchups(players, tallies.iter().map(PairTally::from), Trial::Game))
+pub fn bradley_terry(players: usize, pairings: &[Pairing], trial: Trial) -> Vec<Rating> {
+    let evidence = Evidence::with_prior(players, matchups(players, pairings, trial), 1.0);
+    let strengths = fit::strengths(&evidence);
+    let variances = variance::variances(&Hessian::at(&strengths, &evidence), Origin::Mean);
+    std::iter::zip(centred(strengths), variances)
+        .map(|(strength, variance)| Rating::new(strength, variance))
+        .collect()
 }
 
-/// As [`bradley_terry`], with repeats that count in the score but are no evidence.
-pub fn bradley_terry_with_repeats(players: usize, tallies: &[PairTally], trial: Trial) -> Vec<Rating> {
-    rate(players, matchups(players, tallies.iter().copied(), trial))
-}
-
-fn matchups(players: usize, tallies: impl Iterator<Item = PairTally>, trial: Trial) -> Vec<Matchup> {
+fn matchups(players: usize, pairings: &[Pairing], trial: Trial) -> Vec<Matchup> {
     let mut merged = BTreeMap::<_, [Pairs; 2]>::new();
-    for PairTally { a, b, all, distinct } in tallies.filter(|t| t.a != t.b && t.a.max(t.b) < players) {
-        for (sum, pairs) in merged.entry((a.min(b), a.max(b))).or_default().iter_mut().zip([all, distinct]) {
+    for &Pairing { a, b, trials } in pairings.iter().filter(|it| it.a != it.b && it.a.max(it.b) < players) {
+        for (sum, pairs) in
+            merged.entry((a.min(b), a.max(b))).or_default().iter_mut().zip([trials.all, trials.distinct])
+        {
             let pairs = if a < b { pairs } else { pairs.reversed() };
             sum.0 = std::array::from_fn(|slot| sum.0[slot].saturating_add(pairs.0[slot]));
         }
@@ -112,26 +99,18 @@ fn matchups(players: usize, tallies: impl Iterator<Item = PairTally>, trial: Tri
     merged.into_iter().filter_map(matchup).collect()
 }
 
-fn rate(players: usize, matchups: Vec<Matchup>) -> Vec<Rating> {
-    let evidence = Evidence::with_prior(players, matchups, 1.0);
-    let strengths = fit::strengths(&evidence);
-    let variances = variance::variances(&Hessian::at(&strengths, &evidence), Origin::Mean);
-    std::iter::zip(centred(strengths), variances)
-        .map(|(strength, variance)| Rating::new(strength, variance))
-        .collect()
-}
-
-/// Rates players on the scale of those whose rating is `pinned`, which get no interval.
+/// Rates players from single games, on the scale of those whose rating is `pinned`, which get no interval.
 ///
 /// ```
-/// use ratings::{Tally, anchored_ratings};
+/// use ratings::{Pairing, anchored_ratings};
+/// use uttt_core::Wdl;
 ///
-/// let tallies = [Tally { a: 0, b: 1, wins: 7600, draws: 0, losses: 2400 }];
-/// let ratings = anchored_ratings(&[None, Some(920.0)], &tallies);
+/// let pairing = Pairing::of_games(0, 1, Wdl { wins: 7600, draws: 0, losses: 2400 });
+/// let ratings = anchored_ratings(&[None, Some(920.0)], &[pairing]);
 /// assert_eq!([ratings[0].rating.round(), ratings[1].rating], [1120.0, 920.0]);
 /// ```
-pub fn anchored_ratings(pinned: &[Option<f64>], tallies: &[Tally]) -> Vec<Rating> {
-    let matchups = matchups(pinned.len(), tallies.iter().map(PairTally::from), Trial::Game);
+pub fn anchored_ratings(pinned: &[Option<f64>], pairings: &[Pairing]) -> Vec<Rating> {
+    let matchups = matchups(pinned.len(), pairings, Trial::Game);
     // Whether each player has ever gained a point, and ever dropped one.
     let mut has_scored = vec![[false; 2]; pinned.len()];
     for &Matchup { a, b, score, .. } in &matchups {

@@ -8,8 +8,9 @@ use std::{
 };
 
 use rand::{SeedableRng, rngs::StdRng};
-use ratings::{Matchmaker, Opponent, Skill, Tally, anchored_ratings};
+use ratings::{Matchmaker, Opponent, Pairing, Skill, anchored_ratings};
 use simulation::{League, mean};
+use uttt_core::Wdl;
 
 #[test]
 fn matchmaking_finds_the_order_in_fewer_games_than_random_pairing() {
@@ -69,8 +70,10 @@ fn a_bot_plays_a_level_rather_than_wait_long_for_a_slow_one() {
 
 #[test]
 fn a_perfect_score_is_a_finite_lead_that_grows_with_the_games() {
-    let after =
-        |wins| anchored_ratings(&[None, Some(920.0)], &[Tally { a: 0, b: 1, wins, draws: 0, losses: 0 }])[0];
+    let after = |wins| {
+        anchored_ratings(&[None, Some(920.0)], &[Pairing::of_games(0, 1, Wdl { wins, draws: 0, losses: 0 })])
+            [0]
+    };
     assert!(after(2).low < 920.0 && 920.0 < after(2).rating);
     assert!(after(2).rating < after(40).rating && after(40).rating < 1800.0);
     assert!(after(40).low > 920.0 && after(2).high > 2060.0);

@@ -6,7 +6,8 @@ use std::{
 };
 
 use rand::{RngExt, SeedableRng, rngs::StdRng};
-use ratings::{Matchmaker, Opponent, Rating, Skill, Tally, anchored_ratings};
+use ratings::{Matchmaker, Opponent, Pairing, Rating, Skill, anchored_ratings};
+use uttt_core::Wdl;
 
 const LEVELS: [f64; 8] = [0.0, 310.0, 610.0, 920.0, 1250.0, 1530.0, 1790.0, 2060.0];
 /// How many levels a server lets its leagues seat by default.
@@ -18,7 +19,7 @@ pub struct League {
     /// The bots' true ratings, and then the levels'.
     strengths: Vec<f64>,
     pub bots: usize,
-    pub tallies: Vec<Tally>,
+    pub tallies: Vec<Pairing>,
     pub games: Vec<u64>,
     matchmaker: Matchmaker<usize>,
     running: BTreeSet<(Instant, usize, usize)>,
@@ -105,7 +106,7 @@ impl League {
             let roll: f64 = self.rng.random();
             let wins = u64::from(roll < expected - half_draws);
             let losses = u64::from(roll >= expected + half_draws);
-            self.tallies.push(Tally { a, b, wins, draws: 1 - wins - losses, losses });
+            self.tallies.push(Pairing::of_games(a, b, Wdl { wins, draws: 1 - wins - losses, losses }));
             let score = (1 + wins - losses) as f64 / 2.0;
             let skills =
                 [a, b].map(|id| self.matchmaker.skill(id).unwrap_or(Skill::exact(self.strengths[id])));

@@ -7,11 +7,9 @@ use axum::{
 };
 use protocol::Refusal;
 use serde::Serialize;
+use store::StoreError;
 
-use crate::{
-    runtime::{LeagueReadError, Runtime, WorkError},
-    store::StoreError,
-};
+use crate::runtime::{LeagueReadError, Runtime, WorkError};
 
 #[derive(Debug, Serialize)]
 pub struct Failure {
@@ -38,7 +36,7 @@ impl Failure {
         Self::new(
             StatusCode::METHOD_NOT_ALLOWED,
             "wrong_method",
-            "Every route is GET, but for POST /api/states and POST /api/encoding.",
+            "Every route is GET, but for POST /api/states and POST /api/records.",
         )
     }
 

@@ -9,7 +9,8 @@ use axum::{
 use protocol::LeagueName;
 use serde::Serialize;
 use serde_json::{Value, json, value::RawValue};
-use uttt_core::Variant;
+use store::{Filter, GamePage, Leaderboard, StoreError};
+use uttt_core::{GameResult, Variant};
 
 use super::{
     failure::Failure,
@@ -17,10 +18,7 @@ use super::{
     params::Params,
     positions::{Replay, replay},
 };
-use crate::{
-    runtime::Runtime,
-    store::{Filter, GamePage, GameResult, Leaderboard, Store, StoreError},
-};
+use crate::runtime::Runtime;
 
 /// Games are counted no further than this.
 const MAX_COUNT: u32 = 10_000;
@@ -31,10 +29,6 @@ type Id = Result<Path<String>, PathRejection>;
 async fn read<T: Default>(query: Option<impl Future<Output = Result<T, StoreError>>>) -> Result<T, Failure> {
     let Some(query) = query else { return Ok(T::default()) };
     Ok(query.await?)
-}
-
-fn store(runtime: &Runtime) -> Option<&Store> {
-    runtime.store()
 }
 
 #[derive(Serialize)]
@@ -62,12 +56,13 @@ pub async fn list(
         .against(params.text("opponent"))
         .with_result(result)
         .with_moves_only(params.flag("has_moves")?);
-    let total = match params.flag("count")? {
-        true => Some(read(store(&runtime).map(|store| store.count(filter.clone(), MAX_COUNT))).await?),
-        false => None,
+    let total = if params.flag("count")? {
+        Some(read(runtime.store().map(|store| store.count(filter.clone(), MAX_COUNT))).await?)
+    } else {
+        None
     };
     let limit = params.amount("limit", 50, 500)?;
-    let GamePage { records, next } = read(store(&runtime).map(|store| store.games(filter, limit))).await?;
+    let GamePage { records, next } = read(runtime.store().map(|store| store.games(filter, limit))).await?;
     let records = reader.redact(&runtime, records).await?;
     let games = records.into_iter().map(RawValue::from_string).collect::<Result<_, _>>();
     Ok(Json(Page { games: games.map_err(Failure::internal)?, next: next.map(|seq| seq.to_string()), total }))
@@ -76,14 +71,14 @@ pub async fn list(
 pub async fn players(State(runtime): State<Runtime>, params: Params) -> Result<Json<Value>, Failure> {
     let search = params.text("search").unwrap_or_default();
     let limit = params.amount("limit", 20, 500)? as usize;
-    let players = read(store(&runtime).map(|store| store.players(search, limit))).await?;
+    let players = read(runtime.store().map(|store| store.players(search, limit))).await?;
     Ok(Json(json!({ "players": players })))
 }
 
 async fn find(runtime: &Runtime, id: Id) -> Result<String, Failure> {
     let missing = || Failure::not_found("No stored game has that id.");
     let Path(id) = id.map_err(|_| missing())?;
-    read(store(runtime).map(|store| store.game(id))).await?.ok_or_else(missing)
+    read(runtime.store().map(|store| store.game(id))).await?.ok_or_else(missing)
 }
 
 pub async fn record(
@@ -110,7 +105,7 @@ struct VariantLeaderboard<'a> {
 
 pub async fn leaderboard(State(runtime): State<Runtime>, params: Params) -> Result<Response, Failure> {
     let variant = params.get("variant")?.unwrap_or_default();
-    let leaderboard = read(store(&runtime).map(|store| store.leaderboard(variant))).await?;
-    let league = store(&runtime).map(|_| LeagueName::open());
+    let leaderboard = read(runtime.store().map(|store| store.leaderboard(variant))).await?;
+    let league = runtime.store().map(|_| LeagueName::open());
     Ok(Json(VariantLeaderboard { variant, leaderboard: &leaderboard, league }).into_response())
 }

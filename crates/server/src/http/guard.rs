@@ -10,7 +10,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-use super::{failure::Failure, upgrade::client_address};
+use super::{failure::Failure, files, upgrade::client_address};
 use crate::{
     access::{Access, Caller},
     runtime::Runtime,
@@ -67,9 +67,10 @@ async fn guard(
         (StatusCode::NO_CONTENT, [(header::ACCESS_CONTROL_ALLOW_HEADERS, "authorization, content-type")])
             .into_response()
     } else {
-        tokio::time::timeout(REQUEST_TIMEOUT, next.run(request)).await.unwrap_or_else(|_| {
-            Failure::new(StatusCode::REQUEST_TIMEOUT, "timeout", "The request took over 10 s.")
-                .into_response()
+        let limit = if request.uri().path() == files::ROUTE { files::TIMEOUT } else { REQUEST_TIMEOUT };
+        tokio::time::timeout(limit, next.run(request)).await.unwrap_or_else(|_| {
+            let why = format!("The request took over {} s.", limit.as_secs());
+            Failure::new(StatusCode::REQUEST_TIMEOUT, "timeout", why).into_response()
         })
     };
     if response.status() != StatusCode::SWITCHING_PROTOCOLS {

@@ -6,12 +6,10 @@ use axum::{
 };
 use protocol::{LeagueName, Name};
 use serde_json::{Value, json};
+use store::league::{LeagueTable, PlayerProfile};
 
 use super::{failure::Failure, params::Params};
-use crate::{
-    league::{LeagueTable, PlayerProfile},
-    runtime::{League, Runtime},
-};
+use crate::runtime::{League, Runtime};
 
 const MAX_LIVE_GAMES: usize = 8;
 

@@ -2,17 +2,17 @@
 
 use axum::{extract::FromRequestParts, http::request::Parts};
 use protocol::{ErrorCode, LeagueName, Name, Refusal};
+use store::{
+    GameRow,
+    league::{KeyHash, has_key},
+};
 use uttt_core::{Game, Record};
 
 use super::{
     failure::Failure,
     params::{Params, bearer},
 };
-use crate::{
-    league::{KeyHash, has_key},
-    runtime::Runtime,
-    store::GameRow,
-};
+use crate::runtime::Runtime;
 
 /// The league member whose key a request shows, if it shows one.
 pub struct NoteReader(Option<(LeagueName, Name)>);
@@ -51,7 +51,7 @@ impl NoteReader {
         if !may_have_private_notes(&json) {
             return Ok(json);
         }
-        let mut game = GameRow::from_json(serde_json::from_str(&json)?)?;
+        let mut game = GameRow::from_json(&json)?;
         let record = game.record_mut();
         if record.league.is_some() {
             let is_own = self.own_moves(record);

@@ -16,10 +16,11 @@ use prometheus_client::{
 };
 use protocol::RoomName;
 use serde_json::{Value, json};
+use store::Store;
 use uttt_core::names;
 
 use super::{failure::Failure, params::Params};
-use crate::{runtime::Runtime, store::Store};
+use crate::runtime::Runtime;
 
 fn store_trouble(runtime: &Runtime) -> Option<String> {
     runtime.store().and_then(Store::trouble)

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use serde::Serialize;
-use uttt_core::{GridSize, Variant, exhaustive::VariantKind};
+use uttt_core::{GridSize, Variant};
 
 /// The sides and line lengths of the small square grids that are offered before the one in [`Variant::ALL`].
 const SMALL_GRIDS: [(u8, u8); 3] = [(4, 4), (5, 5), (5, 4)];
@@ -25,7 +25,7 @@ struct ListedVariant {
 pub async fn list() -> Json<VariantList> {
     let mut variants = Vec::new();
     for &variant in Variant::ALL {
-        if let VariantKind::Grid(_) = variant.kind() {
+        if let Variant::Grid(_) = variant {
             let sizes = SMALL_GRIDS.map(|(side, k)| GridSize::new(side, side, k).expect("a valid size"));
             variants.extend(sizes.map(Variant::Grid).map(describe));
         }
@@ -35,22 +35,22 @@ pub async fn list() -> Json<VariantList> {
 }
 
 fn describe(variant: Variant) -> ListedVariant {
-    let (title, rules) = match variant.kind() {
-        VariantKind::Ultimate => {
+    let (title, rules) = match variant {
+        Variant::Ultimate => {
             ("Ultimate", "The cell you play names your opponent's next board. Win three boards in a line.")
         }
-        VariantKind::UltimateCount => {
+        Variant::UltimateCount => {
             ("Ultimate, count", "As Ultimate, but with no line the player with more boards wins.")
         }
-        VariantKind::UltimateSender => (
+        Variant::UltimateSender => (
             "Ultimate, sender",
             "As Ultimate, but whoever plays towards a closed board picks the opponent's board.",
         ),
-        VariantKind::Classic => ("3×3", "Three in a row wins."),
-        VariantKind::OddsEvens => {
+        Variant::Classic => ("3×3", "Three in a row wins."),
+        Variant::OddsEvens => {
             ("Odds and evens", "Only the last six numbers stay. Three of yours in a line win.")
         }
-        VariantKind::Grid(_) => {
+        Variant::Grid(_) => {
             return ListedVariant { variant, title: None, rules: None, details: Vec::new() };
         }
     };
@@ -72,24 +72,24 @@ fn details(variant: Variant) -> Vec<&'static str> {
             with_no_line,
         ]
     };
-    match variant.kind() {
-        VariantKind::Ultimate => ultimate(FREE_MOVE, DRAW),
-        VariantKind::UltimateCount => ultimate(
+    match variant {
+        Variant::Ultimate => ultimate(FREE_MOVE, DRAW),
+        Variant::UltimateCount => ultimate(
             FREE_MOVE,
             "If every board closes and there is no such line, whoever has more boards wins. Equal counts draw.",
         ),
-        VariantKind::UltimateSender => ultimate(
+        Variant::UltimateSender => ultimate(
             "A board that is won or full is closed. If you send your opponent there, you pick the open board that \
              they must play in.",
             DRAW,
         ),
-        VariantKind::OddsEvens => vec![
+        Variant::OddsEvens => vec![
             "Take turns to write 1, 2, 3 and so on in empty squares. One player has the odd numbers, the other the even.",
             "Only the last six numbers stay: writing 7 makes 1 vanish. The square that is about to be freed cannot be \
              played yet.",
             "Three of your numbers in a line win, once the oldest number has vanished.",
             "After 200 moves the game is drawn.",
         ],
-        VariantKind::Classic | VariantKind::Grid(_) => Vec::new(),
+        Variant::Classic | Variant::Grid(_) => Vec::new(),
     }
 }

@@ -13,6 +13,7 @@ use futures_util::FutureExt;
 use parking_lot::Mutex;
 use protocol::{Action, ServerMessage};
 use rustc_hash::FxHashMap;
+use store::{Batch, Receipt, Store, StoreError, league::mask_keys};
 use tokio::sync::{Notify, mpsc};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 use tokio_util::sync::CancellationToken;
@@ -26,9 +27,7 @@ use crate::{
     access::Access,
     config::Config,
     ids::{ConnId, IdGenerator},
-    league::mask_keys,
     lobby::{Close, Lobby, Now, Output},
-    store::{Batch, Receipt, Store, StoreError},
 };
 
 /// Viewers woken at a time, so that a player's task never queues behind more.

@@ -9,17 +9,17 @@ use std::{
 use cpu_time::ThreadTime;
 use parking_lot::Mutex;
 use protocol::{LeagueName, Name};
+use store::{
+    LeagueRow, Store, StoreError,
+    league::{Fit, KeyHash, LeagueSettings, LeagueTable, PlayerProfile},
+};
 use tokio::{task::spawn_blocking, time::sleep};
 
 use super::{
     hub::Hub,
     pool::{self, WorkError},
 };
-use crate::{
-    league::{Fit, KeyHash, LeagueSettings, LeagueTable, PlayerProfile},
-    lobby::LeagueTerms,
-    store::{LeagueRow, Store, StoreError},
-};
+use crate::lobby::LeagueTerms;
 
 /// How often the store is asked what has changed.
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
@@ -184,11 +184,14 @@ impl Leagues {
     }
 
     pub async fn standings(&self, league: &League) -> Result<LeagueTable> {
-        let fit = self.fit(league).await?;
+        Ok(self.table(league, &*self.fit(league).await?))
+    }
+
+    fn table(&self, league: &League, fit: &Fit) -> LeagueTable {
         let settings = league.settings();
         let online = self.hub.with(|lobby| lobby.league(&settings.name).map(|ladder| ladder.online()));
         let members: Vec<_> = league.terms.members.values().cloned().collect();
-        Ok(fit.table(settings, &members, &online.unwrap_or_default(), SystemTime::now()))
+        fit.table(settings, &members, &online.unwrap_or_default(), SystemTime::now())
     }
 
     /// The story of one bot, if it is in the standings.
@@ -199,10 +202,13 @@ impl Leagues {
             lobby.with_leagues(|leagues, services| leagues.get(league_name)?.status(name, services.now.at))
         });
         let (online, resting) = status.unzip();
-        let latest = fit.latest(name.as_str(), online.as_deref());
-        let is_listed = match league_name.is_open() {
-            true => latest.version.is_some(),
-            false => league.terms.members.values().any(|member| member == name),
+        let mut latest = fit.latest(name.as_str(), online.as_deref());
+        let table = self.table(league, &fit);
+        latest.rank = table.players.iter().find(|line| line.name == latest.name).and_then(|line| line.rank);
+        let is_listed = if league_name.is_open() {
+            latest.details.version.is_some()
+        } else {
+            league.terms.members.values().any(|member| member == name)
         };
         let Some(store) = self.hub.store().filter(|_| is_listed) else { return Ok(None) };
         let tell = move |games: Vec<_>| PlayerProfile::new(latest, resting.flatten(), &fit, &games);

@@ -22,14 +22,11 @@ pub(crate) use mailbox::{Mail, Mailbox};
 pub(crate) use pool::{LIMITS, Pool, WorkError};
 pub(crate) use socket::Handshake;
 pub use socket::ImpliedTicket;
+use store::{Store, StoreError};
 use tokio::{net::TcpListener, sync::Semaphore};
 use tokio_util::task::TaskTracker;
 
-use crate::{
-    config::Config,
-    lobby::Close,
-    store::{Store, StoreError},
-};
+use crate::{config::Config, lobby::Close};
 
 /// How long clients get to take their last messages. The process must be gone within 2 s.
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(600);

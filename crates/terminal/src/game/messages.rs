@@ -1,8 +1,6 @@
 //! The messages of the terminal game.
 
-use uttt_core::{
-    Board, Cell, Game, Outcome, Player, Position, Reason, Score, Variant, exhaustive::VariantKind,
-};
+use uttt_core::{Board, Cell, Game, Outcome, Player, Position, Reason, Score, Variant};
 
 use super::{options::PlayOptions, player_spec::first_mark};
 use crate::{Style, how_to_type, move_name};
@@ -72,21 +70,21 @@ pub(super) fn help(variant: Variant) -> String {
     let ultimate = "Three in a line win a small board, and three boards in a line win the game.\n\
                     The cell that you play names the board that your opponent must play in.\n";
     let free = "If that board is won or full, they may play in any open one.";
-    let rules = match variant.kind() {
-        VariantKind::Ultimate => format!("{ultimate}{free}"),
-        VariantKind::UltimateCount => {
+    let rules = match variant {
+        Variant::Ultimate => format!("{ultimate}{free}"),
+        Variant::UltimateCount => {
             format!("{ultimate}{free}\nWith no line of boards, whoever has more boards wins.")
         }
-        VariantKind::UltimateSender => {
+        Variant::UltimateSender => {
             format!("{ultimate}If that board is won or full, you pick an open one for them.")
         }
-        VariantKind::Grid(size) => format!("{} marks in a line win.", size.k()),
-        VariantKind::OddsEvens => {
+        Variant::Grid(size) => format!("{} marks in a line win.", size.k()),
+        Variant::OddsEvens => {
             "Three of your numbers in a line win. Only the last six numbers stay: the one in\n\
                                round brackets vanishes after the next move, before lines are counted."
                 .into()
         }
-        VariantKind::Classic => "Three marks in a line win.".into(),
+        Variant::Classic => "Three marks in a line win.".into(),
     };
     format!(
         "{rules}\n{}  undo  take back your last move    hint  which moves win, draw or lose\n  \

@@ -1,9 +1,9 @@
 //! The settings of a game or a series.
 
+use records::{Log, LogFile};
 use uttt_core::{Scoresheet, Seats};
 
 use super::player_spec::PlayerSpec;
-use crate::{Log, LogFile};
 
 /// What to play.
 #[derive(Debug)]

@@ -3,9 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use engine::{Spec, SpecError};
-use uttt_core::{Player, Variant};
-
-use crate::printable;
+use uttt_core::{Player, Variant, text::printable_line};
 
 /// The mark of `-p1`.
 pub fn first_mark(variant: Variant) -> Player {
@@ -58,7 +56,7 @@ impl FromStr for PlayerSpec {
                 spec.parse().map_err(|error| format!("{error}. A person is player, and a log replay"))?,
             ),
         };
-        Ok(Self { name: (!name.is_empty()).then(|| printable(name)), kind })
+        Ok(Self { name: (!name.is_empty()).then(|| printable_line(name)), kind })
     }
 }
 

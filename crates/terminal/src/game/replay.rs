@@ -1,8 +1,7 @@
 //! How far each mark has got through a logged game.
 
+use records::{LoggedGame, MoveLine};
 use uttt_core::{Cell, Game, Player, Position};
-
-use crate::log::{LoggedGame, MoveLine};
 
 pub(super) struct Replay {
     lines: Vec<(usize, MoveLine)>,

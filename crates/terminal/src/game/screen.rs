@@ -7,9 +7,9 @@ use std::{
     time::Duration,
 };
 
-use uttt_core::{Board, Cell, Player, Scoresheet, Ultimate};
+use uttt_core::{Board, Cell, Player, Scoresheet, Ultimate, text::printable_line};
 
-use crate::{Diagram, Style, is_quit, printable, read_line};
+use crate::{Diagram, Style, is_quit, read_line};
 
 /// Where a game is typed and shown.
 pub struct Console<'a> {
@@ -100,7 +100,7 @@ impl<'a> Screen<'a> {
         self.write(prompt.to_owned())?;
         let line = read_line(&mut self.console.input)?;
         if line.is_none() || !self.console.input_is_terminal {
-            self.say(printable(line.as_deref().unwrap_or_default()))?;
+            self.say(printable_line(line.as_deref().unwrap_or_default()))?;
         }
         Ok(line)
     }

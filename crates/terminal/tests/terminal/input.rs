@@ -1,4 +1,4 @@
-use terminal::{MoveInput, move_name, printable, read_line};
+use terminal::{MoveInput, move_name, read_line};
 use uttt_core::{Cell, Game};
 
 use crate::{MIDDLE_WON, after, samples};
@@ -61,5 +61,5 @@ fn odd_bytes_and_huge_lines_do_not_end_the_input() {
     let mut input = bytes.as_slice();
     let lines: Vec<_> = std::iter::from_fn(|| read_line(&mut input).unwrap()).collect();
     assert_eq!(lines, ["5", "\u{fffd}", &"x".repeat(4096), "7"]);
-    assert_eq!(printable("é\n\u{202e}"), "é\\n\\u{202e}");
+    assert_eq!(uttt_core::text::printable_line("é\n\u{202e}"), "é\\n\\u{202e}");
 }

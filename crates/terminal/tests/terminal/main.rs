@@ -1,7 +1,6 @@
-//! Boards, typed moves and logs, through the crate's interface.
+//! Boards and typed moves, through the crate's interface.
 
 mod board;
-mod encoding;
 mod input;
 
 use uttt_core::{Cell, Game, Player, Position, Variant};

@@ -4,7 +4,7 @@ use crate::{
     Board, Cell, Game, IllegalMove, Outcome, Player, Variant,
     bitboard::{self, FULL},
     cell_set::CellSet81,
-    game::{check_move, sealed::Sealed},
+    game::check_move,
     illegal::IllegalMoveKind,
 };
 
@@ -177,8 +177,6 @@ impl Ultimate {
         })
     }
 }
-
-impl Sealed for Ultimate {}
 
 impl Game for Ultimate {
     #[inline]

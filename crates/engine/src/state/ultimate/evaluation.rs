@@ -1,6 +1,6 @@
 //! The evaluation of the ultimate variants: a weighted sum of a few features of the small boards' chances.
 
-use uttt_core::{Board, Game, Player, Ultimate, Variant, exhaustive::VariantKind};
+use uttt_core::{Board, Game, Player, Ultimate, Variant};
 
 use super::{
     moves::playable,
@@ -12,17 +12,17 @@ const FEATURES: usize = 12;
 
 /// Fitted to self-play by `examples/fit.rs`, in the order of the features.
 pub(super) const fn weights(variant: Variant) -> &'static [f32; FEATURES] {
-    match variant.kind() {
-        VariantKind::UltimateCount => {
+    match variant {
+        Variant::UltimateCount => {
             &[128.0, 603.0, 1104.0, -53.0, 100.0, 64.0, 230.0, 126.0, -18.0, 578.0, 468.0, -1519.0]
         }
-        VariantKind::UltimateSender => {
+        Variant::UltimateSender => {
             &[101.0, 1148.0, 158.0, -278.0, 161.0, 46.0, 322.0, -256.0, -17.0, 80.0, 66.0, -742.0]
         }
-        VariantKind::Ultimate => {
+        Variant::Ultimate => {
             &[100.0, 1241.0, -560.0, -34.0, 93.0, 52.0, 198.0, 99.0, -42.0, 659.0, -134.0, 8.0]
         }
-        VariantKind::Classic | VariantKind::Grid(_) | VariantKind::OddsEvens => {
+        Variant::Classic | Variant::Grid(_) | Variant::OddsEvens => {
             panic!("not an ultimate variant")
         }
     }

@@ -4,13 +4,10 @@ use std::{collections::HashMap, sync::Arc, time::SystemTime};
 
 use engine::Openings;
 use protocol::{ErrorCode, Hello, LeagueName, Name, Refusal};
+use store::league::{KeyHash, LeagueSettings, Online};
 use uttt_core::{Player, Position, Scoresheet, Variant};
 
-use crate::{
-    access::Rights,
-    league::{KeyHash, LeagueSettings, Online},
-    lobby::clients::check_name,
-};
+use crate::{access::Rights, lobby::clients::check_name};
 
 /// How many openings a league draws from. Elsewhere than in the ultimate variants each takes long to check.
 const ULTIMATE_OPENINGS: u64 = 1024;

@@ -6,8 +6,7 @@ use std::{
 };
 
 use protocol::{ErrorCode, Name, Refusal, Version};
-
-use crate::league::Online;
+use store::league::Online;
 
 /// How many games in a row a bot may lose by a fault before it is rested.
 const MAX_FAULTS_IN_A_ROW: u32 = 3;

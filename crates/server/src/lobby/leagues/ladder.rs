@@ -12,7 +12,8 @@ use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use ratings::{Matchmaker, Opponent, Skill};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use uttt_core::{Outcome, Player, Position, Reason, Scoresheet, Seats, TimeControl};
+use store::league::{Fit, KeyHash, Online};
+use uttt_core::{Player, Position, Reason, Scoresheet, Seats, TimeControl};
 
 use super::{
     admission::{Applicant, LeagueTerms},
@@ -21,7 +22,6 @@ use super::{
 };
 use crate::{
     ids::{ClientId, ConnId, GameId, IdGenerator, RoomId},
-    league::{Fit, KeyHash, Online},
     lobby::{
         clients::{Client, ClientKind, Profile, Seat},
         games::FinishedGame,
@@ -224,7 +224,8 @@ impl Ladder {
             let score = outcome.winner().map_or(0.5, |winner| f64::from(winner == seat));
             self.update_skill(side.client, sides[seat.opponent()].skill, score, services.now.at);
             if was_played {
-                let fault = game.record.fault.as_deref().filter(|_| outcome == Outcome::Win(seat.opponent()));
+                let fault =
+                    game.record.fault.as_deref().filter(|_| game.record.seat_at_fault() == Some(seat));
                 self.conduct.note_game(&side.identity, fault, services.now.at);
                 // The bot may be back on another connection already.
                 if let Some(&id) = self.by_name.get(&side.identity.name) {

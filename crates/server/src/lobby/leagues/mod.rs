@@ -15,13 +15,13 @@ pub use admission::LeagueTerms;
 use ladder::Limits;
 pub use ladder::{Ladder, NextGame};
 use protocol::{Hello, LeagueName, Refusal};
+use store::league::Online;
 
 use super::{clients::Profile, games::FinishedGame, services::Services};
 use crate::{
     access::Rights,
     config::Config,
     ids::{ClientId, ConnId, IdGenerator},
-    league::Online,
 };
 
 #[derive(Debug)]

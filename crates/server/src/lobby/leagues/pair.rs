@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use protocol::RoomName;
 use ratings::Skill;
+use store::league::{LeagueSettings, Online};
 use uttt_core::{Outcome, Player, Reason, Score, Scoresheet, Seats};
 
 use crate::{
     ids::{ClientId, GameId, RoomId},
-    league::{LeagueSettings, Online},
     lobby::{
         clients::Seat,
         games::{FinishedGame, GamePolicy, GameSpec, LeagueGame, Participant, Verdict},

@@ -137,18 +137,18 @@ impl Settings {
     }
 
     pub fn for_viewers(&self) -> RoomSettings {
-        let mut view = RoomSettings::default();
-        view.position = self.position.map(|position| position.to_string());
-        view.move_ms = self.time_control.move_ms;
-        view.bank_ms = self.time_control.bank_ms;
-        view.increment_ms = self.time_control.increment_ms;
-        view.pause_ms = self.pause_ms;
-        view.games = self.games;
-        view.first_to = self.first_to;
-        view.starter = Some(self.starter);
-        view.next_starter = self.next_starter;
-        view.opponent.clone_from(&self.opponent);
-        view.record = self.record;
-        view
+        RoomSettings {
+            position: self.position.map(|position| position.to_string()),
+            move_ms: self.time_control.move_ms,
+            bank_ms: self.time_control.bank_ms,
+            increment_ms: self.time_control.increment_ms,
+            pause_ms: self.pause_ms,
+            games: self.games,
+            first_to: self.first_to,
+            starter: Some(self.starter),
+            next_starter: self.next_starter,
+            opponent: self.opponent.clone(),
+            record: self.record,
+        }
     }
 }

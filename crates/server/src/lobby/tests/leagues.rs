@@ -1,13 +1,11 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use rand::{RngExt, rngs::StdRng};
+use store::league::{KeyHash, LeagueSettings};
 use uttt_core::{Outcome, Player, Reason, TimeControl, Variant};
 
 use super::*;
-use crate::{
-    league::{KeyHash, LeagueSettings},
-    lobby::LeagueTerms,
-};
+use crate::lobby::LeagueTerms;
 
 const DAY: Duration = Duration::from_secs(86_400);
 

@@ -1,0 +1,255 @@
+//! Adding up games, one at a time.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use ratings::{Decision, Pairing, Pairs, Sprt, Trial};
+use records::{PlayedGame, is_broken, rate_groups};
+use uttt_core::{Outcome, Player};
+
+use super::{
+    encounter::Encounter,
+    notes::{Irregular, player_notes},
+    seen::{SeenSet, hash},
+    table::{Participant, SprtStatus, Standings},
+};
+use crate::{error::Result, fault::Fault};
+
+/// How many of a player's faults are kept whole.
+const MAX_FAULT_EXAMPLES: usize = 3;
+
+/// The sum of some games. Its memory grows with the players, not with the games.
+pub(crate) struct Scorebook {
+    players: Vec<Participant>,
+    indices: HashMap<String, usize>,
+    /// By the players' indices, the lower first.
+    pairings: BTreeMap<(usize, usize), Encounter>,
+    /// The fingerprint and half points of each game whose pair is not yet complete.
+    unpaired: HashMap<i64, (i64, usize)>,
+    seen: SeenSet,
+    /// For each run, its games so far and the last pair that they reach.
+    runs: HashMap<i64, (u64, u64)>,
+    variants: BTreeSet<String>,
+    irregular: Irregular,
+    /// Whether some game belongs to no pair.
+    has_single_games: bool,
+    sprt: Option<Sprt>,
+    decision: Option<Decision>,
+    repeats_in_a_row: u64,
+}
+
+impl Scorebook {
+    /// A scorebook in which `names` stand from the start. `sprt` tests the lead of the first over the second.
+    pub fn new<'a>(names: impl IntoIterator<Item = &'a str>, sprt: Option<Sprt>) -> Result<Self> {
+        let mut scorebook = Self {
+            players: Vec::new(),
+            indices: HashMap::new(),
+            pairings: BTreeMap::new(),
+            unpaired: HashMap::new(),
+            seen: SeenSet::new()?,
+            runs: HashMap::new(),
+            variants: BTreeSet::new(),
+            irregular: Irregular::default(),
+            has_single_games: false,
+            sprt,
+            decision: None,
+            repeats_in_a_row: 0,
+        };
+        for name in names {
+            scorebook.index(name);
+        }
+        Ok(scorebook)
+    }
+
+    /// A player's place in the order of first appearance.
+    fn index(&mut self, name: &str) -> usize {
+        if let Some(&index) = self.indices.get(name) {
+            return index;
+        }
+        self.indices.insert(name.to_owned(), self.players.len());
+        self.players.push(Participant::new(name));
+        self.players.len() - 1
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pairings.is_empty()
+    }
+
+    /// What the test accepted when it first crossed a bound. Games that were running then cannot undo it.
+    pub fn decision(&self) -> Option<Decision> {
+        self.decision
+    }
+
+    /// How many of the latest pairs repeated an earlier one.
+    pub fn repeats_in_a_row(&self) -> u64 {
+        self.repeats_in_a_row
+    }
+
+    /// How many games are absent although a later one of their run is here.
+    pub fn missing_games(&self) -> u64 {
+        let gap = |&(games, last_pair): &(u64, u64)| {
+            last_pair.saturating_add(1).saturating_mul(2).saturating_sub(games)
+        };
+        self.runs.values().map(gap).fold(0, u64::saturating_add)
+    }
+
+    /// Whether a record with this id has been added.
+    pub fn contains(&self, id: &str) -> Result<bool> {
+        self.seen.contains(("id", id))
+    }
+
+    /// Whether this very record has been added, and not just another with its id.
+    pub fn contains_record(&self, played: &PlayedGame) -> Result<bool> {
+        self.seen.contains(("record", &played.record.id, records::fingerprint(&played.record)))
+    }
+
+    /// Adds a record, and says whether it was the first with its id.
+    pub fn add(&mut self, played: &PlayedGame) -> Result<bool> {
+        let record = &played.record;
+        let game = records::fingerprint(&played.record);
+        if !self.seen.insert(("id", &record.id))? {
+            let is_copy = self.contains_record(played)?;
+            *(if is_copy { &mut self.irregular.copies } else { &mut self.irregular.clashes }) += 1;
+            return Ok(false);
+        }
+        self.seen.insert(("record", &record.id, game))?;
+        self.follow_test(played);
+        if let Some(schedule) = &record.schedule {
+            let (games, last_pair) = self.runs.entry(hash(&schedule.run)).or_default();
+            *games += 1;
+            *last_pair = schedule.pair.max(*last_pair);
+        }
+        match record.winner {
+            None => self.irregular.aborted += 1,
+            Some(_) if record.players[Player::X] == record.players[Player::O] => {
+                self.irregular.self_play += 1
+            }
+            Some(outcome) => self.count(played, game, outcome)?,
+        }
+        Ok(true)
+    }
+
+    /// Takes up the sequential test that the first record belongs to, and drops it if other games are mixed in.
+    fn follow_test(&mut self, played: &PlayedGame) {
+        let Some(schedule) = &played.record.schedule else { return self.drop_test() };
+        if self.players.is_empty() {
+            self.sprt = played.evidence.sprt.as_ref().and_then(|hypotheses| hypotheses.parse().ok());
+            // The player entered first is X in the first leg.
+            let first = if schedule.leg == 0 { Player::X } else { Player::O };
+            if self.sprt.is_some() {
+                self.index(&played.record.players[first]);
+            }
+        } else if !self.runs.is_empty() && !self.runs.contains_key(&hash(&schedule.run)) {
+            self.drop_test();
+        }
+    }
+
+    fn drop_test(&mut self) {
+        self.sprt = None;
+        self.decision = None;
+    }
+
+    fn count(&mut self, played: &PlayedGame, game: i64, outcome: Outcome) -> Result<()> {
+        let record = &played.record;
+        let [x, o] = Player::BOTH.map(|seat| self.index(&record.players[seat]));
+        self.variants.insert(record.variant.to_string());
+        let is_distinct = self.seen.insert(("game", game))?;
+        self.credit(played, outcome, is_distinct, [x, o]);
+
+        let (key, first) = if x < o { ((x, o), Player::X) } else { ((o, x), Player::O) };
+        let half_points = outcome.result_for(first).half_points();
+        let pairing = self.pairings.entry(key).or_default();
+        pairing.games.add(2 * half_points, is_distinct);
+
+        let Some(schedule) = &record.schedule else {
+            self.has_single_games = true;
+            return Ok(());
+        };
+        let pair = hash((&schedule.run, schedule.pair, key));
+        let Some((other_leg, other_points)) = self.unpaired.remove(&pair) else {
+            self.unpaired.insert(pair, (game, half_points));
+            return Ok(());
+        };
+        let is_new = self.seen.insert(("pair", game.min(other_leg), game.max(other_leg)))?;
+        pairing.pairs.add(half_points + other_points, is_new);
+        self.repeats_in_a_row = if is_new { 0 } else { self.repeats_in_a_row + 1 };
+        self.decision = self.decision.or_else(|| self.sprt?.decide(pairing.pairs.distinct));
+        Ok(())
+    }
+
+    fn credit(&mut self, played: &PlayedGame, outcome: Outcome, is_distinct: bool, indices: [usize; 2]) {
+        for (seat, ms) in played.times() {
+            self.players[indices[seat.index()]].details.times.add(ms);
+        }
+        for seat in Player::BOTH {
+            let player = &mut self.players[indices[seat.index()]];
+            player.results += outcome.result_for(seat);
+            player.distinct_games += u64::from(is_distinct);
+            if let Some(usage) = played.evidence.usage.and_then(|usage| usage[seat]) {
+                player.details.usage.get_or_insert_default().add(usage, played.thinking_ms(seat.opponent()));
+            }
+            player.details.dropped_lines +=
+                played.evidence.dropped_lines.map_or(0, |lines| u64::from(lines[seat]));
+            if played.record.seat_at_fault() == Some(seat) {
+                player.details.faults += 1;
+                if player.details.examples.len() < MAX_FAULT_EXAMPLES {
+                    player.details.examples.extend(Fault::of(played));
+                }
+            } else {
+                player.details.retries +=
+                    played.evidence.refused.map_or(0, |refused| u64::from(refused[seat]));
+            }
+        }
+    }
+
+    pub fn standings(&self) -> Standings {
+        let trial = if self.has_single_games { Trial::Game } else { Trial::Pair };
+        let pairing =
+            |(&(a, b), encounter): (_, &Encounter)| Pairing { a, b, trials: encounter.trials(trial) };
+        let pairings: Vec<_> = self.pairings.iter().map(pairing).collect();
+        let mut players = Vec::new();
+        let mut groups = Vec::new();
+        let mut entered = vec![0; self.players.len()];
+        for (group, members) in (1..).zip(rate_groups(self.players.clone(), &pairings, trial)) {
+            groups.push(players.len()..players.len() + members.len());
+            for mut player in members {
+                player.details.group = group;
+                player.details.is_broken = is_broken(player.details.faults, player.results.games());
+                entered[self.indices[&player.name]] = players.len();
+                players.push(player);
+            }
+        }
+
+        let total = |count: fn(&Encounter) -> Pairs| {
+            self.pairings.values().map(|pairing| count(pairing).count()).sum()
+        };
+        let games = total(|pairing| pairing.games.all);
+        let distinct_games = total(|pairing| pairing.games.distinct);
+        let unpaired = if trial == Trial::Pair { games - 2 * total(|pairing| pairing.pairs.all) } else { 0 };
+        let tested = self.pairings.get(&(0, 1)).map(|pairing| pairing.pairs.distinct).unwrap_or_default();
+        Standings {
+            games,
+            distinct_games,
+            notes: self.notes(&players, games - distinct_games, unpaired),
+            players,
+            groups,
+            variants: self.variants.iter().cloned().collect(),
+            test: self.sprt.map(|sprt| SprtStatus { sprt, llr: sprt.llr(tested), decision: self.decision }),
+            pairings: self
+                .pairings
+                .iter()
+                .map(|(&(a, b), &pairing)| ((entered[a], entered[b]), pairing))
+                .collect(),
+            entered,
+            trial,
+        }
+    }
+
+    fn notes(&self, players: &[Participant], repeats: u64, unpaired: u64) -> Vec<String> {
+        let mut notes: Vec<String> = Irregular { repeats, unpaired, ..self.irregular }.notes().collect();
+        if self.variants.len() > 1 {
+            notes.push("These games are of different variants, and are rated together.".into());
+        }
+        notes.extend(players.iter().flat_map(player_notes));
+        notes
+    }
+}

@@ -1,0 +1,119 @@
+//! `uttt import`: adding games from files.
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, ensure};
+use records::{ReadError, Reader};
+use server::DbArgs;
+use store::{GameRow, Imported, Importer};
+use uttt_core::text::{pluralize, printable_line};
+
+/// How many faults of one file are named, since a file of another kind has one on every line.
+const MAX_NAMED_FAULTS: u64 = 20;
+
+#[derive(clap::Args)]
+pub struct Import {
+    /// A file of records, an arena's folder, a terminal log or another database; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    db: DbArgs,
+}
+
+impl Import {
+    pub fn run(self) -> anyhow::Result<()> {
+        let files = Reader::files(&self.files)?;
+        let path = self.db.path()?;
+        let mut run = ImportRun::new(Importer::open(&path)?);
+        let result = files.iter().try_for_each(|file| run.import(file));
+        let ImportRun { added, known, faults, .. } = run;
+        let added = pluralize(added, "game");
+        let _ = writeln!(io::stdout(), "Added {added} to {}; it had {known} already.", path.display());
+        result?;
+        ensure!(faults == 0, "{} could not be imported", pluralize(faults, "record"));
+        Ok(())
+    }
+}
+
+struct ImportRun {
+    importer: Importer,
+    /// The name of the file that is being read.
+    source: String,
+    source_faults: u64,
+    batch: Vec<GameRow>,
+    /// Where in the file each game of the batch is.
+    places: Vec<String>,
+    added: u64,
+    known: u64,
+    faults: u64,
+}
+
+impl ImportRun {
+    fn new(importer: Importer) -> Self {
+        Self {
+            importer,
+            source: String::new(),
+            source_faults: 0,
+            batch: Vec::new(),
+            places: Vec::new(),
+            added: 0,
+            known: 0,
+            faults: 0,
+        }
+    }
+
+    fn import(&mut self, file: &Path) -> anyhow::Result<()> {
+        self.source = if file == "-" { "standard input".into() } else { file.display().to_string() };
+        self.source_faults = 0;
+        let result = self.read(file);
+        self.commit()?;
+        if let unnamed @ 1.. = self.source_faults.saturating_sub(MAX_NAMED_FAULTS) {
+            let _ = writeln!(io::stderr(), "{}: and {unnamed} more", printable_line(&self.source));
+        }
+        result.with_context(|| format!("cannot import {}", self.source))
+    }
+
+    fn read(&mut self, file: &Path) -> anyhow::Result<()> {
+        for found in store::READER.open(file).map_err(|error| error.cause)? {
+            match found.and_then(|found| Ok((GameRow::to_import(&found)?, found.text.place))) {
+                Ok((game, place)) => {
+                    self.batch.push(game);
+                    self.places.push(place);
+                }
+                Err(error) if error.is_fatal() => return Err(error.into()),
+                Err(fault) => self.fault(fault),
+            }
+            if self.batch.len() == Importer::BATCH {
+                self.commit()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn commit(&mut self) -> anyhow::Result<()> {
+        let batch = std::mem::take(&mut self.batch);
+        let places = std::mem::take(&mut self.places);
+        for (place, outcome) in places.into_iter().zip(self.importer.add(&batch)?) {
+            match outcome {
+                Imported::Added => self.added += 1,
+                Imported::Known => self.known += 1,
+                Imported::IdTaken => self.fault(ReadError::Record {
+                    place,
+                    why: "a different game with this id is stored already".into(),
+                }),
+            }
+        }
+        Ok(())
+    }
+
+    fn fault(&mut self, fault: ReadError) {
+        self.faults += 1;
+        self.source_faults += 1;
+        if self.source_faults <= MAX_NAMED_FAULTS {
+            let _ = writeln!(io::stderr(), "{}", printable_line(&format!("{}, {fault}", self.source)));
+        }
+    }
+}

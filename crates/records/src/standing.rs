@@ -1,0 +1,194 @@
+//! A player's line in any standings, and how players are rated and ranked.
+
+use std::cmp::{Ordering, Reverse};
+
+use ratings::{Estimate, Pairing, Rating, Trial, Trials, bradley_terry};
+use serde::{Serialize, Serializer};
+use uttt_core::Wdl;
+
+/// One player's line in a tournament, on the leaderboard or in a league. Each of those adds `details` of its own.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Standing<D = ()> {
+    /// Its name as in the records, which is not yet safe to print.
+    pub name: String,
+    /// Its place from 1, once [`rank`] has given it one.
+    pub rank: Option<usize>,
+    /// Its games, repeats included.
+    pub results: Wdl,
+    /// How many of them repeat no other.
+    pub distinct_games: u64,
+    /// Its strength, which means nothing until it has a game.
+    pub rating: Rating,
+    /// What only this kind of standings knows of it.
+    pub details: D,
+}
+
+impl<D: Default> Standing<D> {
+    /// The line of a player with no games.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+}
+
+impl<D> Standing<D> {
+    /// Its rating to a tenth of an Elo, as files give it. A player with no games has none.
+    pub fn rated(&self) -> Option<Rating> {
+        let Rating { rating, low, high } = self.rating;
+        (self.results.games() > 0).then(|| Rating {
+            rating: tenths(rating),
+            low: tenths(low),
+            high: tenths(high),
+        })
+    }
+
+    /// The order of all standings: by rating, and then by name.
+    pub fn best_first(&self, other: &Self) -> Ordering {
+        other.strength().cmp(&self.strength()).then_with(|| self.name.cmp(&other.name))
+    }
+
+    /// Ratings are equal if they are shown alike, so that ranks do not depend on the order in which games were read.
+    fn strength(&self) -> Option<i64> {
+        self.rated().map(|rated| (rated.rating * 10.0).round() as i64)
+    }
+}
+
+impl<D: Serialize> Serialize for Standing<D> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields<'a, D> {
+            name: &'a str,
+            rank: Option<usize>,
+            games: u64,
+            distinct_games: u64,
+            #[serde(flatten)]
+            results: Wdl,
+            rating: Option<f64>,
+            rating_low: Option<f64>,
+            rating_high: Option<f64>,
+            #[serde(flatten)]
+            details: &'a D,
+        }
+        let rating = self.rated();
+        let fields = Fields {
+            name: &self.name,
+            rank: self.rank,
+            games: self.results.games(),
+            distinct_games: self.distinct_games,
+            results: self.results,
+            rating: rating.map(|it| it.rating),
+            rating_low: rating.map(|it| it.low),
+            rating_high: rating.map(|it| it.high),
+            details: &self.details,
+        };
+        fields.serialize(serializer)
+    }
+}
+
+/// `figure` to one place, and never `-0.0`.
+pub fn tenths(figure: f64) -> f64 {
+    (figure * 10.0).round() / 10.0 + 0.0
+}
+
+/// Whether three quarters of a player's games or more were lost by faults, so that its results say little of its play.
+pub fn is_broken(faults: u64, games: u64) -> bool {
+    faults > 0 && 4 * faults >= 3 * games
+}
+
+/// Puts players whose ratings compare in order, best first, and ranks them. Equal ratings share a rank, as in
+/// 1, 2, 2, 4, and stand in the order of their names. Those with no games come last, and have no rank.
+pub fn rank<D>(players: &mut [Standing<D>]) {
+    players.sort_by(Standing::best_first);
+    let mut ahead = 0;
+    for equals in players.chunk_by_mut(|a, b| a.strength() == b.strength()) {
+        for player in equals.iter_mut() {
+            player.rank = player.rated().map(|_| ahead + 1);
+        }
+        ahead += equals.len();
+    }
+}
+
+/// Rates and ranks each set of players that games connect by itself, and returns the sets, largest first.
+/// `pairings` index `players`, and hold each two players once.
+pub fn rate_groups<D>(
+    players: Vec<Standing<D>>,
+    pairings: &[Pairing],
+    trial: Trial,
+) -> Vec<Vec<Standing<D>>> {
+    let members = ratings::groups(players.len(), pairings.iter().map(|pairing| (pairing.a, pairing.b)));
+    // Each player's group, and its index there.
+    let mut places = vec![(0, 0); players.len()];
+    for (group, members) in members.iter().enumerate() {
+        for (index, &player) in members.iter().enumerate() {
+            places[player] = (group, index);
+        }
+    }
+    let mut groups: Vec<Vec<Standing<D>>> = members.iter().map(|_| Vec::new()).collect();
+    for (player, &(group, _)) in players.into_iter().zip(&places) {
+        groups[group].push(player);
+    }
+    let mut evidence = vec![Vec::new(); groups.len()];
+    for &Pairing { a, b, trials } in pairings {
+        evidence[places[a].0].push(Pairing { a: places[a].1, b: places[b].1, trials });
+    }
+    for (group, pairings) in groups.iter_mut().zip(evidence) {
+        for (index, rating) in rate(group.len(), &pairings, trial).into_iter().enumerate() {
+            group[index].rating = rating;
+        }
+        rank(group);
+    }
+    groups.sort_by_cached_key(|group| (Reverse(group.len()), group.iter().map(|it| it.name.clone()).min()));
+    groups
+}
+
+fn rate(players: usize, pairings: &[Pairing], trial: Trial) -> Vec<Rating> {
+    let trials = match pairings {
+        [] => Trials::default(),
+        [only] if only.a == 0 => only.trials,
+        [only] => only.trials.reversed(),
+        _ => return bradley_terry(players, pairings, trial),
+    };
+    // Two players share the lead that a match would report, so that their ratings agree with its verdict.
+    // One who has no games gets the widest interval.
+    let lead = Estimate::with_repeats(trials, trial);
+    let both = [
+        Rating { rating: lead.elo / 2.0, low: lead.low / 2.0, high: lead.high / 2.0 },
+        Rating { rating: -lead.elo / 2.0, low: -lead.high / 2.0, high: -lead.low / 2.0 },
+    ];
+    both[..players].to_vec()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn player(name: &str, rating: f64, wins: u64) -> Standing {
+        let rating = Rating { rating, ..Rating::default() };
+        Standing { rating, results: Wdl { wins, ..Wdl::default() }, ..Standing::new(name) }
+    }
+
+    fn ranks(players: &[Standing]) -> Vec<(&str, Option<usize>)> {
+        players.iter().map(|player| (player.name.as_str(), player.rank)).collect()
+    }
+
+    #[test]
+    fn equal_ratings_share_a_rank_and_a_player_with_no_games_has_none() {
+        let mut players =
+            [("idle", 900.0, 0), ("d", -5.0, 1), ("c", 0.04, 1), ("b", -0.04, 1), ("a", 0.1, 1)]
+                .map(|(name, rating, wins)| player(name, rating, wins));
+        rank(&mut players);
+        assert_eq!(
+            ranks(&players),
+            [("a", Some(1)), ("b", Some(2)), ("c", Some(2)), ("d", Some(4)), ("idle", None)]
+        );
+        assert!(serde_json::to_value(&players[4]).unwrap()["rating"].is_null());
+    }
+
+    #[test]
+    fn each_group_is_ranked_by_itself() {
+        let won = |a, b| Pairing::of_games(a, b, Wdl { wins: 8, draws: 0, losses: 2 });
+        let players = ["p", "a", "q", "b", "c"].map(|name| player(name, 0.0, 1)).to_vec();
+        let groups = rate_groups(players, &[won(2, 0), won(4, 1), won(4, 3)], Trial::Game);
+        assert_eq!(ranks(&groups[0]), [("c", Some(1)), ("a", Some(2)), ("b", Some(2))]);
+        assert_eq!(ranks(&groups[1]), [("q", Some(1)), ("p", Some(2))]);
+    }
+}

@@ -1,0 +1,4 @@
+//! Reading files, through the crate's interface.
+
+mod encoding;
+mod limits;

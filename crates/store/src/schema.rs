@@ -1,0 +1,76 @@
+//! The schema's versions, and the steps between them.
+
+use rusqlite::{Connection, Result, TransactionBehavior, params};
+use uttt_core::{Record, names};
+
+use crate::derived::{self, Change};
+
+pub(crate) type Migration = fn(&Connection) -> Result<()>;
+
+/// Step `n` takes the schema from version `n` to `n + 1`. A file takes all the steps that it lacks at once.
+pub(crate) const MIGRATIONS: [Migration; 3] =
+    [|connection| connection.execute_batch(include_str!("schema-1.sql")), normalize_names, add_leagues];
+pub(crate) const APPLICATION_ID: i32 = i32::from_be_bytes(*b"uttt");
+
+/// Applies the migrations that the database lacks, all or none.
+pub(crate) fn migrate(connection: &mut Connection, migrations: &[Migration]) -> Result<()> {
+    let version = |connection: &Connection| {
+        connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)).map(|it| it as usize)
+    };
+    if version(connection)? >= migrations.len() {
+        return Ok(());
+    }
+    if let from @ 1.. = version(connection)? {
+        tracing::info!(
+            from,
+            to = migrations.len(),
+            "upgrading the database's schema, which takes a while if it is large"
+        );
+    }
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    // Another server may have got there first.
+    for (version, step) in (1..).zip(migrations).skip(version(&transaction)?) {
+        step(&transaction)?;
+        transaction.pragma_update(None, "user_version", version)?;
+    }
+    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+    transaction.commit()
+}
+
+/// Schema 2: the names in columns are normalized. The records themselves stay as they were written, and the
+/// next step tallies them anew.
+fn normalize_names(connection: &Connection) -> Result<()> {
+    for column in ["room", "player1", "player2"] {
+        let mut distinct = connection.prepare(&format!("SELECT DISTINCT {column} FROM games"))?;
+        let spellings: Vec<String> = distinct.query_map([], |row| row.get(0))?.collect::<Result<_>>()?;
+        let mut rename = connection.prepare(&format!("UPDATE games SET {column} = ? WHERE {column} = ?"))?;
+        for spelling in spellings {
+            let name = names::normalize(&spelling);
+            if name != spelling {
+                rename.execute(params![name, spelling])?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Schema 3: leagues, and tallies that tell repeated games from distinct ones.
+fn add_leagues(connection: &Connection) -> Result<()> {
+    // Schema 2 kept odd spaces and invisible characters in names.
+    normalize_names(connection)?;
+    connection.execute_batch(include_str!("schema-3.sql"))?;
+    connection.execute_batch("DELETE FROM tallies")?;
+    let mut statement = connection.prepare("SELECT seq, record FROM games")?;
+    let mut rows = statement.query([])?;
+    let mut in_leagues = Vec::new();
+    while let Some(row) = rows.next()? {
+        // A garbled record stays where it is, for the check of the file to report.
+        let Ok(record) = serde_json::from_slice::<Record>(row.get_ref(1)?.as_bytes()?) else { continue };
+        derived::count(connection, &record, Change::Add)?;
+        if let Some(league) = record.league {
+            in_leagues.push((league, row.get::<_, i64>(0)?));
+        }
+    }
+    let mut update = connection.prepare("UPDATE games SET league = ? WHERE seq = ?")?;
+    in_leagues.into_iter().try_for_each(|values| update.execute(values).map(drop))
+}

@@ -1,0 +1,61 @@
+//! Showing text that users and their bots wrote.
+
+use crate::names::steers_text;
+
+/// `text` with every character that could steer a terminal written as an escape, line breaks and tabs too.
+pub fn printable_line(text: &str) -> String {
+    escape(text, steers_text)
+}
+
+/// As [`printable_line`], but line breaks and tabs stay.
+pub fn printable(text: &str) -> String {
+    escape(text, |character| steers_text(character) && !matches!(character, '\n' | '\t'))
+}
+
+fn escape(text: &str, needs_escape: impl Fn(char) -> bool) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if needs_escape(character) {
+            escaped.extend(character.escape_default());
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
+
+/// `text` without the white space and byte-order marks around it.
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(|character: char| character.is_whitespace() || character == '\u{feff}')
+}
+
+/// The first `max_chars` characters of `text`, with a mark if there were more.
+pub fn truncate(text: &str, max_chars: usize) -> String {
+    match text.char_indices().nth(max_chars) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The start of `text` in quotes, for a message.
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", printable_line(&truncate(text, 40)))
+}
+
+/// `text` with each line moved right, to stand under a heading.
+pub fn indent(text: &str, margin: &str) -> String {
+    text.lines().map(|line| format!("{margin}{line}")).collect::<Vec<_>>().join("\n")
+}
+
+/// `1 game`, `2 games`.
+pub fn pluralize(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A whole number with its sign, and none for 0.
+pub fn signed(number: f64) -> String {
+    match number.round() as i64 {
+        0 => "0".into(),
+        whole => format!("{whole:+}"),
+    }
+}
