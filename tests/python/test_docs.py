@@ -5,18 +5,26 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ON_THE_BOARD, ROOT, binary
+from manual import PAGES, blocks, uses_the_package
+from support import ON_THE_BOARD, binary
 
 OLD_WEBSOCKETS = Path(sys.prefix) / "old"
 PROXIED = {"http_proxy": "nonsense", "https_proxy": "nonsense", "no_proxy": "", "NO_PROXY": ""}
 
+# The blocks that import uttt are run by package/test_command.py.
+AGENTS = {
+    f"{page}-{number}": block
+    for page in PAGES
+    for number, block in enumerate(blocks(page, "python"))
+    if not uses_the_package(block)
+}
+assert len(AGENTS) >= 2
+
 
 @pytest.mark.parametrize("env", [PROXIED, {"PYTHONPATH": str(OLD_WEBSOCKETS)}], ids=["proxy", "old"])
-@pytest.mark.parametrize("page", ["protocol.md", "writing-a-bot.md"])
-def test_the_agent_on_the_page_finishes_games(server, spawn, page, env):
+@pytest.mark.parametrize("program", AGENTS.values(), ids=AGENTS)
+def test_the_agent_on_the_page_finishes_games(server, spawn, program, env):
     assert OLD_WEBSOCKETS.is_dir(), "scripts/test python installs it"
-    programs = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs" / page).read_text("utf-8"), re.M | re.S)
-    (program,) = (program for program in programs if "import uttt" not in program)
     agent = spawn(sys.executable, "-c", program, env={"UTTT_SERVER": server.url, **env})
     dummy = spawn(binary("dummy"), "--server", server.url, "--delay-ms", 0, "--games", 2)
     assert dummy.wait() == 0
@@ -25,10 +33,7 @@ def test_the_agent_on_the_page_finishes_games(server, spawn, page, env):
 
 def test_a_command_for_any_shell_has_nothing_that_powershell_lacks():
     """Commands for a POSIX shell alone are marked `bash`."""
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    blocks = re.findall(
-        r"^ *```sh\n(.*?)^ *```", "".join(page.read_text("utf-8") for page in pages), re.M | re.S
-    )
+    scripts = [block for page in PAGES for block in blocks(page, "sh")]
     posix_only = r"^ *(?:\w+=|export |sudo ).*|.*(?:&&|\$\(|<|\\$|&$|python3).*"
-    assert len(blocks) > 20
-    assert re.findall(posix_only, "".join(blocks), re.M) == []
+    assert len(scripts) > 20
+    assert re.findall(posix_only, "".join(scripts), re.M) == []

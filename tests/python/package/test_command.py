@@ -2,7 +2,6 @@
 
 import ast
 import json
-import re
 import shlex
 import subprocess
 import sys
@@ -10,6 +9,7 @@ import urllib.request
 from pathlib import Path
 
 import pytest
+from manual import PAGES, blocks, uses_the_package
 from support import ROOT, TIMEOUT
 
 import uttt
@@ -55,13 +55,12 @@ def test_new_overwrites_nothing_and_hides_no_module(cli):
     assert "no name for a bot" in cli("new", "a;b", status=2)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/writing-a-bot.md"])
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if any(map(uses_the_package, blocks(page, "python")))]
+)
 def test_the_python_in_the_docs_runs(cli, page):
-    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.M | re.S)
-    blocks = [block for block in blocks if "base_agent" not in block]
-    assert blocks
     cli("match", "random", "first", "--games", 2, "--out", "results", *LONG_CLOCK)
-    for block in blocks:
+    for block in filter(uses_the_package, blocks(page, "python")):
         if "uttt.run(" in block:
             Path("bot.py").write_text(block, "utf-8")
             assert match(cli, "bot.py", "random", 10) > 0.5
