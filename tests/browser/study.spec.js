@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 
 import { expect, repository, test } from "./fixtures.js";
@@ -156,11 +156,17 @@ test("files of records open however they were saved, and bad lines are named", a
       [4, 4],
     ],
   });
-  await upload(page, Buffer.from(`${impossible}\n{"moves":\n{"moves":[]}\n`));
-  await expect(page.locator(".note p")).toHaveText(["Line 2 is not JSON.", /Line 3 .* "variant" is missing/]);
+  const bad = `${impossible}\n{"moves":\n{"moves":[]}\n`;
+  await upload(page, Buffer.from(bad + text));
+  await expect(page.locator(".note p")).toHaveText([
+    /^line 1: move 2/,
+    /^line 2: this is not a whole record/,
+    /^line 3: .* missing field/,
+  ]);
+  await expect(rows(page)).toHaveCount(records.length);
   expectedErrors.push(/status of 400/);
-  await rows(page).click();
-  await expect(page.locator(".toast")).toContainText(/move 2/i);
+  await upload(page, Buffer.from(bad));
+  await expect(page.locator(".toast")).toContainText(/line 1: move 2/);
 });
 
 test("a run's folder and a terminal log open, and a database says how to open it", async ({
@@ -176,6 +182,26 @@ test("a run's folder and a terminal log open, and a database says how to open it
   await expect(page.locator(".toast")).toContainText("is a database. To browse its games, start uttt serve");
   await upload(page, Buffer.from("# variant: classic\r\nX:1,1\r\nO:0,2\r\n"));
   await expect(page.locator("[aria-current=step]")).toContainText("20,2");
+});
+
+test("a folder of runs opens whether it is picked or dropped", async ({ page, server }) => {
+  const runs = join(server.folder, "runs");
+  for (const shard of [1, 2]) {
+    const flags = ["--games", "4", "--move-ms", "60000", "--shard", `${shard}/2`, "--out", join(runs, `${shard}`)];
+    await server.uttt("match", "random", "first", ...flags).ended;
+  }
+  await appendFile(join(runs, "2/games.jsonl"), "no record\n");
+  await page.goto("/?view=games");
+  await page.getByLabel("Folder of a run").setInputFiles(runs);
+  await expect(rows(page)).toHaveCount(4);
+  await expect(page.locator(".note")).toContainText("runs/2/games.jsonl: line 3: this is not a game record");
+
+  await page.goto("/?view=games");
+  await expect(button(page, "Open a file")).toBeVisible();
+  const browser = await page.context().newCDPSession(page);
+  const drag = { x: 300, y: 300, data: { items: [], files: [runs], dragOperationsMask: 1 } };
+  for (const type of ["dragEnter", "dragOver", "drop"]) await browser.send("Input.dispatchDragEvent", { type, ...drag });
+  await expect(rows(page)).toHaveCount(4);
 });
 
 test("the page marks the blunders that uttt review lists", async ({ page, server }) => {
@@ -194,7 +220,7 @@ test("the page marks the blunders that uttt review lists", async ({ page, server
   expect(marked.map(Number)).toEqual(listed.sort((a, b) => a - b));
 });
 
-test("names read the same in every encoding of a file", async ({ page }) => {
+test("names read the same in every encoding that the commands take", async ({ page }) => {
   const [line] = (await readFile(repository("testdata/record-format-1.jsonl"), "utf8")).split("\n");
   const accented = JSON.stringify({ ...JSON.parse(line), players: { 1: "João", 2: "Hélène" } });
   // The first accent comes long after the start.
@@ -202,9 +228,7 @@ test("names read the same in every encoding of a file", async ({ page }) => {
   const forms = {
     "UTF-8": Buffer.from(text),
     "UTF-8, cut in a letter": Buffer.from(`${text}{"id":"é`).subarray(0, -1),
-    "Windows-1252": Buffer.from(text, "latin1"),
-    "UTF-16LE": Buffer.from(text, "utf16le"),
-    "UTF-16BE": Buffer.from(text, "utf16le").swap16(),
+    "UTF-16LE with a mark": Buffer.from(`\ufeff${text}`, "utf16le"),
     "UTF-16BE with a mark": Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
   };
   for (const [encoding, form] of Object.entries(forms)) {
@@ -212,6 +236,9 @@ test("names read the same in every encoding of a file", async ({ page }) => {
     await upload(page, form);
     await expect(rows(page).nth(1), encoding).toContainText(/João.*Hélène/);
   }
+  await upload(page, Buffer.from(text, "latin1"));
+  await expect(page.locator(".note")).toContainText("line 3: this is not UTF-8 text");
+  await expect(rows(page)).toHaveCount(1);
 });
 
 test("the leaderboard shows each player's record and interval @phone", async ({ page, server }) => {

@@ -56,7 +56,7 @@ def test_a_class_from_its_roster_to_its_final_grades(league, start_server, spawn
     roster = tmp_path / "class.csv"
     roster.write_bytes("Group B;\r\nE-mail;Name\r\na@b;João\r\n;\r\nc@d;=bob\r\n;007\r\n".encode("cp1252"))
     printed = rows(league("enroll", "class", "--roster", roster))
-    assert [row["name"] for row in printed] == ["João", "'=bob", "007"]
+    assert [row["name"] for row in printed] == ["João", "'=bob", "'007"]
     assert rows(league("enroll", "class", "--roster", roster)) == []
     keys = [row["key"] for row in printed]
 

@@ -4,12 +4,11 @@
 
 use std::time::Duration;
 
-use cpu_time::ProcessTime;
-use engine::{Budget, Limits, Scope, solve};
+use engine::{Budget, CpuClock, Limits, Scope, solve};
 use uttt_core::{Cell, Game, Player, Position};
 
 fn time(name: &str, position: &Position, expected: &str) -> Duration {
-    let start = ProcessTime::now();
+    let start = CpuClock::start();
     let solution = solve(position, Scope::Position, Limits::default(), &Budget::default(), &mut |_| {});
     let spent = start.elapsed();
     let value = solution.value.expect("with no deadline the solver finishes");

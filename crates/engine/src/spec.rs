@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::RangeInclusive, str::FromStr};
 
-use uttt_core::Variant;
+use uttt_core::{Variant, text::quoted};
 
 use crate::solver;
 
@@ -125,11 +125,6 @@ fn number<T: Number>(what: &str, text: &str, range: &RangeInclusive<T>) -> Resul
         let high = range.end();
         SpecError(format!("{what} must be a whole number from {low} to {high}, not {}", quoted(text)))
     })
-}
-
-/// Specs come from the network, so a message repeats only their start.
-fn quoted(text: &str) -> String {
-    format!("{:?}", text.chars().take(40).collect::<String>())
 }
 
 impl FromStr for Spec {

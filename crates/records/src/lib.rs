@@ -13,6 +13,7 @@ mod game_columns;
 mod log;
 mod played_game;
 mod read;
+mod record_text;
 mod repeat;
 mod standing;
 
@@ -20,8 +21,7 @@ pub use encoding::decode;
 pub use game_columns::GAME_COLUMNS;
 pub use log::{Log, LogError, LogFile, LoggedGame, MoveLine};
 pub use played_game::{BotOrigin, Evidence, PlayedGame, Usage};
-pub use read::{
-    FileError, FoundGame, GAMES_FILE, Games, JsonRecords, PickError, ReadError, Reader, RecordText, Texts,
-};
+pub use read::{FileError, FoundGame, GAMES_FILE, Games, JsonRecords, PickError, Reader, Texts};
+pub use record_text::{ReadError, RecordText};
 pub use repeat::fingerprint;
 pub use standing::{Standing, is_broken, rank, rate_groups, tenths};

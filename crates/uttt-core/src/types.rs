@@ -4,6 +4,8 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::quoted;
+
 /// One of the two sides. In JSON it is the number 1 or 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "u8", try_from = "u8")]
@@ -105,7 +107,7 @@ impl fmt::Display for Cell {
 
 /// Text that is not a cell.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is not a cell: write the column and the row from 0, as in 4,3")]
+#[error("{0} is not a cell: write the column and the row from 0, as in 4,3")]
 pub struct ParseCellError(String);
 
 impl FromStr for Cell {
@@ -116,7 +118,7 @@ impl FromStr for Cell {
             let (x, y) = text.split_once(',')?;
             Some(Self::new(x.trim().parse().ok()?, y.trim().parse().ok()?))
         };
-        cell().ok_or_else(|| ParseCellError(text.to_owned()))
+        cell().ok_or_else(|| ParseCellError(quoted(text)))
     }
 }
 

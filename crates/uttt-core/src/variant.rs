@@ -4,6 +4,8 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::quoted;
+
 /// A set of rules. As text and in JSON it is a name such as `ultimate` or `grid:7x6:4`.
 ///
 /// ```
@@ -131,7 +133,7 @@ impl GridSize {
         let number = |digits: &str| {
             if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
                 let forms = "write grid:N, grid:N:K or grid:WxH:K, as in grid:7x6:4";
-                return Err(VariantError(format!("{digits:?} is not a grid size: {forms}")));
+                return Err(VariantError(format!("{} is not a grid size: {forms}", quoted(digits))));
             }
             Ok(digits.parse().unwrap_or(u8::MAX))
         };
@@ -160,7 +162,10 @@ impl FromStr for Variant {
         all.find(|variant| variant.fixed_name() == Some(&name)).ok_or_else(|| {
             let known =
                 Self::ALL.iter().filter_map(|variant| variant.fixed_name()).collect::<Vec<_>>().join(", ");
-            VariantError(format!("unknown variant {text:?}: use {known}, grid:N, grid:N:K or grid:WxH:K"))
+            VariantError(format!(
+                "unknown variant {}: use {known}, grid:N, grid:N:K or grid:WxH:K",
+                quoted(text)
+            ))
         })
     }
 }

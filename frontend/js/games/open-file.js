@@ -78,9 +78,14 @@ export async function reopenFile(root, key) {
 /** @type {(source: Source) => Promise<OpenedFile>} */
 async function readSource({ name, files }) {
   if (!files.length) throw new Error(`${name} holds no ${GAMES_FILE}.`);
+  if (files.length === 1) return { name, ...(await readRecords(files[0])) };
   const found = [];
-  // The server holds only so much at once.
-  for (const file of files) found.push(await readRecords(file));
+  // One at a time, since the server holds only so much at once.
+  for (const [index, file] of files.entries()) {
+    const part = await readRecords(file).catch((error) => ({ records: [], problems: [messageOf(error)] }));
+    const place = file.webkitRelativePath || `File ${index + 1}`;
+    found.push({ ...part, problems: part.problems.map((problem) => `${place}: ${problem}`) });
+  }
   return {
     name,
     records: found.flatMap((part) => part.records),

@@ -9,6 +9,7 @@ import { api } from "../lib/api.js";
 /** The most that the server takes, and how long it waits for it. */
 const MAX_FILE_MB = 64;
 const TIMEOUT_MS = 120_000;
+const SQLITE_MAGIC = "SQLite format 3\0";
 
 /** @type {(records: GameRecord[], name: string) => void} */
 export function downloadRecords(records, name) {
@@ -25,6 +26,9 @@ export function downloadRecords(records, name) {
  * @type {(file: File) => Promise<FoundRecords>}
  */
 export async function readRecords(file) {
+  // A database holds its leagues' secrets, so it is not even sent.
+  if ((await file.slice(0, SQLITE_MAGIC.length).text()) === SQLITE_MAGIC)
+    throw new Error(`${file.name} is a database. To browse its games, start uttt serve with it as --db.`);
   if (file.size > MAX_FILE_MB * 2 ** 20) throw new Error(`${file.name} is over ${MAX_FILE_MB} MB. Split it by lines.`);
   const request = { method: "POST", body: file, signal: AbortSignal.timeout(TIMEOUT_MS) };
   const { games, problems } = await api("records", {}, request);

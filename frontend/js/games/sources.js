@@ -25,9 +25,27 @@ const gamesIn = (folder) =>
     folder.getFile(GAMES_FILE, {}, read, none);
   });
 
-/** @type {(transfer: DataTransfer) => Promise<Source> | Source | undefined} A folder must be a run's own. */
+/** @type {(folder: FileSystemDirectoryEntry) => Promise<File[]>} */
+async function gamesInFoldersOf(folder) {
+  const reader = folder.createReader();
+  const files = [];
+  // A reader gives a folder's entries a few at a time.
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (!entries.length) return files;
+    for (const entry of entries.filter(({ isDirectory }) => isDirectory))
+      files.push(...(await gamesIn(/** @type {FileSystemDirectoryEntry} */ (entry))));
+  }
+}
+
+/** @type {(transfer: DataTransfer) => Promise<Source> | Source | undefined} */
 export function droppedSource({ items, files }) {
   const entry = items[0]?.webkitGetAsEntry();
   if (!entry?.isDirectory) return pickedSource([...files].slice(0, 1));
-  return gamesIn(/** @type {FileSystemDirectoryEntry} */ (entry)).then((found) => ({ name: entry.name, files: found }));
+  const folder = /** @type {FileSystemDirectoryEntry} */ (entry);
+  return gamesIn(folder).then(async (own) => ({
+    name: entry.name,
+    files: own.length ? own : await gamesInFoldersOf(folder),
+  }));
 }

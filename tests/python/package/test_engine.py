@@ -127,3 +127,33 @@ def test_a_runs_folder_is_read_and_damage_is_named(cli):
         uttt.read_records("bad")
     with pytest.raises(FileNotFoundError):
         uttt.read_records("none")
+
+
+def test_python_reads_every_place_and_every_field_that_the_commands_do(cli):
+    for shard in (1, 2):
+        flags = ["--games", 4, "--shard", f"{shard}/2", "--out", f"runs/{shard}", "--move-ms", 60_000]
+        cli("match", "random", "first", *flags)
+    records = uttt.read_records("runs")
+    assert [record.schedule["pair"] for record in records] == [0, 0, 1, 1]
+    cli("import", "runs", "--db", "games.db")
+    assert uttt.read_records("games.db") == records
+
+    stored = json.loads(Path("runs/1/games.jsonl").read_bytes().splitlines()[0])
+    more = {"assisted": True, "league": "c", "versions": {"1": "a", "2": "b"}, "later": 1}
+    Path("more.jsonl").write_text(json.dumps({**stored, **more}))
+    (record,) = uttt.read_records("more.jsonl")
+    assert (record.assisted, record.league, record.versions) == (True, "c", {1: "a", 2: "b"})
+
+
+def test_text_past_a_limit_is_refused_in_a_few_words():
+    stored = json.loads((ROOT / "testdata/record-format-1.jsonl").read_bytes().splitlines()[0])
+    Path("long.jsonl").write_text(json.dumps({**stored, "players": {"1": "n" * 100_000, "2": "b"}}))
+    with pytest.raises(ValueError, match="line 1: its player's name is over 1024 bytes"):
+        uttt.read_records("long.jsonl")
+    long = "X" * 10**7
+    with pytest.raises(ValueError, match="a position takes at most 4096 bytes"):
+        uttt.Position(long)
+    for call in (lambda: uttt.Position(variant=long), lambda: uttt.player(long)):
+        with pytest.raises(ValueError) as refusal:
+            call()
+        assert len(str(refusal.value)) < 500

@@ -5,9 +5,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::Context;
-use cpu_time::ProcessTime;
-use engine::Workload;
+use engine::{CpuClock, Workload};
 use serde::Serialize;
 
 /// How much CPU time each figure is measured over.
@@ -29,29 +27,28 @@ struct Speeds {
 }
 
 /// Units of work for each CPU-second. A first run, which builds the shared tables, does not count.
-fn speed(workload: Workload) -> io::Result<u64> {
+fn speed(workload: Workload) -> u64 {
     workload.run(0);
-    let start = ProcessTime::try_now()?;
+    let start = CpuClock::start();
     let mut units = 0;
     let mut runs = 0;
     loop {
         runs += 1;
         units += workload.run(runs);
-        let spent = start.try_elapsed()?;
+        let spent = start.elapsed();
         if spent >= MEASURE_TIME {
-            return Ok((units as f64 / spent.as_secs_f64()) as u64);
+            return (units as f64 / spent.as_secs_f64()) as u64;
         }
     }
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let speed = |workload| speed(workload).context("cannot read the CPU time");
         let speeds = Speeds {
-            playouts_per_s: speed(Workload::Playouts)?,
-            mcts_iterations_per_s: speed(Workload::MctsIterations)?,
-            minimax_nodes_per_s: speed(Workload::MinimaxNodes)?,
-            best_iterations_per_s: speed(Workload::BestIterations)?,
+            playouts_per_s: speed(Workload::Playouts),
+            mcts_iterations_per_s: speed(Workload::MctsIterations),
+            minimax_nodes_per_s: speed(Workload::MinimaxNodes),
+            best_iterations_per_s: speed(Workload::BestIterations),
         };
         let mut out = io::stdout().lock();
         if self.json {

@@ -2,14 +2,14 @@
 
 use std::{array::from_fn, collections::TryReserveError, ops::Range};
 
-use wide::f32x4;
+use fearless_simd::{Level, f32x4, prelude::*};
 
 const EXPLORATION: f32 = 0.4;
 
 /// Bounds are compared this many at a time, which covers the moves in a small board with no branch.
 const BLOCK: usize = 12;
 
-type Block = [f32x4; BLOCK / 4];
+type Block<S> = [f32x4<S>; BLOCK / 4];
 
 /// A bound is `exploitation + exploration * uncertainty`, where `exploration` comes from the node's parent.
 #[derive(Clone, Copy)]
@@ -60,54 +60,64 @@ impl Bounds {
     #[inline]
     pub(super) fn highest(&self, children: Range<usize>, parent_visits: u32) -> usize {
         let exploration = EXPLORATION * approx_ln(parent_visits).sqrt();
-        let mut block = self.block(children.clone(), exploration);
+        // The instructions that every such processor has need no check, so this can be inlined into the search.
+        let level = const { Level::baseline() };
+        cfg_select! {
+            target_arch = "x86_64" => {
+                self.highest_with(level.as_sse2().expect("x86-64 has SSE2"), children, exploration)
+            }
+            _ => { fearless_simd::dispatch!(level, simd => self.highest_with(simd, children, exploration)) }
+        }
+    }
+
+    #[inline(always)]
+    fn highest_with<S: Simd>(&self, simd: S, children: Range<usize>, exploration: f32) -> usize {
+        let mut block = self.block(simd, children.clone(), exploration);
         if children.len() <= BLOCK {
             return first_equal(block, highest(block));
         }
         let blocks = (0..children.len()).step_by(BLOCK);
-        let at = |skipped| self.block(children.start + skipped..children.end, exploration);
+        let at = |skipped| self.block(simd, children.start + skipped..children.end, exploration);
         // Each lane keeps its highest bound, and the first block that had it.
-        let mut firsts = [f32x4::ZERO; BLOCK / 4];
+        let mut firsts = [f32x4::splat(simd, 0.0); BLOCK / 4];
         for skipped in blocks.skip(1) {
             for ((highest, first), bounds) in block.iter_mut().zip(&mut firsts).zip(at(skipped)) {
-                *first = first.fast_max(bounds.simd_gt(*highest) & f32x4::splat(skipped as i32 as f32));
-                *highest = highest.fast_max(bounds);
+                *first = bounds.simd_gt(*highest).select(f32x4::splat(simd, skipped as i32 as f32), *first);
+                *highest = highest.max(bounds);
             }
         }
         let bound = highest(block);
         // The lowest number is the highest of the negated ones.
-        let numbers: Block = from_fn(|i| {
-            let number = firsts[i] + f32x4::from(from_fn::<_, 4, _>(|lane| (4 * i + lane) as f32));
-            block[i].simd_eq(bound).select(-number, f32x4::splat(f32::MIN))
+        let numbers: Block<S> = from_fn(|i| {
+            let number = firsts[i] + f32x4::from_fn(simd, |lane| (4 * i + lane) as f32);
+            block[i].simd_eq(bound).select(-number, f32x4::splat(simd, f32::MIN))
         });
         -highest(numbers).to_array()[0] as usize
     }
 
     /// The bounds of the first of `children`. Lanes past the last of them hold less than any bound.
     #[inline(always)]
-    fn block(&self, children: Range<usize>, exploration: f32) -> Block {
+    fn block<S: Simd>(&self, simd: S, children: Range<usize>, exploration: f32) -> Block<S> {
         static CAPS: [[f32; BLOCK]; 2] = [[f32::INFINITY; BLOCK], [f32::NEG_INFINITY; BLOCK]];
-        let read = |floats: &[f32], first: usize| -> Block {
+        let read = |floats: &[f32], first: usize| -> Block<S> {
             let fours = floats[first..][..BLOCK].as_chunks::<4>().0;
-            from_fn(|i| fours[i].into())
+            from_fn(|i| f32x4::load_array_ref(simd, &fours[i]))
         };
         let exploitation = read(&self.exploitation, children.start);
         let uncertainty = read(&self.uncertainty, children.start);
         let caps = read(CAPS.as_flattened(), BLOCK.saturating_sub(children.len()));
-        from_fn(|i| (exploitation[i] + uncertainty[i] * exploration).fast_min(caps[i]))
+        from_fn(|i| (exploitation[i] + uncertainty[i] * exploration).min(caps[i]))
     }
 }
 
 /// The highest of the block, in every lane.
 #[inline(always)]
-fn highest([a, b, c]: Block) -> f32x4 {
-    let max = |a: f32, b: f32| if a > b { a } else { b };
-    let [a, b, c, d] = a.fast_max(b).fast_max(c).to_array();
-    f32x4::splat(max(max(a, c), max(b, d)))
+fn highest<S: Simd>([a, b, c]: Block<S>) -> f32x4<S> {
+    f32x4::splat(a.simd, a.max(b).max(c).reduce_max())
 }
 
 #[inline(always)]
-fn first_equal(block: Block, value: f32x4) -> usize {
+fn first_equal<S: Simd>(block: Block<S>, value: f32x4<S>) -> usize {
     block.iter().rfold(0, |mask, four| mask << 4 | four.simd_eq(value).to_bitmask()).trailing_zeros() as usize
 }
 

@@ -6,7 +6,7 @@ use super::{
     line::MoveLine,
     read::{Log, LoggedGame},
 };
-use crate::read::{ReadError, RecordText};
+use crate::record_text::{ReadError, RecordText};
 
 impl Log {
     /// Its games, between players named `X` and `O`. One that was left unfinished is aborted.

@@ -7,7 +7,7 @@ use std::io::{self, BufRead};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::value::RawValue;
 
-use super::text::{ReadError, RecordText};
+use crate::record_text::{ReadError, RecordText};
 
 /// The most bytes in a record, a line, or what stands between two records. It is several times the longest page of
 /// `/api/games`.

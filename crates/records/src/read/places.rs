@@ -12,11 +12,8 @@ use uttt_core::{
     text::{pluralize, printable},
 };
 
-use super::{
-    stream::{self, FoundGame, Games, Texts},
-    text::ReadError,
-};
-use crate::played_game::PlayedGame;
+use super::stream::{self, FoundGame, Games, Texts};
+use crate::{played_game::PlayedGame, record_text::ReadError};
 
 /// The file in which a run's folder keeps its games.
 pub const GAMES_FILE: &str = "games.jsonl";

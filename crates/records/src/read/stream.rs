@@ -5,13 +5,11 @@ use std::io::{BufReader, Cursor, Read};
 use encoding_rs_io::DecodeReaderBytes;
 use uttt_core::Variant;
 
-use super::{
-    json::JsonRecords,
-    text::{ReadError, RecordText},
-};
+use super::json::JsonRecords;
 use crate::{
     log::{self, Log, SQLITE_MAGIC},
     played_game::PlayedGame,
+    record_text::{ReadError, RecordText},
 };
 
 /// The start of a file that tells what it holds.

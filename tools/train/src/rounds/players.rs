@@ -8,8 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use cpu_time::ThreadTime;
-use engine::net::Evaluator;
+use engine::{CpuClock, net::Evaluator};
 use uttt_core::Variant;
 
 use super::folder::{Folder, NEW_SHARE, total_bytes};
@@ -65,7 +64,7 @@ impl<'a> Players<'a> {
 
     /// Plays one file of games, or fewer if `must_stop` says so.
     pub(super) fn play(&self, must_stop: &dyn Fn() -> bool) -> Result<PlayedGames> {
-        let clock = ThreadTime::now();
+        let clock = CpuClock::start();
         let seed: u64 = rand::random();
         let seeds =
             (0..self.games_per_file).map(|number| seed.wrapping_add(number)).take_while(|_| !must_stop());

@@ -3,7 +3,7 @@
 use std::{fs, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result};
-use cpu_time::ThreadTime;
+use engine::CpuClock;
 use ratings::{Decision, Sprt};
 
 use super::{
@@ -60,7 +60,7 @@ impl NextRound<'_> {
     pub(super) fn play(&self, players: &Players<'_>) -> Result<Option<Round>> {
         let number = self.number();
         let Some(taken) = self.gather(players)? else { return Ok(None) };
-        let clock = ThreadTime::now();
+        let clock = CpuClock::start();
         let count = |file: &GamesFile| Ok(Games::read(&file.path)?.count()?.positions);
         let positions = taken.iter().map(count).sum::<Result<u64>>()?;
         if !self.folder.net(number).exists() {
