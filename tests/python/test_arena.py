@@ -87,7 +87,10 @@ def test_the_report_runs_in_a_browser_by_itself(tmp_path):
         "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update"
     )
     chromium = [
-        shutil.which("chromium") or "google-chrome",
+        os.environ.get("CHROMIUM")
+        or shutil.which("chromium")
+        or shutil.which("chromium-browser")
+        or "google-chrome",
         *flags.split(),
         f"--user-data-dir={tmp_path}/profile",
     ]
