@@ -4,7 +4,7 @@ use uttt_core::{Game, Outcome, Position};
 
 use crate::{
     rng::Rng,
-    state::{State, grid, odds_evens::OddsEvensState, ultimate::playout::playout},
+    state::{SearchState, grid, odds_evens::OddsEvensState, ultimate::playout::playout},
 };
 
 /// A seeded source of random games.

@@ -10,7 +10,7 @@ use crate::{
     puct::{Puct, RootMove, SearchLimits},
     rng::Rng,
     solver::Solver,
-    state::{State, with_state},
+    state::{SearchState, with_state},
 };
 
 /// The loss of expected result that makes a blunder. A win that becomes a draw loses 1.
@@ -189,7 +189,7 @@ impl Judge<'_> {
 }
 
 /// By how much the solver's nodes are cut in this state.
-fn solver_divisor(state: &impl State) -> u64 {
+fn solver_divisor(state: &impl SearchState) -> u64 {
     let variant = state.game().variant();
     if state.is_large() {
         u64::from(variant.width()) * u64::from(variant.height()) / CELLS_PER_SOLVER_NODE

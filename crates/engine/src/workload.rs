@@ -12,7 +12,7 @@ use crate::{
     puct::{Puct, SearchLimits},
     rng::Rng,
     state::{
-        State,
+        SearchState,
         ultimate::{UltimateState, playout::playout},
     },
 };

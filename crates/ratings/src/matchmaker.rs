@@ -165,7 +165,9 @@ impl<K: Copy + Ord> Matchmaker<K> {
                 self.cancel_booking(id, now);
                 let other = if let Opponent::Bot(other) = opponent { Some(other) } else { None };
                 self.start(id, other, now);
-                other.into_iter().for_each(|other| self.start(other, Some(id), now));
+                if let Some(other) = other {
+                    self.start(other, Some(id), now);
+                }
                 return Some((id, opponent));
             }
         }

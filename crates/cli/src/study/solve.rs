@@ -67,14 +67,18 @@ impl Args {
                     start.elapsed().as_secs()
                 );
                 match &spinner {
-                    Some(spinner) => spinner.set_message(line),
+                    Some(spinner) => {
+                        spinner.set_message(line);
+                        spinner.tick();
+                    }
                     None => drop(writeln!(io::stderr(), "{line}")),
                 }
-                spinner.iter().for_each(ProgressBar::tick);
             }
         };
         let solution = engine::solve(position, scope, Limits::SOLVER, &budget, &mut report);
-        spinner.iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(spinner) = spinner {
+            spinner.finish_and_clear();
+        }
         solution
     }
 }

@@ -20,7 +20,7 @@ use uttt_core::{Cell, Game};
 use crate::{
     Budget, Value,
     budget::{NodeCounter, SearchAborted},
-    state::{MAX_EVALUATION, State},
+    state::{MAX_EVALUATION, SearchState},
     transposition::TranspositionTable,
 };
 
@@ -78,7 +78,7 @@ impl AlphaBeta {
     }
 
     /// The best of `moves`, which come likeliest first.
-    pub(crate) fn choose<S: State>(
+    pub(crate) fn choose<S: SearchState>(
         &mut self,
         state: &S,
         moves: &[Cell],
@@ -93,7 +93,7 @@ impl AlphaBeta {
     }
 
     /// The value of each of `moves`, best first.
-    pub(crate) fn analyze<S: State>(
+    pub(crate) fn analyze<S: SearchState>(
         &mut self,
         state: &S,
         moves: &[Cell],
@@ -125,7 +125,7 @@ impl AlphaBeta {
     }
 
     /// `first`, followed by the best moves that the table holds.
-    pub(crate) fn principal_variation<S: State>(&self, state: &S, first: Cell) -> Vec<Cell> {
+    pub(crate) fn principal_variation<S: SearchState>(&self, state: &S, first: Cell) -> Vec<Cell> {
         let mut state = state.clone();
         let mut line = Vec::new();
         let mut seen = Vec::new();
@@ -143,7 +143,7 @@ impl AlphaBeta {
     }
 
     /// Searches ever deeper, keeps the best root first, and returns the last depth that it finished.
-    fn iterative_deepening<S: State>(
+    fn iterative_deepening<S: SearchState>(
         &mut self,
         state: &S,
         roots: &mut [RootMove],
@@ -186,7 +186,7 @@ impl AlphaBeta {
     }
 }
 
-fn new_search<'a, S: State>(
+fn new_search<'a, S: SearchState>(
     state: &S,
     table: &'a TranspositionTable,
     history: &'a mut History,
@@ -204,7 +204,7 @@ fn new_search<'a, S: State>(
 }
 
 /// Lazy SMP: helpers search the same root in other orders and to other depths, and help only by filling the table.
-fn search_with_helpers<S: State>(
+fn search_with_helpers<S: SearchState>(
     search: &mut Search<'_, S>,
     roots: &mut [RootMove],
     mode: RootMode,
@@ -236,7 +236,7 @@ fn search_with_helpers<S: State>(
     })
 }
 
-fn search_root<S: State>(
+fn search_root<S: SearchState>(
     search: &mut Search<'_, S>,
     roots: &mut [RootMove],
     mode: RootMode,

@@ -5,7 +5,7 @@ use uttt_core::{Cell, Game, Player};
 use super::score::{self, INFINITY, TtData, WIN};
 use crate::{
     budget::{NodeCounter, SearchAborted},
-    state::{MoveFilter, ScoredMove, State, pick_best},
+    state::{MoveFilter, ScoredMove, SearchState, pick_best},
     transposition::TranspositionTable,
 };
 
@@ -66,7 +66,7 @@ pub(super) struct Search<'a, S> {
     pub(super) moves: Vec<ScoredMove>,
 }
 
-impl<S: State> Search<'_, S> {
+impl<S: SearchState> Search<'_, S> {
     /// The score of `cell` for whoever plays it at `ply`, with `depth` plies searched after it.
     #[inline]
     pub(super) fn search_move(

@@ -10,7 +10,7 @@ use crate::{
 const EXACT: Pruning = Pruning { filter: MoveFilter::Sound, deeper_cutoffs: false, selective: false };
 
 /// Every legal move, no window, no table. A leaf scores as the search's does: a win in one, or the evaluation.
-fn plain_minimax<S: State>(state: &mut S, depth: i32, ply: i32, nodes: &mut u64) -> i32 {
+fn plain_minimax<S: SearchState>(state: &mut S, depth: i32, ply: i32, nodes: &mut u64) -> i32 {
     *nodes += 1;
     let me = state.game().to_move();
     if let Some(outcome) = state.game().outcome() {
@@ -26,7 +26,7 @@ fn plain_minimax<S: State>(state: &mut S, depth: i32, ply: i32, nodes: &mut u64)
     state.game().moves().map(|cell| state.with_move(cell, &mut score)).max().unwrap()
 }
 
-fn compare<S: State>(mut state: S) {
+fn compare<S: SearchState>(mut state: S) {
     let budget = Budget::default();
     let mut kept = AlphaBeta::new(1 << 20);
     kept.table.reserve(1 << 12, &budget);

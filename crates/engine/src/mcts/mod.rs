@@ -10,7 +10,7 @@ use crate::{
     Budget, Value,
     budget::NodeCounter,
     rng::Rng,
-    state::{MoveFilter, ScoredMove, State, with_state},
+    state::{MoveFilter, ScoredMove, SearchState, with_state},
 };
 
 /// A proven draw would take all the visits from a move that looks worse but wins, so one visit in this many
@@ -82,7 +82,7 @@ impl Mcts {
         }
     }
 
-    fn run<S: State>(
+    fn run<S: SearchState>(
         &mut self,
         mut state: S,
         iterations: u64,
@@ -118,7 +118,7 @@ impl Mcts {
 
     /// The result to back up from this node, or `None` to descend to a child.
     #[inline]
-    fn evaluate_or_expand<S: State>(&mut self, index: usize, state: &S) -> Option<Outcome> {
+    fn evaluate_or_expand<S: SearchState>(&mut self, index: usize, state: &S) -> Option<Outcome> {
         let node = &mut self.tree.nodes[index];
         let me = state.game().to_move();
         if node.visits == 0 {

@@ -7,7 +7,7 @@ use crate::{
     alphabeta::{AlphaBeta, SearchOptions},
     rng::Rng,
     solver::{self, Solver},
-    state::{State, with_state},
+    state::{SearchState, with_state},
 };
 
 const NODES_BEFORE_SOLVING: u64 = 10_000;
@@ -30,7 +30,7 @@ pub(crate) struct Best {
 }
 
 /// The percentage of the time that the solver may take.
-fn solver_share(state: &impl State) -> u32 {
+fn solver_share(state: &impl SearchState) -> u32 {
     match (solver::is_small(state.game().variant()), state.is_endgame()) {
         (true, _) => 75,
         (false, true) => 40,

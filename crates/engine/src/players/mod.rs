@@ -22,7 +22,7 @@ use crate::{
     puct::SearchLimits,
     rng::Rng,
     spec::SpecKind,
-    state::{State, with_state},
+    state::{SearchState, with_state},
 };
 
 /// More threads than this make the search no faster.
@@ -142,7 +142,7 @@ struct Minimax {
 }
 
 impl Minimax {
-    fn choose<S: State>(&mut self, state: &S, budget: &Budget) -> Option<Cell> {
+    fn choose<S: SearchState>(&mut self, state: &S, budget: &Budget) -> Option<Cell> {
         if self.rng.below(100) < self.blunder_percent.into() {
             // Like a person who overlooks something, it still plays beside the other marks.
             let game = state.game();

@@ -8,7 +8,7 @@ use crate::{
     net::Net,
     puct::{Puct, RootMove, SearchLimits},
     rng::Rng,
-    state::{State, ultimate::UltimateState},
+    state::{SearchState, ultimate::UltimateState},
     symmetry,
 };
 

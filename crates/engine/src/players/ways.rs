@@ -6,7 +6,7 @@ use uttt_core::{Board, Cell, Game, Player, Position, Ultimate};
 
 use crate::{
     Bot, Budget, bitboard,
-    state::{State, grid::GridState},
+    state::{SearchState, grid::GridState},
 };
 
 /// What a move changes. Slot `n` counts the lines that have no enemy mark and need `n` more marks.

@@ -12,7 +12,7 @@ use uttt_core::{Cell, Game, OddsEvens, Position, Variant};
 use crate::{
     Budget, Limits, Value,
     budget::NodeCounter,
-    state::{State, with_state},
+    state::{SearchState, with_state},
     transposition::TranspositionTable,
 };
 
@@ -138,7 +138,7 @@ fn look_up(game: &OddsEvens) -> Solution {
     Solution { value, best, moves: values.map(|(cell, value)| (cell, Some(value))).collect(), nodes: 0 }
 }
 
-fn prove<S: State>(mut prover: Prover<'_, S>, scope: Scope, max_nodes: u64) -> Solution {
+fn prove<S: SearchState>(mut prover: Prover<'_, S>, scope: Scope, max_nodes: u64) -> Solution {
     let game = *prover.state.game();
     let me = game.to_move();
     let mut tasks = vec![ProofTask::new(None, &mut prover)];
@@ -165,7 +165,7 @@ fn prove<S: State>(mut prover: Prover<'_, S>, scope: Scope, max_nodes: u64) -> S
 }
 
 /// Gives the tasks time slices of growing length, so that a hard one starves no other. The table keeps their work.
-fn search_in_slices<S: State>(tasks: &mut [ProofTask], prover: &mut Prover<'_, S>, max_nodes: u64) {
+fn search_in_slices<S: SearchState>(tasks: &mut [ProofTask], prover: &mut Prover<'_, S>, max_nodes: u64) {
     let me = prover.state.game().to_move();
     let budget = prover.counter.budget;
     let small = is_small(prover.state.game().variant());

@@ -4,7 +4,7 @@ use uttt_core::{Cell, Game, Outcome, Player};
 
 use crate::{
     budget::{NodeCounter, SearchAborted},
-    state::{MoveFilter, NEVER, ScoredMove, State, pick_best},
+    state::{MoveFilter, NEVER, ScoredMove, SearchState, pick_best},
     transposition::TranspositionTable,
 };
 
@@ -65,7 +65,7 @@ pub(super) struct Prover<'a, S> {
     pub(super) moves: Vec<ScoredMove>,
 }
 
-impl<S: State> Prover<'_, S> {
+impl<S: SearchState> Prover<'_, S> {
     #[inline]
     fn key(&self) -> u64 {
         self.state.symmetric_key() ^ (self.attacker.index() as u64) << 63

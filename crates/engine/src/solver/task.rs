@@ -6,7 +6,7 @@ use super::prover::{Bounds, Prover, UNLIMITED};
 use crate::{
     Value,
     budget::SearchAborted,
-    state::{NEVER, State},
+    state::{NEVER, SearchState},
 };
 
 /// What is proven so far of the root, or of the position after one of its moves.
@@ -20,7 +20,7 @@ pub(super) struct ProofTask {
 }
 
 impl ProofTask {
-    pub(super) fn new<S: State>(after: Option<Cell>, prover: &mut Prover<'_, S>) -> Self {
+    pub(super) fn new<S: SearchState>(after: Option<Cell>, prover: &mut Prover<'_, S>) -> Self {
         let mut task = Self { after, bounds: [Bounds::UNKNOWN; 2], moves: [None; 2] };
         // The root is always searched, since that is what finds its move.
         if let Some(cell) = after {
@@ -70,7 +70,7 @@ impl ProofTask {
         self.moves[attacker.index()]
     }
 
-    fn search<S: State>(
+    fn search<S: SearchState>(
         &mut self,
         prover: &mut Prover<'_, S>,
         attacker: Player,
@@ -91,7 +91,7 @@ impl ProofTask {
     }
 
     /// Searches to the end of the game for whether `attacker` wins, unless that is known.
-    pub(super) fn decide<S: State>(
+    pub(super) fn decide<S: SearchState>(
         &mut self,
         prover: &mut Prover<'_, S>,
         attacker: Player,
@@ -104,7 +104,7 @@ impl ProofTask {
     }
 
     /// Looks for ever longer wins, which finds a short one quickly and proves its distance.
-    pub(super) fn deepen<S: State>(&mut self, prover: &mut Prover<'_, S>) -> Result<(), SearchAborted> {
+    pub(super) fn deepen<S: SearchState>(&mut self, prover: &mut Prover<'_, S>) -> Result<(), SearchAborted> {
         while !self.is_complete() {
             let possible_winners = Player::BOTH.into_iter().filter(|&player| self.may_win(player));
             let Some(attacker) = possible_winners.min_by_key(|&player| self.of(player).lower) else { break };

@@ -1,16 +1,16 @@
 //! A game together with what a search needs to know of it, kept up to date move by move.
 //!
-//! The rules stay in `uttt-core`. A [`State`] adds a key, an evaluation and an order of moves, and every
-//! search is generic over it. A stronger evaluation is a new `State`, and needs no change to a search.
+//! The rules stay in `uttt-core`. A [`SearchState`] adds a key, an evaluation and an order of moves, and every
+//! search is generic over it. A stronger evaluation is a new `SearchState`, and needs no change to a search.
 
 pub(crate) mod grid;
 pub(crate) mod odds_evens;
 mod traits;
 pub(crate) mod ultimate;
 
-pub(crate) use traits::{MAX_EVALUATION, MoveFilter, NEVER, SCALE, ScoredMove, State, pick_best};
+pub(crate) use traits::{MAX_EVALUATION, MoveFilter, NEVER, SCALE, ScoredMove, SearchState, pick_best};
 
-/// Evaluates `$body` with `$state` bound to the [`State`] of `$position`, once for each type of state.
+/// Evaluates `$body` with `$state` bound to the [`SearchState`] of `$position`, once for each type of state.
 macro_rules! with_state {
     ($position:expr, $state:pat => $body:expr) => {
         match *$position {

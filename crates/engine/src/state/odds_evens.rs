@@ -2,7 +2,7 @@
 
 use uttt_core::{Cell, Game, OddsEvens, Outcome};
 
-use super::traits::{MoveFilter, NEVER, ScoredMove, State};
+use super::traits::{MoveFilter, NEVER, ScoredMove, SearchState};
 use crate::{
     bitboard,
     rng::{Rng, splitmix64},
@@ -28,7 +28,7 @@ pub(crate) fn index(game: &OddsEvens) -> usize {
 #[derive(Clone)]
 pub(crate) struct OddsEvensState(pub(crate) OddsEvens);
 
-impl State for OddsEvensState {
+impl SearchState for OddsEvensState {
     type Game = OddsEvens;
     type Undo = OddsEvens;
 

@@ -28,7 +28,7 @@ pub(crate) fn pick_best(moves: &mut [ScoredMove]) -> ScoredMove {
     moves[0]
 }
 
-/// Which moves [`State::moves`] lists.
+/// Which moves [`SearchState::moves`] lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MoveFilter {
     /// All but those that are provably no better than one that is listed.
@@ -39,7 +39,7 @@ pub(crate) enum MoveFilter {
     Noisy,
 }
 
-pub(crate) trait State: Clone + Send + Sync {
+pub(crate) trait SearchState: Clone + Send + Sync {
     type Game: Game;
     type Undo;
 

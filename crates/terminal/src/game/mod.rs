@@ -3,14 +3,14 @@
 mod advice;
 mod keyboard;
 mod messages;
+mod mover;
 mod options;
 mod player_spec;
 mod replay;
 mod screen;
-mod seat;
-mod session;
+mod series;
 
 pub use options::PlayOptions;
 pub use player_spec::{PlayerSpec, first_mark};
 pub use screen::Console;
-pub use session::{PlayError, play};
+pub use series::{PlayError, play};

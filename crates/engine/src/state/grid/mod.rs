@@ -7,7 +7,7 @@ use std::sync::Arc;
 use geometry::Geometry;
 use uttt_core::{Cell, Game, Grid, Outcome, Player};
 
-use super::traits::{MAX_EVALUATION, MoveFilter, NEVER, ScoredMove, State};
+use super::traits::{MAX_EVALUATION, MoveFilter, NEVER, ScoredMove, SearchState};
 use crate::rng::Rng;
 
 const MAX_SIDE: usize = 19;
@@ -133,7 +133,7 @@ impl GridState {
     }
 }
 
-impl State for GridState {
+impl SearchState for GridState {
     type Game = Grid;
     type Undo = (Grid, Cell);
 

@@ -9,7 +9,7 @@ use moves::{boards, playable, winning_move};
 use patterns::{PATTERNS, Pattern, Patterns, UNWINNABLE};
 use uttt_core::{Board, Cell, Game, Outcome, Player, Ultimate, Variant};
 
-use super::traits::{MAX_EVALUATION, MoveFilter, NEVER, ScoredMove, State};
+use super::traits::{MAX_EVALUATION, MoveFilter, NEVER, ScoredMove, SearchState};
 use crate::{
     bitboard::{self, LINES},
     rng::{Rng, splitmix64},
@@ -79,7 +79,7 @@ impl UltimateState {
     }
 }
 
-impl State for UltimateState {
+impl SearchState for UltimateState {
     type Game = Ultimate;
     type Undo = (Ultimate, Board, &'static Pattern);
 

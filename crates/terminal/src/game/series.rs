@@ -11,10 +11,10 @@ use uttt_core::{Cell, Game, Outcome, Player, Position, Score, Scoresheet, Seats}
 use super::{
     keyboard::{self, Command},
     messages,
+    mover::Mover,
     options::PlayOptions,
     replay::Replay,
     screen::{Console, Screen},
-    seat::Seat,
 };
 
 /// Two bots that always draw would never finish a series.
@@ -34,9 +34,9 @@ pub enum PlayError {
     Log(io::Error),
 }
 
-struct Session<'a> {
+struct Series<'a> {
     options: PlayOptions,
-    seats: Seats<Seat>,
+    seats: Seats<Mover>,
     screen: Screen<'a>,
     score: Score,
     log_failure: Option<io::Error>,
@@ -44,18 +44,18 @@ struct Session<'a> {
 
 /// Plays until the last game ends, a person quits, or input ends.
 pub fn play(options: PlayOptions, console: Console<'_>) -> Result<(), PlayError> {
-    let [x, o] = Player::BOTH.map(|mark| Seat::new(&options, mark));
+    let [x, o] = Player::BOTH.map(|mark| Mover::new(&options, mark));
     let seats = Seats::new(x?, o?);
     let screen = Screen::new(console);
-    let mut session = Session { options, seats, screen, score: Score::default(), log_failure: None };
-    if let Some(notice) = session.options.notice.take() {
-        session.screen.note(notice);
+    let mut series = Series { options, seats, screen, score: Score::default(), log_failure: None };
+    if let Some(notice) = series.options.notice.take() {
+        series.screen.note(notice);
     }
-    session.play_series()?;
-    session.log_failure.map(PlayError::Log).map_or(Ok(()), Err)
+    series.play_series()?;
+    series.log_failure.map(PlayError::Log).map_or(Ok(()), Err)
 }
 
-impl Session<'_> {
+impl Series<'_> {
     fn play_series(&mut self) -> io::Result<()> {
         let mut logged = self.options.replay.take().map(|log| log.games).unwrap_or_default().into_iter();
         let games =
@@ -126,7 +126,7 @@ impl Session<'_> {
             if let Some((outcome, reason)) = sheet.result() {
                 let unplayed = Player::BOTH.map(|mark| replay.upcoming(mark).map(|(number, _)| number));
                 if let Some(number) = unplayed.into_iter().flatten().min()
-                    && self.seats.iter().all(|(_, seat)| matches!(seat, Seat::Replay { ended: false }))
+                    && self.seats.iter().all(|(_, seat)| matches!(seat, Mover::Replay { ended: false }))
                 {
                     self.screen.note(format!("The game ends before line {number} of the log."));
                 }
@@ -139,7 +139,7 @@ impl Session<'_> {
             let replayed = self.replayed_move(&sheet, &mut replay);
             self.screen.draw(&sheet, None)?;
             let chosen = match &mut self.seats[position.to_move()] {
-                Seat::Bot(bot) => {
+                Mover::Bot(bot) => {
                     self.screen.thinking(position.to_move())?;
                     bot.choose(&position, &Budget::default())
                 }
@@ -191,7 +191,7 @@ impl Session<'_> {
     /// The log's move, if it is a replay's turn and it has one. If it has none, the keyboard takes over.
     fn replayed_move(&mut self, sheet: &Scoresheet, replay: &mut Replay) -> Option<Cell> {
         let mark = sheet.position().to_move();
-        let Seat::Replay { ended: false } = self.seats[mark] else { return None };
+        let Mover::Replay { ended: false } = self.seats[mark] else { return None };
         let upcoming = replay.upcoming(mark);
         let taken = replay.take(sheet.position(), sheet.moves().len());
         if let Some((number, line)) =

@@ -5,7 +5,7 @@ use uttt_core::{Game, Player};
 
 use super::{options::PlayOptions, player_spec::PlayerSpecKind};
 
-pub(super) enum Seat {
+pub(super) enum Mover {
     Person,
     /// `ended` once the keyboard has taken over, for the rest of a game.
     Replay {
@@ -14,7 +14,7 @@ pub(super) enum Seat {
     Bot(Box<dyn Bot>),
 }
 
-impl Seat {
+impl Mover {
     pub(super) fn new(options: &PlayOptions, mark: Player) -> Result<Self, SpecError> {
         Ok(match &options.players[mark].kind {
             PlayerSpecKind::Person => Self::Person,
