@@ -21,5 +21,7 @@ pub use config::Config;
 pub use hosting::{LocalClient, Ticket};
 pub use lobby::{FinishedGame, GameSpec, HostError, Presence, Refused, V2_LATE_TIMEOUT};
 pub use run::{health, run};
-pub use runtime::{BindError, Connection, ImpliedTicket, bind, loopback, raise_descriptor_limit};
+pub use runtime::{
+    AgentSocket, BindError, Connection, ImpliedTicket, bind, loopback, raise_descriptor_limit,
+};
 pub use server::Server;

@@ -2,9 +2,13 @@
 
 use axum::Router;
 use store::StoreError;
-use tokio::net::TcpListener;
+use tokio::{net::TcpListener, sync::oneshot};
 
-use crate::{config::Config, http, runtime::Runtime};
+use crate::{
+    config::Config,
+    http,
+    runtime::{AgentSocket, Runtime},
+};
 
 /// A running lobby, ready to be served. Clones share it.
 #[derive(Clone)]
@@ -19,6 +23,11 @@ impl Server {
     /// The page, the API and the WebSocket, for [`serve`](Self::serve). More routes may be merged in.
     pub fn router(&self) -> Router {
         http::router(self.0.clone())
+    }
+
+    /// The socket of the next agent that says hello with the ticket that has this `secret`. The lobby never sees it.
+    pub fn hand_over(&self, secret: &str) -> oneshot::Receiver<AgentSocket> {
+        self.0.hub().handovers.expect(secret)
     }
 
     /// Serves `router` until `shutdown`, then aborts the running games and closes every client. It fails if

@@ -20,6 +20,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     builtin::{Builtin, Report, Source},
+    handover::Handovers,
     health::Health,
     mailbox::Mailbox,
 };
@@ -42,6 +43,7 @@ pub struct Hub {
     is_arena: bool,
     store: Option<Store>,
     health: Health,
+    pub(crate) handovers: Handovers,
     reports: mpsc::UnboundedSender<Report>,
     alarm_moved: Notify,
     news: Notify,
@@ -99,6 +101,7 @@ impl Hub {
             is_arena: config.arena,
             store,
             health: Health::default(),
+            handovers: Handovers::default(),
             reports,
             alarm_moved: Notify::new(),
             news: Notify::new(),

@@ -1,6 +1,7 @@
 //! Sockets, timers and threads around the lobby.
 
 mod builtin;
+mod handover;
 mod health;
 mod hub;
 mod leagues;
@@ -13,6 +14,7 @@ use std::{sync::Arc, time::Duration};
 
 use axum::Router;
 pub(crate) use builtin::Source;
+pub use handover::AgentSocket;
 pub(crate) use hub::Hub;
 use hyper::upgrade::OnUpgrade;
 pub(crate) use leagues::{League, LeagueReadError, Leagues};

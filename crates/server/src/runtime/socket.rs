@@ -28,6 +28,7 @@ use tokio_tungstenite::{
 };
 
 use super::{
+    handover::Handover,
     hub::{Hub, to_text},
     leagues::Leagues,
     listen::Connection,
@@ -55,6 +56,8 @@ enum End {
     Close(Close),
     /// We say what is wrong, then close it.
     Refuse(Refusal),
+    /// The program that embeds the server takes it.
+    HandOver(Handover),
 }
 
 /// A ticket that a client has by where it connects from. It is an extension of the client's request.
@@ -89,11 +92,12 @@ pub(super) async fn serve(hub: &Hub, leagues: &Leagues, upgrade: OnUpgrade, mut 
             let why = match end {
                 End::Left => Some(Close::GONE),
                 End::Close(why) => Some(why),
-                End::Dropped | End::Refuse(_) => None,
+                End::Dropped | End::Refuse(_) | End::HandOver(_) => None,
             };
             hub.with(|lobby| lobby.disconnect(conn, why));
             (Some(conn), end)
         }
+        Err(End::HandOver(handover)) => return handover.give(socket),
         Err(end) => (None, end),
     };
     let closed = Box::pin(timeout(CLOSE_TIMEOUT, finish(&mut socket, end))).await;
@@ -166,6 +170,9 @@ async fn join(
             return Err(turn_away(Some(&hello), Refusal::new(ErrorCode::Unauthorized, why)));
         }
         hello.ticket = Some(secret);
+    }
+    if let Some(handover) = hub.handovers.claim(&hello) {
+        return Err(End::HandOver(handover));
     }
     if hello.names_a_league() {
         // A key works as soon as it is printed. If the store cannot be read, the lobby goes by what it knew.
@@ -243,7 +250,7 @@ async fn write(socket: &mut Socket, first: Utf8Bytes, mailbox: &Mailbox) -> Resu
 async fn finish(socket: &mut Socket, end: End) -> Result<bool, Error> {
     let why = match end {
         // Sends tungstenite's reply to the peer's close frame.
-        End::Left | End::Dropped => return socket.flush().await.map(|()| false),
+        End::Left | End::Dropped | End::HandOver(_) => return socket.flush().await.map(|()| false),
         End::Close(why) => why,
         End::Refuse(refusal) => {
             let why = Close::Refused(refusal.code);
