@@ -1,38 +1,127 @@
-//! What can stop a run or a report.
+//! What can stop a run, a check or a report.
 
-use std::{io, path::Path};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
+use protocol::Name;
 use records::{FileError, PickError};
-use uttt_core::text::printable;
-
-/// Why a run or a report failed. The text is ready to show, with anything that a user wrote made printable.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// The players or settings make no sense.
-    #[error("{}", printable(.0))]
-    Usage(String),
-    /// Anything else.
-    #[error("{}", printable(.0))]
-    Failed(String),
-}
+use runner::{Cause, SpecError};
+use uttt_core::{Cell, IllegalMove, RecordError, Variant, text::printable};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-impl From<FileError> for Error {
-    fn from(error: FileError) -> Self {
-        Self::Failed(error.to_string())
-    }
-}
-
-impl From<PickError> for Error {
-    fn from(error: PickError) -> Self {
-        if error.is_wrong_choice() { Self::Usage(error.to_string()) } else { Self::Failed(error.to_string()) }
-    }
+/// Why a command failed. The text may hold what a user or a bot wrote, and is not yet safe to print.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "each variant's message says what it is")]
+pub enum Error {
+    #[error(transparent)]
+    Usage(#[from] UsageError),
+    #[error(transparent)]
+    Spec(#[from] SpecError),
+    #[error(transparent)]
+    Runner(#[from] runner::Error),
+    #[error(transparent)]
+    Pick(#[from] PickError),
+    #[error(transparent)]
+    Read(#[from] FileError),
+    #[error(transparent)]
+    Client(#[from] agents::Error),
+    #[error(transparent)]
+    Referee(#[from] server::HostError),
+    #[error(transparent)]
+    Thread(#[from] tokio::task::JoinError),
+    #[error("{0}: {1}")]
+    Io(PathBuf, io::Error),
+    #[error("cannot keep track of the games in a temporary file: {0}")]
+    Scratch(rusqlite::Error),
+    #[error("another uttt is writing to {0}: wait for it, or give each run or shard its own --out")]
+    FolderInUse(PathBuf),
+    #[error("{0} holds no games")]
+    NoGames(String),
+    #[error("{places}: no finished games between two players. {}", .notes.join(" "))]
+    NoResults { places: String, notes: Vec<String> },
+    #[error("game {0}: {1}")]
+    BadRecord(String, RecordError),
+    #[error("the referee stopped in the middle of a game")]
+    RefereeStopped,
+    #[error("no thread could be started for {0}")]
+    NoThread(Name),
+    #[error("the connection of {0} was given up")]
+    RemoteLost(Name),
+    #[error("{}", .0.join("\n"))]
+    CannotStart(Vec<String>),
+    #[error("{0} gave no move: {1}")]
+    NoMove(Name, Cause),
+    #[error("{0} played {1}, an illegal move: {2}")]
+    IllegalMove(Name, Cell, IllegalMove),
+    #[error("{0} gave no move in {1} puzzles in a row: {2}")]
+    NoSolutions(Name, usize, String),
+    #[error("{0} failed: {1}")]
+    BotFailed(String, Cause),
+    #[error("interrupted")]
+    Interrupted,
+    #[error("the check was interrupted")]
+    CheckInterrupted,
 }
 
 impl Error {
+    /// Whether the command's arguments are to blame, for which it exits with status 2.
+    pub fn is_usage(&self) -> bool {
+        match self {
+            Self::Runner(error) => error.is_usage(),
+            Self::Pick(error) => error.is_wrong_choice(),
+            _ => matches!(self, Self::Usage(_) | Self::Spec(_) | Self::Client(agents::Error::BadUrl(_))),
+        }
+    }
+
     /// For `map_err`: a failure to read or write `path`.
     pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |error| Self::Failed(format!("{}: {error}", path.display()))
+        move |error| Self::Io(path.to_owned(), error)
     }
 }
+
+/// Players or settings that make no sense.
+#[derive(Debug, thiserror::Error)]
+pub enum UsageError {
+    #[error("it takes two players or more: list them, or give --roster FILE")]
+    TooFewPlayers,
+    #[error("--increment-ms adds to a bank, and there is none: give --bank-ms too")]
+    IncrementWithoutBank,
+    #[error("--memory-mb: only on Linux can a bot's memory be measured")]
+    NoMeter,
+    #[error("{0}: {1}")]
+    Unfit(Name, SpecError),
+    #[error("--gauntlet: no player is named {wanted}. There are {known}")]
+    NoSuchPlayer { wanted: String, known: String },
+    #[error("--opening-plies: games of {0} are over before {1} random moves")]
+    LongOpening(Variant, u32),
+    #[error("{0}: {1}")]
+    Roster(PathBuf, RosterError),
+    #[error(
+        "{0} was made with other settings: {1}. Repeat its command to resume it, or choose another --out"
+    )]
+    OtherRun(PathBuf, String),
+    #[error("{0} holds other games, which would be lost: choose another --out")]
+    OtherGames(PathBuf),
+    #[error("--game picks from one place: give one path")]
+    SeveralPlaces,
+    #[error("--player: {name} has no games in {place}. There are {known}")]
+    PlayerWithoutGames { name: String, place: String, known: String },
+    #[error("say whose moves to review with --player NAME. There are {0}")]
+    WhoseMoves(String),
+    #[error("--moves: that game is over")]
+    NothingToCheck,
+    #[error("the game is over in this position, so there is no move to ask for")]
+    NothingToAsk,
+    #[error("a remote agent connects to the server by itself")]
+    RemoteConnects,
+    #[error("--puzzles takes a built-in player or a program, not remote")]
+    RemotePuzzles,
+}
+
+/// What is wrong with a roster, with a line for each row at fault. The text is safe for a terminal.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", printable(.0))]
+pub struct RosterError(pub(crate) String);

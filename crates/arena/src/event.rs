@@ -1,6 +1,6 @@
 //! What a run reports while it is under way.
 
-use crate::{fault::Fault, rate::LevelRating, standings::Standings};
+use crate::standings::{Fault, Standings};
 
 /// How far a run has come.
 #[derive(Clone, Debug)]
@@ -13,8 +13,8 @@ pub struct Progress {
     pub is_complete: bool,
     /// The standings of all the games in the folder.
     pub standings: Standings,
-    /// In a run that rates a bot, its rating so far.
-    pub rating: Option<LevelRating>,
+    /// What the scheduler makes of them, if that is more than the standings say.
+    pub verdict: Option<String>,
 }
 
 /// Something to show the user.

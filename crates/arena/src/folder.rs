@@ -10,7 +10,7 @@ use records::{FileError, GAMES_FILE, JsonRecords, PlayedGame, ReadError};
 use uttt_core::Record;
 
 use crate::{
-    error::{Error, Result},
+    error::{Error, Result, UsageError},
     plan::{FORMAT, Plan},
 };
 
@@ -29,8 +29,7 @@ impl FolderLock {
         let file = open(&folder.join(LOCK_FILE))?;
         // Some network file systems have no locks, which is no reason not to play.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            let advice = "wait for it, or give each run or shard its own --out";
-            return Err(Error::Failed(format!("another uttt is writing to {}: {advice}", folder.display())));
+            return Err(Error::FolderInUse(folder.to_owned()));
         }
         Ok(Self { _file: file })
     }
@@ -57,22 +56,21 @@ impl RunFolder {
     }
 
     /// Reads the games so far, hands each to `take`, and drops a last line that was cut off. A file that belongs
-    /// to another run is left as it is.
-    pub fn resume(&mut self, plan: &mut Plan, mut take: impl FnMut(&PlayedGame) -> Result<()>) -> Result<()> {
+    /// to another run is left as it is. Returns which of `run_names` the games have, or else the first.
+    pub fn resume(
+        &mut self,
+        plan: &Plan,
+        run_names: &[String],
+        mut take: impl FnMut(&PlayedGame) -> Result<()>,
+    ) -> Result<usize> {
         let mut reader = JsonRecords::new(BufReader::new(&self.file));
-        for (index, text) in
-            reader.by_ref().take_while(|text| !matches!(text, Err(ReadError::CutOff(_)))).enumerate()
-        {
+        let mut adopted = None;
+        for text in reader.by_ref().take_while(|text| !matches!(text, Err(ReadError::CutOff(_)))) {
             let game = text.and_then(|text| text.parse()).map_err(FileError::at(&self.path))?;
-            if let Some(schedule) = game.record.schedule.as_ref().filter(|_| index == 0) {
-                plan.adopt_run_name(&schedule.run);
-            }
-            if let Some(difference) = difference(plan, &game.record) {
-                return Err(Error::Usage(format!(
-                    "{} was made with other settings: {difference}. \
-                     Repeat its command to resume it, or choose another --out",
-                    self.path.display()
-                )));
+            let stored = game.record.schedule.as_ref().map(|schedule| &schedule.run);
+            adopted = adopted.or_else(|| run_names.iter().position(|name| Some(name) == stored));
+            if adopted.is_none_or(|index| Some(&run_names[index]) != stored) {
+                return Err(UsageError::OtherRun(self.path.clone(), difference(plan, &game.record)).into());
             }
             take(&game)?;
         }
@@ -82,7 +80,8 @@ impl RunFolder {
             file.write_all(if end == 0 { b"" } else { b"\n" })?;
             file.set_len(file.stream_position()?)
         };
-        truncate(&self.file).map_err(Error::at(&self.path))
+        truncate(&self.file).map_err(Error::at(&self.path))?;
+        Ok(adopted.unwrap_or(0))
     }
 
     pub fn append(&mut self, game: &PlayedGame) -> Result<()> {
@@ -111,20 +110,17 @@ impl Drop for RunFolder {
 }
 
 /// How the run of `record` differs from `plan`, as far as a record shows.
-fn difference(plan: &Plan, record: &Record) -> Option<String> {
-    let Some(schedule) = &record.schedule else { return Some("its games are not an arena's".into()) };
-    if schedule.run == plan.run_name() {
-        return None;
-    }
+fn difference(plan: &Plan, record: &Record) -> String {
+    let Some(schedule) = &record.schedule else { return "its games are not an arena's".into() };
     let format = schedule.run.split_once('-').and_then(|(format, _)| format.parse::<u32>().ok());
     let unknown =
-        record.players.iter().find(|(_, name)| plan.names().iter().all(|known| known.as_str() != *name));
-    let control = plan.settings().time_control;
-    Some(if let Some(format) = format.filter(|&format| format > FORMAT) {
+        record.players.iter().find(|(_, name)| plan.names.iter().all(|known| known.as_str() != *name));
+    let control = plan.settings.time_control;
+    if let Some(format) = format.filter(|&format| format > FORMAT) {
         format!("a later version of uttt wrote it, in format {format}")
     } else if let Some((_, name)) = unknown {
         format!("it has a player named {name}")
-    } else if record.variant != plan.settings().variant {
+    } else if record.variant != plan.settings.variant {
         format!("it has --variant {}", record.variant)
     } else if record.bank_ms != control.bank_ms {
         format!("it has --bank-ms {}", record.bank_ms)
@@ -132,11 +128,11 @@ fn difference(plan: &Plan, record: &Record) -> Option<String> {
         format!("it has --increment-ms {}", record.increment_ms)
     } else if record.move_ms != control.move_ms {
         format!("it has --move-ms {}", record.move_ms)
-    } else if let Some(plies) = record.opening_plies.filter(|&plies| plies != plan.opening_plies()) {
+    } else if let Some(plies) = record.opening_plies.filter(|&plies| plies != plan.opening_plies) {
         format!("it has --opening-plies {plies}")
     } else {
         "the players, their order or commands, --games, --seed, \
          --first-move-ms, --margin-ms, --codingame, --memory-mb, --gauntlet or --sprt differ"
             .into()
-    })
+    }
 }

@@ -1,15 +1,11 @@
 //! The `uttt check` and `uttt ask` commands that put a bot back where it went wrong.
 
 use records::{BotOrigin, PlayedGame};
+use runner::{Entrant, PlayerKind, shell};
 use uttt_core::{Game, Player, Position, Reason, Scoresheet, TimeControl, Variant};
 
-use crate::{
-    entrant::{Entrant, PlayerKind},
-    plan::{
-        CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Settings,
-        default_move_ms,
-    },
-    shell,
+use crate::plan::{
+    CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Settings, default_move_ms,
 };
 
 /// Stands in a command for a bot that the records do not tell how to start.
@@ -56,7 +52,7 @@ pub(crate) fn command(
     let mut control = settings.time_control;
     let plies = last_turn(game, seat);
     // A CodinGame bot starts the game over. Any other starts at that move, with the time that it had then.
-    if !matches!(entrant.kind, PlayerKind::Stdio(_)) {
+    if !entrant.is_stdio() {
         if control.move_ms > 0 && game.record.reason == Reason::Timeout && game.has_moved(seat) {
             control.first_move_ms = control.move_ms;
         }

@@ -9,12 +9,10 @@ use std::{
 
 use protocol::{Name, NameError};
 use records::csv::unmarked;
+use runner::{Entrant, SpecError, SpelledName};
 use uttt_core::text::truncate;
 
-use crate::{
-    entrant::{Entrant, SpelledName},
-    error::{Error, Result},
-};
+use crate::error::{Result, RosterError, UsageError};
 
 const MAX_BYTES: u64 = 4 << 20;
 
@@ -33,24 +31,22 @@ pub fn read_names(path: &Path) -> Result<Vec<Name>> {
     read_file(path, parse_names)
 }
 
-fn read_file<T>(path: &Path, parse: fn(&[u8]) -> Result<T>) -> Result<T> {
-    let refuse = |why: String| Error::Usage(format!("{}: {why}", path.display()));
+fn read_file<T>(path: &Path, parse: fn(&[u8]) -> Result<T, RosterError>) -> Result<T> {
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes));
-    if read.map_err(|error| refuse(error.to_string()))? as u64 == MAX_BYTES {
-        return Err(refuse("this is too large for a roster".into()));
-    }
-    parse(&bytes).map_err(|error| refuse(error.to_string()))
+    let parsed = match File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes)) {
+        Ok(length) if (length as u64) < MAX_BYTES => parse(&bytes),
+        Ok(_) => Err(RosterError("this is too large for a roster".into())),
+        Err(error) => Err(RosterError(error.to_string())),
+    };
+    Ok(parsed.map_err(|error| UsageError::Roster(path.to_owned(), error))?)
 }
 
 /// Reads a table with the columns `name`, `player` and optionally `folder`.
-pub fn parse_roster(bytes: &[u8]) -> Result<Vec<Entrant>> {
-    parse_table(bytes, ["name", "player", "folder"], 2, |[name, player, folder]| {
-        entrant(name, player, folder)
-    })
+pub fn parse_roster(bytes: &[u8]) -> Result<Vec<Entrant>, RosterError> {
+    parse_table(bytes, ["name", "player", "folder"], 2, entrant)
 }
 
-fn parse_names(bytes: &[u8]) -> Result<Vec<Name>> {
+fn parse_names(bytes: &[u8]) -> Result<Vec<Name>, RosterError> {
     let mut seen = HashSet::new();
     parse_table(bytes, ["name"], 1, |[name]| {
         let name: Name =
@@ -66,22 +62,22 @@ fn parse_table<T, const N: usize>(
     titles: [&str; N],
     required: usize,
     item: impl FnMut([Option<&str>; N]) -> Result<T, String>,
-) -> Result<Vec<T>> {
+) -> Result<Vec<T>, RosterError> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        return Err(Error::Usage("this is a spreadsheet's own format: save it as CSV".into()));
+        return Err(RosterError("this is a spreadsheet's own format: save it as CSV".into()));
     }
     let text = format!("{}\n{SENTINEL_ROW}", tidy(&records::decode(bytes)));
     if text.trim_end_matches(SENTINEL_ROW).trim_end_matches(['\n', '\0']).contains('\0') {
-        return Err(Error::Usage("this is not UTF-8 text: save it as CSV UTF-8".into()));
+        return Err(RosterError("this is not UTF-8 text: save it as CSV UTF-8".into()));
     }
     for delimiter in *b",;\t|" {
         let rows = rows(&text, delimiter);
         let is_header = |row: &Row| titles[..required].iter().all(|title| row.column(title).is_some());
         if let Some(header) = rows.iter().position(is_header) {
-            return items(&rows[header], &rows[header + 1..], titles, required, item).map_err(Error::Usage);
+            return items(&rows[header], &rows[header + 1..], titles, required, item).map_err(RosterError);
         }
     }
-    Err(Error::Usage(format!("no row names the columns: start with a line such as {}", titles.join(","))))
+    Err(RosterError(format!("no row names the columns: start with a line such as {}", titles.join(","))))
 }
 
 /// Evens out line ends and spaces, and drops the invisible characters that editors leave.
@@ -175,12 +171,12 @@ fn items<T, const N: usize>(
     }
 }
 
-fn entrant(name: Option<&str>, player: Option<&str>, folder: Option<&str>) -> Result<Entrant, String> {
+fn entrant([name, player, folder]: [Option<&str>; 3]) -> Result<Entrant, String> {
     let player = player.ok_or("the player is missing: fill it in, or take the row out")?;
     if player.contains('\n') {
         return Err("the player runs over several lines".into());
     }
-    let entrant: Entrant = player.parse().map_err(|error: Error| error.to_string())?;
+    let entrant: Entrant = player.parse().map_err(|error: SpecError| error.to_string())?;
     let name = name
         .map(|name| unmarked(name).parse::<SpelledName>())
         .transpose()

@@ -6,6 +6,8 @@ use std::{
     process::ExitCode,
 };
 
+use uttt_core::text::printable;
+
 /// Wrong arguments. It exits with 2 where any other failure exits with 1.
 #[derive(Debug)]
 struct UsageError(String);
@@ -23,17 +25,17 @@ pub fn usage_error(message: impl Display) -> anyhow::Error {
     UsageError(message.to_string()).into()
 }
 
-/// The arena's error, with the exit status that its kind calls for.
-pub fn arena_failure(error: arena::Error) -> anyhow::Error {
-    if matches!(error, arena::Error::Usage(_)) { usage_error(error) } else { error.into() }
+fn is_usage(error: &anyhow::Error) -> bool {
+    error.is::<UsageError>() || error.downcast_ref().is_some_and(arena::Error::is_usage)
 }
 
+/// Prints any error, with what a user or a bot wrote in it made safe for the terminal.
 pub fn exit_code(result: anyhow::Result<()>) -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
     // `uttt … | head` has all that it asked for.
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    let _ = writeln!(io::stderr(), "error: {error:#}");
-    ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
+    let _ = writeln!(io::stderr(), "error: {}", printable(&format!("{error:#}")));
+    ExitCode::from(if is_usage(&error) { 2 } else { 1 })
 }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, bail};
-use arena::shell;
+use runner::shell;
 
 use crate::failure::usage_error;
 
@@ -78,10 +78,12 @@ fn python() -> String {
 
 /// A word of the command inside a player, which the arena splits again.
 fn grouped(word: &str) -> String {
-    match cfg!(windows) {
-        true if word.contains(' ') => format!("'{}'", word.replace('\'', "''")),
-        true => word.into(),
-        false => shell::quote(word).into(),
+    if !cfg!(windows) {
+        shell::quote(word).into()
+    } else if word.contains(' ') {
+        format!("'{}'", word.replace('\'', "''"))
+    } else {
+        word.into()
     }
 }
 

@@ -7,15 +7,15 @@ use std::{
     time::{Duration, Instant},
 };
 
-use arena::{Entrant, Mistake, Review, ReviewOptions};
+use arena::{Mistake, Review, ReviewOptions};
 use clap::value_parser;
 use engine::MoveReview;
 use indicatif::{ProgressBar, ProgressStyle};
+use runner::Entrant;
 use terminal::{Diagram, Style};
 use uttt_core::{Game, text::pluralize};
 
 use crate::{
-    failure::arena_failure,
     output::{BOLD, one_line, print_json, write_field},
     values,
 };
@@ -79,7 +79,7 @@ impl Args {
             }
         });
         bar.finish_and_clear();
-        let review = review.map_err(arena_failure)?;
+        let review = review?;
         if json {
             Ok(print_json(&arena::review_json(&review, top.unwrap_or(usize::MAX)), &review.notes)?)
         } else {
@@ -102,7 +102,10 @@ fn print(review: &Review, top: usize) -> io::Result<()> {
     for (heading, sentence) in patterns.sentences() {
         write_field(&mut out, heading, HEADING_WIDTH, &sentence)?;
     }
-    notes.iter().try_for_each(|note| writeln!(out, "\n{}", one_line(note)))
+    for note in notes {
+        writeln!(out, "\n{}", one_line(note))?;
+    }
+    Ok(())
 }
 
 fn write_mistake(out: &mut impl Write, number: usize, mistake: &Mistake) -> io::Result<()> {
@@ -126,7 +129,9 @@ fn write_mistake(out: &mut impl Write, number: usize, mistake: &Mistake) -> io::
         ("ask", Some(mistake.ask.clone())),
     ];
     for (label, text) in fields {
-        text.iter().try_for_each(|text| write_field(out, label, LABEL_WIDTH, text))?;
+        if let Some(text) = text {
+            write_field(out, label, LABEL_WIDTH, &text)?;
+        }
     }
     writeln!(out)
 }

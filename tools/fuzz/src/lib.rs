@@ -66,7 +66,7 @@ fn moves(input: &[u8]) -> Option<()> {
 /// A player as the engine, the terminal game and the arena each read it.
 fn spec(input: &[u8]) -> Option<()> {
     let text = str::from_utf8(input).ok()?;
-    let elsewhere = text.parse::<arena::Entrant>().is_ok() | text.parse::<terminal::PlayerSpec>().is_ok();
+    let elsewhere = text.parse::<runner::Entrant>().is_ok() | text.parse::<terminal::PlayerSpec>().is_ok();
     round_trip::<engine::Spec>(input).or(elsewhere.then_some(()))
 }
 

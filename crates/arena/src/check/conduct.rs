@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use records::PlayedGame;
+use runner::{BotInstance, Quirk};
 use uttt_core::{
     Player,
     text::{printable, truncate},
 };
 
 use super::finding::Finding;
-use crate::{codingame::Quirk, players::BotInstance, standings::TotalUsage};
+use crate::standings::TotalUsage;
 
 /// CodinGame's time for a first move, which a start-up may have to fit into.
 const MAX_SAFE_STARTUP: Duration = Duration::from_secs(1);
@@ -28,10 +29,10 @@ impl Conduct {
         if let Some(usage) = game.evidence.usage.and_then(|usage| usage[seat]) {
             self.usage.get_or_insert_default().add(usage, game.thinking_ms(seat.opponent()));
         }
-        let mut session = bot.session();
-        self.dropped_line = self.dropped_line.take().or(session.first_dropped.take());
-        self.quirk = self.quirk.take().or(session.quirk.take());
-        self.slowest_startup = self.slowest_startup.max(bot.startup());
+        let mut dialogue = bot.dialogue();
+        self.dropped_line = self.dropped_line.take().or(dialogue.first_dropped.take());
+        self.quirk = self.quirk.take().or(dialogue.quirk.take());
+        self.slowest_startup = self.slowest_startup.max(bot.startup);
     }
 
     pub fn findings(&self) -> Vec<Finding> {

@@ -15,6 +15,7 @@ use conduct::Conduct;
 use engine::{Bot, Budget};
 pub use finding::Finding;
 use records::PlayedGame;
+use runner::{BotInstance, CAN_INSPECT, Entrant, Host, Lateness, LogFile, SpecError, more_time};
 use timing::{Timing, describe_timeout};
 use tokio::{select, time::sleep};
 use uttt_core::{
@@ -23,18 +24,11 @@ use uttt_core::{
 };
 
 use crate::{
-    diagnosis::{Lateness, more_time},
-    embedded_server::EmbeddedServer,
-    entrant::{Entrant, PlayerKind},
-    error::{Error, Result},
+    error::{Error, Result, UsageError},
     event::Event,
-    fault::{self, Fault},
-    game::{GameError, PendingGame, describe_refusal},
-    host::Host,
-    inspect,
+    game::{BotPool, PendingGame, describe_refusal, prepare_all},
     plan::{Plan, Settings},
-    players::{BotInstance, BotPool, LaunchError, Launcher, prepare_all},
-    process::LogFile,
+    standings::{Fault, fault_details},
     stop::Stop,
 };
 
@@ -52,20 +46,6 @@ pub struct CheckReport {
     pub name: String,
     /// The findings, in the order to show them.
     pub findings: Vec<Finding>,
-}
-
-/// Why a check ends early.
-enum CheckError {
-    /// The bot did this wrong.
-    Problem(String),
-    /// The arena is to blame.
-    Arena(Error),
-}
-
-impl From<Error> for CheckError {
-    fn from(error: Error) -> Self {
-        Self::Arena(error)
-    }
 }
 
 /// An opponent that repeats the moves of a given game for as long as it can.
@@ -99,22 +79,24 @@ pub async fn check(
     on_event: &dyn Fn(Event<'_>),
 ) -> Result<CheckReport> {
     if sheet.result().is_some() {
-        return Err(Error::Usage("--moves: that game is over".into()));
+        return Err(UsageError::NothingToCheck.into());
     }
     let plan = Plan::new(vec![entrant, "random".parse()?], settings)?;
-    let host = Host::start(&plan, None, listen, axum::Router::new(), on_event)?;
-    let [bot, opponent] =
-        [0, 1].map(|index| BotPool::new(Launcher::new(&host, &plan, index, LogFile::default()), on_event));
-    let checker = Checker { server: host.server(), settings: plan.settings(), bot, opponent, sheet };
+    let settings = &plan.settings;
+    let host = Host::new(plan.entrants.clone(), settings.conditions(), None)?;
+    let server = host.serve(listen, axum::Router::new(), |notice| on_event(Event::Notice(notice)))?;
+    let [bot, opponent] = [0, 1].map(|index| {
+        BotPool::new(host.launcher(index, LogFile::default()), &server, settings, false, on_event)
+    });
+    let checker = Checker { settings, bot, opponent, sheet };
     let findings = stop.unless_requested(checker.findings()).await;
     drop(checker);
     host.close().await;
-    let findings = findings.unwrap_or_else(|| Err(Error::Failed("the check was interrupted".into())))?;
-    Ok(CheckReport { name: plan.names()[0].to_string(), findings })
+    server.close().await;
+    Ok(CheckReport { name: plan.names[0].to_string(), findings: findings.ok_or(Error::CheckInterrupted)?? })
 }
 
 struct Checker<'a> {
-    server: &'a EmbeddedServer,
     settings: &'a Settings,
     bot: BotPool<'a>,
     opponent: BotPool<'a>,
@@ -133,13 +115,12 @@ impl Checker<'_> {
         while games < *wanted.start() || (games < *wanted.end() && start.elapsed() < MAX_DURATION) {
             let first = self.sheet.position().to_move();
             let seat = if games % 2 == 0 { first } else { first.opponent() };
-            let game = match self.play(games, seat, &mut conduct).await {
+            let game = match self.play(games, seat, &mut conduct).await? {
                 Ok(game) => game,
-                Err(CheckError::Problem(problem)) => {
+                Err(problem) => {
                     findings.push(Finding::Problem(problem));
                     return Ok(findings);
                 }
-                Err(CheckError::Arena(error)) => return Err(error),
             };
             games += 1;
             timing.add(&game, seat);
@@ -179,42 +160,48 @@ impl Checker<'_> {
 
     /// Whether a CodinGame bot holds back its first answer when its output is a pipe.
     async fn is_silent_through_a_pipe(&self) -> bool {
-        let bot = if inspect::IS_AVAILABLE { self.bot.launcher().launch_with_pipe().await } else { None };
-        let Some(bot) = bot else { return false };
+        if !CAN_INSPECT || !self.bot.launcher.entrant.is_stdio() {
+            return false;
+        }
+        let Ok(bot) = BotInstance::launch(&self.bot.launcher, self.bot.server, true).await else {
+            return false;
+        };
         let opponent = self.opponent_with(Box::new(Resigner));
         let pending = self.pending_game(0, Player::X, Scoresheet::new(*self.sheet.start()));
         let is_stuck = async {
             // Until it has been given its turn, a sound bot waits for input too.
             sleep(STUCK_INTERVAL).await;
-            while bot.lateness().await != Lateness::AwaitingInput || bot.ticket().opponents_turn().is_some() {
+            while bot.lateness().await != Lateness::AwaitingInput || bot.ticket.opponents_turn().is_some() {
                 sleep(STUCK_INTERVAL).await;
             }
         };
         select! {
-            _ = pending.host(self.server, [&bot, &opponent]) => false,
+            _ = pending.host([&bot, &opponent]) => false,
             () = is_stuck => true,
         }
     }
 
-    /// Plays one game with the bot in `seat`.
-    async fn play(&self, number: u64, seat: Player, conduct: &mut Conduct) -> Result<PlayedGame, CheckError> {
-        let is_stdio = matches!(self.bot.entrant().kind, PlayerKind::Stdio(_));
+    /// Plays one game with the bot in `seat`, or says what the bot did wrong in it.
+    async fn play(
+        &self,
+        number: u64,
+        seat: Player,
+        conduct: &mut Conduct,
+    ) -> Result<Result<PlayedGame, String>> {
+        let is_stdio = self.bot.launcher.entrant.is_stdio();
         let opening = if is_stdio { Scoresheet::new(*self.sheet.start()) } else { self.sheet.clone() };
         let pending = self.pending_game(number, seat, opening);
-        let mut bot = self.bot.acquire(number).await.map_err(|error| match error {
-            LaunchError::Bot(failure) => {
-                CheckError::Problem(printable(&self.bot.launcher().describe(&failure)))
-            }
-            LaunchError::Arena(error) => CheckError::Arena(error),
-        })?;
+        let mut bot = match self.bot.acquire(number).await? {
+            Ok(bot) => bot,
+            Err(failure) => return Ok(Err(printable(&self.bot.launcher.describe(&failure)))),
+        };
         let opponent = self.scripted_opponent(number)?;
         let bots = if seat == Player::X { [&bot, &opponent] } else { [&opponent, &bot] };
-        let finished = pending.host(self.server, bots).await.map_err(|error| match error {
-            GameError::Absent(..) => CheckError::Problem(
-                "It left before the game began. A bot should stay connected from game to game.".into(),
-            ),
-            GameError::Arena(error) => CheckError::Arena(error),
-        })?;
+        let Ok(finished) = pending.host(bots).await? else {
+            return Ok(Err(
+                "It left before the game began. A bot should stay connected from game to game.".into()
+            ));
+        };
         let ended = Instant::now();
         let refused = finished.refusals.iter().find(|refused| refused.player == seat).cloned();
         let by_referee = finished.record.fault.clone().unwrap_or_default();
@@ -234,27 +221,27 @@ impl Checker<'_> {
             (_, Some(fault)) => format!("It {}", fault.what),
             (_, None) => {
                 conduct.add(&game, seat, &bot);
-                bot.count_finished_game();
+                bot.games_finished += 1;
                 self.bot.release(bot);
-                return Ok(game);
+                return Ok(Ok(game));
             }
         };
         let position = game.sheet.position().to_string();
         let command = pending.reproduction(&game, seat);
-        let details = fault::details(&position, Some(&command), bot.last_output().as_deref());
-        Err(CheckError::Problem(format!("{}\n{details}", printable(&what))))
+        let details = fault_details(&position, Some(&command), bot.last_output().as_deref());
+        Ok(Err(format!("{}\n{details}", printable(&what))))
     }
 
     fn scripted_opponent(&self, seed: u64) -> Result<BotInstance> {
         let random = "random"
             .parse::<engine::Spec>()
             .and_then(|spec| spec.build(self.settings.variant, seed, Default::default()));
-        let fallback = random.map_err(|error| Error::Failed(error.to_string()))?;
+        let fallback = random.map_err(SpecError::BuiltIn)?;
         let script = self.sheet.positions().zip(self.sheet.moves().iter().copied()).collect();
         Ok(self.opponent_with(Box::new(ScriptedBot { script, fallback })))
     }
 
     fn opponent_with(&self, bot: Box<dyn Bot>) -> BotInstance {
-        BotInstance::built_in(self.server.issue_ticket(self.opponent.name()), bot, false)
+        BotInstance::built_in(self.opponent.issue_ticket(), bot, false)
     }
 }

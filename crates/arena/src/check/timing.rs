@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use records::PlayedGame;
+use runner::{BotInstance, Lateness};
 use server::{Presence, V2_LATE_TIMEOUT};
 use uttt_core::{Player, TimeControl};
 
 use super::finding::Finding;
-use crate::{diagnosis::Lateness, players::BotInstance, standings::MoveTimes};
+use crate::standings::MoveTimes;
 
 /// How long a late answer is awaited, to tell a slow bot from a silent one. The server must still be waiting
 /// then: once it gives up, the bot is as ready as one that has answered.

@@ -3,22 +3,20 @@
 use std::{convert::Infallible, time::Duration};
 
 use records::{Evidence, PlayedGame};
+use runner::{BotInstance, Launcher, Stage, more_time};
 use server::{FinishedGame, Refused};
 use tokio::time::sleep;
 use uttt_core::{Outcome, Player, Reason, Seats, TimeControl, text::truncate};
 
-use crate::{
-    diagnosis::{Stage, more_time},
-    error::{Error, Result},
-    players::{BotInstance, Launcher},
-};
+use crate::error::{Error, Result};
 
 /// How often the bots' CPU time is read during a game.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(4);
 
 /// Keeps the meters of `bots` running, from the start of their game until it is dropped.
 pub(super) fn measure(bots: [&BotInstance; 2]) -> impl Future<Output = Infallible> {
-    let programs: Vec<_> = bots.into_iter().filter_map(|bot| Some((bot.process()?, bot.ticket()))).collect();
+    let programs: Vec<_> =
+        bots.into_iter().filter_map(|bot| Some((bot.process.as_ref()?, &bot.ticket))).collect();
     for (process, _) in &programs {
         process.meter().start_game();
         process.output().start_game();
@@ -26,7 +24,9 @@ pub(super) fn measure(bots: [&BotInstance; 2]) -> impl Future<Output = Infallibl
     async move {
         while !programs.is_empty() {
             sleep(SAMPLE_INTERVAL).await;
-            programs.iter().for_each(|(process, ticket)| process.meter().sample(|| ticket.opponents_turn()));
+            for (process, ticket) in &programs {
+                process.meter().sample(|| ticket.opponents_turn());
+            }
         }
         std::future::pending().await
     }
@@ -40,13 +40,13 @@ pub(super) async fn collect(
     control: TimeControl,
 ) -> Result<PlayedGame> {
     let FinishedGame { record, refusals, .. } = finished;
-    let sheet = record.replay().map_err(|error| Error::Failed(format!("game {}: {error}", record.id)))?;
+    let sheet = record.replay().map_err(|error| Error::BadRecord(record.id.clone(), error))?;
     let refused =
         Seats::from_fn(|seat| refusals.iter().filter(|refused| refused.player == seat).count() as u32);
-    let usage = Seats::from_fn(|seat| bots[seat].process()?.meter().finish_game());
+    let usage = Seats::from_fn(|seat| bots[seat].process.as_ref()?.meter().finish_game());
     let evidence = Evidence {
         refused: unless_empty(refused),
-        dropped_lines: unless_empty(Seats::from_fn(|seat| bots[seat].session().dropped_lines)),
+        dropped_lines: unless_empty(Seats::from_fn(|seat| bots[seat].dialogue().dropped_lines)),
         usage: unless_empty(usage),
         ..Evidence::default()
     };
@@ -63,14 +63,13 @@ pub(super) async fn collect(
         game.record.fault =
             Some(describe_fault(&game, seat, bots[seat], launchers[seat], refused, control).await);
     }
-    if let Some(bot) =
-        game.record.seat_at_fault().map(|seat| bots[seat]).filter(|bot| bot.process().is_some())
+    if let Some(bot) = game.record.seat_at_fault().map(|seat| bots[seat]).filter(|bot| bot.process.is_some())
     {
         // What it wrote just before may still be in the pipe.
         sleep(Duration::from_millis(10)).await;
         game.evidence.fault_output = bot.last_output();
     }
-    let printed = Player::BOTH.map(|seat| Some(bots[seat].process()?.output().finish_game()));
+    let printed = Player::BOTH.map(|seat| Some(bots[seat].process.as_ref()?.output().finish_game()));
     game.record
         .set_output(|ply| printed.iter().flatten().find_map(|output| output.at(ply)).map(String::from));
     Ok(game)
@@ -109,9 +108,9 @@ async fn describe_fault(
 ) -> String {
     let record = &game.record;
     let by_referee = record.fault.clone().unwrap_or_else(|| record.reason.to_string());
-    let wrong_answer = bot.session().wrong_answer.clone();
+    let wrong_answer = bot.dialogue().wrong_answer.clone();
     match (record.reason, wrong_answer, refused) {
-        (Reason::IllegalMoves, Some(wrong_answer), _) => wrong_answer,
+        (Reason::IllegalMoves, Some(wrong_answer), _) => wrong_answer.to_string(),
         (Reason::IllegalMoves, None, Some(refused)) => describe_refusal(refused),
         (Reason::Timeout, _, Some(refused)) => {
             format!("{by_referee}, after it {}", describe_refusal(refused))
@@ -122,8 +121,8 @@ async fn describe_fault(
             }
             lateness => format!("{by_referee}. {lateness}"),
         },
-        (Reason::Disconnect, ..) => match bot.exit_status().await {
-            Some(status) => launcher.explain_exit(bot, Stage::Playing, Some(status)),
+        (Reason::Disconnect, ..) if let Some(process) = &bot.process => match process.exit_status().await {
+            Some(status) => launcher.explain_exit(process, Stage::Playing, Some(status)),
             None => by_referee,
         },
         _ => by_referee,

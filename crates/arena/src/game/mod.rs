@@ -1,7 +1,9 @@
-//! One game: seating two players, and finding out what the loser did wrong.
+//! One game: having two players ready, seating them, and finding out what the loser did wrong.
 
 mod evidence;
 mod pending;
+mod pool;
 
 pub(crate) use evidence::describe_refusal;
-pub(crate) use pending::{GameError, PendingGame};
+pub(crate) use pending::PendingGame;
+pub(crate) use pool::{BotPool, prepare_all};

@@ -1,19 +1,15 @@
 //! Seating two players for a game, and the forfeit of one that does not come.
 
-use std::cell::RefCell;
-
 use records::{BotOrigin, Evidence, PlayedGame};
+use runner::{BotFailure, BotInstance, Cause};
 use server::{FinishedGame, GameSpec, HostError};
 use tokio::select;
 use uttt_core::{Outcome, Player, Reason, Record, Scoresheet, Seats};
 
-use super::evidence;
+use super::{evidence, pool::BotPool};
 use crate::{
-    embedded_server::EmbeddedServer,
-    entrant::PlayerKind,
     error::{Error, Result},
     plan::Settings,
-    players::{BotInstance, BotPool, LaunchError, StartFailure},
     reproduce,
     stop::Stop,
 };
@@ -21,24 +17,11 @@ use crate::{
 /// How often a game is set up before a bot that keeps dropping out loses it.
 const MAX_ATTEMPTS: u32 = 3;
 
-/// Why a game was not played.
-pub(crate) enum GameError {
-    /// The player in this seat was not there for it.
-    Absent(Player, StartFailure),
-    /// The arena is to blame, and the run ends.
-    Arena(Error),
-}
+/// What came of a game, unless the player in this seat was not there for it.
+type Attended<T> = Result<T, (Player, BotFailure)>;
 
-impl GameError {
-    fn left_early(seat: Player) -> Self {
-        Self::Absent(seat, StartFailure::new("it left before the game began".into()))
-    }
-}
-
-impl From<Error> for GameError {
-    fn from(error: Error) -> Self {
-        Self::Arena(error)
-    }
+fn left_early<T>(seat: Player) -> Attended<T> {
+    Err((seat, BotFailure { cause: Cause::LeftEarly, output: None }))
 }
 
 /// A game to be played.
@@ -54,8 +37,8 @@ pub(crate) struct PendingGame<'a> {
 
 impl PendingGame<'_> {
     /// Returns `None` if the run was stopped before the game began.
-    pub async fn play(&self, server: &EmbeddedServer, stop: &Stop) -> Result<Option<PlayedGame>> {
-        let mut game = self.play_or_forfeit(server, stop).await?;
+    pub async fn play(&self, stop: &Stop) -> Result<Option<PlayedGame>> {
+        let mut game = self.play_or_forfeit(stop).await?;
         if let Some(game) = &mut game {
             game.evidence.bots = Some(Seats::from_fn(|seat| self.origin(seat)));
         }
@@ -63,8 +46,8 @@ impl PendingGame<'_> {
     }
 
     fn origin(&self, seat: Player) -> BotOrigin {
-        let entrant = self.pools[seat].entrant();
-        let is_shuffled = self.settings.codingame && matches!(entrant.kind, PlayerKind::Stdio(_));
+        let entrant = self.pools[seat].launcher.entrant;
+        let is_shuffled = self.settings.codingame && entrant.is_stdio();
         BotOrigin {
             shuffle_seed: is_shuffled.then(|| self.seeds[seat].to_string()),
             sandboxed: self.settings.sandbox.is_some() && entrant.is_program(),
@@ -72,13 +55,13 @@ impl PendingGame<'_> {
         }
     }
 
-    async fn play_or_forfeit(&self, server: &EmbeddedServer, stop: &Stop) -> Result<Option<PlayedGame>> {
+    async fn play_or_forfeit(&self, stop: &Stop) -> Result<Option<PlayedGame>> {
         if let Some(game) = self.walkover() {
             return Ok(Some(game));
         }
         // Locks are taken in one order, so that two games never wait for each other.
         let mut order = Player::BOTH;
-        order.sort_by_key(|&seat| self.pools[seat].name());
+        order.sort_by_key(|&seat| self.pools[seat].launcher.name);
         let [first, second] = order.map(|seat| self.pools[seat]);
         let locks = async { (first.lock_if_remote().await, second.lock_if_remote().await) };
         let Some(_locks) = stop.unless_requested(locks).await else { return Ok(None) };
@@ -86,56 +69,47 @@ impl PendingGame<'_> {
         let mut attempts = 0;
         loop {
             attempts += 1;
-            match self.attempt(server, stop).await {
-                Ok(game) => return Ok(game),
-                Err(GameError::Arena(error)) => return Err(error),
-                Err(GameError::Absent(seat, failure)) if attempts == MAX_ATTEMPTS || failure.is_overrun => {
+            let Some(bots) = stop.unless_requested(self.acquire_bots()).await else { return Ok(None) };
+            let attended = match bots? {
+                Ok(mut bots) => {
+                    let game = self.play_with(&mut bots).await;
+                    for (seat, bot) in Player::BOTH.into_iter().zip(bots) {
+                        self.pools[seat].release(bot);
+                    }
+                    game?
+                }
+                Err(absence) => Err(absence),
+            };
+            match attended {
+                Ok(game) => return Ok(Some(game)),
+                Err((seat, failure)) if attempts == MAX_ATTEMPTS || failure.is_overrun() => {
                     return Ok(Some(self.forfeit(seat, "could not be started again", failure)));
                 }
-                Err(GameError::Absent(..)) => {}
+                Err(_) => {}
             }
         }
     }
 
-    async fn attempt(&self, server: &EmbeddedServer, stop: &Stop) -> Result<Option<PlayedGame>, GameError> {
-        let Some(bots) = stop.unless_requested(self.acquire_bots()).await else { return Ok(None) };
-        let mut bots = bots?;
-        let game = self.play_with(server, &mut bots).await;
-        for (seat, bot) in Player::BOTH.into_iter().zip(bots) {
-            self.pools[seat].release(bot);
-        }
-        game.map(Some)
-    }
-
-    async fn acquire_bots(&self) -> Result<[BotInstance; 2], GameError> {
-        // One bot's failure must not cancel the wait for the other, which would drop that instance.
-        let failures = RefCell::new(Vec::new());
-        let acquire = async |seat: Player| match self.pools[seat].acquire(self.seeds[seat]).await {
-            Ok(bot) => Ok(Some(bot)),
-            Err(LaunchError::Bot(failure)) => {
-                failures.borrow_mut().push((seat, failure));
-                Ok(None)
-            }
-            Err(LaunchError::Arena(error)) => Err(error),
+    /// One bot's failure does not cancel the wait for the other, which would drop that instance.
+    async fn acquire_bots(&self) -> Result<Attended<[BotInstance; 2]>> {
+        let [x, o] = Player::BOTH.map(|seat| self.pools[seat].acquire(self.seeds[seat]));
+        let (seat, failure, other) = match tokio::try_join!(x, o)? {
+            (Ok(x), Ok(o)) => return Ok(Ok([x, o])),
+            (Err(failure), o) => (Player::X, failure, o),
+            (x, Err(failure)) => (Player::O, failure, x),
         };
-        match tokio::try_join!(acquire(Player::X), acquire(Player::O))? {
-            (Some(x), Some(o)) => return Ok([x, o]),
-            (Some(x), None) => self.pools[Player::X].release(x),
-            (None, Some(o)) => self.pools[Player::O].release(o),
-            (None, None) => {}
+        if let Ok(bot) = other {
+            self.pools[seat.opponent()].release(bot);
         }
-        let first = failures.take().into_iter().min_by_key(|(seat, _)| seat.index());
-        let (seat, failure) = first.expect("a missing bot has left its failure");
-        Err(GameError::Absent(seat, failure))
+        Ok(Err((seat, failure)))
     }
 
-    async fn play_with(
-        &self,
-        server: &EmbeddedServer,
-        bots: &mut [BotInstance; 2],
-    ) -> Result<PlayedGame, GameError> {
-        let finished = self.host(server, bots.each_ref()).await?;
-        for (seat, pool) in self.pools.iter().filter(|(_, pool)| !pool.launcher().is_untimed()) {
+    async fn play_with(&self, bots: &mut [BotInstance; 2]) -> Result<Attended<PlayedGame>> {
+        let finished = match self.host(bots.each_ref()).await? {
+            Ok(finished) => finished,
+            Err(absence) => return Ok(Err(absence)),
+        };
+        for (seat, pool) in self.pools.iter().filter(|(_, pool)| !pool.is_yardstick) {
             if finished.starved[seat] {
                 pool.notice_once("had too little CPU time to play its best; a lower --concurrency may help");
             } else if finished.hit_deadline[seat] && self.settings.time_control.bank_ms == 0 {
@@ -146,21 +120,22 @@ impl PendingGame<'_> {
         if let Some(seat) = game.record.seat_at_fault().filter(|_| game.record.reason == Reason::Disconnect) {
             // A bot that plays one game and exits can be handed a second on its way out.
             let bot = &bots[seat.index()];
-            let was_done = bot.games_finished() == 1 && !game.has_moved(seat);
-            if was_done && bot.exit_status().await.is_some_and(|status| status.success()) {
-                return Err(GameError::left_early(seat));
+            let was_done = bot.games_finished == 1 && !game.has_moved(seat);
+            if was_done
+                && let Some(process) = &bot.process
+                && process.exit_status().await.is_some_and(|status| status.success())
+            {
+                return Ok(left_early(seat));
             }
         }
-        bots.iter_mut().for_each(BotInstance::count_finished_game);
-        Ok(game)
+        for bot in bots {
+            bot.games_finished += 1;
+        }
+        Ok(Ok(game))
     }
 
     /// Has the server referee the game between these instances.
-    pub async fn host(
-        &self,
-        server: &EmbeddedServer,
-        [x, o]: [&BotInstance; 2],
-    ) -> Result<FinishedGame, GameError> {
+    pub async fn host(&self, [x, o]: [&BotInstance; 2]) -> Result<Attended<FinishedGame>> {
         let spec = GameSpec {
             id: self.id.clone(),
             room: format!("table-{}", self.table + 1).parse().expect("a plain name"),
@@ -168,22 +143,21 @@ impl PendingGame<'_> {
             time_control: self.settings.time_control,
         };
         for (seat, bot) in Player::BOTH.into_iter().zip([x, o]) {
-            bot.session().shuffle_seed = self.settings.codingame.then_some(self.seeds[seat]);
+            bot.dialogue().shuffle_seed = self.settings.codingame.then_some(self.seeds[seat]);
         }
         let meters = evidence::measure([x, o]);
         let hosted = select! {
-            hosted = server.host(spec, Seats::new(x.ticket(), o.ticket())) => hosted,
+            hosted = self.pools[Player::X].server.referee.host(spec, Seats::new(&x.ticket, &o.ticket)) => hosted,
             never = meters => match never {},
         };
         match hosted {
-            Ok(finished) if finished.record.winner.is_some() => Ok(finished),
-            Ok(_) => Err(Error::Failed("the referee stopped in the middle of a game".into()).into()),
-            Err(HostError::NotReady(seat)) if [x, o][seat.index()].is_built_in() => {
-                Err(Error::Failed(format!("no thread could be started for {}", self.pools[seat].name()))
-                    .into())
+            Ok(finished) if finished.record.winner.is_some() => Ok(Ok(finished)),
+            Ok(_) => Err(Error::RefereeStopped),
+            Err(HostError::NotReady(seat)) if [x, o][seat.index()].is_built_in => {
+                Err(Error::NoThread(self.pools[seat].launcher.name.clone()))
             }
-            Err(HostError::NotReady(seat)) => Err(GameError::left_early(seat)),
-            Err(error) => Err(Error::Failed(error.to_string()).into()),
+            Err(HostError::NotReady(seat)) => Ok(left_early(seat)),
+            Err(error) => Err(error.into()),
         }
     }
 
@@ -193,7 +167,7 @@ impl PendingGame<'_> {
         finished: FinishedGame,
         [x, o]: [&BotInstance; 2],
     ) -> Result<PlayedGame> {
-        let launchers = Seats::from_fn(|seat| self.pools[seat].launcher());
+        let launchers = Seats::from_fn(|seat| &self.pools[seat].launcher);
         let mut game =
             evidence::collect(finished, Seats::new(x, o), launchers, self.settings.time_control).await?;
         game.evidence.fault_command = game.record.seat_at_fault().map(|seat| self.reproduction(&game, seat));
@@ -202,7 +176,7 @@ impl PendingGame<'_> {
 
     /// A command that puts the player in `seat` where `game` ended.
     pub fn reproduction(&self, game: &PlayedGame, seat: Player) -> String {
-        reproduce::command(self.pools[seat].entrant(), game, seat, self.settings, self.seeds[seat])
+        reproduce::command(self.pools[seat].launcher.entrant, game, seat, self.settings, self.seeds[seat])
     }
 
     /// The game of an entry that is known not to start, if there is one. Between two of them it has no result.
@@ -216,13 +190,14 @@ impl PendingGame<'_> {
     }
 
     /// The game that `seat` loses by not coming to it.
-    fn forfeit(&self, seat: Player, what: &str, failure: StartFailure) -> PlayedGame {
+    fn forfeit(&self, seat: Player, what: &str, failure: BotFailure) -> PlayedGame {
         let mut game = self.unplayed();
         game.record.winner = Some(Outcome::Win(seat.opponent()));
         game.record.reason = Reason::Disconnect;
         game.record.rated = true;
+        let cause = &failure.cause;
         game.record.fault =
-            Some(if failure.is_overrun { failure.why } else { format!("{what}: {}", failure.why) });
+            Some(if failure.is_overrun() { cause.to_string() } else { format!("{what}: {cause}") });
         game.evidence.fault_output = failure.output;
         game.evidence.fault_command = Some(self.reproduction(&game, seat));
         game
@@ -230,7 +205,7 @@ impl PendingGame<'_> {
 
     fn unplayed(&self) -> PlayedGame {
         let sheet = self.opening.clone();
-        let names = Seats::from_fn(|seat| self.pools[seat].name().to_string());
+        let names = Seats::from_fn(|seat| self.pools[seat].launcher.name.to_string());
         let mut record = Record::new(self.id.clone(), names, &sheet);
         record.set_time_control(self.settings.time_control);
         record.started_at = format!("{:.0}", jiff::Timestamp::now());

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ratings::Sprt;
+use runner::Conditions;
 use uttt_core::{TimeControl, Variant};
 
 /// The time limits when no flag sets them.
@@ -24,7 +24,7 @@ pub const fn default_move_ms(default: TimeControl, bank_ms: u32) -> u32 {
     if bank_ms > 0 { 0 } else { default.move_ms }
 }
 
-/// Everything but the players that decides which games are played, and under what conditions.
+/// Everything but the players and the scheduler that decides which games are played, and under what conditions.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// The rules.
@@ -37,16 +37,18 @@ pub struct Settings {
     pub opening_plies: Option<u32>,
     /// This decides the openings and the built-in players' choices.
     pub seed: u64,
-    /// The one player that all others meet, in place of a round robin.
-    pub gauntlet: Option<String>,
-    /// A sequential test, which ends a match once it accepts a hypothesis.
-    pub sprt: Option<Sprt>,
-    /// In a run that rates one bot against the levels, the width of interval at which it ends.
-    pub rating_interval: Option<u32>,
     /// Whether a CodinGame bot gets the legal moves in a shuffled order, as it does on CodinGame.
     pub codingame: bool,
     /// The most memory that a bot's program may hold.
     pub memory_mb: Option<u32>,
     /// If bots run in sandboxes, the further files and folders that they all may read.
     pub sandbox: Option<Vec<PathBuf>>,
+}
+
+impl Settings {
+    /// What the players' programs run under.
+    pub(crate) fn conditions(&self) -> Conditions {
+        let Self { time_control, memory_mb, .. } = *self;
+        Conditions { time_control, memory_mb, sandbox: self.sandbox.clone(), uttt: None }
+    }
 }

@@ -21,7 +21,7 @@ use store::READER;
 use uttt_core::text::pluralize;
 
 use crate::{
-    error::{Error, Result},
+    error::{Error, Result, UsageError},
     folder::FolderLock,
     standings::{Scorebook, Standings},
 };
@@ -48,11 +48,8 @@ pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Standings> {
     }
     standings.notes.extend(notes);
     if standings.games == 0 {
-        let paths = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
-        return Err(Error::Failed(format!(
-            "{paths}: no finished games between two players. {}",
-            standings.notes.join(" ")
-        )));
+        let places = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
+        return Err(Error::NoResults { places, notes: standings.notes });
     }
     merger.map_or(Ok(()), |merger| merger.finish(&scorebook, &standings))?;
     Ok(standings)
@@ -119,12 +116,8 @@ impl<'a> Merger<'a> {
     fn finish(self, scorebook: &Scorebook, standings: &Standings) -> Result<()> {
         if let Some((merged, _lock)) = self.games {
             let keep = |found: FoundGame| {
-                scorebook.contains_record(&found.game)?.then_some(()).ok_or_else(|| {
-                    let path = merged.path.display();
-                    Error::Usage(format!(
-                        "{path} holds other games, which would be lost: choose another --out"
-                    ))
-                })
+                let is_kept = scorebook.contains_record(&found.game)?;
+                if is_kept { Ok(()) } else { Err(Error::Usage(UsageError::OtherGames(merged.path.clone()))) }
             };
             if merged.path.exists() {
                 READER.visit(std::slice::from_ref(&merged.path), keep)?;

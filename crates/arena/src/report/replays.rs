@@ -28,7 +28,7 @@ use uttt_core::{Cell, Game, Player, Position, text::printable};
 use super::html::script_json;
 use crate::{
     error::{Error, Result},
-    fault::Fault,
+    standings::Fault,
 };
 
 /// A number is some of the last eight of these, for its high digits, and then one of the others.
@@ -98,10 +98,9 @@ fn pack(game: &PlayedGame) -> String {
         push(&mut packed, status(&view, !changes.is_empty()));
         let ms = step.map(|(_, ms)| ms);
         let count = Some(changes.len() as u32).filter(|&count| count > 0);
-        ms.into_iter()
-            .chain(count)
-            .chain(changes.into_iter().flatten())
-            .for_each(|number| push(&mut packed, number));
+        for number in ms.into_iter().chain(count).chain(changes.into_iter().flatten()) {
+            push(&mut packed, number);
+        }
         before = after;
         mark = Some(view.current_turn).filter(|_| view.phase != Phase::Send);
     }
@@ -111,7 +110,9 @@ fn pack(game: &PlayedGame) -> String {
 /// The JSON of a few games, packed as a report holds them.
 pub(crate) fn packed_games<'a>(games: impl IntoIterator<Item = &'a PlayedGame>) -> io::Result<Vec<u8>> {
     let mut replays = Replays::with_spool(Cursor::new(Vec::new()));
-    games.into_iter().try_for_each(|game| replays.add(game))?;
+    for game in games {
+        replays.add(game)?;
+    }
     let mut json = Vec::new();
     replays.write_json(&mut json)?;
     Ok(json)

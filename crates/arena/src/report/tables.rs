@@ -16,10 +16,9 @@ impl Display for Tables<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let standings = self.0;
         write!(f, r#"<section class="card stack"><p class="verdict">{}</p>"#, Escaped(&verdict(standings)))?;
-        standings
-            .notes
-            .iter()
-            .try_for_each(|note| write!(f, r#"<p class="muted small">{}</p>"#, Escaped(note)))?;
+        for note in &standings.notes {
+            write!(f, r#"<p class="muted small">{}</p>"#, Escaped(note))?;
+        }
         writeln!(f, "</section>")?;
         self.standings(f)?;
         self.cross_table(f)?;
@@ -145,9 +144,9 @@ impl Tables<'_> {
         }
         table(f, "Cross-table", &caption, |f| {
             write!(f, "<thead><tr><th>Player</th>")?;
-            crossed().try_for_each(|player| {
-                write!(f, r#"<th class="cross" title="{}">{}</th>"#, Escaped(&player.name), rank(player))
-            })?;
+            for player in crossed() {
+                write!(f, r#"<th class="cross" title="{}">{}</th>"#, Escaped(&player.name), rank(player))?;
+            }
             writeln!(f, "</tr></thead><tbody>")?;
             self.rows(f, MAX_CROSS_TABLE_PLAYERS, |f, place, player| {
                 for (other_place, other) in crossed().enumerate() {

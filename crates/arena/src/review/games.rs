@@ -11,7 +11,7 @@ use store::READER;
 use uttt_core::names::normalize;
 
 use super::options::ReviewOptions;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, UsageError};
 
 /// How many players an error lists.
 const MAX_NAMES_LISTED: usize = 30;
@@ -44,7 +44,7 @@ pub(super) fn select(paths: &[PathBuf], options: &ReviewOptions) -> Result<Selec
     };
     match (paths, &options.game) {
         ([path], Some(choice)) => take(READER.pick(path, Some(choice))?)?,
-        (_, Some(_)) => return Err(Error::Usage("--game picks from one place: give one path".into())),
+        (_, Some(_)) => return Err(UsageError::SeveralPlaces.into()),
         (_, None) => notes = READER.visit(&Reader::files(paths)?, |found| take(found.game))?,
     }
 
@@ -55,10 +55,10 @@ pub(super) fn select(paths: &[PathBuf], options: &ReviewOptions) -> Result<Selec
     let place = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
     let mut listed: Vec<String> = names.iter().take(MAX_NAMES_LISTED).cloned().collect();
     listed.extend((names.len() > listed.len()).then(|| format!("and {} more", names.len() - listed.len())));
-    let listed = listed.join(", ");
+    let known = listed.join(", ");
     Err(match named {
-        _ if names.is_empty() => Error::Failed(format!("{place} holds no games")),
-        Some(name) => Error::Usage(format!("--player: {name} has no games in {place}. There are {listed}")),
-        None => Error::Usage(format!("say whose moves to review with --player NAME. There are {listed}")),
+        _ if names.is_empty() => Error::NoGames(place),
+        Some(name) => UsageError::PlayerWithoutGames { name, place, known }.into(),
+        None => UsageError::WhoseMoves(known).into(),
     })
 }

@@ -19,9 +19,10 @@ pub use options::ReviewOptions;
 pub use patterns::Patterns;
 use rayon::prelude::*;
 use records::{BotOrigin, PlayedGame};
+use runner::Entrant;
 use uttt_core::{Cell, Game, Player, Position};
 
-use crate::{entrant::Entrant, error::Result, reproduce};
+use crate::{error::Result, reproduce};
 
 /// A move that the player chose.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

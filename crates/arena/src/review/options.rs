@@ -1,6 +1,6 @@
 //! What is asked of a review.
 
-use crate::entrant::Entrant;
+use runner::Entrant;
 
 /// Whose moves to review, and in which games.
 #[derive(Clone, Debug)]

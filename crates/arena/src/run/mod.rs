@@ -8,6 +8,7 @@ use engine::Openings;
 use futures_util::{StreamExt, future::join_all, stream::FuturesUnordered};
 use live::LiveView;
 use records::PlayedGame;
+use runner::{Host, LogFile};
 use tokio::{
     select,
     time::{Instant, sleep},
@@ -15,27 +16,19 @@ use tokio::{
 use uttt_core::{Schedule, Seats, text::pluralize};
 
 use crate::{
-    embedded_server::EmbeddedServer,
     error::Result,
     event::{Event, OnEvent, Progress},
-    fault::Fault,
     folder::RunFolder,
-    game::PendingGame,
-    host::Host,
-    plan::{Plan, ScheduledGame, Shard},
-    players::{BotPool, Launcher, prepare_all},
-    process::LogFile,
-    rate::Rater,
+    game::{BotPool, PendingGame, prepare_all},
+    plan::Plan,
     report,
-    standings::Scorebook,
+    schedule::{ScheduledGame, Scheduler, Shard},
+    standings::{Fault, Scorebook},
     stop::Stop,
 };
 
 /// How often the standings are worked out while games are played.
 const REFRESH_INTERVAL: Duration = Duration::from_millis(250);
-
-/// A sequential test is given up after this many pairs in a row that repeat earlier ones.
-const MAX_REPEATS: u64 = 100;
 
 /// How to play a plan. None of this changes which games it has.
 #[derive(Clone, Debug)]
@@ -52,56 +45,56 @@ pub struct Options {
     pub forfeit_broken: bool,
 }
 
-/// Plays the games of `plan` that the folder lacks, and writes its report. No bot's process is left
+/// Plays the games of `scheduler` that the folder lacks, and writes its report. No bot's process is left
 /// when it returns.
 pub async fn run(
-    mut plan: Plan,
+    plan: &Plan,
+    scheduler: &mut dyn Scheduler,
     options: &Options,
     stop: &Stop,
     on_event: &dyn Fn(Event<'_>),
 ) -> Result<Progress> {
-    let settings = plan.settings();
     let openings = plan.openings()?;
-    let mut rater = Rater::new(&plan);
-    // A level joins the standings only if it plays.
-    let listed = plan.names().iter().take(if rater.is_some() { 1 } else { usize::MAX });
-    let mut scorebook = Scorebook::new(listed.map(|name| name.as_str()), settings.sprt)?;
+    let method = scheduler.method();
+    let listed = plan.names.iter().enumerate().filter(|&(index, _)| !scheduler.is_yardstick(index));
+    let mut scorebook = Scorebook::new(listed.map(|(_, name)| name.as_str()), method.sprt)?;
     let mut folder = options.out.as_deref().map(RunFolder::lock).transpose()?;
-    if let Some(folder) = &mut folder {
-        folder.resume(&mut plan, |game| {
-            if scorebook.add(game)? {
-                rater.iter_mut().for_each(|rater| rater.add(game));
-            }
-            Ok(())
-        })?;
-    }
-    let plan = &plan;
+    let run_names = plan.run_names(&method);
     let mut played = 0;
-    if !scorebook.is_empty() {
-        for game in plan.schedule().games(options.shard) {
-            played += u64::from(scorebook.contains(&plan.game_id(&game))?);
+    let take = |game: &PlayedGame| {
+        if scorebook.add(game)? {
+            scheduler.add(game);
+            played +=
+                u64::from(game.record.schedule.as_ref().is_some_and(|at| options.shard.contains(at.pair)));
         }
+        Ok(())
+    };
+    let adopted = folder.as_mut().map_or(Ok(0), |folder| folder.resume(plan, &run_names, take))?;
+    for note in &plan.notes {
+        on_event(Event::Notice(note));
     }
-    plan.notes().iter().for_each(|note| on_event(Event::Notice(note)));
     if openings.are_decided() {
         on_event(Event::Notice(
             "Every opening found is won by force for one side. Each is still played from both.",
         ));
     }
 
+    scheduler.take_stock(&|notice| on_event(Event::Notice(notice)));
+    let name = &run_names[adopted];
+    let faults_shown = Vec::new();
     let mut run = Run {
         plan,
+        scheduler,
+        name,
         options,
         stop,
         on_event,
         openings,
         scorebook,
-        rater,
         folder,
         played,
-        faults_shown: Vec::new(),
+        faults_shown,
     };
-    run.update_rater();
     if let Some(out) = options.out.as_ref().filter(|_| played > 0) {
         let games = pluralize(played, "game");
         let start = if run.is_complete() {
@@ -130,12 +123,14 @@ pub async fn run(
 
 struct Run<'a> {
     plan: &'a Plan,
+    scheduler: &'a mut dyn Scheduler,
+    /// The name of the run in its records.
+    name: &'a str,
     options: &'a Options,
     stop: &'a Stop,
     on_event: OnEvent<'a>,
     openings: Openings,
     scorebook: Scorebook,
-    rater: Option<Rater>,
     folder: Option<RunFolder>,
     played: u64,
     /// The players whose first fault has been reported.
@@ -143,48 +138,30 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn is_test_over(&self) -> bool {
-        self.scorebook.decision().is_some()
-            || (self.plan.settings().sprt.is_some() && self.scorebook.repeats_in_a_row() >= MAX_REPEATS)
-    }
-
     fn scheduled(&self) -> u64 {
-        self.plan.schedule().game_count(self.options.shard)
+        self.options.shard.game_count(self.scheduler.pair_count())
     }
 
     fn is_complete(&self) -> bool {
-        self.played == self.scheduled()
-            || self.is_test_over()
-            || self.rater.as_ref().is_some_and(Rater::is_settled)
-    }
-
-    fn update_rater(&mut self) {
-        if let Some(rater) = &mut self.rater {
-            rater.update(|notice| (self.on_event)(Event::Notice(notice)));
-        }
+        self.played >= self.scheduled() || self.scheduler.is_settled(&self.scorebook)
     }
 
     fn progress(&self) -> Progress {
-        let rating = self.rater.as_ref().map(Rater::rating);
-        let mut standings = self.scorebook.standings();
-        let on_scale = rating.iter().filter(|rating| rating.games() > 0);
-        standings.notes.extend(on_scale.map(|rating| format!("On the level scale, {}", rating.verdict())));
-        Progress {
+        let mut progress = Progress {
             played: self.played,
             scheduled: self.scheduled(),
             is_complete: self.is_complete(),
-            standings,
-            rating,
-        }
+            standings: self.scorebook.standings(),
+            verdict: None,
+        };
+        self.scheduler.annotate(&mut progress);
+        progress
     }
 
     fn warn_of_crowding(&self) {
         let at_once = (self.options.concurrency.get() as u64).min(self.scheduled() - self.played);
-        if let Some(cores) = thread::available_parallelism()
-            .ok()
-            .map(|cores| cores.get() as u64)
-            .filter(|&cores| at_once > cores)
-        {
+        let cores = thread::available_parallelism().map_or(u64::MAX, |cores| cores.get() as u64);
+        if at_once > cores {
             (self.on_event)(Event::Notice(&format!(
                 "{at_once} games will run at once on {}. Bots will get less CPU time than their clocks say, and \
                  may lose on time: for fair results, lower --concurrency.",
@@ -198,34 +175,34 @@ impl Run<'_> {
         let Self { plan, options, stop, on_event, .. } = *self;
         let live =
             LiveView::new(self.progress(), options.out.as_ref().map(|out| out.join(report::REPORT_FILE)));
-        let host = Host::start(plan, options.out.as_deref(), &options.listen, live.routes(), on_event)?;
-        let server = host.server();
+        let notify = |notice: &str| on_event(Event::Notice(notice));
+        let host = Host::new(plan.entrants.clone(), plan.settings.conditions(), options.out.as_deref())?;
+        let server = host.serve(&options.listen, live.routes(), notify)?;
         self.warn_of_crowding();
         if let Some(address) = server.public_address() {
-            on_event(Event::Notice(&format!("Watch at http://{address}/arena")));
+            notify(&format!("Watch at http://{address}/arena"));
         }
         let pool = |index: usize| {
-            let log = options.out.as_ref().map(|out| LogFile::new(out, index, plan.names()[index].as_str()));
-            BotPool::new(Launcher::new(&host, plan, index, log.unwrap_or_default()), on_event)
+            let log = options.out.as_ref().map(|out| LogFile::new(out, index, plan.names[index].as_str()));
+            let launcher = host.launcher(index, log.unwrap_or_default());
+            BotPool::new(launcher, &server, &plan.settings, self.scheduler.is_yardstick(index), on_event)
         };
-        let pools: Vec<BotPool<'_>> = (0..plan.entrants().len()).map(pool).collect();
+        let pools: Vec<BotPool<'_>> = (0..plan.entrants.len()).map(pool).collect();
         let play = async {
-            // A rating cannot go on without its bot, and the levels need no starting.
-            let needed = if plan.settings().rating_interval.is_some() { &pools[..1] } else { &pools };
-            let prepare = prepare_all(needed, options.concurrency, options.forfeit_broken);
+            let prepare = prepare_all(&pools, options.concurrency, options.forfeit_broken);
             if let Some(prepared) = stop.unless_requested(prepare).await {
                 prepared?;
                 // These have been explained just now.
                 let broken = pools.iter().filter(|pool| pool.breakage().is_some());
-                self.faults_shown.extend(broken.map(|pool| pool.name().to_string()));
-                if self.rater.is_none() {
-                    self.play(plan.schedule().games(options.shard), server, &pools, &live).await?;
-                }
-                while let Some(rater) =
-                    self.rater.as_ref().filter(|_| !self.is_complete() && !stop.is_requested())
+                self.faults_shown.extend(broken.map(|pool| pool.launcher.name.to_string()));
+                // A scheduler whose games are all in the folder already would give them again for ever.
+                let mut before = None;
+                while !self.is_complete()
+                    && !stop.is_requested()
+                    && before.replace(self.played) != Some(self.played)
                 {
-                    self.play(rater.next_games(options.concurrency.get()), server, &pools, &live).await?;
-                    self.update_rater();
+                    self.play(&pools, &live).await?;
+                    self.scheduler.take_stock(&notify);
                 }
             }
             join_all(pools.iter().map(BotPool::shut_down)).await;
@@ -237,39 +214,39 @@ impl Run<'_> {
         let result = stop.unless_aborted(play).await;
         drop(pools);
         host.close().await;
+        server.close().await;
         result.unwrap_or(Ok(()))
     }
 
-    async fn play<'p>(
-        &mut self,
-        games: impl IntoIterator<Item = ScheduledGame>,
-        server: &EmbeddedServer,
-        pools: &'p [BotPool<'p>],
-        live: &LiveView,
-    ) -> Result<()> {
-        let Self { plan, stop, .. } = *self;
-        let mut schedule = games.into_iter().fuse().peekable();
+    /// Plays the scheduler's next games.
+    async fn play<'p>(&mut self, pools: &'p [BotPool<'p>], live: &LiveView) -> Result<()> {
+        let Self { plan, options, stop, .. } = *self;
+        let games = self.scheduler.next_games(options.concurrency.get());
+        let mut schedule = games.filter(|game| options.shard.contains(game.pair)).fuse().peekable();
         let mut running = FuturesUnordered::new();
         let mut free_tables: Vec<usize> = (0..self.options.concurrency.get()).rev().collect();
         let mut refresh = pin!(sleep(Duration::ZERO));
         let mut played_at_refresh = None;
         loop {
-            // A finished test still completes the pair that it has begun.
+            // A pair that has begun is completed, even if the scheduler needs no more.
             while let Some(&table) = free_tables.last().filter(|_| !stop.is_requested())
-                && let Some(scheduled) = schedule.next_if(|game| game.leg == 1 || !self.is_test_over())
+                && let Some(scheduled) =
+                    schedule.next_if(|game| game.leg == 1 || !self.scheduler.is_settled(&self.scorebook))
             {
-                let id = plan.game_id(&scheduled);
+                let id = format!("{}-{}-{}", self.name, scheduled.pair, scheduled.leg);
                 if !self.scorebook.contains(&id)? {
                     free_tables.pop();
                     let game = PendingGame {
                         id,
                         table,
                         opening: self.openings.get(scheduled.round),
-                        settings: plan.settings(),
+                        settings: &plan.settings,
                         pools: Seats::from_fn(|seat| &pools[scheduled.seats[seat]]),
-                        seeds: Seats::from_fn(|seat| plan.player_seed(&scheduled, scheduled.seats[seat])),
+                        seeds: Seats::from_fn(|seat| {
+                            scheduled.seed(plan.settings.seed, scheduled.seats[seat])
+                        }),
                     };
-                    running.push(async move { (scheduled, table, game.play(server, stop).await) });
+                    running.push(async move { (scheduled, table, game.play(stop).await) });
                 }
             }
             select! {
@@ -294,11 +271,11 @@ impl Run<'_> {
 
     fn record(&mut self, scheduled: ScheduledGame, game: &mut PlayedGame) -> Result<()> {
         game.record.schedule =
-            Some(Schedule { run: self.plan.run_name().into(), pair: scheduled.pair, leg: scheduled.leg });
-        game.evidence.sprt = self.plan.settings().sprt.map(|sprt| sprt.to_string());
+            Some(Schedule { run: self.name.into(), pair: scheduled.pair, leg: scheduled.leg });
+        game.evidence.sprt = self.scheduler.method().sprt.map(|sprt| sprt.to_string());
         self.folder.as_mut().map_or(Ok(()), |folder| folder.append(game))?;
         self.scorebook.add(game)?;
-        self.rater.iter_mut().for_each(|rater| rater.add(game));
+        self.scheduler.add(game);
         self.played += 1;
         if let Some(fault) = Fault::of(game).filter(|fault| !self.faults_shown.contains(&fault.player)) {
             (self.on_event)(Event::Fault(&fault));

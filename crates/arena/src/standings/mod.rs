@@ -1,6 +1,7 @@
 //! What some games add up to: results, ratings and a verdict.
 
 mod encounter;
+mod fault;
 mod json;
 mod notes;
 mod scorebook;
@@ -10,6 +11,8 @@ mod times;
 mod usage;
 mod verdict;
 
+pub use fault::Fault;
+pub(crate) use fault::fault_details;
 pub use json::{match_json, tournament_json};
 pub(crate) use scorebook::Scorebook;
 pub use table::{HeadToHead, Participant, Section, SprtStatus, Standings};

@@ -8,17 +8,18 @@ use uttt_core::{Outcome, Player};
 
 use super::{
     encounter::Encounter,
+    fault::Fault,
     notes::{Irregular, player_notes},
     seen::{SeenSet, hash},
     table::{Participant, SprtStatus, Standings},
 };
-use crate::{error::Result, fault::Fault};
+use crate::error::Result;
 
 /// How many of a player's faults are kept whole.
 const MAX_FAULT_EXAMPLES: usize = 3;
 
 /// The sum of some games. Its memory grows with the players, not with the games.
-pub(crate) struct Scorebook {
+pub struct Scorebook {
     players: Vec<Participant>,
     indices: HashMap<String, usize>,
     /// By the players' indices, the lower first.
@@ -68,10 +69,6 @@ impl Scorebook {
         self.indices.insert(name.to_owned(), self.players.len());
         self.players.push(Participant::new(name));
         self.players.len() - 1
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.pairings.is_empty()
     }
 
     /// What the test accepted when it first crossed a bound. Games that were running then cannot undo it.

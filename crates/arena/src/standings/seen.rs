@@ -15,29 +15,26 @@ pub(super) fn hash(value: impl Hash) -> i64 {
 
 pub(super) struct SeenSet(Connection);
 
-fn failure(error: rusqlite::Error) -> Error {
-    Error::Failed(format!("cannot keep track of the games in a temporary file: {error}"))
-}
-
 impl SeenSet {
     pub fn new() -> Result<Self> {
         // With no name, SQLite makes a file only once its cache is full, and removes it again.
-        let database = Connection::open("").map_err(failure)?;
+        let database = Connection::open("").map_err(Error::Scratch)?;
         let setup = "PRAGMA journal_mode = OFF; PRAGMA cache_size = -512;
                      CREATE TABLE seen (fingerprint INTEGER PRIMARY KEY); BEGIN";
-        database.execute_batch(setup).map_err(failure)?;
+        database.execute_batch(setup).map_err(Error::Scratch)?;
         Ok(Self(database))
     }
 
     /// Whether `value` is new.
     pub fn insert(&mut self, value: impl Hash) -> Result<bool> {
-        let mut insert = self.0.prepare_cached("INSERT OR IGNORE INTO seen VALUES (?)").map_err(failure)?;
-        Ok(insert.execute([hash(value)]).map_err(failure)? == 1)
+        let mut insert =
+            self.0.prepare_cached("INSERT OR IGNORE INTO seen VALUES (?)").map_err(Error::Scratch)?;
+        Ok(insert.execute([hash(value)]).map_err(Error::Scratch)? == 1)
     }
 
     pub fn contains(&self, value: impl Hash) -> Result<bool> {
         let mut select =
-            self.0.prepare_cached("SELECT 1 FROM seen WHERE fingerprint = ?").map_err(failure)?;
-        select.exists([hash(value)]).map_err(failure)
+            self.0.prepare_cached("SELECT 1 FROM seen WHERE fingerprint = ?").map_err(Error::Scratch)?;
+        select.exists([hash(value)]).map_err(Error::Scratch)
     }
 }

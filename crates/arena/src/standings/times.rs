@@ -53,7 +53,9 @@ mod tests {
     #[test]
     fn percentiles_keep_two_digits() {
         let mut times = MoveTimes::default();
-        (1..=1234).for_each(|ms| times.add(ms));
+        for ms in 1..=1234 {
+            times.add(ms);
+        }
         assert_eq!([1, 50, 95].map(|percent| times.percentile(percent)), [13, 610, 1100]);
         assert_eq!((times.mean(), times.longest()), (617.5, 1234));
     }

@@ -68,7 +68,9 @@ mod tests {
         for (off_turn_ms, waited_ms, ponders) in [(15, 0, false), (500, 5000, false), (4000, 5000, true)] {
             let mut total = TotalUsage::default();
             let game = Usage { cpu_us: 9_000_000, cpu_off_turn_us: off_turn_ms * 1000, peak_kb: 2048 };
-            (0..100).for_each(|_| total.add(game, waited_ms));
+            for _ in 0..100 {
+                total.add(game, waited_ms);
+            }
             assert_eq!((total.ponders(), total.cpu_s(), total.peak_mb()), (ponders, 900.0, 2.0));
         }
     }

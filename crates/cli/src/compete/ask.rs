@@ -2,8 +2,9 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use arena::{Answer, CODINGAME_VARIANT, Entrant, Question};
+use arena::{Answer, CODINGAME_VARIANT, Question};
 use engine::{Budget, Value, review_move};
+use runner::Entrant;
 use serde_json::json;
 use terminal::{Diagram, Style};
 use uttt_core::{Cell, Game, Position, TimeControl};
@@ -16,7 +17,6 @@ use super::{
 };
 use crate::{
     clock::millis,
-    failure::arena_failure,
     output::{one_line, print_json, write_field},
     position::PositionArgs,
     values,
@@ -88,7 +88,7 @@ impl Args {
         let answer = signals::run(&display, on_ctrl_c, async |stop| {
             arena::ask(&self.player, &question, stop, &|event| display.show(event)).await
         });
-        let answer = answer?.map_err(arena_failure)?;
+        let answer = answer??;
         if self.json {
             let ms = answer.time.as_millis() as u64;
             return Ok(print_json(&json!({ "move": answer.cell, "ms": ms, "note": answer.note }), &[])?);
@@ -109,7 +109,9 @@ fn print(position: &Position, answer: &Answer, in_game: Option<Cell>) -> io::Res
         if then == *cell { ", as in the game".into() } else { format!(". In the game it was {then}") }
     });
     writeln!(out, "{} plays {cell} in {} ms{}.", one_line(name), time.as_millis(), then.unwrap_or_default())?;
-    note.iter().try_for_each(|note| write_field(&mut out, "note", LABEL_WIDTH, note))?;
+    if let Some(note) = note {
+        write_field(&mut out, "note", LABEL_WIDTH, note)?;
+    }
 
     let review = review_move(position, *cell, VERDICT_MS, &Budget::default());
     let [played, best] = [review.played_value, review.best_value].map(values::prospect);

@@ -12,15 +12,16 @@ mod tables;
 use std::{io, path::PathBuf};
 
 use anyhow::bail;
-use arena::{Entrant, Plan, Settings, StdioPlayer};
+use arena::{Gauntlet, Plan, RoundRobin, Scheduler, SequentialTest, Settings};
 use args::{ArenaArgs, ConditionArgs, ListenArgs};
 use progress::ProgressDisplay;
 use ratings::Sprt;
+use runner::{Entrant, StdioPlayer};
 use signals::OnCtrlC;
 use tables::Layout;
 use uttt_core::Variant;
 
-use crate::{failure::arena_failure, position::PositionArgs};
+use crate::{failure::usage_error, position::PositionArgs};
 
 const DEFAULT_GAMES: u32 = 100;
 const DEFAULT_SPRT_GAMES: u32 = 20_000;
@@ -130,7 +131,7 @@ pub enum Command {
         variant: Variant,
     },
     #[cfg(unix)]
-    #[command(name = arena::SUPERVISOR_COMMAND, hide = true)]
+    #[command(name = runner::SUPERVISOR_COMMAND, hide = true)]
     Supervise {
         arena: u32,
         #[arg(long)]
@@ -139,7 +140,7 @@ pub enum Command {
         arguments: Vec<std::ffi::OsString>,
     },
     #[cfg(target_os = "linux")]
-    #[command(name = arena::SANDBOX_COMMAND, hide = true)]
+    #[command(name = runner::SANDBOX_COMMAND, hide = true)]
     InSandbox {
         #[arg(long)]
         link: bool,
@@ -153,24 +154,29 @@ impl Command {
         match self {
             Self::Match { a, b, sprt, arena } => {
                 let games = if sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };
-                compete(vec![a, b], Settings { sprt, ..arena.settings(games) }, &arena, Layout::Match)
+                let plan = Plan::new(vec![a, b], arena.settings(games))?;
+                match sprt {
+                    Some(sprt) => compete(&plan, SequentialTest::new(&plan, sprt), &arena, Layout::Match),
+                    None => compete(&plan, RoundRobin::new(&plan), &arena, Layout::Match),
+                }
             }
             Self::Tournament { players, roster, gauntlet, arena } => {
-                let listed = roster.as_deref().map(arena::read_roster).transpose().map_err(arena_failure)?;
+                let listed = roster.as_deref().map(arena::read_roster).transpose()?;
                 let players = listed.into_iter().flatten().chain(players).collect();
-                compete(
-                    players,
-                    Settings { gauntlet, ..arena.settings(DEFAULT_GAMES) },
-                    &arena,
-                    Layout::Tournament,
-                )
+                let plan = Plan::new(players, arena.settings(DEFAULT_GAMES))?;
+                match gauntlet {
+                    Some(name) => compete(&plan, Gauntlet::new(&plan, &name)?, &arena, Layout::Tournament),
+                    None => compete(&plan, RoundRobin::new(&plan), &arena, Layout::Tournament),
+                }
             }
             Self::Rate(args) => args.run(),
             Self::Ask(args) => args.run(),
             Self::Report { paths, out, json } => {
-                let standings = arena::report(&paths, out.as_deref()).map_err(arena_failure)?;
+                let standings = arena::report(&paths, out.as_deref())?;
                 tables::print(&standings, Layout::Tournament, json)?;
-                out.iter().for_each(|out| runs::point_to_report(out));
+                if let Some(out) = out {
+                    runs::point_to_report(&out);
+                }
                 Ok(())
             }
             Self::Check { player, moves, conditions, listen } => {
@@ -185,34 +191,30 @@ impl Command {
                 let played = signals::run(&display, OnCtrlC::Abort, async |stop| {
                     arena::connect(&player, flags, stop, &|event| display.show(event)).await
                 });
-                played?.map_err(arena_failure)
+                Ok(played??)
             }
             Self::Stdio { player, variant } => {
-                let player = StdioPlayer::new(&player, variant, rand::random()).map_err(arena_failure)?;
+                let player = StdioPlayer::new(&player, variant, rand::random()).map_err(usage_error)?;
                 Ok(player.play(io::stdin().lock(), io::stdout().lock())?)
             }
             #[cfg(unix)]
             Self::Supervise { arena, attached, program, arguments } => {
-                arena::supervise(arena, attached, &program, &arguments)
+                runner::supervise(arena, attached, &program, &arguments)
             }
             #[cfg(target_os = "linux")]
             Self::InSandbox { link, program, arguments } => {
-                arena::prepare_sandbox(link)?;
+                runner::prepare_sandbox(link)?;
                 // The first process of a namespace sees 0 as its parent.
-                arena::supervise(0, false, &program, &arguments)
+                runner::supervise(0, false, &program, &arguments)
             }
         }
     }
 }
 
-fn compete(
-    players: Vec<Entrant>,
-    settings: Settings,
-    args: &ArenaArgs,
-    layout: Layout,
-) -> anyhow::Result<()> {
-    let plan = Plan::new(players, settings).map_err(arena_failure)?;
-    runs::play(plan, args, layout, |progress| tables::print(&progress.standings, layout, args.json))
+fn compete(plan: &Plan, scheduler: impl Scheduler, args: &ArenaArgs, layout: Layout) -> anyhow::Result<()> {
+    runs::play(plan, scheduler, args, layout, |_, progress| {
+        tables::print(&progress.standings, layout, args.json)
+    })
 }
 
 fn check(
@@ -225,7 +227,7 @@ fn check(
     let report = signals::run(&display, OnCtrlC::Abort, async |stop| {
         arena::check(player, sheet, settings, &listen.addresses(), stop, &|event| display.show(event)).await
     });
-    let report = report?.map_err(arena_failure)?;
+    let report = report??;
     // The exit status tells of a problem even if nobody reads about it.
     let printed = tables::print_findings(&report);
     if report.findings.iter().any(|finding| matches!(finding, arena::Finding::Problem(_))) {

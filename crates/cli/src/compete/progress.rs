@@ -57,24 +57,22 @@ impl ProgressDisplay {
         }
     }
 
-    fn draw(&self, Progress { played, scheduled, standings, rating, .. }: &Progress) {
+    fn draw(&self, Progress { played, scheduled, standings, verdict, .. }: &Progress) {
         self.bar.set_position(*played);
         if self.bar.length().is_none() {
             // Nobody knows when a sequential test or a rating will end.
-            let template = match standings.test.is_some() || rating.is_some() {
-                true => "{pos} games in {elapsed}\n{msg}",
-                false => "{wide_bar} {pos}/{len} games, {eta} left\n{msg}",
+            let template = if standings.test.is_some() || self.layout == Layout::Rating {
+                "{pos} games in {elapsed}\n{msg}"
+            } else {
+                "{wide_bar} {pos}/{len} games, {eta} left\n{msg}"
             };
             self.bar.set_length(*scheduled);
             self.bar.set_style(ProgressStyle::with_template(template).expect("a valid template"));
             self.bar.reset_eta();
         }
-        if let Some(rating) = rating {
-            return self.bar.set_message(if *played > 0 {
-                format!("So far, {}", one_line(&rating.verdict()))
-            } else {
-                String::new()
-            });
+        if self.layout == Layout::Rating {
+            let so_far = verdict.as_ref().map(|verdict| format!("So far, {}", one_line(verdict)));
+            return self.bar.set_message(so_far.unwrap_or_default());
         }
         let mut lines = tables::table(standings, self.layout);
         if lines.len() > MAX_ROWS_SHOWN + 2 {

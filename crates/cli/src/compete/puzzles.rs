@@ -6,9 +6,10 @@ use std::{
 };
 
 use anyhow::bail;
-use arena::{Attempt, Entrant, Settings};
+use arena::{Attempt, Settings};
 use engine::puzzles::{MAX_LENGTH_CLASS, Puzzle};
 use indicatif::{ProgressBar, ProgressStyle};
+use runner::Entrant;
 use serde_json::{Value, json};
 use uttt_core::text::pluralize;
 
@@ -17,10 +18,7 @@ use super::{
     signals::{self, OnCtrlC},
     tables::Layout,
 };
-use crate::{
-    failure::arena_failure,
-    output::{BOLD, one_line, print_json, write_field},
-};
+use crate::output::{BOLD, one_line, print_json, write_field};
 
 /// How many of the puzzles that it failed are shown.
 const FAILURES_SHOWN: usize = 3;
@@ -46,7 +44,7 @@ pub fn run(player: &Entrant, settings: &Settings, json: bool) -> anyhow::Result<
         arena::solve_puzzles(player, &puzzles, settings, stop, note).await
     });
     bar.finish_and_clear();
-    let name = name?.map_err(arena_failure)?;
+    let name = name??;
 
     attempts.sort_by_key(|attempt| (attempt.puzzle.win_in(), attempt.puzzle.grade()));
     if json {

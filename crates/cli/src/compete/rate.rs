@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 
-use arena::{Entrant, LevelRating, LevelResults, Plan, Settings};
+use arena::{LevelRating, LevelResults, Rater};
 use clap::value_parser;
+use runner::Entrant;
 use uttt_core::text::pluralize;
 
 use super::{args::ArenaArgs, puzzles, runs, tables::Layout};
 use crate::{
-    failure::{arena_failure, usage_error},
+    failure::usage_error,
     output::{BOLD, one_line, print_json},
     table,
 };
@@ -46,11 +47,10 @@ impl Args {
                 "--shard: each game of a rating depends on those before it, so they cannot be shared out",
             ));
         }
-        let settings =
-            Settings { rating_interval: Some(self.interval), ..self.arena.settings(DEFAULT_MAX_GAMES) };
-        let plan = Plan::against_levels(self.player, settings).map_err(arena_failure)?;
-        runs::play(plan, &self.arena, Layout::Rating, |progress| {
-            let Some(rating) = &progress.rating else { return Ok(()) };
+        let (rater, plan) =
+            Rater::with_plan(self.player, self.arena.settings(DEFAULT_MAX_GAMES), self.interval)?;
+        runs::play(&plan, rater, &self.arena, Layout::Rating, |rater, progress| {
+            let rating = &rater.rating();
             let mut notes = progress.standings.player_notes();
             if progress.is_complete && !rating.is_settled {
                 notes.push(format!(
@@ -72,6 +72,8 @@ fn print(rating: &LevelRating, notes: &[String]) -> io::Result<()> {
     });
     writeln!(out, "{}", table::text(&["Level", "Rating", "Won", "Drawn", "Lost"], 5, rows))?;
     writeln!(out, "\n{}", pluralize(rating.games(), "game"))?;
-    notes.iter().try_for_each(|note| writeln!(out, "{}", one_line(note)))?;
+    for note in notes {
+        writeln!(out, "{}", one_line(note))?;
+    }
     writeln!(out, "\n{BOLD}{}{BOLD:#}", one_line(&rating.verdict()))
 }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::bail;
-use arena::{Plan, Progress};
+use arena::{Plan, Progress, Scheduler};
 use uttt_core::text::pluralize;
 
 use super::{
@@ -15,24 +15,24 @@ use super::{
     signals::{self, OnCtrlC},
     tables::Layout,
 };
-use crate::failure::arena_failure;
 
 /// Plays `plan`, and has `print` show the results, even those of an interrupted run.
-pub fn play(
-    plan: Plan,
+pub fn play<S: Scheduler>(
+    plan: &Plan,
+    mut scheduler: S,
     args: &ArenaArgs,
     layout: Layout,
-    print: impl FnOnce(&Progress) -> io::Result<()>,
+    print: impl FnOnce(&S, &Progress) -> io::Result<()>,
 ) -> anyhow::Result<()> {
     let options = args.options();
     let display = ProgressDisplay::new(layout);
     let progress = signals::run(&display, OnCtrlC::FinishGames, async |stop| {
-        arena::run(plan, &options, stop, &|event| display.show(event)).await
+        arena::run(plan, &mut scheduler, &options, stop, &|event| display.show(event)).await
     });
     drop(display);
-    let progress = progress?.map_err(arena_failure)?;
+    let progress = progress??;
     if progress.standings.games > 0 || progress.is_complete {
-        print(&progress)?;
+        print(&scheduler, &progress)?;
     }
     if !progress.is_complete {
         let next = if options.out.is_some() {
@@ -47,7 +47,9 @@ pub fn play(
             pluralize(progress.scheduled, "game")
         );
     }
-    options.out.iter().for_each(|out| point_to_report(out));
+    if let Some(out) = &options.out {
+        point_to_report(out);
+    }
     Ok(())
 }
 

@@ -6,17 +6,18 @@ use crate::support::*;
 
 #[test]
 fn every_kind_of_player_is_asked_and_its_output_stays_out_of_the_json() {
-    let dir = TestDir::new();
-    let _port = PLAIN_PORT.lock();
-    for kind in ["run", "plain", "stdio"] {
-        let output = dir.run(&format!("ask {} --moves '4,4 3,3' --json", bot(kind, "chatty")));
-        let answer: serde_json::Value = serde_json::from_str(&output.out).expect(&output.err);
-        assert_eq!([&answer["move"], &answer["note"]], [&json!([0, 0]), &json!("good luck")], "{kind}");
-        assert!(answer["ms"].is_u64());
-        assert_contains(&output.err, "playing 0,0");
-    }
-    let answer = dir.json("ask perfect --variant classic --position XX./OO./...");
-    assert_eq!([&answer["move"], &answer["note"]], [&json!([2, 0]), &json!(null)]);
+    with_plain_port("ask::every_kind_of_player_is_asked_and_its_output_stays_out_of_the_json", || {
+        let dir = TestDir::new();
+        for kind in ["run", "plain", "stdio"] {
+            let output = dir.run(&format!("ask {} --moves '4,4 3,3' --json", bot(kind, "chatty")));
+            let answer: serde_json::Value = serde_json::from_str(&output.out).expect(&output.err);
+            assert_eq!([&answer["move"], &answer["note"]], [&json!([0, 0]), &json!("good luck")], "{kind}");
+            assert!(answer["ms"].is_u64());
+            assert_contains(&output.err, "playing 0,0");
+        }
+        let answer = dir.json("ask perfect --variant classic --position XX./OO./...");
+        assert_eq!([&answer["move"], &answer["note"]], [&json!([2, 0]), &json!(null)]);
+    });
 }
 
 #[test]
@@ -55,7 +56,10 @@ fn a_codingame_bot_is_led_through_the_game() {
 fn what_keeps_a_bot_from_answering_is_named() {
     let dir = TestDir::new();
     dir.write("crash.py", stdio_script("", "raise RuntimeError('out of ideas')"));
+    let agent = std::fs::read_to_string(format!("{TESTS_DIR}/bot.py")).unwrap();
+    dir.write("rude.py", agent.replace("client=\"agent\"", "client=\"bot\""));
     for (arguments, code, expected) in [
+        (python("run", "rude.py ws steady"), 1, "turned away: The first message must give \"client\""),
         (bot("run", "illegal"), 1, "an illegal move"),
         (bot("stdio", "illegal"), 1, "20"),
         (bot("run", "resign"), 1, "it resigned"),
@@ -67,4 +71,17 @@ fn what_keeps_a_bot_from_answering_is_named() {
         assert_contains(&output.err, expected);
         assert_eq!(output.code, Some(code), "{arguments}");
     }
+}
+
+#[test]
+fn a_remote_agent_is_asked_at_the_printed_url() {
+    let dir = TestDir::new();
+    let mut ask = dir.start("ask remote --json");
+    wait_until("the URL", || dir.read("err.txt").contains("ticket=") && dir.read("err.txt").ends_with('\n'));
+    let mut agent = std::process::Command::new(runner::shell::PYTHON);
+    agent.args([&format!("{TESTS_DIR}/bot.py"), "ws", "steady"]);
+    agent.env("UTTT_SERVER", dir.read("err.txt").split_whitespace().last().unwrap());
+    assert!(agent.status().unwrap().success());
+    assert_eq!(ask.wait(), Some(0));
+    assert_contains(&dir.read("out.txt"), "good luck");
 }

@@ -76,7 +76,7 @@ fn a_bot_of_another_kind_or_with_a_bad_hello_is_told_so() {
 
 #[test]
 fn a_missing_answer_is_explained_by_what_the_bot_is_doing() {
-    for (start, turn, cause, is_slow) in [
+    let cases = [
         ("held = open(1, 'w', 4096)", "held.write(move + '\\n')", "It must flush its output", false),
         ("", "input()", "read no further than the listed moves", false),
         ("", "print(move, end='')", "with no line break after it", false),
@@ -84,7 +84,8 @@ fn a_missing_answer_is_explained_by_what_the_bot_is_doing() {
         ("os.read(os.pipe()[0], 1)", "", "It had not read its standard input", false),
         ("", "while True: pass", "It was still computing", true),
         ("", "time.sleep(600)", "It was in a call to sleep", true),
-    ] {
+    ];
+    all_at_once(cases, |(start, turn, cause, is_slow)| {
         let dir = TestDir::new();
         dir.write("bot.py", stdio_script(start, turn));
         let flags = "--games 2 --concurrency 2 --first-move-ms 1000 --out m";
@@ -92,7 +93,7 @@ fn a_missing_answer_is_explained_by_what_the_bot_is_doing() {
         let fault = dir.games("m")[0]["fault"].to_string();
         assert_contains(&fault, cause);
         assert_eq!(fault.contains("--move-ms"), is_slow, "{fault}");
-    }
+    });
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The right bot plays, and under the same conditions as its opponent.
 
-use std::{net::TcpListener, process::Command, thread, time::Duration};
+use std::{process::Command, thread, time::Duration};
 
 use nix::sys::signal::Signal;
 
@@ -8,24 +8,22 @@ use crate::support::*;
 
 #[test]
 fn a_stray_agent_on_the_plain_port_is_never_seated() {
-    let _port = PLAIN_PORT.lock();
-    if TcpListener::bind("127.0.0.1:8765").is_err() {
-        return eprintln!("another program has port 8765, so no plain agent can be tried");
-    }
-    let dir = TestDir::new();
-    // The entrant connects only once the stray agent has come and gone.
-    let agent = format!("{} -S {TESTS_DIR}/bot.py plain", *PYTHON);
-    dir.write("entry.sh", format!("touch started; until [ -e go ]; do sleep 0.01; done; {agent} resign"));
-    let mut run = dir.start(&format!(
-        "match 'own=plain:sh entry.sh' random --games 2 --concurrency 1 --json {LONG_CLOCK}"
-    ));
-    wait_until("the entrant", || dir.path("started").exists());
-    let stray =
-        Command::new("sh").args(["-c", &format!("{agent} counted dialled")]).current_dir(&dir.0).status();
-    assert!(stray.unwrap().success() && !dir.read("dialled").is_empty());
-    dir.write("go", "");
-    assert_eq!(run.wait(), Some(0));
-    assert_eq!(results(&serde_json::from_str(&dir.read("out.txt")).unwrap(), "own"), [0, 0, 2, 0]);
+    with_plain_port("fairness::a_stray_agent_on_the_plain_port_is_never_seated", || {
+        let dir = TestDir::new();
+        // The entrant connects only once the stray agent has come and gone.
+        let agent = format!("{} -S {TESTS_DIR}/bot.py plain", *PYTHON);
+        dir.write("entry.sh", format!("touch started; until [ -e go ]; do sleep 0.01; done; {agent} resign"));
+        let mut run = dir.start(&format!(
+            "match 'own=plain:sh entry.sh' random --games 2 --concurrency 1 --json {LONG_CLOCK}"
+        ));
+        wait_until("the entrant", || dir.path("started").exists());
+        let stray =
+            Command::new("sh").args(["-c", &format!("{agent} counted dialled")]).current_dir(&dir.0).status();
+        assert!(stray.unwrap().success() && !dir.read("dialled").is_empty());
+        dir.write("go", "");
+        assert_eq!(run.wait(), Some(0));
+        assert_eq!(results(&serde_json::from_str(&dir.read("out.txt")).unwrap(), "own"), [0, 0, 2, 0]);
+    });
 }
 
 #[test]
@@ -44,7 +42,7 @@ fn start_up_is_off_the_clock_in_every_game() {
 
 #[test]
 fn nobody_pays_for_a_pause_of_the_runner() {
-    for kind in ["a=run", "a=stdio"] {
+    all_at_once(["a=run", "a=stdio"], |kind| {
         let dir = TestDir::new();
         let flags = "--games 2 --concurrency 1 --move-ms 2000 --first-move-ms 2000 --out m";
         let mut run = dir.start(&format!("match {} random {flags}", bot(kind, "gated gate")));
@@ -55,7 +53,7 @@ fn nobody_pays_for_a_pause_of_the_runner() {
         dir.write("gate.open", "");
         assert_eq!(run.wait(), Some(0));
         assert!(dir.games("m").iter().all(|game| game["fault"].is_null()), "{}", dir.read("err.txt"));
-    }
+    });
 }
 
 #[test]

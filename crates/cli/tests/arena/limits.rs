@@ -31,7 +31,9 @@ fn a_bot_over_the_limit_loses_each_such_game() {
     ] {
         let faults = faults(start, turn);
         assert_eq!(faults.len(), 2, "{start}{turn}");
-        faults.iter().for_each(|fault| assert_contains(fault, "MB of memory, over the limit of 100 MB"));
+        for fault in faults {
+            assert_contains(&fault, "MB of memory, over the limit of 100 MB");
+        }
     }
 }
 

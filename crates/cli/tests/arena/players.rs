@@ -59,23 +59,21 @@ fn games_run_at_once_with_a_process_for_each() {
 
 #[test]
 fn plain_agents_are_told_apart_and_need_their_port() {
-    let _port = PLAIN_PORT.lock();
-    let dir = TestDir::new();
-    let line = format!(
-        "match {} {} --games 4 --concurrency 2 {LONG_CLOCK}",
-        bot("a=plain", "steady"),
-        bot("b=plain", "resign")
-    );
-    let taken = TcpListener::bind("127.0.0.1:8765");
-    let output = dir.run(&line);
-    assert_eq!(output.code, Some(1));
-    assert_contains(&output.err, "port 8765, which is taken");
-    if taken.is_err() {
-        return eprintln!("another program has port 8765, so no plain agent can be tried");
-    }
-    drop(taken);
-    let summary = dir.json(&line);
-    assert_eq!((results(&summary, "a"), results(&summary, "b")), ([4, 0, 0, 0], [0, 0, 4, 0]));
+    with_plain_port("players::plain_agents_are_told_apart_and_need_their_port", || {
+        let dir = TestDir::new();
+        let line = format!(
+            "match {} {} --games 4 --concurrency 2 {LONG_CLOCK}",
+            bot("a=plain", "steady"),
+            bot("b=plain", "resign")
+        );
+        let taken = TcpListener::bind("127.0.0.1:8765").unwrap();
+        let output = dir.run(&line);
+        assert_eq!(output.code, Some(1));
+        assert_contains(&output.err, "port 8765, which is taken");
+        drop(taken);
+        let summary = dir.json(&line);
+        assert_eq!((results(&summary, "a"), results(&summary, "b")), ([4, 0, 0, 0], [0, 0, 4, 0]));
+    });
 }
 
 #[test]
@@ -85,7 +83,7 @@ fn a_remote_agent_plays_at_the_printed_url_while_browsers_watch() {
     let mut run = dir.start(&format!("match '<far>=remote' random {flags}"));
     wait_until("the URL", || dir.read("err.txt").contains("another machine"));
     let said = dir.read("err.txt");
-    let mut agent = Command::new(arena::shell::PYTHON);
+    let mut agent = Command::new(runner::shell::PYTHON);
     agent.args([&format!("{TESTS_DIR}/bot.py"), "ws", "gated", "gate"]).current_dir(&dir.0);
     let _agent =
         Background(agent.env("UTTT_SERVER", word_starting(&said, "ws://").unwrap()).spawn().unwrap());
@@ -113,7 +111,7 @@ fn a_remote_agent_plays_at_the_printed_url_while_browsers_watch() {
 fn a_roster_runs_each_bot_in_its_folder() {
     let dir = TestDir::new();
     dir.write("class/ada's/bot.py", fs::read(format!("{TESTS_DIR}/bot.py")).unwrap());
-    let player = format!("run:{} bot.py ws steady", arena::shell::PYTHON);
+    let player = format!("run:{} bot.py ws steady", runner::shell::PYTHON);
     let head = b"Class list;;\r\nName;Player;Folder\r\nJo\xe3o;";
     dir.write(
         "class/list.csv",

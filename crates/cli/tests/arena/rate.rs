@@ -48,7 +48,9 @@ fn every_kind_of_player_gets_the_same_puzzles() {
     let score = |player: &str| {
         let mut score = dir.json(&format!("rate {player} --puzzles --games 40 {LONG_CLOCK}"));
         score["player"].take();
-        score["failed"].as_array_mut().unwrap().iter_mut().for_each(|failed| drop(failed["ask"].take()));
+        for failed in score["failed"].as_array_mut().unwrap() {
+            failed["ask"].take();
+        }
         score
     };
     let first = score("first");

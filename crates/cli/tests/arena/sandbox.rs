@@ -2,7 +2,10 @@
 
 use std::{fs, net::TcpListener};
 
+use protocol::{ServerMessage, Setup, State, View};
+use runner::{Cause, Conditions, Entrant, Failure, Guest, Host, LogFile};
 use serde_json::{Value, json};
+use uttt_core::{Cell, Player, Position, Variant};
 
 use crate::support::*;
 
@@ -88,7 +91,9 @@ fn a_bot_sees_its_own_folder_and_nothing_of_the_others_or_the_user() {
     }
     let reports = dir.read("class/eve/results/output/1-eve.log");
     assert!(!reports.is_empty());
-    reports.lines().for_each(|report| assert_eq!(serde_json::from_str::<Value>(report).unwrap(), steps));
+    for report in reports.lines() {
+        assert_eq!(serde_json::from_str::<Value>(report).unwrap(), steps);
+    }
 }
 
 #[test]
@@ -138,4 +143,47 @@ fn nothing_runs_where_no_sandbox_can_be_made() {
         assert_contains(&String::from_utf8_lossy(&output.stderr), why);
     }
     assert_contains(&dir.run(&format!("{line} --out .")).err, "would hold the results too");
+}
+
+/// The first move of a guest that runs `start` and then plays as `bot.py` does, in a sandbox with 100 MB.
+async fn confined_guest(kind: &str, start: &str) -> Result<Cell, Failure> {
+    let dir = class();
+    dir.write("class/eve/guest.py", format!("import os\n{start}\nexec(open('bot.py').read())"));
+    let spec = format!("{kind}:{} -S guest.py {} steady", *PYTHON, kind.replace("run", "ws"));
+    let entrant = Entrant { folder: Some(dir.path("class/eve")), ..spec.parse().unwrap() };
+    let conditions = Conditions {
+        sandbox: Some(Vec::new()),
+        memory_mb: Some(100),
+        uttt: Some(UTTT.into()),
+        ..Conditions::default()
+    };
+    let host = Host::new(vec![entrant], conditions, None)?;
+    let launcher = host.launcher(0, LogFile::default());
+    let play = async {
+        let mut guest = Guest::launch(&launcher).await?;
+        let room = "test".parse().unwrap();
+        let setup = Setup::new(Player::X, room, launcher.name.clone(), Variant::Classic, String::new());
+        guest.hear(ServerMessage::Setup(setup)).await?;
+        let view = View::new(&Position::new(Variant::Classic, Player::X), None);
+        Ok(guest.ask(State::new(view, 1, "test".into(), None)).await?.unwrap().cell)
+    };
+    let played = play.await;
+    host.close().await;
+    played
+}
+
+#[tokio::test]
+async fn a_guest_is_confined_by_the_same_launcher_as_the_bots_of_a_run() {
+    for kind in ["run", "plain", "stdio"] {
+        let played = confined_guest(kind, "assert not os.path.exists('../ada')").await;
+        assert_eq!(played.unwrap(), Cell::new(0, 0), "{kind}");
+    }
+    let Err(Failure::Bot(failure)) = confined_guest("run", "open('planted', 'w')").await else { panic!() };
+    assert_contains(&failure.cause.to_string(), "In the sandbox a bot can write only to /tmp");
+    let Err(Failure::Bot(failure)) =
+        confined_guest("run", "held = b'x' * (200 << 20); import time; time.sleep(600)").await
+    else {
+        panic!()
+    };
+    assert!(matches!(failure.cause, Cause::Overrun(_)), "{failure:?}");
 }

@@ -4,7 +4,7 @@ use std::{
     fs::{self, File},
     path::PathBuf,
     process::{Child, Command, Stdio},
-    sync::{LazyLock, Mutex},
+    sync::LazyLock,
     thread,
     time::{Duration, Instant},
 };
@@ -20,7 +20,7 @@ pub const LONG_CLOCK: &str = "--move-ms 60000";
 
 /// The interpreter itself, quoted: `python3` is often a script that takes longer to run than a game.
 pub static PYTHON: LazyLock<String> = LazyLock::new(|| {
-    let found = Command::new(arena::shell::PYTHON)
+    let found = Command::new(runner::shell::PYTHON)
         .args(["-c", "import sys; print(sys.executable)"])
         .output()
         .unwrap();
@@ -35,8 +35,37 @@ pub fn bot(name_and_kind: &str, behaviour: &str) -> String {
     shell_words::quote(&format!("{name_and_kind}:{python} -S {script} {transport} {behaviour}")).into()
 }
 
-/// A test holds this while it uses port 8765.
-pub static PLAIN_PORT: Mutex<()> = Mutex::new(());
+/// Runs `body`, which is all of the test with this `name`, on a network of its own. So port 8765 is free for it
+/// whatever else runs on the machine.
+#[cfg(target_os = "linux")]
+pub fn with_plain_port(name: &str, body: impl FnOnce()) {
+    const MARK: &str = "UTTT_TEST_HAS_OWN_NETWORK";
+    if std::env::var_os(MARK).is_some() {
+        return body();
+    }
+    let mut bwrap = Command::new("bwrap");
+    bwrap.args(["--unshare-net", "--dev-bind", "/", "/"]).arg(std::env::current_exe().unwrap());
+    let output = bwrap.args(["--exact", name]).env(MARK, "1").output().expect("this test needs bubblewrap");
+    assert_contains(&String::from_utf8_lossy(&[output.stdout, output.stderr].concat()), "ok. 1 passed");
+}
+
+/// Runs `body` while no other test has port 8765.
+#[cfg(not(target_os = "linux"))]
+pub fn with_plain_port(_name: &str, body: impl FnOnce()) {
+    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = TURN.lock();
+    drop(std::net::TcpListener::bind("127.0.0.1:8765").expect("this test needs port 8765: stop what has it"));
+    body();
+}
+
+/// Tries all `cases` at once. This is for those that spend their time waiting for a clock.
+pub fn all_at_once<T: Send>(cases: impl IntoIterator<Item = T>, test: impl Fn(T) + Sync) {
+    thread::scope(|scope| {
+        for case in cases {
+            scope.spawn(|| test(case));
+        }
+    });
+}
 
 /// A CodinGame bot in Python, which runs `start` once and then `turn` with `move` set to the first listed move.
 pub fn stdio_script(start: &str, turn: &str) -> String {

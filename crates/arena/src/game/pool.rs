@@ -1,0 +1,221 @@
+//! The instances of one entrant that are between games.
+
+use std::{
+    cell::{Cell, OnceCell, RefCell},
+    num::NonZero,
+    time::Duration,
+};
+
+use engine::{Bot, Budget, Limits};
+use futures_util::{StreamExt, future::join_all, stream};
+use runner::{BotFailure, BotInstance, EmbeddedServer, Failure, Launcher, PlayerKind, SpecError, timeout};
+use server::{Presence, Ticket};
+use tokio::sync::{Mutex, MutexGuard};
+use uttt_core::Position;
+
+use crate::{
+    error::{Error, Result},
+    event::{Event, OnEvent},
+    plan::Settings,
+};
+
+/// How long a late bot has to answer before it is taken to be stuck, and restarted.
+const LATE_MOVE_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// The same, for a bot that has been stuck before.
+const SHORT_LATE_MOVE_TIMEOUT: Duration = Duration::from_millis(500);
+
+/// How long a bot has at the end of a run to notice that it is over, and save what it learned.
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(500);
+
+/// A built-in player that takes the time that it needs, whatever the clock says.
+struct Untimed(Box<dyn Bot>);
+
+impl Bot for Untimed {
+    fn choose(&mut self, position: &Position, budget: &Budget) -> Option<uttt_core::Cell> {
+        self.0.choose(position, &Budget { deadline: None, stop: budget.stop.clone() })
+    }
+}
+
+pub(crate) struct BotPool<'a> {
+    pub launcher: Launcher<'a>,
+    pub server: &'a EmbeddedServer,
+    /// Whether it is a built-in player that must play at its published strength.
+    pub is_yardstick: bool,
+    settings: &'a Settings,
+    on_event: OnEvent<'a>,
+    idle: RefCell<Vec<BotInstance>>,
+    late_move_timeout: Cell<Duration>,
+    remote_lock: Mutex<()>,
+    has_given_notice: Cell<bool>,
+    breakage: OnceCell<BotFailure>,
+}
+
+impl<'a> BotPool<'a> {
+    pub fn new(
+        launcher: Launcher<'a>,
+        server: &'a EmbeddedServer,
+        settings: &'a Settings,
+        is_yardstick: bool,
+        on_event: OnEvent<'a>,
+    ) -> Self {
+        let pool = Self {
+            launcher,
+            server,
+            is_yardstick,
+            settings,
+            on_event,
+            idle: RefCell::default(),
+            late_move_timeout: Cell::new(LATE_MOVE_TIMEOUT),
+            remote_lock: Mutex::new(()),
+            has_given_notice: Cell::new(false),
+            breakage: OnceCell::new(),
+        };
+        if pool.is_remote() {
+            pool.release(BotInstance::remote(pool.issue_ticket()));
+        }
+        pool
+    }
+
+    pub fn issue_ticket(&self) -> Ticket {
+        self.server.referee.issue_ticket(self.launcher.name.clone())
+    }
+
+    /// Why it forfeits all its games, if it does.
+    pub fn breakage(&self) -> Option<&BotFailure> {
+        self.breakage.get()
+    }
+
+    fn is_remote(&self) -> bool {
+        self.launcher.entrant.kind == PlayerKind::Remote
+    }
+
+    /// Starts the first instance of a program, and says why if it cannot. Other players need nothing.
+    async fn prepare(&self) -> Result<Option<BotFailure>> {
+        if !self.launcher.entrant.is_program() {
+            return Ok(None);
+        }
+        let tried = match self.acquire(0).await? {
+            Ok(bot) => bot.try_out(&self.launcher).await,
+            Err(failure) => Err(failure),
+        };
+        let failure = tried.map(|bot| self.idle.borrow_mut().extend(bot)).err();
+        Ok(failure.filter(|failure| !failure.is_overrun()))
+    }
+
+    /// Says where a remote player is to connect, unless it has.
+    fn invite_if_absent(&self) {
+        if self.is_remote()
+            && let Some(bot) = self.idle.borrow().first().filter(|bot| bot.presence() == Presence::Absent)
+        {
+            self.invite(bot);
+        }
+    }
+
+    fn invite(&self, bot: &BotInstance) {
+        (self.on_event)(Event::Notice(&self.server.invitation(self.launcher.name, &bot.ticket)));
+    }
+
+    /// A remote player has only one instance, so a game holds this lock from `acquire` to `release`.
+    pub async fn lock_if_remote(&self) -> Option<MutexGuard<'_, ()>> {
+        if self.is_remote() { Some(self.remote_lock.lock().await) } else { None }
+    }
+
+    /// An instance that is ready to play, unless the bot fails to start. `seed` is for a built-in player.
+    pub async fn acquire(&self, seed: u64) -> Result<Result<BotInstance, BotFailure>> {
+        while let Some(bot) = self.pop() {
+            let presence = bot.wait_for_late_move(self.late_move_timeout.get()).await;
+            if presence == Presence::Ready {
+                return Ok(Ok(bot));
+            }
+            if presence == Presence::AwaitingLateMove {
+                self.late_move_timeout.set(SHORT_LATE_MOVE_TIMEOUT);
+            }
+            if self.is_remote() {
+                if presence == Presence::AwaitingLateMove {
+                    bot.ticket.kick();
+                }
+                if bot.games_finished > 0 {
+                    self.invite(&bot);
+                }
+                bot.wait_until_ready().await;
+                return Ok(Ok(bot));
+            }
+        }
+        match &self.launcher.entrant.kind {
+            PlayerKind::BuiltIn(spec) => {
+                let spec = spec.clone().with_bank(self.settings.time_control.bank_ms > 0);
+                let bot =
+                    spec.build(self.settings.variant, seed, Limits::default()).map_err(SpecError::BuiltIn)?;
+                let bot = if self.is_yardstick { Box::new(Untimed(bot)) } else { bot };
+                Ok(Ok(BotInstance::built_in(self.issue_ticket(), bot, spec.uses_clock())))
+            }
+            PlayerKind::Remote => Err(Error::RemoteLost(self.launcher.name.clone())),
+            _ => Ok(Failure::blame(BotInstance::launch(&self.launcher, self.server, false).await)?),
+        }
+    }
+
+    /// An idle instance, preferably one that owes no answer.
+    fn pop(&self) -> Option<BotInstance> {
+        let mut idle = self.idle.borrow_mut();
+        let ready = idle.iter().rposition(|bot| bot.presence() == Presence::Ready);
+        ready.map(|index| idle.remove(index)).or_else(|| idle.pop())
+    }
+
+    /// Tells the user something about this player, unless a notice has been given already.
+    pub fn notice_once(&self, what: &str) {
+        if !self.has_given_notice.replace(true) {
+            (self.on_event)(Event::Notice(&format!("{} {what}.", self.launcher.name)));
+        }
+    }
+
+    /// Keeps an instance for another game, if it can play one.
+    pub fn release(&self, bot: BotInstance) {
+        if !bot.is_local() && bot.overrun().is_none() {
+            self.idle.borrow_mut().push(bot);
+        }
+    }
+
+    /// Closes each instance's connection, and gives its program a moment to exit by itself.
+    pub async fn shut_down(&self) {
+        let bots = self.idle.take();
+        for bot in &bots {
+            bot.ticket.kick();
+        }
+        let exits =
+            bots.iter().filter(|bot| !bot.is_local()).filter_map(|bot| Some(bot.process.as_ref()?.exited()));
+        timeout(SHUTDOWN_TIMEOUT, join_all(exits)).await;
+    }
+}
+
+/// Starts every program once. With `forfeit_broken`, one that cannot start forfeits its games, unless none can.
+/// Otherwise the error names them all.
+pub(crate) async fn prepare_all(
+    pools: &[BotPool<'_>],
+    concurrency: NonZero<usize>,
+    forfeit_broken: bool,
+) -> Result<()> {
+    let starts = stream::iter(pools).map(|pool| async move { (pool, pool.prepare().await) });
+    let mut starts = starts.buffered(concurrency.get().max(4));
+    let mut broken = Vec::new();
+    while let Some((pool, outcome)) = starts.next().await {
+        broken.extend(outcome?.map(|failure| (pool, failure)));
+    }
+    let sound = pools.iter().filter(|pool| !pool.is_yardstick).count() - broken.len();
+    if !broken.is_empty() && (!forfeit_broken || sound == 0) {
+        let mut lines: Vec<String> =
+            broken.iter().map(|(pool, failure)| pool.launcher.describe(failure)).collect();
+        lines
+            .extend((sound >= 2).then(|| format!("With --forfeit-broken, the other {sound} would play on.")));
+        return Err(Error::CannotStart(lines));
+    }
+    for (pool, failure) in broken {
+        let notice = format!("{}\n  It forfeits its games.", pool.launcher.describe(&failure));
+        (pool.on_event)(Event::Notice(&notice));
+        pool.breakage.get_or_init(|| failure);
+    }
+    for pool in pools {
+        pool.invite_if_absent();
+    }
+    Ok(())
+}

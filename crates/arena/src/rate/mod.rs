@@ -1,8 +1,0 @@
-//! `uttt rate`: choosing the levels that one bot plays, and placing it on their scale.
-
-mod ladder;
-mod level_rating;
-mod rater;
-
-pub use level_rating::{LevelRating, LevelResults};
-pub(crate) use rater::Rater;
