@@ -31,11 +31,8 @@ pub(crate) fn ask_command(origin: Option<&BotOrigin>, game: &PlayedGame, seat: P
     words.extend(shuffle_seed.into_iter().flat_map(|seed| ["--codingame".into(), "--seed".into(), seed]));
     if !matches!(spec.parse(), Ok(PlayerKind::Stdio(_))) {
         let bank_ms = if record.bank_ms > 0 { game.bank_ms_at(seat, ply).clamp(1, MAX_FLAG_MS) } else { 0 };
-        let times =
-            [("--move-ms", record.move_ms), ("--bank-ms", bank_ms), ("--increment-ms", record.increment_ms)];
-        words.extend(
-            times.into_iter().filter(|&(_, ms)| ms > 0).flat_map(|(flag, ms)| [flag.into(), ms.to_string()]),
-        );
+        let told = TimeControl::per_move(record.move_ms).with_bank(bank_ms, record.increment_ms);
+        words.extend(time_flags(told, TimeControl::default()));
     }
     shell::line(words, origin.and_then(|origin| origin.folder.as_deref()))
 }

@@ -19,9 +19,9 @@ pub struct EmbeddedServer {
     pub referee: Server,
     pub(crate) plain_agents: PlainAgents,
     /// The address for the programs on this machine.
-    private: SocketAddr,
+    pub(crate) private: SocketAddr,
     /// The first address that the user asked for.
-    public: Option<SocketAddr>,
+    pub(crate) public: Option<SocketAddr>,
     shutdown: DropGuard,
     task: JoinHandle<()>,
 }
@@ -63,14 +63,6 @@ impl EmbeddedServer {
     pub fn public_address(&self) -> Option<SocketAddr> {
         self.public
             .map(|at| if at.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, at.port()).into() } else { at })
-    }
-
-    pub(crate) fn local_url(&self, ticket: &Ticket) -> String {
-        url(self.private, ticket)
-    }
-
-    pub(crate) fn remote_url(&self, ticket: &Ticket) -> String {
-        url(self.public.unwrap_or(self.private), ticket)
     }
 
     /// A notice that says where a remote player is to connect.

@@ -10,7 +10,7 @@ use uttt_core::Cell;
 use crate::{
     codingame::{Driver, Reply},
     diagnosis::Stage,
-    embedded_server::EmbeddedServer,
+    embedded_server::{EmbeddedServer, url},
     error::{Error, SpecError},
     failure::{BotFailure, Cause, Failure},
     launcher::Launcher,
@@ -75,14 +75,9 @@ impl<'a> Guest<'a> {
         let server = EmbeddedServer::start(None, listen, Router::new())?;
         let ticket = server.referee.issue_ticket(launcher.name.clone());
         let socket = server.referee.hand_over(ticket.secret());
-        invite(&server.remote_url(&ticket));
+        invite(&url(server.public.unwrap_or(server.private), &ticket));
         let channel = Channel::Socket(socket.await.or(Err(Cause::LeftEarly))?.into());
         Ok(Self { shuffle_seed: None, process: None, launcher, channel })
-    }
-
-    /// The last few lines that its program wrote.
-    pub fn last_output(&self) -> Option<String> {
-        self.process.as_ref()?.output().tail()
     }
 
     /// Waits until it has left by itself, and drops what it sends meanwhile. A CodinGame bot is heard from only

@@ -79,7 +79,7 @@ impl BotInstance {
         } else {
             launcher.launch_agent(server, &bot.ticket, bot.wait_until_ready()).await?.0
         };
-        let output = process.output().clone();
+        let output = process.output.clone();
         bot.ticket.on_answer(move |ply| output.answered(ply));
         Ok(Self { process: Some(process), ..bot })
     }
@@ -98,7 +98,7 @@ impl BotInstance {
 
     /// Whether it is a CodinGame bot.
     pub fn is_stdio(&self) -> bool {
-        self.process.as_ref().is_some_and(|process| process.streams().is_some())
+        self.process.as_ref().is_some_and(|process| process.streams.is_some())
     }
 
     /// Whether it plays from inside this process, with no socket. Such an instance plays one game only.
@@ -147,7 +147,7 @@ impl BotInstance {
             return Lateness::Answered;
         }
         let is_stdio = self.is_stdio();
-        let last_line = self.last_output().and_then(|output| Some(output.lines().last()?.to_owned()));
+        let last_line = self.process.as_ref().and_then(|process| process.output.last_line());
         let dialogue = self.dialogue();
         let unfinished = String::from_utf8_lossy(&dialogue.unfinished);
         match activity {
@@ -171,6 +171,6 @@ impl BotInstance {
 
     /// The last few lines that its program wrote.
     pub fn last_output(&self) -> Option<String> {
-        self.process.as_ref()?.output().tail()
+        self.process.as_ref()?.output.tail()
     }
 }

@@ -1,6 +1,6 @@
 //! Starting a bot's program, waiting until it is ready, and saying why it failed.
 
-use std::{future::pending, io, net::Ipv4Addr, path::PathBuf, process::ExitStatus, time::Duration};
+use std::{future::pending, io, path::PathBuf, process::ExitStatus, time::Duration};
 
 use protocol::Name;
 use server::Ticket;
@@ -17,7 +17,7 @@ use crate::{
     failure::{BotFailure, Cause, Failure},
     inspect::CAN_INSPECT,
     process::{Attachment, LogFile, OutputKind, Process, Program, Spawner, Transport},
-    sandbox::{Link, PORT, Sandbox},
+    sandbox::Sandbox,
     timer::timeout,
 };
 
@@ -54,7 +54,7 @@ impl Launcher<'_> {
 
     /// How `process` ended, as in "exited with status 1 before it connected", with any advice.
     pub fn explain_exit(&self, process: &Process, stage: Stage, status: Option<ExitStatus>) -> String {
-        let output = process.output().tail().unwrap_or_default();
+        let output = process.output.tail().unwrap_or_default();
         let ending = explain_exit(&self.entrant.kind, stage, status, &output);
         match self.sandbox.and_then(|_| sandbox_hint(&output)) {
             Some(hint) => format!("{ending}. {hint}"),
@@ -69,7 +69,7 @@ impl Launcher<'_> {
         stage: Stage,
         status: Option<ExitStatus>,
     ) -> BotFailure {
-        let mut output = process.output().tail();
+        let mut output = process.output.tail();
         let code = status.and_then(|status| status.code());
         let is_starting = stage == Stage::Starting;
         let cause = if let Some(overrun) = process.overrun() {
@@ -116,8 +116,8 @@ impl Launcher<'_> {
     /// Starts a CodinGame bot, and does not wait for it.
     pub(crate) fn spawn_stdio(&self, output: OutputKind) -> Result<(Process, Driver), Failure> {
         let process = self.spawn(Transport::Streams(output))?;
-        let streams = process.streams().expect("it was started with streams").clone();
-        let driver = Driver::new(streams, process.output().clone());
+        let streams = process.streams.as_ref().expect("it was started with streams").clone();
+        let driver = Driver::new(streams, process.output.clone());
         Ok((process, driver))
     }
 
@@ -129,15 +129,16 @@ impl Launcher<'_> {
         connected: impl Future<Output = T>,
     ) -> Result<(Process, T), Failure> {
         let mut expectation = None;
-        let process = if self.sandbox.is_some() {
-            self.spawn_in_sandbox(server, ticket).await?
-        } else if self.needs_plain_port() {
-            let spawn = || self.spawn(Transport::Socket { url: None, link: None });
-            let (process, expected) = server.plain_agents.expect(ticket, spawn).await?;
-            expectation = Some(expected);
-            process
-        } else {
-            self.spawn(Transport::Socket { url: Some(&server.local_url(ticket)), link: None })?
+        let process = match self.sandbox {
+            #[cfg(target_os = "linux")]
+            Some(_) => self.spawn_in_sandbox(server, ticket).await?,
+            _ if self.needs_plain_port() => {
+                let spawn = || self.spawn(Transport::Socket { url: None, link: None });
+                let (process, expected) = server.plain_agents.expect(ticket, spawn).await?;
+                expectation = Some(expected);
+                process
+            }
+            _ => self.spawn(Transport::Socket { url: Some(&url(server.private, ticket)), link: None })?,
         };
         let limit = CONNECT_TIMEOUT.max(Duration::from_millis(self.time_control.first_move_ms.into()));
         let limit = if self.attachment.is_some() { Duration::MAX } else { limit };
@@ -158,18 +159,19 @@ impl Launcher<'_> {
     }
 
     fn failure_to_connect(&self, process: &Process, seconds: u64) -> BotFailure {
-        let cause = if process.family().is_computing() {
+        let cause = if process.family.is_computing() {
             Cause::StillStarting(seconds)
         } else {
             Cause::NotConnected { seconds, advice: self.entrant.kind.address_advice().unwrap_or_default() }
         };
-        BotFailure { cause, output: process.output().tail() }
+        BotFailure { cause, output: process.output.tail() }
     }
 
+    #[cfg(target_os = "linux")]
     async fn spawn_in_sandbox(&self, server: &EmbeddedServer, ticket: &Ticket) -> Result<Process, Failure> {
-        let url = matches!(self.entrant.kind, PlayerKind::Run(_))
-            .then(|| url((Ipv4Addr::LOCALHOST, PORT).into(), ticket));
-        let (link, input) = Link::new().map_err(|error| self.fatal(error))?;
+        let inside = ([127, 0, 0, 1], crate::sandbox::PORT).into();
+        let url = matches!(self.entrant.kind, PlayerKind::Run(_)).then(|| url(inside, ticket));
+        let (link, input) = crate::sandbox::Link::new().map_err(|error| self.fatal(error))?;
         let mut process = self.spawn(Transport::Socket { url: url.as_deref(), link: Some(input) })?;
         for listener in link.listeners().await.map_err(|error| self.fatal(error))? {
             process.add_carrier(server.referee.serve_holder(listener, ticket));

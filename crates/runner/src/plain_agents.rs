@@ -47,7 +47,7 @@ impl PlainAgents {
         let mut state = self.state.lock();
         let process = spawn()?;
         let secret = ticket.secret().to_owned();
-        state.expected.push((process.family().clone(), secret.clone()));
+        state.expected.push((process.family.clone(), secret.clone()));
         Ok((
             process,
             Expectation { agents: self.clone(), secret, strangers_before: state.strangers, _turn: turn },

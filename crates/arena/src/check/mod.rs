@@ -48,24 +48,16 @@ pub struct CheckReport {
     pub findings: Vec<Finding>,
 }
 
-/// An opponent that repeats the moves of a given game for as long as it can.
+/// An opponent that repeats the moves of a given game for as long as it can. Without a fallback it then resigns.
+#[derive(Default)]
 struct ScriptedBot {
     script: HashMap<Position, Cell>,
-    fallback: Box<dyn Bot>,
+    fallback: Option<Box<dyn Bot>>,
 }
 
 impl Bot for ScriptedBot {
     fn choose(&mut self, position: &Position, budget: &Budget) -> Option<Cell> {
-        self.script.get(position).copied().or_else(|| self.fallback.choose(position, budget))
-    }
-}
-
-/// An opponent that ends the game at its first turn.
-struct Resigner;
-
-impl Bot for Resigner {
-    fn choose(&mut self, _: &Position, _: &Budget) -> Option<Cell> {
-        None
+        self.script.get(position).copied().or_else(|| self.fallback.as_mut()?.choose(position, budget))
     }
 }
 
@@ -131,7 +123,7 @@ impl Checker<'_> {
         }
         findings.push(Finding::Good(format!(
             "It made {} in {} of {}, and nothing was refused.",
-            pluralize(timing.moves(), "legal move"),
+            pluralize(timing.times.moves, "legal move"),
             pluralize(games, "game"),
             self.settings.variant
         )));
@@ -166,7 +158,7 @@ impl Checker<'_> {
         let Ok(bot) = BotInstance::launch(&self.bot.launcher, self.bot.server, true).await else {
             return false;
         };
-        let opponent = self.opponent_with(Box::new(Resigner));
+        let opponent = self.opponent_with(ScriptedBot::default());
         let pending = self.pending_game(0, Player::X, Scoresheet::new(*self.sheet.start()));
         let is_stuck = async {
             // Until it has been given its turn, a sound bot waits for input too.
@@ -236,12 +228,12 @@ impl Checker<'_> {
         let random = "random"
             .parse::<engine::Spec>()
             .and_then(|spec| spec.build(self.settings.variant, seed, Default::default()));
-        let fallback = random.map_err(SpecError::BuiltIn)?;
+        let fallback = Some(random.map_err(SpecError::BuiltIn)?);
         let script = self.sheet.positions().zip(self.sheet.moves().iter().copied()).collect();
-        Ok(self.opponent_with(Box::new(ScriptedBot { script, fallback })))
+        Ok(self.opponent_with(ScriptedBot { script, fallback }))
     }
 
-    fn opponent_with(&self, bot: Box<dyn Bot>) -> BotInstance {
-        BotInstance::built_in(self.opponent.issue_ticket(), bot, false)
+    fn opponent_with(&self, bot: ScriptedBot) -> BotInstance {
+        BotInstance::built_in(self.opponent.issue_ticket(), Box::new(bot), false)
     }
 }

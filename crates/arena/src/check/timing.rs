@@ -20,7 +20,7 @@ const MIN_SAFE_BANK_MS: u32 = 50;
 /// The times of a bot's moves in the games that it finished.
 pub(super) struct Timing {
     control: TimeControl,
-    times: MoveTimes,
+    pub times: MoveTimes,
     /// A game's first move has a limit of its own, and does not count here.
     slowest_later_move: u32,
     lowest_bank: u32,
@@ -40,17 +40,13 @@ impl Timing {
         self.lowest_bank = banks.fold(self.lowest_bank, u32::min);
     }
 
-    pub fn moves(&self) -> u64 {
-        self.times.count()
-    }
-
     pub fn findings(&self) -> Vec<Finding> {
         let Self { slowest_later_move, lowest_bank, .. } = *self;
         let TimeControl { move_ms, bank_ms, .. } = self.control;
         let mut findings = vec![Finding::Good(format!(
             "A move took {:.0} ms on average, and at most {} ms.",
             self.times.mean(),
-            self.times.longest()
+            self.times.longest
         ))];
         if move_ms > 0 && slowest_later_move >= move_ms - move_ms / 10 {
             findings.push(Finding::Warning(format!(

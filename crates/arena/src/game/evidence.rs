@@ -19,7 +19,7 @@ pub(super) fn measure(bots: [&BotInstance; 2]) -> impl Future<Output = Infallibl
         bots.into_iter().filter_map(|bot| Some((bot.process.as_ref()?, &bot.ticket))).collect();
     for (process, _) in &programs {
         process.meter().start_game();
-        process.output().start_game();
+        process.output.start_game();
     }
     async move {
         while !programs.is_empty() {
@@ -69,7 +69,7 @@ pub(super) async fn collect(
         sleep(Duration::from_millis(10)).await;
         game.evidence.fault_output = bot.last_output();
     }
-    let printed = Player::BOTH.map(|seat| Some(bots[seat].process.as_ref()?.output().finish_game()));
+    let printed = Player::BOTH.map(|seat| Some(bots[seat].process.as_ref()?.output.finish_game()));
     game.record
         .set_output(|ply| printed.iter().flatten().find_map(|output| output.at(ply)).map(String::from));
     Ok(game)

@@ -181,7 +181,7 @@ impl PendingGame<'_> {
 
     /// The game of an entry that is known not to start, if there is one. Between two of them it has no result.
     fn walkover(&self) -> Option<PlayedGame> {
-        match Player::BOTH.map(|seat| self.pools[seat].breakage().cloned()) {
+        match Player::BOTH.map(|seat| self.pools[seat].breakage.get().cloned()) {
             [None, None] => None,
             [Some(failure), None] => Some(self.forfeit(Player::X, "could not be started", failure)),
             [None, Some(failure)] => Some(self.forfeit(Player::O, "could not be started", failure)),

@@ -48,7 +48,8 @@ pub(crate) struct BotPool<'a> {
     late_move_timeout: Cell<Duration>,
     remote_lock: Mutex<()>,
     has_given_notice: Cell<bool>,
-    breakage: OnceCell<BotFailure>,
+    /// Why it forfeits all its games, if it does.
+    pub breakage: OnceCell<BotFailure>,
 }
 
 impl<'a> BotPool<'a> {
@@ -79,11 +80,6 @@ impl<'a> BotPool<'a> {
 
     pub fn issue_ticket(&self) -> Ticket {
         self.server.referee.issue_ticket(self.launcher.name.clone())
-    }
-
-    /// Why it forfeits all its games, if it does.
-    pub fn breakage(&self) -> Option<&BotFailure> {
-        self.breakage.get()
     }
 
     fn is_remote(&self) -> bool {

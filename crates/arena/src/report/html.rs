@@ -4,15 +4,18 @@ use std::fmt::{self, Display, Write};
 
 use uttt_core::text::printable;
 
-/// Escaped that is escaped when it is displayed, for an element or a quoted attribute.
+/// Text that is escaped when it is displayed, for an element or a quoted attribute.
 pub(super) struct Escaped<'a>(pub &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        printable(self.0).chars().try_for_each(|character| match character {
-            '&' | '<' | '>' | '"' | '\'' => write!(f, "&#{};", u32::from(character)),
-            _ => f.write_char(character),
-        })
+        for character in printable(self.0).chars() {
+            match character {
+                '&' | '<' | '>' | '"' | '\'' => write!(f, "&#{};", u32::from(character))?,
+                _ => f.write_char(character)?,
+            }
+        }
+        Ok(())
     }
 }
 

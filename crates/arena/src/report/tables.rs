@@ -46,7 +46,10 @@ fn table(
 }
 
 fn numbers<T: Display>(f: &mut Formatter<'_>, tag: &str, cells: impl IntoIterator<Item = T>) -> fmt::Result {
-    cells.into_iter().try_for_each(|cell| write!(f, r#"<{tag} class="number">{cell}</{tag}>"#))
+    for cell in cells {
+        write!(f, r#"<{tag} class="number">{cell}</{tag}>"#)?;
+    }
+    Ok(())
 }
 
 fn rank(player: &Participant) -> String {
@@ -209,36 +212,36 @@ impl Tables<'_> {
         writeln!(f, "</section>")
     }
 
+    /// A table with a figure under each of `titles` for every player.
+    fn figures<const N: usize>(
+        &self,
+        f: &mut Formatter<'_>,
+        [title, caption]: [&str; 2],
+        titles: [&str; N],
+        cells: impl Fn(&Participant) -> [String; N],
+    ) -> fmt::Result {
+        table(f, title, caption, |f| {
+            write!(f, "<thead><tr><th>Player</th>")?;
+            numbers(f, "th", titles)?;
+            writeln!(f, "</tr></thead><tbody>")?;
+            self.rows(f, usize::MAX, |f, _, player| numbers(f, "td", cells(player)))
+        })
+    }
+
     fn times(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        table(
-            f,
-            "Move times",
-            "In milliseconds, as the referee measured them. The median and 95% keep two digits.",
-            |f| {
-                write!(f, "<thead><tr><th>Player</th>")?;
-                numbers(f, "th", ["Mean", "Median", "95%", "Longest", "Moves"])?;
-                writeln!(f, "</tr></thead><tbody>")?;
-                self.rows(f, usize::MAX, |f, _, player| {
-                    let times = &player.details.times;
-                    numbers(f, "td", [format!("{:.1}", times.mean())])?;
-                    numbers(f, "td", [times.percentile(50), times.percentile(95), times.longest()])?;
-                    numbers(f, "td", [times.count()])
-                })
-            },
-        )
+        let caption = "In milliseconds, as the referee measured them. The median and 95% keep two digits.";
+        self.figures(f, ["Move times", caption], ["Mean", "Median", "95%", "Longest", "Moves"], |player| {
+            let times = &player.details.times;
+            let [median, high] = [50, 95].map(|percent| times.percentile(percent).to_string());
+            [format!("{:.1}", times.mean()), median, high, times.longest.to_string(), times.moves.to_string()]
+        })
     }
 
     fn usage(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let caption = "Of each bot's program and all that it started, over all its games. \
                        Built-in and remote players are not measured.";
-        table(f, "CPU and memory", caption, |f| {
-            write!(f, "<thead><tr><th>Player</th>")?;
-            numbers(f, "th", ["CPU, s", "Off its turn, s", "Peak, MB"])?;
-            writeln!(f, "</tr></thead><tbody>")?;
-            self.rows(f, usize::MAX, |f, _, player| match player.details.usage {
-                Some(usage) => numbers(f, "td", usage.cells()),
-                None => numbers(f, "td", ["·"; 3]),
-            })
+        self.figures(f, ["CPU and memory", caption], ["CPU, s", "Off its turn, s", "Peak, MB"], |player| {
+            player.details.usage.map_or(["·"; 3].map(String::from), |usage| usage.cells())
         })
     }
 }

@@ -32,7 +32,7 @@ const MAX_POLL_INTERVAL: Duration = Duration::from_millis(1500);
 
 /// What the live page shows.
 pub(super) struct LiveView {
-    progress: watch::Sender<Progress>,
+    pub progress: watch::Sender<Progress>,
     /// The newest comes first.
     latest_games: watch::Sender<VecDeque<Arc<PlayedGame>>>,
     /// Where the report will be.
@@ -52,18 +52,10 @@ impl LiveView {
 
     /// Sets the final standings, and waits for any open page to fetch them.
     pub async fn finish(&self, progress: Progress) {
-        self.set_progress(progress);
+        self.progress.send_replace(progress);
         if self.last_polled.borrow().is_some_and(|polled| polled.elapsed() < 2 * MAX_POLL_INTERVAL) {
             sleep(MAX_POLL_INTERVAL).await;
         }
-    }
-
-    pub fn progress(&self) -> watch::Ref<'_, Progress> {
-        self.progress.borrow()
-    }
-
-    pub fn set_progress(&self, progress: Progress) {
-        self.progress.send_replace(progress);
     }
 
     pub fn add_game(&self, game: PlayedGame) {

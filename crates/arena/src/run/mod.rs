@@ -193,7 +193,7 @@ impl Run<'_> {
             if let Some(prepared) = stop.unless_requested(prepare).await {
                 prepared?;
                 // These have been explained just now.
-                let broken = pools.iter().filter(|pool| pool.breakage().is_some());
+                let broken = pools.iter().filter(|pool| pool.breakage.get().is_some());
                 self.faults_shown.extend(broken.map(|pool| pool.launcher.name.to_string()));
                 // A scheduler whose games are all in the folder already would give them again for ever.
                 let mut before = None;
@@ -260,9 +260,9 @@ impl Run<'_> {
                 }
                 () = &mut refresh => {
                     if played_at_refresh.replace(self.played) != Some(self.played) {
-                        live.set_progress(self.progress());
+                        live.progress.send_replace(self.progress());
                     }
-                    (self.on_event)(Event::Progress(&live.progress()));
+                    (self.on_event)(Event::Progress(&live.progress.borrow()));
                     refresh.as_mut().reset(Instant::now() + REFRESH_INTERVAL);
                 }
             }

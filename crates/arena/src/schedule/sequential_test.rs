@@ -41,6 +41,6 @@ impl Scheduler for SequentialTest {
     }
 
     fn is_settled(&self, scorebook: &Scorebook) -> bool {
-        scorebook.decision().is_some() || scorebook.repeats_in_a_row() >= MAX_REPEATS
+        scorebook.decision.is_some() || scorebook.repeats_in_a_row >= MAX_REPEATS
     }
 }

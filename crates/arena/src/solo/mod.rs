@@ -2,6 +2,7 @@
 
 mod ask;
 mod connect;
+mod examiner;
 mod puzzles;
 mod visit;
 

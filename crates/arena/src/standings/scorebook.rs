@@ -34,8 +34,10 @@ pub struct Scorebook {
     /// Whether some game belongs to no pair.
     has_single_games: bool,
     sprt: Option<Sprt>,
-    decision: Option<Decision>,
-    repeats_in_a_row: u64,
+    /// What the test accepted when it first crossed a bound. Games that were running then cannot undo it.
+    pub(crate) decision: Option<Decision>,
+    /// How many of the latest pairs repeated an earlier one.
+    pub(crate) repeats_in_a_row: u64,
 }
 
 impl Scorebook {
@@ -69,16 +71,6 @@ impl Scorebook {
         self.indices.insert(name.to_owned(), self.players.len());
         self.players.push(Participant::new(name));
         self.players.len() - 1
-    }
-
-    /// What the test accepted when it first crossed a bound. Games that were running then cannot undo it.
-    pub fn decision(&self) -> Option<Decision> {
-        self.decision
-    }
-
-    /// How many of the latest pairs repeated an earlier one.
-    pub fn repeats_in_a_row(&self) -> u64 {
-        self.repeats_in_a_row
     }
 
     /// How many games are absent although a later one of their run is here.

@@ -6,8 +6,7 @@ use ratings::{Decision, Estimate, Pairs, Sprt, Trial};
 use records::Standing;
 use uttt_core::Wdl;
 
-use super::fault::Fault;
-use super::{encounter::Encounter, times::MoveTimes, usage::TotalUsage};
+use super::{encounter::Encounter, fault::Fault, times::MoveTimes, usage::TotalUsage};
 
 /// One player's line in a run's standings. Its rank and its rating hold within its group.
 pub type Participant = Standing<Conduct>;

@@ -7,8 +7,10 @@ use std::collections::BTreeMap;
 pub struct MoveTimes {
     counts: BTreeMap<u32, u64>,
     total: u64,
-    moves: u64,
-    longest: u32,
+    /// How many moves were timed.
+    pub moves: u64,
+    /// The time of the slowest move.
+    pub longest: u32,
 }
 
 impl MoveTimes {
@@ -18,16 +20,6 @@ impl MoveTimes {
         self.total += u64::from(ms);
         self.moves += 1;
         self.longest = self.longest.max(ms);
-    }
-
-    /// How many moves were timed.
-    pub fn count(&self) -> u64 {
-        self.moves
-    }
-
-    /// The time of the slowest move.
-    pub fn longest(&self) -> u32 {
-        self.longest
     }
 
     /// The average.
@@ -57,6 +49,6 @@ mod tests {
             times.add(ms);
         }
         assert_eq!([1, 50, 95].map(|percent| times.percentile(percent)), [13, 610, 1100]);
-        assert_eq!((times.mean(), times.longest()), (617.5, 1234));
+        assert_eq!((times.mean(), times.longest), (617.5, 1234));
     }
 }

@@ -4,42 +4,21 @@ use std::{net::SocketAddr, time::Duration};
 
 use super::types::{Activity, Memory, Thread};
 
-pub(crate) fn process_ids() -> Vec<u32> {
-    Vec::new()
+macro_rules! seeing_nothing {
+    ($(fn $name:ident($($parameter:ty),*) -> $result:ty;)*) => {
+        $(pub(crate) fn $name($(_: $parameter),*) -> $result { Default::default() })*
+    };
 }
 
-pub(crate) fn parent(_process: u32) -> Option<u32> {
-    None
-}
-
-pub(crate) fn own_cpu(_process: u32) -> Option<Duration> {
-    None
-}
-
-pub(crate) fn children_cpu(_process: u32) -> Option<Duration> {
-    None
-}
-
-pub(crate) fn memory(_process: u32) -> Option<Memory> {
-    None
-}
-
-pub(crate) fn proportional_kb(_process: u32) -> Option<u64> {
-    None
-}
-
-pub(crate) fn activity(_processes: &[u32], _pipe: Option<u64>) -> Option<Activity> {
-    None
-}
-
-pub(crate) fn is_running(_thread: Thread) -> bool {
-    false
-}
-
-pub(crate) fn client_socket(_address: SocketAddr, _server_port: u16) -> Option<u64> {
-    None
-}
-
-pub(crate) fn has_socket(_process: u32, _inode: u64) -> bool {
-    false
+seeing_nothing! {
+    fn process_ids() -> Vec<u32>;
+    fn parent(u32) -> Option<u32>;
+    fn own_cpu(u32) -> Option<Duration>;
+    fn children_cpu(u32) -> Option<Duration>;
+    fn memory(u32) -> Option<Memory>;
+    fn proportional_kb(u32) -> Option<u64>;
+    fn activity(&[u32], Option<u64>) -> Option<Activity>;
+    fn is_running(Thread) -> bool;
+    fn client_socket(SocketAddr, u16) -> Option<u64>;
+    fn has_socket(u32, u64) -> bool;
 }

@@ -21,6 +21,8 @@ const ASKED_FILE: &str = "asked";
 pub struct Attachment {
     is_stdout_taken: bool,
     python_folder: TempDir,
+    /// On Windows each shell sets the console's modes for itself.
+    #[cfg(unix)]
     _saved: Option<system::SavedTerminal>,
 }
 
@@ -32,7 +34,12 @@ impl Attachment {
             python_folder.path().join("sitecustomize.py"),
             include_bytes!("../../assets/sitecustomize.py"),
         )?;
-        Ok(Self { is_stdout_taken, python_folder, _saved: system::SavedTerminal::new() })
+        Ok(Self {
+            is_stdout_taken,
+            python_folder,
+            #[cfg(unix)]
+            _saved: system::SavedTerminal::new(),
+        })
     }
 
     /// Lets `breakpoint()` stop a CodinGame bot from now on.
@@ -98,18 +105,6 @@ mod system {
             let _ = SigSet::from(Signal::SIGTTOU).thread_block();
             let _ = tcsetpgrp(&self.terminal, getpgrp());
             let _ = tcsetattr(&self.terminal, OptionalActions::Now, &self.settings);
-        }
-    }
-}
-
-#[cfg(not(unix))]
-mod system {
-    /// Each shell here sets the console's modes for itself.
-    pub struct SavedTerminal;
-
-    impl SavedTerminal {
-        pub fn new() -> Option<Self> {
-            Some(Self)
         }
     }
 }

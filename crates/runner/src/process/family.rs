@@ -81,7 +81,7 @@ pub(super) fn own_descendants() -> Vec<u32> {
 }
 
 /// One bot's program and all that it has started.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Family {
     table: Arc<Mutex<ProcessTable>>,
     root: u32,

@@ -13,6 +13,7 @@ const REFRESH_INTERVAL: Duration = Duration::from_millis(50);
 /// Shared pages are divided among a bot's processes again after this long, or when their sum has grown by a twentieth.
 const SHARING_INTERVAL: Duration = Duration::from_millis(500);
 
+#[derive(Default)]
 pub struct Meter {
     family: Family,
     members: Vec<u32>,
@@ -23,28 +24,14 @@ pub struct Meter {
     off_turn: Duration,
     /// The opponent's turn at the last sample, and each process's CPU time then.
     last_sample: Option<(u64, Vec<(u32, Duration)>)>,
-    peak_kb: u64,
+    pub(super) peak_kb: u64,
     /// When shared pages were last divided, and the plain sum at that time.
     last_sharing: Option<(Instant, u64)>,
 }
 
 impl Meter {
     pub(super) fn new(family: Family) -> Self {
-        Self {
-            family,
-            members: Vec::new(),
-            refreshed_at: None,
-            cpu: Duration::ZERO,
-            charged: None,
-            off_turn: Duration::ZERO,
-            last_sample: None,
-            peak_kb: 0,
-            last_sharing: None,
-        }
-    }
-
-    pub fn peak_kb(&self) -> u64 {
-        self.peak_kb
+        Self { family, ..Self::default() }
     }
 
     /// Brings the totals up to date. Those of a program that has ended stay as they were last seen.

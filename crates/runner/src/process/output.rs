@@ -57,19 +57,16 @@ impl Kept {
 }
 
 impl OutputState {
-    /// Takes in what has been written by now. Tokio reads only once it has been told that there is something.
-    #[cfg(unix)]
+    /// Takes in what has been written by now. Tokio reads only once it has been told that there is something. On
+    /// Windows a pipe is read by a thread that cannot be hurried.
     fn catch_up(&mut self) {
+        #[cfg(unix)]
         for pipe in &self.pipes {
             if let Ok(length @ 1..) = rustix::io::read(pipe, &mut self.buffer[..]) {
                 self.kept.add(&self.buffer[..length]);
             }
         }
     }
-
-    /// Here a pipe is read by a thread that cannot be hurried.
-    #[cfg(not(unix))]
-    fn catch_up(&mut self) {}
 }
 
 impl Output {
@@ -125,6 +122,10 @@ impl Output {
     /// What was printed during each move since the game began.
     pub fn finish_game(&self) -> MoveOutput {
         std::mem::take(&mut self.0.lock().kept.moves).fit_to_game()
+    }
+
+    pub fn last_line(&self) -> Option<String> {
+        Some(self.tail()?.lines().last()?.to_owned())
     }
 
     /// The last few lines, if there are any.

@@ -19,7 +19,7 @@ use super::{
     family::Family,
     meter::Meter,
     output::Output,
-    streams::{BotStreams, PendingStreams, Streams},
+    streams::{BotStreams, OutputEnd, Streams},
 };
 use crate::{
     inspect::{self, Activity, Thread},
@@ -40,9 +40,10 @@ const QUIET_TIME: Duration = Duration::from_millis(60);
 
 /// A bot's program. Dropping it ends the program and all that it started.
 pub struct Process {
-    family: Family,
-    output: Output,
-    streams: Option<Arc<Streams>>,
+    pub family: Family,
+    pub output: Output,
+    /// Its standard input and output, if it plays through them.
+    pub(crate) streams: Option<Arc<Streams>>,
     input_inode: Option<u64>,
     meter: Arc<Mutex<Meter>>,
     memory_mb: Option<u32>,
@@ -57,13 +58,15 @@ impl Process {
     pub(super) fn new(
         mut child: Child,
         family: Family,
-        streams: Option<PendingStreams>,
+        streams: Option<OutputEnd>,
         output: Output,
         memory_mb: Option<u32>,
         tracker: &TaskTracker,
     ) -> Self {
-        let (stdin, mut stdout, stderr) = child.take_pipes();
-        let streams = streams.and_then(|streams| streams.attach(stdin, stdout.take()));
+        let (stdin, stdout, stderr) = child.take_pipes();
+        #[cfg(not(unix))]
+        let (streams, stdout) = if streams.is_some() { (Some(stdout), None) } else { (None, stdout) };
+        let streams = streams.and_then(|end| Some(Streams::new(stdin?, end?)));
         let input_inode = streams.as_ref().and_then(Streams::input_inode);
         let streams = streams.map(Arc::new);
         let drains = [
@@ -109,21 +112,8 @@ impl Process {
         self.carriers.push(AbortOnDropHandle::new(tokio::spawn(task)));
     }
 
-    pub fn family(&self) -> &Family {
-        &self.family
-    }
-
-    pub fn output(&self) -> &Output {
-        &self.output
-    }
-
-    /// Its standard input and output, if it plays through them.
-    pub(crate) fn streams(&self) -> Option<&Arc<Streams>> {
-        self.streams.as_ref()
-    }
-
     pub(crate) fn has_unread_input(&self) -> bool {
-        self.streams().is_some_and(|streams| streams.unread() > 0)
+        self.streams.as_ref().is_some_and(|streams| streams.unread() > 0)
     }
 
     pub fn meter(&self) -> MutexGuard<'_, Meter> {
@@ -132,7 +122,7 @@ impl Process {
 
     /// How it went over its memory limit, if it has, as in "used 300 MB of memory, …".
     pub fn overrun(&self) -> Option<String> {
-        let peak_kb = self.meter().peak_kb();
+        let peak_kb = self.meter().peak_kb;
         let limit = self.memory_mb.filter(|&limit| is_over(peak_kb, limit))?;
         Some(format!(
             "used {} MB of memory, over the limit of {limit} MB (--memory-mb)",
@@ -179,7 +169,7 @@ fn is_over(peak_kb: u64, limit_mb: u32) -> bool {
 
 async fn until_over_limit(meter: Arc<Mutex<Meter>>, limit_mb: Option<u32>) {
     let Some(limit_mb) = limit_mb else { return pending().await };
-    while !is_over(meter.lock().peak_kb(), limit_mb) {
+    while !is_over(meter.lock().peak_kb, limit_mb) {
         sleep(MEMORY_INTERVAL).await;
         meter.lock().refresh();
     }

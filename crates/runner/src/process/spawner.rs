@@ -22,7 +22,7 @@ use super::{
     log_file::LogFile,
     output::Output,
     running::Process,
-    streams::{OutputKind, PendingStreams},
+    streams::{OutputKind, open_output},
 };
 use crate::{command_line::expand_home, sandbox::Sandbox};
 
@@ -82,7 +82,7 @@ impl Spawner {
                 }
             }
             Transport::Streams(kind) => {
-                let (ours, theirs) = PendingStreams::new(kind)?;
+                let (ours, theirs) = open_output(kind)?;
                 streams = Some(ours);
                 // On a terminal, Node would colour the numbers of a move.
                 command

@@ -4,7 +4,7 @@ use std::{io, process::Stdio};
 
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
-    process::{ChildStdin, ChildStdout},
+    process::ChildStdin,
     sync::Mutex,
 };
 
@@ -19,23 +19,16 @@ pub(crate) enum OutputKind {
 /// The arena's ends of both streams.
 pub(crate) struct Streams {
     input: Mutex<ChildStdin>,
-    output: Mutex<system::Reader>,
+    output: Mutex<Reader>,
 }
 
-/// The arena's end of a bot's standard output, before the bot has started.
-pub(super) struct PendingStreams(system::Pending);
+/// The arena's end of a bot's standard output. On Windows there is none until the bot has started.
+pub(super) type OutputEnd = Option<Reader>;
 
-impl PendingStreams {
-    /// Also returns the bot's end.
-    pub fn new(kind: OutputKind) -> io::Result<(Self, Stdio)> {
-        system::open(kind).map(|(ours, theirs)| (Self(ours), theirs))
-    }
-
-    /// Takes the started bot's input, and its output if that is an ordinary pipe.
-    pub fn attach(self, input: Option<ChildStdin>, output: Option<ChildStdout>) -> Option<Streams> {
-        Some(Streams { input: input?.into(), output: system::reader(self.0, output)?.into() })
-    }
-}
+#[cfg(unix)]
+type Reader = tokio::net::unix::pipe::Receiver;
+#[cfg(not(unix))]
+type Reader = tokio::process::ChildStdout;
 
 /// What the driver of a bot needs of its streams. Tests have a bot with no process behind it.
 pub(crate) trait BotStreams {
@@ -63,110 +56,68 @@ impl BotStreams for Streams {
     }
 
     fn read_now(&self, buffer: &mut [u8]) -> usize {
-        self.output.try_lock().map_or(0, |mut output| system::read_now(&mut output, buffer))
+        let Ok(output) = &mut self.output.try_lock() else { return 0 };
+        cfg_select! {
+            // Tokio's own `try_read` asks the system only after it has been told that there is something to read.
+            unix => rustix::io::read(&**output, buffer).unwrap_or(0),
+            _ => futures_util::FutureExt::now_or_never(output.read(buffer)).and_then(Result::ok).unwrap_or(0),
+        }
     }
 
     fn unread(&self) -> u64 {
-        self.input.try_lock().map_or(0, |input| system::unread(&input))
+        cfg_select! {
+            unix => self.input.try_lock().map_or(0, |input| rustix::io::ioctl_fionread(&*input).unwrap_or(0)),
+            _ => 0,
+        }
     }
 }
 
 impl Streams {
+    pub(super) fn new(input: ChildStdin, output: Reader) -> Self {
+        Self { input: input.into(), output: output.into() }
+    }
+
     /// The number by which the system knows the input's pipe.
     pub(super) fn input_inode(&self) -> Option<u64> {
-        system::inode(&*self.input.try_lock().ok()?)
+        cfg_select! {
+            unix => Some(rustix::fs::fstat(&*self.input.try_lock().ok()?).ok()?.st_ino),
+            _ => None,
+        }
     }
 }
 
+/// Both ends of a bot's standard output.
 #[cfg(unix)]
-mod system {
-    use std::{io, os::fd::OwnedFd, process::Stdio};
-
-    use rustix::{
-        fs::{Mode, OFlags},
-        io::{FdFlags, fcntl_setfd, ioctl_fionbio, ioctl_fionread},
-        pty::{self, OpenptFlags},
-        termios::{OptionalActions, tcgetattr, tcsetattr},
-    };
-    use tokio::process::{ChildStdin, ChildStdout};
-
-    use super::OutputKind;
-
-    pub type Reader = tokio::net::unix::pipe::Receiver;
-    pub type Pending = Reader;
-
-    pub fn open(kind: OutputKind) -> io::Result<(Pending, Stdio)> {
-        let pipe = || io::pipe().map(|(ours, theirs)| (ours.into(), theirs.into()));
-        let (ours, theirs) =
-            if kind == OutputKind::Terminal { terminal().or_else(|_| pipe()) } else { pipe() }?;
-        ioctl_fionbio(&ours, true)?;
-        Ok((Reader::from_owned_fd_unchecked(ours)?, theirs.into()))
-    }
-
-    /// Both ends of a pseudo-terminal that changes no byte.
-    fn terminal() -> io::Result<(OwnedFd, OwnedFd)> {
-        let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;
-        fcntl_setfd(&ours, FdFlags::CLOEXEC)?;
-        pty::grantpt(&ours)?;
-        pty::unlockpt(&ours)?;
-        let flags = OFlags::WRONLY | OFlags::NOCTTY | OFlags::CLOEXEC;
-        let theirs = rustix::fs::open(pty::ptsname(&ours, Vec::new())?, flags, Mode::empty())?;
-        let mut settings = tcgetattr(&theirs)?;
-        settings.make_raw();
-        tcsetattr(&theirs, OptionalActions::Now, &settings)?;
-        Ok((ours, theirs))
-    }
-
-    pub fn reader(pending: Pending, _piped: Option<ChildStdout>) -> Option<Reader> {
-        Some(pending)
-    }
-
-    /// Tokio's own `try_read` asks the system only after it has been told that there is something to read.
-    pub fn read_now(reader: &mut Reader, buffer: &mut [u8]) -> usize {
-        rustix::io::read(reader, buffer).unwrap_or(0)
-    }
-
-    pub fn unread(input: &ChildStdin) -> u64 {
-        ioctl_fionread(input).unwrap_or(0)
-    }
-
-    pub fn inode(input: &ChildStdin) -> Option<u64> {
-        Some(rustix::fs::fstat(input).ok()?.st_ino)
-    }
+pub(super) fn open_output(kind: OutputKind) -> io::Result<(OutputEnd, Stdio)> {
+    let pipe = || io::pipe().map(|(ours, theirs)| (ours.into(), theirs.into()));
+    let (ours, theirs) = if kind == OutputKind::Terminal { terminal().or_else(|_| pipe()) } else { pipe() }?;
+    rustix::io::ioctl_fionbio(&ours, true)?;
+    Ok((Some(Reader::from_owned_fd_unchecked(ours)?), theirs.into()))
 }
 
 #[cfg(not(unix))]
-mod system {
-    use std::{io, process::Stdio};
+pub(super) fn open_output(_kind: OutputKind) -> io::Result<(OutputEnd, Stdio)> {
+    Ok((None, Stdio::piped()))
+}
 
-    use futures_util::FutureExt;
-    use tokio::{
-        io::AsyncReadExt,
-        process::{ChildStdin, ChildStdout},
+/// Both ends of a pseudo-terminal that changes no byte.
+#[cfg(unix)]
+fn terminal() -> io::Result<(std::os::fd::OwnedFd, std::os::fd::OwnedFd)> {
+    use rustix::{
+        fs::{Mode, OFlags},
+        io::{FdFlags, fcntl_setfd},
+        pty::{self, OpenptFlags},
+        termios::{OptionalActions, tcgetattr, tcsetattr},
     };
 
-    use super::OutputKind;
-
-    pub type Reader = ChildStdout;
-    pub struct Pending;
-
-    pub fn open(_kind: OutputKind) -> io::Result<(Pending, Stdio)> {
-        Ok((Pending, Stdio::piped()))
-    }
-
-    pub fn reader(_pending: Pending, piped: Option<ChildStdout>) -> Option<Reader> {
-        piped
-    }
-
-    pub fn read_now(reader: &mut Reader, buffer: &mut [u8]) -> usize {
-        reader.read(buffer).now_or_never().and_then(Result::ok).unwrap_or(0)
-    }
-
-    pub fn unread(_input: &ChildStdin) -> u64 {
-        0
-    }
-
-    pub fn inode(_input: &ChildStdin) -> Option<u64> {
-        None
-    }
+    let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;
+    fcntl_setfd(&ours, FdFlags::CLOEXEC)?;
+    pty::grantpt(&ours)?;
+    pty::unlockpt(&ours)?;
+    let flags = OFlags::WRONLY | OFlags::NOCTTY | OFlags::CLOEXEC;
+    let theirs = rustix::fs::open(pty::ptsname(&ours, Vec::new())?, flags, Mode::empty())?;
+    let mut settings = tcgetattr(&theirs)?;
+    settings.make_raw();
+    tcsetattr(&theirs, OptionalActions::Now, &settings)?;
+    Ok((ours, theirs))
 }

@@ -13,6 +13,9 @@ use crate::error::Error;
 /// The hidden subcommand of `uttt` that is the first process in a sandbox: `in-sandbox [--link] -- PROGRAM ARGS…`.
 pub const SANDBOX_COMMAND: &str = "in-sandbox";
 
+/// The one port that a plain agent knows. Every sandbox has its own.
+pub(crate) const PORT: u16 = 8765;
+
 /// Where a sandbox has `uttt` itself.
 const UTTT: &str = "/run/uttt";
 

@@ -1,124 +1,91 @@
 //! A sandbox's only way out. Its first process listens on the sandbox's own loopback, and hands the listeners
 //! to the arena through its standard input. The arena then serves them as it would any other.
 
-#[cfg(target_os = "linux")]
-pub(crate) use linux::Link;
-#[cfg(target_os = "linux")]
-pub use linux::prepare_sandbox;
-#[cfg(not(target_os = "linux"))]
-pub(crate) use other::Link;
+use std::{
+    io::{self, IoSlice, IoSliceMut},
+    mem::MaybeUninit,
+    net::{Ipv4Addr, Ipv6Addr},
+    os::fd::{AsFd, OwnedFd},
+    process::Stdio,
+};
 
-/// The one port that a plain agent knows. Every sandbox has its own.
-pub(crate) const PORT: u16 = 8765;
+use nix::sys::{
+    prctl,
+    resource::{Resource, getrlimit, setrlimit},
+};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
+    SendFlags, recvmsg, sendmsg,
+};
+use tokio::{
+    io::Interest,
+    net::{TcpListener, UnixStream},
+};
 
-#[cfg(target_os = "linux")]
-mod linux {
-    use std::{
-        io::{self, IoSlice, IoSliceMut},
-        mem::MaybeUninit,
-        net::{Ipv4Addr, Ipv6Addr},
-        os::fd::{AsFd, OwnedFd},
-        process::Stdio,
-    };
+use super::bubblewrap::PORT;
 
-    use nix::sys::{
-        prctl,
-        resource::{Resource, getrlimit, setrlimit},
-    };
-    use rustix::net::{
-        RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
-        SendFlags, recvmsg, sendmsg,
-    };
-    use tokio::{
-        io::Interest,
-        net::{TcpListener, UnixStream},
-    };
+/// The most processes and threads in one sandbox. The system does not hold root to it.
+const MAX_TASKS: u64 = 1024;
 
-    use super::PORT;
+/// Room for a listener of each IP version.
+const SPACE: usize = rustix::cmsg_space!(ScmRights(2));
 
-    /// The most processes and threads in one sandbox. The system does not hold root to it.
-    const MAX_TASKS: u64 = 1024;
+/// The arena's end of a link.
+pub(crate) struct Link(UnixStream);
 
-    /// Room for a listener of each IP version.
-    const SPACE: usize = rustix::cmsg_space!(ScmRights(2));
-
-    /// The arena's end of a link.
-    pub(crate) struct Link(UnixStream);
-
-    impl Link {
-        /// Also returns the sandbox's standard input.
-        pub fn new() -> io::Result<(Self, Stdio)> {
-            let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
-            ours.set_nonblocking(true)?;
-            Ok((Self(UnixStream::from_std(ours)?), OwnedFd::from(theirs).into()))
-        }
-
-        /// Waits for the listeners. There are none if the sandbox has ended.
-        pub async fn listeners(self) -> io::Result<Vec<TcpListener>> {
-            let receive = || {
-                let mut space = [MaybeUninit::uninit(); SPACE];
-                let mut control = RecvAncillaryBuffer::new(&mut space);
-                recvmsg(&self.0, &mut [IoSliceMut::new(&mut [0])], &mut control, RecvFlags::CMSG_CLOEXEC)?;
-                let Some(RecvAncillaryMessage::ScmRights(sockets)) = control.drain().next() else {
-                    return Ok(Vec::new());
-                };
-                let listen = |socket: OwnedFd| {
-                    let listener = std::net::TcpListener::from(socket);
-                    listener.set_nonblocking(true)?;
-                    TcpListener::from_std(listener)
-                };
-                sockets.map(listen).collect()
-            };
-            self.0.async_io(Interest::READABLE, receive).await
-        }
+impl Link {
+    /// Also returns the sandbox's standard input.
+    pub fn new() -> io::Result<(Self, Stdio)> {
+        let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
+        ours.set_nonblocking(true)?;
+        Ok((Self(UnixStream::from_std(ours)?), OwnedFd::from(theirs).into()))
     }
 
-    /// What the first process in a sandbox does before it starts the bot.
-    pub fn prepare_sandbox(has_link: bool) -> io::Result<()> {
-        // A file that the user's shell left open would be a way out.
-        let inherited: Vec<i32> = procfs::process::Process::myself()
-            .and_then(|own| own.fd())
-            .map_err(io::Error::other)?
-            .flatten()
-            .map(|open| open.fd)
-            .collect();
-        for descriptor in inherited.into_iter().filter(|&descriptor| descriptor > 2) {
-            // The listing's own descriptors are closed already.
-            let _ = nix::unistd::close(descriptor);
-        }
-        // Or the bot could run code in this process, which no meter watches.
-        prctl::set_dumpable(false)?;
-        let tasks = getrlimit(Resource::RLIMIT_NPROC)?.1.min(MAX_TASKS);
-        setrlimit(Resource::RLIMIT_NPROC, tasks, tasks)?;
-        if has_link {
-            let mut listeners = vec![std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, PORT))?];
-            listeners.extend(std::net::TcpListener::bind((Ipv6Addr::LOCALHOST, PORT)));
-            let sockets: Vec<_> = listeners.iter().map(AsFd::as_fd).collect();
+    /// Waits for the listeners. There are none if the sandbox has ended.
+    pub async fn listeners(self) -> io::Result<Vec<TcpListener>> {
+        let receive = || {
             let mut space = [MaybeUninit::uninit(); SPACE];
-            let mut control = SendAncillaryBuffer::new(&mut space);
-            control.push(SendAncillaryMessage::ScmRights(&sockets));
-            sendmsg(io::stdin(), &[IoSlice::new(&[0])], &mut control, SendFlags::empty())?;
-        }
-        Ok(())
+            let mut control = RecvAncillaryBuffer::new(&mut space);
+            recvmsg(&self.0, &mut [IoSliceMut::new(&mut [0])], &mut control, RecvFlags::CMSG_CLOEXEC)?;
+            let Some(RecvAncillaryMessage::ScmRights(sockets)) = control.drain().next() else {
+                return Ok(Vec::new());
+            };
+            let listen = |socket: OwnedFd| {
+                let listener = std::net::TcpListener::from(socket);
+                listener.set_nonblocking(true)?;
+                TcpListener::from_std(listener)
+            };
+            sockets.map(listen).collect()
+        };
+        self.0.async_io(Interest::READABLE, receive).await
     }
 }
 
-#[cfg(not(target_os = "linux"))]
-mod other {
-    use std::{io, process::Stdio};
-
-    use tokio::net::TcpListener;
-
-    /// There are no sandboxes here, and so no links.
-    pub(crate) enum Link {}
-
-    impl Link {
-        pub fn new() -> io::Result<(Self, Stdio)> {
-            Err(io::ErrorKind::Unsupported.into())
-        }
-
-        pub async fn listeners(self) -> io::Result<Vec<TcpListener>> {
-            match self {}
-        }
+/// What the first process in a sandbox does before it starts the bot.
+pub fn prepare_sandbox(has_link: bool) -> io::Result<()> {
+    // A file that the user's shell left open would be a way out.
+    let inherited: Vec<i32> = procfs::process::Process::myself()
+        .and_then(|own| own.fd())
+        .map_err(io::Error::other)?
+        .flatten()
+        .map(|open| open.fd)
+        .collect();
+    for descriptor in inherited.into_iter().filter(|&descriptor| descriptor > 2) {
+        // The listing's own descriptors are closed already.
+        let _ = nix::unistd::close(descriptor);
     }
+    // Or the bot could run code in this process, which no meter watches.
+    prctl::set_dumpable(false)?;
+    let tasks = getrlimit(Resource::RLIMIT_NPROC)?.1.min(MAX_TASKS);
+    setrlimit(Resource::RLIMIT_NPROC, tasks, tasks)?;
+    if has_link {
+        let mut listeners = vec![std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, PORT))?];
+        listeners.extend(std::net::TcpListener::bind((Ipv6Addr::LOCALHOST, PORT)));
+        let sockets: Vec<_> = listeners.iter().map(AsFd::as_fd).collect();
+        let mut space = [MaybeUninit::uninit(); SPACE];
+        let mut control = SendAncillaryBuffer::new(&mut space);
+        control.push(SendAncillaryMessage::ScmRights(&sockets));
+        sendmsg(io::stdin(), &[IoSlice::new(&[0])], &mut control, SendFlags::empty())?;
+    }
+    Ok(())
 }

@@ -5,13 +5,15 @@
 
 mod bubblewrap;
 mod layout;
+#[cfg(target_os = "linux")]
 mod link;
 mod mounts;
 mod toolchain;
 
 pub use bubblewrap::SANDBOX_COMMAND;
-pub(crate) use bubblewrap::Sandbox;
+pub(crate) use bubblewrap::{PORT, Sandbox};
 pub(crate) use layout::Sandboxes;
 #[cfg(target_os = "linux")]
+pub(crate) use link::Link;
+#[cfg(target_os = "linux")]
 pub use link::prepare_sandbox;
-pub(crate) use link::{Link, PORT};

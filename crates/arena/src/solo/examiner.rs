@@ -1,0 +1,108 @@
+//! Putting a position to any kind of player, for `ask` and the puzzles.
+
+use std::{
+    io,
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use engine::{Bot, Budget, Limits, TurnClock};
+use protocol::{ServerMessage, Setup, State, View};
+use runner::{Cause, Failure, Guest, Launcher, PlayerKind, Reply, SpecError, timeout};
+use tokio::task::spawn_blocking;
+use uttt_core::{Game, Position, Scoresheet, Seats, TimeControl, Variant};
+
+/// A player that is ready to be asked.
+pub(super) enum Examinee<'a> {
+    BuiltIn(Arc<Mutex<Box<dyn Bot>>>),
+    Guest(Box<Guest<'a>>),
+}
+
+/// Stands in for a server.
+pub(super) struct Examiner<'a> {
+    pub launcher: &'a Launcher<'a>,
+    /// The time that the player is told it has, and whether it is held to that.
+    pub control: TimeControl,
+    pub is_timed: bool,
+    pub room: &'static str,
+    pub game_id: String,
+    /// The number of the last prompt.
+    pub turn: u64,
+}
+
+/// Each ply before the end of `sheet` at which the same side was to move, with its position.
+pub(super) fn earlier_turns(sheet: &Scoresheet) -> impl Iterator<Item = (usize, Position)> {
+    let turns = sheet.positions().enumerate().take(sheet.moves().len());
+    turns.filter(|(_, position)| position.to_move() == sheet.position().to_move())
+}
+
+impl<'a> Examiner<'a> {
+    /// Starts a built-in player or a program.
+    pub async fn start(&self, variant: Variant, seed: u64) -> Result<Examinee<'a>, Failure> {
+        let PlayerKind::BuiltIn(spec) = &self.launcher.entrant.kind else {
+            return Ok(Examinee::Guest(Guest::launch(self.launcher).await?.into()));
+        };
+        let bot = spec.clone().with_bank(self.control.bank_ms > 0).build(variant, seed, Limits::default());
+        let bot = bot.map_err(|error| runner::Error::Spec(SpecError::BuiltIn(error)))?;
+        Ok(Examinee::BuiltIn(Arc::new(Mutex::new(bot))))
+    }
+
+    /// Tells `guest` its side. A CodinGame bot learns the board only from the moves, so it gets its earlier turns.
+    pub async fn seat(&mut self, guest: &mut Guest<'_>, sheet: &Scoresheet) -> Result<(), Failure> {
+        let (position, name) = (sheet.position(), self.launcher.name.clone());
+        let room = self.room.parse().expect("a plain name");
+        let setup = Setup::new(position.to_move(), room, name, position.variant(), String::new());
+        guest.hear(ServerMessage::Setup(setup)).await?;
+        for (ply, position) in earlier_turns(sheet).filter(|_| self.launcher.entrant.is_stdio()) {
+            let state = self.prompt(sheet, ply, &position);
+            self.in_time(guest.lead(state, ply, sheet.moves()[ply])).await?;
+        }
+        Ok(())
+    }
+
+    /// The player's legal move at the end of `sheet`.
+    pub async fn ask(&mut self, player: &mut Examinee<'_>, sheet: &Scoresheet) -> Result<Reply, Failure> {
+        let position = *sheet.position();
+        let reply = match player {
+            Examinee::BuiltIn(bot) => {
+                let (bot, control, bank) = (bot.clone(), self.control, self.control.bank());
+                let clock =
+                    control.time_left(bank, false).map(|time_left| TurnClock { control, time_left, bank });
+                let search = spawn_blocking(move || {
+                    let mut bot = bot.lock().ok()?;
+                    let deadline = clock.map(|clock| Instant::now() + bot.think_time(&position, clock));
+                    Some(Reply { cell: bot.choose(&position, &Budget { deadline, stop: None })?, note: None })
+                });
+                search.await.map_err(|error| runner::Error::Io(io::Error::from(error)))?
+            }
+            Examinee::Guest(guest) => {
+                let state = self.prompt(sheet, sheet.moves().len(), &position);
+                self.in_time(guest.ask(state)).await?
+            }
+        };
+        let reply = reply.ok_or(Cause::Resigned)?;
+        position.check(reply.cell).map_err(|why| Cause::Illegal(reply.cell, why))?;
+        Ok(reply)
+    }
+
+    /// The prompt of a server in `position`, which is `ply` moves into `sheet`.
+    fn prompt(&mut self, sheet: &Scoresheet, ply: usize, position: &Position) -> State {
+        self.turn += 1;
+        let TimeControl { move_ms, bank_ms, increment_ms, .. } = self.control;
+        let time_left_ms = [move_ms, bank_ms].into_iter().filter(|&ms| ms > 0).min();
+        let view = View::new(position, sheet.moves()[..ply].last().copied());
+        let mut state = State::new(view, self.turn, self.game_id.clone(), time_left_ms);
+        state.banks_ms = (bank_ms > 0).then_some(Seats::new(bank_ms, bank_ms));
+        state.increment_ms = (bank_ms > 0).then_some(increment_ms);
+        state
+    }
+
+    /// Any answer may come from a program that has just started, so each gets the time of a first move.
+    async fn in_time<T>(&self, answer: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+        let Some(limit) = self.control.time_left(None, true).filter(|_| self.is_timed) else {
+            return answer.await;
+        };
+        let margin = Duration::from_millis(self.control.margin_ms.into());
+        timeout(limit + margin, answer).await.ok_or(Cause::Late(limit))?
+    }
+}
