@@ -184,3 +184,16 @@ fn two_spellings_of_a_name_in_a_roster_are_one_name() {
         &format!("two players are named {COMPOSED}"),
     );
 }
+
+#[test]
+fn each_way_of_scheduling_keeps_the_name_under_which_its_folders_resume() {
+    for (line, name) in [
+        ("rate first", "1-b0eeadb15680cd33"),
+        ("tournament random first next --gauntlet next", "1-2fa6760878f455e5"),
+        ("match random first --sprt 0,10", "1-8e991c0532fc0f3e"),
+    ] {
+        let dir = TestDir::new();
+        dir.json(&format!("{line} --games 2 --move-ms 60000 --out m"));
+        assert_eq!(dir.games("m")[0]["id"], format!("{name}-0-0"), "{line}");
+    }
+}

@@ -40,9 +40,9 @@ fn a_bot_over_the_limit_loses_each_such_game() {
 #[test]
 fn reserved_address_space_and_shared_pages_are_not_held_against_a_bot() {
     let shared = format!("held = b'x' * (45 << 20)\n{}", workers("pass"));
-    for start in ["import mmap\nreserved = mmap.mmap(-1, 1 << 30)", &shared] {
+    all_at_once(["import mmap\nreserved = mmap.mmap(-1, 1 << 30)", &shared], |start| {
         assert_eq!(faults(start, "print(move)"), [""; 0]);
-    }
+    });
 }
 
 #[test]

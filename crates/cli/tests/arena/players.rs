@@ -130,3 +130,10 @@ fn a_roster_runs_each_bot_in_its_folder() {
         &format!("João ({player}) cannot start: it is to run in class{MAIN_SEPARATOR}ada's"),
     );
 }
+
+#[test]
+fn a_wrong_name_is_a_usage_error_and_cannot_steer_the_terminal() {
+    let output = TestDir::new().run("tournament random first --gauntlet '\x1b[2J'");
+    assert_eq!(output.code, Some(2));
+    assert_contains(&output.err, r"no player is named \u{1b}[2J. There are random, first");
+}
