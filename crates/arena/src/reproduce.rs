@@ -1,15 +1,11 @@
 //! The `uttt check` and `uttt ask` commands that put a bot back where it went wrong.
 
 use records::{BotOrigin, PlayedGame};
+use runner::{Entrant, PlayerKind, shell};
 use uttt_core::{Game, Player, Position, Reason, Scoresheet, TimeControl, Variant};
 
-use crate::{
-    entrant::{Entrant, PlayerKind},
-    plan::{
-        CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Settings,
-        default_move_ms,
-    },
-    shell,
+use crate::plan::{
+    CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Settings, default_move_ms,
 };
 
 /// Stands in a command for a bot that the records do not tell how to start.
@@ -35,11 +31,8 @@ pub(crate) fn ask_command(origin: Option<&BotOrigin>, game: &PlayedGame, seat: P
     words.extend(shuffle_seed.into_iter().flat_map(|seed| ["--codingame".into(), "--seed".into(), seed]));
     if !matches!(spec.parse(), Ok(PlayerKind::Stdio(_))) {
         let bank_ms = if record.bank_ms > 0 { game.bank_ms_at(seat, ply).clamp(1, MAX_FLAG_MS) } else { 0 };
-        let times =
-            [("--move-ms", record.move_ms), ("--bank-ms", bank_ms), ("--increment-ms", record.increment_ms)];
-        words.extend(
-            times.into_iter().filter(|&(_, ms)| ms > 0).flat_map(|(flag, ms)| [flag.into(), ms.to_string()]),
-        );
+        let told = TimeControl::per_move(record.move_ms).with_bank(bank_ms, record.increment_ms);
+        words.extend(time_flags(told, TimeControl::default()));
     }
     shell::line(words, origin.and_then(|origin| origin.folder.as_deref()))
 }
@@ -56,7 +49,7 @@ pub(crate) fn command(
     let mut control = settings.time_control;
     let plies = last_turn(game, seat);
     // A CodinGame bot starts the game over. Any other starts at that move, with the time that it had then.
-    if !matches!(entrant.kind, PlayerKind::Stdio(_)) {
+    if !entrant.is_stdio() {
         if control.move_ms > 0 && game.record.reason == Reason::Timeout && game.has_moved(seat) {
             control.first_move_ms = control.move_ms;
         }
