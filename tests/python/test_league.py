@@ -264,3 +264,46 @@ def test_only_its_own_key_reads_a_bots_notes(league, server, spawn):
     league("rekey", "class", "ada")
     with pytest.raises(urllib.error.HTTPError, match="401"):
         writers(f"/api/games/{game}?key={keys['ada']}")
+
+
+def test_a_report_the_leaderboard_and_a_league_agree_on_repeats_faults_and_ranks(
+    league, start_server, tmp_path
+):
+    def games(**fields):
+        """Ada wins four against each, of which one is a repeat. Only João loses by faults."""
+        for loser, reason in [("João", "timeout"), ("007", "resign")]:
+            for number, x in enumerate([0, 1, 2, 2]):
+                yield {
+                    **{"format": 1, "id": f"{fields}-{loser}-{number}", "variant": "classic", "rated": True},
+                    **{"players": {"1": "ada", "2": loser}, "starter": 1, "moves": [[x, 0]]},
+                    **{"winner": 1, "reason": reason, **fields},
+                }
+
+    def uttt(*arguments):
+        done = subprocess.run([binary("uttt"), *arguments], cwd=tmp_path, capture_output=True, check=True)
+        return done.stdout.decode()
+
+    league("create", "class", "--variant", "classic")
+    keys = league("enroll", "class", "--name", "ada", "--name", "João", "--name", "007")
+    (tmp_path / "casual.json").write_text(json.dumps(list(games())))
+    (tmp_path / "league.json").write_text(json.dumps(list(games(league="class", versions={1: "1", 2: "1"}))))
+    uttt("import", "casual.json", "league.json", "--db", "games.db")
+    report = json.loads(uttt("report", "casual.json", "--json", "--out", "out"))["players"]
+    server = start_server()
+    board = server.get("/api/leaderboard?variant=classic")["players"]
+    ladder = server.get("/api/leagues/class")["players"]
+
+    for players in (report, board, ladder):
+        lines = [(it["rank"], it["name"], it["wins"], it["losses"]) for it in players]
+        assert lines == [(1, "ada", 8, 0), (2, "007", 0, 4), (2, "João", 0, 4)]
+    assert [[it["faults"] for it in players] for players in (report, ladder)] == [[0, 0, 4]] * 2
+    assert [[it["distinct_games"] for it in players] for players in (board, ladder)] == [[6, 3, 3]] * 2
+    assert [it["rating"] for it in board] == pytest.approx([it["rating"] for it in report], abs=0.06)
+
+    tables = [
+        (tmp_path / "out/standings.csv").read_text("utf-8"),
+        league("standings", "class", "--format", "csv"),
+    ]
+    for text in (*tables, keys):
+        assert text[0] == "\ufeff" and sorted(row["name"] for row in rows(text)) == ["'007", "João", "ada"]
+    assert [[row["rank"] for row in rows(text)] for text in tables] == [["1", "2", "2"]] * 2

@@ -99,3 +99,14 @@ fn a_name_is_one_player_however_an_editor_spelt_it() {
     assert_eq!(dir.run("import edited.jsonl --db games.db").code, Some(0));
     assert_eq!(dir.run("export --db games.db --player 'Ada L'").out.lines().count(), 6);
 }
+
+#[cfg(unix)]
+#[test]
+fn an_endless_file_is_refused_by_each_command() {
+    let dir = TestDir::new();
+    for command in ["import --db games.db", "report", "review", "solve --from"] {
+        let refused = dir.run(&format!("{command} /dev/zero"));
+        assert_eq!(refused.code, Some(1), "{command}");
+        assert_contains(&refused.err, "/dev/zero: line 1: over 16 MB");
+    }
+}
