@@ -22,7 +22,7 @@ use uttt_core::Cell;
 use crate::{
     Agent, Error, Results, Turn,
     address::Address,
-    session::{Controller, Listener, Session, Wait},
+    session::{AgentSession, Controller, Listener, Wait},
 };
 
 /// How often the connection is polled while the agent thinks.
@@ -146,7 +146,8 @@ impl Client {
         choose: impl FnMut(&Turn) -> Option<Cell> + Send + 'static,
     ) -> Result<Results, Error> {
         let listener: Listener = Box::new(listen);
-        let session = Session::new(Address::parse(&self.url)?, self.hello.clone(), self.controller, listener);
+        let session =
+            AgentSession::new(Address::parse(&self.url)?, self.hello.clone(), self.controller, listener);
         let session = Arc::new(Mutex::new(session));
         let shared = Arc::clone(&session);
         let stop = Arc::clone(&self.stop);
@@ -163,7 +164,7 @@ impl Client {
         poll_until_done(&session, &stop)
     }
 
-    fn think(&self, mut choose: impl FnMut(&Turn) -> Option<Cell>, shared: &Mutex<Session>) {
+    fn think(&self, mut choose: impl FnMut(&Turn) -> Option<Cell>, shared: &Mutex<AgentSession>) {
         let mut seeds = Xoshiro256PlusPlus::seed_from_u64(self.seed.unwrap_or_else(rand::random));
         let mut session = lock(shared);
         while !session.has_ended() && !self.stop.load(Ordering::Relaxed) {
@@ -195,11 +196,11 @@ impl Client {
     }
 }
 
-fn lock(session: &Mutex<Session>) -> MutexGuard<'_, Session> {
+fn lock(session: &Mutex<AgentSession>) -> MutexGuard<'_, AgentSession> {
     session.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn poll_until_done(shared: &Mutex<Session>, stop: &AtomicBool) -> Result<Results, Error> {
+fn poll_until_done(shared: &Mutex<AgentSession>, stop: &AtomicBool) -> Result<Results, Error> {
     loop {
         thread::park_timeout(POLL_INTERVAL);
         let mut session = match shared.try_lock() {

@@ -34,7 +34,7 @@ pub(crate) enum Controller {
     Person,
 }
 
-pub(crate) struct Session {
+pub(crate) struct AgentSession {
     address: Address,
     hello: Hello,
     connection: Option<Connection>,
@@ -56,7 +56,7 @@ pub(crate) struct Session {
     end: Option<Result<(), Error>>,
 }
 
-impl Session {
+impl AgentSession {
     pub(crate) fn new(address: Address, hello: Hello, controller: Controller, listener: Listener) -> Self {
         Self {
             address,

@@ -122,7 +122,9 @@ impl LocalClient {
 
     /// Sends any bytes, to be judged as a message from a socket is.
     pub fn send_raw(&self, message: &[u8]) {
-        self.connection.iter().for_each(|(conn, _)| self.hub.receive(*conn, message));
+        if let Some((conn, _)) = self.connection {
+            self.hub.receive(conn, message);
+        }
     }
 
     /// The next message, or `None` once the server has closed this client. It loses nothing if cancelled.

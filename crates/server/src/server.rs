@@ -32,7 +32,9 @@ impl Server {
         let is_local =
             |listener: &TcpListener| listener.local_addr().is_ok_and(|address| address.ip().is_loopback());
         let router = http::guarded(router, self.0.clone(), listeners.iter().all(is_local));
-        listeners.into_iter().for_each(|listener| self.0.accept(listener, router.clone()));
+        for listener in listeners {
+            self.0.accept(listener, router.clone());
+        }
         shutdown.await;
         tracing::info!("stopping");
         self.0.stop().await

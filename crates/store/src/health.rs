@@ -20,7 +20,7 @@ enum Integrity {
 }
 
 #[derive(Default)]
-struct State {
+struct Findings {
     last_failure: Option<String>,
     committing_since: Option<Instant>,
     integrity: Integrity,
@@ -30,7 +30,7 @@ struct State {
 }
 
 #[derive(Default)]
-pub(crate) struct Health(Mutex<State>);
+pub(crate) struct Health(Mutex<Findings>);
 
 impl Health {
     pub fn trouble(&self, now: Instant) -> Option<String> {

@@ -13,7 +13,7 @@ use rusqlite::{Connection, Result};
 use serde::Serialize;
 use uttt_core::Variant;
 
-use crate::tally::Tally;
+use crate::tally::HeadToHead;
 
 /// The ratings from one variant's games outside leagues.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -28,12 +28,13 @@ pub struct Leaderboard {
 #[derive(Default)]
 pub(crate) struct Tallies {
     names: Vec<String>,
-    pairs: Vec<Tally>,
+    pairs: Vec<HeadToHead>,
 }
 
 impl Tallies {
     pub fn read(connection: &Connection, variant: Variant) -> Result<Self> {
-        let sql = format!("SELECT a, b, {} FROM tallies WHERE variant = ? ORDER BY a, b", Tally::COLUMNS);
+        let sql =
+            format!("SELECT a, b, {} FROM tallies WHERE variant = ? ORDER BY a, b", HeadToHead::COLUMNS);
         let mut statement = connection.prepare_cached(&sql)?;
         let mut rows = statement.query([variant.to_string()])?;
         let mut indexes = HashMap::new();
@@ -45,7 +46,7 @@ impl Tallies {
                     tallies.names.len() - 1
                 }))
             };
-            let pair = Tally::read(player(0)?, player(1)?, row)?;
+            let pair = HeadToHead::read(player(0)?, player(1)?, row)?;
             tallies.pairs.push(pair);
         }
         Ok(tallies)
@@ -64,7 +65,7 @@ impl Tallies {
         for pair in &self.pairs {
             pair.credit(&mut players);
         }
-        let evidence: Vec<_> = self.pairs.iter().map(Tally::evidence).collect();
+        let evidence: Vec<_> = self.pairs.iter().map(HeadToHead::evidence).collect();
         let rated = rate_groups(players, &evidence, Trial::Game);
         let groups =
             rated.iter().map(|group| group.iter().map(|player| player.name.clone()).collect()).collect();
@@ -118,7 +119,7 @@ mod tests {
 
     fn tallies(wins: u64) -> Result<Tallies, &'static str> {
         let results = uttt_core::Wdl { wins, draws: 0, losses: 1 };
-        let pairs = vec![Tally { a: 0, b: 1, all: results, distinct: results }];
+        let pairs = vec![HeadToHead { a: 0, b: 1, all: results, distinct: results }];
         Ok(Tallies { names: vec!["ada".into(), "bob".into()], pairs })
     }
 

@@ -10,7 +10,7 @@ use crate::{
     filter::Filter,
     league::{Entry, KeyHash, LeagueResults, LeagueSettings, Online, RatedGame},
     queries,
-    tally::Tally,
+    tally::HeadToHead,
 };
 
 /// A bot's story is told from this many of its latest games.
@@ -84,12 +84,12 @@ pub(crate) fn results(connection: &Connection, league: &LeagueName) -> Result<Le
             last_played: row.get(4)?,
         });
     }
-    let sql = format!("SELECT a, b, {} FROM entry_tallies WHERE league = ?", Tally::COLUMNS);
+    let sql = format!("SELECT a, b, {} FROM entry_tallies WHERE league = ?", HeadToHead::COLUMNS);
     let mut statement = snapshot.prepare_cached(&sql)?;
     let mut rows = statement.query([league.as_str()])?;
     while let Some(row) = rows.next()? {
         if let Some((&a, &b)) = indexes.get(&row.get(0)?).zip(indexes.get(&row.get(1)?)) {
-            results.tallies.push(Tally::read(a, b, row)?);
+            results.tallies.push(HeadToHead::read(a, b, row)?);
         }
     }
     Ok(results)

@@ -179,7 +179,9 @@ impl LiveDatabase {
         let dumped = self.dump(rescue_files);
         if dumped.is_err() {
             // The next attempt writes them all again.
-            rescue_files.drain(known_files..).for_each(|file| drop(fs::remove_file(file)));
+            for file in rescue_files.drain(known_files..) {
+                let _ = fs::remove_file(file);
+            }
         }
         dumped?;
         database::checkpoint_on_close(&self.connection, false)?;

@@ -22,7 +22,7 @@ pub enum Batch {
 }
 
 #[derive(Default)]
-struct State {
+struct Backlog {
     games: Vec<Arc<GameRow>>,
     /// How the first game since the writer last looked is to be committed.
     arrival: Option<Batch>,
@@ -34,7 +34,7 @@ struct State {
 
 #[derive(Default)]
 pub(crate) struct Queue {
-    state: Mutex<State>,
+    state: Mutex<Backlog>,
     changed: Condvar,
 }
 

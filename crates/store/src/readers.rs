@@ -40,7 +40,9 @@ impl Readers {
     /// Closes every connection, once its query has ended.
     pub fn close(&self) {
         loop {
-            self.running_check.lock().iter().for_each(InterruptHandle::interrupt);
+            if let Some(check) = &*self.running_check.lock() {
+                check.interrupt();
+            }
             if let Some(mut location) = self.location.try_write_for(POLL) {
                 *location = None;
                 return self.idle.lock().clear();

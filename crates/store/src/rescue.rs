@@ -22,7 +22,9 @@ pub(crate) fn write(database: &Path, records: &[String]) -> Result<PathBuf> {
     let write = |path: &Path| -> io::Result<()> {
         let draft = Draft::of(path)?;
         let mut file = BufWriter::new(File::create_new(draft.path())?);
-        records.iter().try_for_each(|record| writeln!(file, "{record}"))?;
+        for record in records {
+            writeln!(file, "{record}")?;
+        }
         file.flush()?;
         draft.finish(model.as_ref())?;
         draft.publish()

@@ -72,5 +72,8 @@ fn add_leagues(connection: &Connection) -> Result<()> {
         }
     }
     let mut update = connection.prepare("UPDATE games SET league = ? WHERE seq = ?")?;
-    in_leagues.into_iter().try_for_each(|values| update.execute(values).map(drop))
+    for values in in_leagues {
+        update.execute(values)?;
+    }
+    Ok(())
 }

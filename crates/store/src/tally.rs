@@ -7,7 +7,7 @@ use uttt_core::Wdl;
 
 /// The results of the player with index `a` against that with index `b`.
 #[derive(Clone, Copy, Debug, Hash)]
-pub(crate) struct Tally {
+pub(crate) struct HeadToHead {
     pub a: usize,
     pub b: usize,
     pub all: Wdl,
@@ -15,7 +15,7 @@ pub(crate) struct Tally {
     pub distinct: Wdl,
 }
 
-impl Tally {
+impl HeadToHead {
     /// The columns that [`read`](Self::read) takes, after those that name the two players.
     pub const COLUMNS: &str = "wins, draws, losses, distinct_wins, distinct_draws, distinct_losses";
 

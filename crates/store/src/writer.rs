@@ -99,9 +99,11 @@ impl Writer {
                 if is_tick {
                     self.inspect()?;
                 }
-                games
-                    .chunks(MAX_GROUP)
-                    .try_for_each(|group| self.insert(group).map(|()| stored += group.len()))
+                for group in games.chunks(MAX_GROUP) {
+                    self.insert(group)?;
+                    stored += group.len();
+                }
+                Ok(())
             });
             queue.remove_oldest(stored);
             if games.len() > answered {

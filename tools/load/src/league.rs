@@ -41,17 +41,17 @@ const MEASURED: Duration = Duration::from_secs(30);
 
 #[derive(Deserialize)]
 struct Table {
-    players: Vec<Standing>,
+    players: Vec<RatedBot>,
 }
 
 #[derive(Deserialize)]
-struct Standing {
+struct RatedBot {
     name: String,
     games: u64,
     rating: Option<f64>,
 }
 
-fn standings(server: &Process) -> Result<Vec<Standing>> {
+fn standings(server: &Process) -> Result<Vec<RatedBot>> {
     let answer = server.get("/api/leagues/open")?;
     Ok(serde_json::from_str::<Table>(answer.split_once("\r\n\r\n").context("no body")?.1)?.players)
 }
@@ -80,7 +80,7 @@ pub fn ladder() -> Result<()> {
     for bot in bots {
         bot.join().ok().context("a bot panicked")??;
     }
-    for Standing { name, games, rating } in table {
+    for RatedBot { name, games, rating } in table {
         eprintln!("{name}: {:.0} after {games} games", rating.context("a bot has no games")?);
     }
     eprintln!(
@@ -96,9 +96,10 @@ fn records() -> impl Iterator<Item = Record> {
     (0..STORED_GAMES).map(move |number| {
         let bot = rng.random_range(0..BOTS);
         let other = (bot + rng.random_range(0..440)).saturating_sub(220).min(BOTS - 1);
-        let opponent = match other == bot || rng.random_ratio(1, 5) {
-            true => format!("level:{}", 1 + other * 8 / BOTS),
-            false => format!("bot-{other}"),
+        let opponent = if other == bot || rng.random_ratio(1, 5) {
+            format!("level:{}", 1 + other * 8 / BOTS)
+        } else {
+            format!("bot-{other}")
         };
         let players = Seats::new(format!("bot-{bot}"), opponent);
         let mut record =
@@ -164,9 +165,10 @@ fn under_load(db: &Path, in_league: bool, pace: Duration) -> Result<(f64, f64, V
             // A new version plays without a pause.
             let version: u32 = rand::random();
             for bot in 0..BOTS {
-                let query = match in_league {
-                    true => format!("league=open&name=bot-{bot}&version={version}"),
-                    false => format!("room=game-{}&name=bot-{bot}&move_ms=5000", bot / 2),
+                let query = if in_league {
+                    format!("league=open&name=bot-{bot}&version={version}")
+                } else {
+                    format!("room=game-{}&name=bot-{bot}&move_ms=5000", bot / 2)
                 };
                 tokio::task::spawn_local(play(
                     driver::connect(address, "agent", &query).await?,

@@ -156,8 +156,12 @@ fn an_oversize_message_or_a_flood_is_closed() {
     for client in ["agent", "frontend"] {
         let mut flooder = server.connect(client, &format!("room={client}"));
         flooder.try_next();
-        (0..1000).for_each(|_| flooder.send("junk"));
-        (0..100).for_each(|_| drop(flooder.error("bad_json")));
+        for _ in 0..1000 {
+            flooder.send("junk");
+        }
+        for _ in 0..100 {
+            flooder.error("bad_json");
+        }
         assert_eq!(flooder.expect("close")["code"], 1008);
     }
     assert_eq!(play_out(&mut other_room).unwrap()["stored"], true);

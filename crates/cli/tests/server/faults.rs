@@ -58,9 +58,13 @@ fn an_update_is_serialised_once_however_many_watch() {
     let server = Server::start("");
     let [mut x, _o] = server.pair("");
     let mut viewers: Vec<_> = (0..50).map(|_| server.connect("frontend", "")).collect();
-    viewers.iter_mut().for_each(|viewer| drop(viewer.expect("update")));
+    for viewer in &mut viewers {
+        viewer.expect("update");
+    }
     x.play(4, 4);
-    viewers.iter_mut().for_each(|viewer| assert_eq!(viewer.expect("update")["moves"], json!([[4, 4]])));
+    for viewer in &mut viewers {
+        assert_eq!(viewer.expect("update")["moves"], json!([[4, 4]]));
+    }
     assert_eq!(server.metric("uttt_updates_total"), 1);
 }
 
@@ -78,7 +82,9 @@ fn past_the_cap_or_the_descriptor_limit_the_answer_is_server_full() {
         let server = Server::start_after(preparation, flags);
         let mut pair = [server.agent(""), server.agent("")];
         let mut viewers: Vec<_> = (2..cap).map(|_| server.connect("frontend", "room=idle")).collect();
-        viewers.iter_mut().for_each(|viewer| drop(viewer.expect("update")));
+        for viewer in &mut viewers {
+            viewer.expect("update");
+        }
         for _ in 0..20 {
             server.connect("frontend", "").turned_away("server_full");
         }
@@ -86,7 +92,9 @@ fn past_the_cap_or_the_descriptor_limit_the_answer_is_server_full() {
         assert_eq!(server.get("/api/games").0, 200);
 
         let mut players: Vec<_> = (2..cap).map(|room| server.agent(&format!("room=r{room}"))).collect();
-        viewers.into_iter().for_each(|viewer| drop(viewer.turned_away("server_full")));
+        for viewer in viewers {
+            viewer.turned_away("server_full");
+        }
         server.connect("agent", "").turned_away("server_full");
         players.pop();
         eventually("a place", || (server.metric("uttt_connections") < cap).then_some(()));

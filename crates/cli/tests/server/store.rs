@@ -57,7 +57,9 @@ fn whichever_files_are_deleted_health_says_so_and_every_game_is_saved() {
         wait_for_games(&server, &ids);
         // Stopped, so that it does not put the first file back before the last is gone.
         server.signal(Signal::STOP);
-        names.iter().for_each(|name| fs::remove_file(beside(&server, name)).unwrap());
+        for name in names {
+            fs::remove_file(beside(&server, name)).unwrap();
+        }
         server.signal(Signal::CONT);
         // Half of the cases are noticed by an idle server, and half may be by the next commit.
         if index % 2 == 0 {
@@ -261,7 +263,9 @@ fn every_game_announced_as_stored_survives_sigkill() {
         let mut pair = [server.agent(&query), server.agent(&query)];
         let announce = announce.clone();
         thread::spawn(move || {
-            std::iter::from_fn(|| play_out(&mut pair)).for_each(|over| announce.send(over).unwrap())
+            for over in std::iter::from_fn(|| play_out(&mut pair)) {
+                announce.send(over).unwrap();
+            }
         });
     }
     drop(announce);

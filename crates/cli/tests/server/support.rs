@@ -95,7 +95,9 @@ impl Server {
     /// Two agents in a game, which have both read its first state.
     pub fn pair(&self, query: &str) -> [Client; 2] {
         let mut pair = [self.agent(query), self.agent(query)];
-        pair.iter_mut().for_each(|agent| drop(agent.expect("state")));
+        for agent in &mut pair {
+            agent.expect("state");
+        }
         pair
     }
 

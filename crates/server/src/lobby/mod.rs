@@ -204,9 +204,9 @@ impl Lobby {
             .viewers
             .view_of(conn.client)
             .and_then(|(id, _)| self.rooms.update(id, &self.services));
-        seen.into_iter().for_each(|update| {
-            self.services.clients.send(conn.client, ServerMessage::Update(Box::new(update)))
-        });
+        if let Some(update) = seen {
+            self.services.clients.send(conn.client, ServerMessage::Update(Box::new(update)));
+        }
         Ok(conn)
     }
 
@@ -346,7 +346,9 @@ impl Lobby {
                 }
                 Some(ClientEvent::Left { id, forfeits_at }) => {
                     services.games.abandon(id, forfeits_at, &mut services.clients, services.now.at);
-                    services.viewers.remove(id).into_iter().for_each(|room| self.rooms.viewers_changed(room));
+                    if let Some(room) = services.viewers.remove(id) {
+                        self.rooms.viewers_changed(room);
+                    }
                     self.rooms.client_left(id);
                     self.leagues.client_left(id, forfeits_at.is_some(), services);
                     self.tickets.client_changed(id, services);

@@ -98,7 +98,9 @@ fn write_grid<const N: u8>(json: &mut Vec<u8>, digit: impl Fn(u8, u8) -> u8) {
     let opener = |index| if index == 0 { b'[' } else { b',' };
     for y in 0..N {
         json.push(opener(y));
-        (0..N).for_each(|x| json.extend_from_slice(&[opener(x), b'0' + digit(x, y)]));
+        for x in 0..N {
+            json.extend_from_slice(&[opener(x), b'0' + digit(x, y)]);
+        }
         json.push(b']');
     }
     json.push(b']');

@@ -8,7 +8,7 @@ use tokio::sync::{oneshot, watch};
 use uttt_core::{Game, Player, Score, Seats, Variant};
 
 use super::{
-    clients::{ClientKind, Profile, ProtocolVersion, Seat},
+    clients::{ClientKind, Placement, Profile, ProtocolVersion},
     games::{FinishedGame, GamePolicy, GameSpec, Participant},
     output::Close,
     services::Services,
@@ -204,7 +204,9 @@ impl Tickets {
         self.by_holder.insert(conn.client, id);
         // The protocol promises a seat at once. Each game's own `setup` replaces it.
         let room = "arena".parse().expect("a plain name");
-        services.clients.seat(conn.client, Seat { player: Player::X, room, variant: Variant::default() });
+        services
+            .clients
+            .seat(conn.client, Placement { player: Player::X, room, variant: Variant::default() });
         self.client_changed(conn.client, services);
         Some(conn)
     }
@@ -246,13 +248,15 @@ impl Tickets {
             services.clients.reset_refusals(holder);
             services.clients.seat(
                 holder,
-                Seat { player, room: spec.room.clone(), variant: spec.sheet.start().variant() },
+                Placement { player, room: spec.room.clone(), variant: spec.sheet.start().variant() },
             );
         }
         let game =
             services.start_game(spec, room, players, GamePolicy { scheduled: true, ..GamePolicy::default() });
         self.hosts.insert(game, host);
-        holders.into_iter().for_each(|holder| self.client_changed(holder, services));
+        for holder in holders {
+            self.client_changed(holder, services);
+        }
         game
     }
 
@@ -260,7 +264,9 @@ impl Tickets {
     pub fn game_finished(&mut self, game: Box<FinishedGame>, services: &mut Services) {
         let Some(host) = self.hosts.remove(&game.game) else { return };
         let mut score = Score::default();
-        game.record.winner.into_iter().for_each(|outcome| score.add(outcome));
+        if let Some(outcome) = game.record.winner {
+            score.add(outcome);
+        }
         let mut game_over = game.game_over.clone();
         game_over.match_scores = Some(score.wins);
         services.clients.announce(game.players, game_over, None, services.now.at);

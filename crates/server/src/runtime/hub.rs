@@ -37,7 +37,7 @@ const VIEWERS_PER_YIELD: usize = 8;
 const MANY_ROOMS: usize = 16;
 
 pub struct Hub {
-    state: Mutex<State>,
+    state: Mutex<Switchboard>,
     access: Access,
     is_arena: bool,
     store: Option<Store>,
@@ -48,7 +48,8 @@ pub struct Hub {
     stopping: CancellationToken,
 }
 
-struct State {
+/// All that is behind the lock: the lobby, and where its outputs go.
+struct Switchboard {
     lobby: Lobby,
     mailboxes: FxHashMap<ConnId, Arc<Mailbox>>,
     builtins: FxHashMap<ConnId, Builtin>,
@@ -60,7 +61,7 @@ fn now() -> Now {
     Now { at: Instant::now(), wall: SystemTime::now() }
 }
 
-impl State {
+impl Switchboard {
     fn post(&self, conns: [Option<ConnId>; 2], text: &Utf8Bytes) {
         for mailbox in conns.iter().flatten().filter_map(|conn| self.mailboxes.get(conn)) {
             mailbox.post(text.clone());
@@ -85,7 +86,7 @@ impl Hub {
         };
         let store =
             config.db.as_deref().map(|path| Store::open(path, config.max_db_mb, on_receipts)).transpose()?;
-        let state = State {
+        let state = Switchboard {
             lobby: Lobby::new(config, IdGenerator::new(rand::make_rng()), now()),
             mailboxes: FxHashMap::default(),
             builtins: FxHashMap::default(),
@@ -145,7 +146,7 @@ impl Hub {
         self.with_state(|state| event(&mut state.lobby))
     }
 
-    fn with_state<T>(&self, event: impl FnOnce(&mut State) -> T) -> T {
+    fn with_state<T>(&self, event: impl FnOnce(&mut Switchboard) -> T) -> T {
         let state = &mut *self.state.lock();
         state.lobby.advance_to(now());
         let result = event(state);
@@ -163,7 +164,7 @@ impl Hub {
         result
     }
 
-    fn carry_out(&self, output: Output, state: &mut State) {
+    fn carry_out(&self, output: Output, state: &mut Switchboard) {
         match output {
             Output::Send(conns, message) => state.post(conns, &to_text(&message)),
             Output::SendState(conns, game) => state.post(conns, &into_text(game.to_json())),
@@ -177,7 +178,9 @@ impl Hub {
                     .insert(conn, Builtin::spawn(conn, Source::Spec { spec, variant, seed }, &self.reports));
             }
             Output::Think(conn, prompt) => {
-                state.builtins.get_mut(&conn).into_iter().for_each(|it| it.think(prompt))
+                if let Some(builtin) = state.builtins.get_mut(&conn) {
+                    builtin.think(prompt);
+                }
             }
             Output::Store(record) => {
                 let batch = if state.lobby.rooms() < MANY_ROOMS { Batch::Now } else { Batch::Wait };
@@ -218,9 +221,10 @@ impl Hub {
         match &mut message {
             // A refusal quotes the message, and goes to the log and to viewers.
             Err(bad) => {
-                bad.refusal.message = match self.access.is_exposed_by(&String::from_utf8_lossy(text)) {
-                    true => self.access.redact(&bad.refusal.message),
-                    false => mask_keys(&bad.refusal.message),
+                bad.refusal.message = if self.access.is_exposed_by(&String::from_utf8_lossy(text)) {
+                    self.access.redact(&bad.refusal.message)
+                } else {
+                    mask_keys(&bad.refusal.message)
                 };
             }
             Ok(Action::Move { note, .. }) => {
@@ -232,7 +236,9 @@ impl Hub {
         if self.is_arena {
             let asked =
                 self.with(|lobby| lobby.with_tickets(|tickets, services| tickets.asked(conn, services)));
-            asked.into_iter().for_each(|(observer, ply)| observer.notify(ply));
+            if let Some((observer, ply)) = asked {
+                observer.notify(ply);
+            }
         }
         self.with(|lobby| lobby.receive(conn, message, text));
     }

@@ -125,7 +125,9 @@ impl Leagues {
         loop {
             let _ = self.refresh().await;
             let online = self.hub.with(|lobby| lobby.with_leagues(|leagues, _| leagues.take_online()));
-            self.hub.store().zip(online).into_iter().for_each(|(store, online)| store.set_online(online));
+            if let Some((store, online)) = self.hub.store().zip(online) {
+                store.set_online(online);
+            }
             sleep(POLL_INTERVAL).await;
         }
     }

@@ -48,7 +48,9 @@ impl Mailbox {
             change(&mut contents);
         }
         drop(contents);
-        waker.into_iter().for_each(Waker::wake);
+        if let Some(waker) = waker {
+            waker.wake();
+        }
     }
 
     pub fn post(&self, text: Utf8Bytes) {
@@ -109,7 +111,9 @@ mod tests {
     #[tokio::test]
     async fn a_client_that_never_reads_is_closed_and_its_backlog_freed() {
         let mailbox = Mailbox::default();
-        (0..=CAPACITY).for_each(|_| mailbox.post("state".into()));
+        for _ in 0..=CAPACITY {
+            mailbox.post("state".into());
+        }
         assert_eq!(mailbox.next().await, Mail::Close(Close::NotReading));
     }
 }

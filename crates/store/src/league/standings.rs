@@ -18,7 +18,7 @@ use serde::Serialize;
 use uttt_core::Variant;
 
 use super::settings::LeagueSettings;
-use crate::tally::Tally;
+use crate::tally::HeadToHead;
 
 /// A rating is provisional until it rests on this many distinct games.
 const SETTLED_GAMES: u64 = 30;
@@ -39,7 +39,7 @@ pub(crate) struct Entry {
 pub struct LeagueResults {
     pub(crate) entries: Vec<Entry>,
     /// These index `entries`.
-    pub(crate) tallies: Vec<Tally>,
+    pub(crate) tallies: Vec<HeadToHead>,
 }
 
 /// A bot that is connected.
@@ -137,7 +137,8 @@ impl Fit {
     pub fn new(variant: Variant, LeagueResults { entries, tallies }: LeagueResults) -> Self {
         let pin = |entry: &Entry| Level::named(&entry.name)?.published_rating(variant);
         let pinned: Vec<_> = entries.iter().map(pin).collect();
-        let ratings = anchored_ratings(&pinned, &tallies.iter().map(Tally::evidence).collect::<Vec<_>>());
+        let ratings =
+            anchored_ratings(&pinned, &tallies.iter().map(HeadToHead::evidence).collect::<Vec<_>>());
         let line = |(entry, rating): (&Entry, Rating)| Standing {
             rating,
             ..unrated(&entry.name, Some(&entry.version))

@@ -106,7 +106,7 @@ impl Profile {
 
 /// Where a client has been told that it sits.
 #[derive(Clone, Debug)]
-pub struct Seat {
+pub struct Placement {
     pub player: Player,
     pub room: RoomName,
     pub variant: Variant,
@@ -148,7 +148,7 @@ pub struct Client {
     resume_token: String,
     hold_time: Option<Duration>,
     hold: Option<Box<Hold>>,
-    seat: Option<Seat>,
+    seat: Option<Placement>,
     league: Option<Box<(LeagueName, Version)>>,
     games_left: Option<u32>,
     /// The lowest `turn` that it has not been sent.
@@ -266,7 +266,7 @@ impl Client {
         self.hold_time.map(|_| self.resume_token.as_str())
     }
 
-    pub(super) fn sit(&mut self, seat: Seat) {
+    pub(super) fn sit(&mut self, seat: Placement) {
         let before = self.setup();
         self.seat = Some(seat);
         let after = self.setup();
@@ -278,7 +278,7 @@ impl Client {
     }
 
     pub(super) fn setup(&self) -> Option<ServerMessage> {
-        let Seat { player, room, variant } = self.seat.clone()?;
+        let Placement { player, room, variant } = self.seat.clone()?;
         let mut setup = Setup::new(player, room, self.name.clone(), variant, self.resume_token.clone());
         (setup.league, setup.version) = self.league.as_deref().cloned().unzip();
         Some(ServerMessage::Setup(setup))
@@ -316,7 +316,9 @@ impl Client {
         self.address = address;
         self.refusals_in_a_row = 0;
         // A prompt from an old connection may never be answered.
-        self.owed.iter_mut().for_each(|owed| owed.blocks = false);
+        if let Some(owed) = &mut self.owed {
+            owed.blocks = false;
+        }
         (self.conn, self.hold.take())
     }
 

@@ -12,7 +12,7 @@ use std::{
 };
 
 pub use client::{
-    Client, ClientKind, Profile, ProtocolVersion, Seat, Unanswered, V2_LATE_TIMEOUT, check_name,
+    Client, ClientKind, Placement, Profile, ProtocolVersion, Unanswered, V2_LATE_TIMEOUT, check_name,
 };
 use engine::Spec;
 use protocol::{ErrorCode, GameOver, Refusal, SeriesOver, ServerMessage};
@@ -143,10 +143,12 @@ impl Clients {
     }
 
     /// Tells a client where it sits, now and whenever it resumes.
-    pub fn seat(&mut self, id: ClientId, seat: Seat) {
+    pub fn seat(&mut self, id: ClientId, seat: Placement) {
         let Some(client) = self.clients.get_mut(&id) else { return };
         client.sit(seat);
-        client.setup().into_iter().for_each(|setup| self.send(id, setup));
+        if let Some(setup) = client.setup() {
+            self.send(id, setup);
+        }
     }
 
     /// Notes a message from a client, and says whether it is the answer owed from a game that has ended.
@@ -176,7 +178,9 @@ impl Clients {
 
     /// Ends a client's run of refused messages.
     pub fn reset_refusals(&mut self, id: ClientId) {
-        self.clients.get_mut(&id).into_iter().for_each(|client| client.reset_refusals());
+        if let Some(client) = self.clients.get_mut(&id) {
+            client.reset_refusals();
+        }
     }
 
     /// Notes that a client's game has ended, perhaps before it answered.
@@ -269,11 +273,15 @@ impl Clients {
         self.outputs.extend(client.conn().map(|old| Output::Close(old, Close::Done("resumed elsewhere"))));
         let (conn, hold) = client.reconnect(address);
         client.log("resumed");
-        client.setup().into_iter().for_each(|setup| self.send(id, setup));
+        if let Some(setup) = client.setup() {
+            self.send(id, setup);
+        }
         self.changed(id);
         if let Some(hold) = hold {
             self.held.remove(&(hold.since, id));
-            hold.missed.into_iter().for_each(|message| self.send(id, message));
+            for message in hold.missed {
+                self.send(id, message);
+            }
             if let Some(why) = hold.then_close {
                 self.outputs.push_back(Output::Close(conn, why));
                 self.remove(id);
@@ -305,7 +313,9 @@ impl Clients {
 
     pub fn close_all(&mut self, why: Close, now: Instant) {
         let ids: BTreeSet<_> = self.clients.keys().copied().collect();
-        ids.into_iter().for_each(|id| self.close(id, why, now));
+        for id in ids {
+            self.close(id, why, now);
+        }
     }
 
     /// The client that has been held for longest.
@@ -337,8 +347,12 @@ impl Clients {
 
     fn remove(&mut self, id: ClientId) -> Option<Box<Client>> {
         let client = self.clients.remove(&id)?;
-        client.resume_token().map(|token| self.by_resume_token.remove(token));
-        client.held_since().map(|since| self.held.remove(&(since, id)));
+        if let Some(token) = client.resume_token() {
+            self.by_resume_token.remove(token);
+        }
+        if let Some(since) = client.held_since() {
+            self.held.remove(&(since, id));
+        }
         self.builtins.remove(&id);
         self.timers.set(id, None);
         Some(client)

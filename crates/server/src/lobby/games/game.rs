@@ -184,7 +184,9 @@ impl RunningGame {
 
     pub(super) fn note_cpu_use(&mut self, client: ClientId, cpu: CpuUse) {
         let seat = self.seat_of(client);
-        self.builtins[seat].iter_mut().for_each(|builtin| builtin.cpu += cpu);
+        if let Some(builtin) = &mut self.builtins[seat] {
+            builtin.cpu += cpu;
+        }
     }
 
     pub(super) fn note_refusal(

@@ -179,9 +179,10 @@ impl Games {
             return;
         };
         let is_human = clients.get(client).is_some_and(|client| client.kind() == ClientKind::Human);
-        match if is_human { None } else { game.count_refusal(refusal) } {
-            Some(verdict) => self.end(id, Ending::answered(verdict), clients, now),
-            None => self.resend_state(client, clients, now),
+        if !is_human && let Some(verdict) = game.count_refusal(refusal) {
+            self.end(id, Ending::answered(verdict), clients, now);
+        } else {
+            self.resend_state(client, clients, now);
         }
     }
 
@@ -193,11 +194,15 @@ impl Games {
 
     /// Keeps a refused message as evidence, if its sender is in a game.
     pub fn note_refusal(&mut self, client: ClientId, text: &[u8], refusal: &Refusal, cell: Option<Cell>) {
-        self.of_mut(client).into_iter().for_each(|(_, game)| game.note_refusal(client, text, refusal, cell));
+        if let Some((_, game)) = self.of_mut(client) {
+            game.note_refusal(client, text, refusal, cell);
+        }
     }
 
     pub fn note_cpu_use(&mut self, client: ClientId, cpu: CpuUse) {
-        self.of_mut(client).into_iter().for_each(|(_, game)| game.note_cpu_use(client, cpu));
+        if let Some((_, game)) = self.of_mut(client) {
+            game.note_cpu_use(client, cpu);
+        }
     }
 
     pub fn resign(&mut self, client: ClientId, clients: &mut Clients, now: Instant) -> Result<(), Refusal> {

@@ -23,7 +23,7 @@ use super::{
 use crate::{
     ids::{ClientId, ConnId, GameId, IdGenerator, RoomId},
     lobby::{
-        clients::{Client, ClientKind, Profile, Seat},
+        clients::{Client, ClientKind, Placement, Profile},
         games::FinishedGame,
         output::Close,
         services::Services,
@@ -165,8 +165,12 @@ impl Ladder {
         let id = conn.client;
         // The protocol promises a seat at once. Each game's own `setup` replaces it.
         let room = league.as_str().parse().expect("a league is named as a room is");
-        services.clients.seat(id, Seat { player: Player::X, room, variant: self.terms.settings.variant });
-        services.clients.get(id).into_iter().for_each(|client| client.log("joined a league"));
+        services
+            .clients
+            .seat(id, Placement { player: Player::X, room, variant: self.terms.settings.variant });
+        if let Some(client) = services.clients.get(id) {
+            client.log("joined a league");
+        }
         let skill = self.fit.skill(identity.name.as_str(), identity.version.as_str());
         self.matchmaker.join(id, skill.unwrap_or(Skill::NEW), services.now.at);
         self.by_name.insert(identity.name.clone(), id);
@@ -246,10 +250,14 @@ impl Ladder {
     }
 
     pub(super) fn void_games(&mut self, services: &mut Services) {
-        self.pairs.values_mut().for_each(|pair| pair.void(services));
+        for pair in self.pairs.values_mut() {
+            pair.void(services);
+        }
         self.changed.extend(self.pairs.keys());
         let now = services.now.at;
-        self.by_name.values().for_each(|id| self.matchmaker.pause(*id, now + PAUSE_AFTER_VOID, now));
+        for id in self.by_name.values() {
+            self.matchmaker.pause(*id, now + PAUSE_AFTER_VOID, now);
+        }
     }
 
     /// Once the league has ended, aborts its games and sends its bots away. False if that is not due.
@@ -295,7 +303,9 @@ impl Ladder {
 
     /// Has `game` asked for again with another room.
     pub fn room_is_taken(&mut self, game: &NextGame, services: &mut Services) {
-        self.pairs.get_mut(&game.pair).into_iter().for_each(|pair| pair.change_room(services));
+        if let Some(pair) = self.pairs.get_mut(&game.pair) {
+            pair.change_room(services);
+        }
         self.changed.insert(game.pair);
     }
 

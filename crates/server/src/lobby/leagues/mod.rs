@@ -80,11 +80,15 @@ impl Leagues {
     }
 
     pub fn client_changed(&mut self, id: ClientId, services: &Services) {
-        self.ladders.values_mut().for_each(|ladder| ladder.client_changed(id, services));
+        for ladder in self.ladders.values_mut() {
+            ladder.client_changed(id, services);
+        }
     }
 
     pub fn client_left(&mut self, id: ClientId, forfeits: bool, services: &Services) {
-        self.ladders.values_mut().for_each(|ladder| ladder.client_left(id, forfeits, services));
+        for ladder in self.ladders.values_mut() {
+            ladder.client_left(id, forfeits, services);
+        }
     }
 
     pub fn game_finished(&mut self, game: &FinishedGame, services: &mut Services) {
@@ -96,7 +100,9 @@ impl Leagues {
 
     /// Voids every running pair, after the server has stalled for so long that links may have given up on it.
     pub fn void_games(&mut self, services: &mut Services) {
-        self.ladders.values_mut().for_each(|ladder| ladder.void_games(services));
+        for ladder in self.ladders.values_mut() {
+            ladder.void_games(services);
+        }
     }
 
     /// Closes one league whose end has come. False if there is none.

@@ -10,7 +10,7 @@ use uttt_core::{Outcome, Player, Reason, Score, Scoresheet, Seats};
 use crate::{
     ids::{ClientId, GameId, RoomId},
     lobby::{
-        clients::Seat,
+        clients::Placement,
         games::{FinishedGame, GamePolicy, GameSpec, LeagueGame, Participant, Verdict},
         services::Services,
         time::Now,
@@ -137,7 +137,7 @@ impl Pair {
             services.clients.reset_refusals(side.client);
             services
                 .clients
-                .seat(side.client, Seat { player, room: self.room.clone(), variant: league.variant });
+                .seat(side.client, Placement { player, room: self.room.clone(), variant: league.variant });
         }
         let spec = GameSpec {
             id: self.record_ids.pop().expect("a pair that is over starts no game"),
@@ -180,7 +180,9 @@ impl Pair {
             }
             Some(_) => {}
         }
-        record.winner.into_iter().for_each(|outcome| self.score.add(outcome));
+        if let Some(outcome) = record.winner {
+            self.score.add(outcome);
+        }
         let mut game_over = game.game_over.clone();
         game_over.match_scores = Some(self.score.wins);
         services.clients.announce(game.players, game_over, None, services.now.at);

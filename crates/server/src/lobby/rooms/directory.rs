@@ -115,7 +115,9 @@ impl Directory {
     /// Forgets an empty room. `main` only goes back to the defaults, so that its last game is still seen.
     pub fn forget(&mut self, id: RoomId) {
         if id == RoomId::MAIN {
-            self.rooms.get_mut(&id).into_iter().for_each(|main| main.set_preset(self.defaults.clone()));
+            if let Some(main) = self.rooms.get_mut(&id) {
+                main.set_preset(self.defaults.clone());
+            }
         } else if let Some(room) = self.rooms.remove(&id) {
             self.by_name.remove(room.name());
         }
@@ -154,7 +156,9 @@ impl Directory {
             .filter(|(seat, it)| it.is_builtin() && chosen(*seat, it))
             .map(|(_, it)| it.client)
             .collect();
-        bots.iter().for_each(|bot| self.dismiss(*bot, Close::Done("dismissed"), services));
+        for bot in &bots {
+            self.dismiss(*bot, Close::Done("dismissed"), services);
+        }
         !bots.is_empty()
     }
 

@@ -183,7 +183,9 @@ impl Rooms {
     }
 
     pub fn client_changed(&mut self, client: ClientId) {
-        self.room_of(client).into_iter().for_each(|id| self.directory.touch(id));
+        if let Some(id) = self.room_of(client) {
+            self.directory.touch(id);
+        }
     }
 
     pub fn client_left(&mut self, client: ClientId) {

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     ids::{ClientId, GameId, RoomId},
     lobby::{
-        clients::{Client, ClientKind, Clients, Seat},
+        clients::{Client, ClientKind, Clients, Placement},
         games::{FinishedGame, GamePolicy, GameSpec, Participant},
         services::Services,
     },
@@ -222,7 +222,9 @@ impl Room {
         self.restart_series();
         if !has_a_seat {
             self.send_setup(client, clients);
-            clients.get(client).into_iter().for_each(|client| client.log("joined"));
+            if let Some(client) = clients.get(client) {
+                client.log("joined");
+            }
         }
     }
 
@@ -241,7 +243,8 @@ impl Room {
     /// A client that has both seats is told of the first.
     fn send_setup(&self, client: ClientId, clients: &mut Clients) {
         if let Some(player) = self.seats.find(|occupant| occupant.client == client) {
-            clients.seat(client, Seat { player, room: self.name.clone(), variant: self.settings.variant });
+            clients
+                .seat(client, Placement { player, room: self.name.clone(), variant: self.settings.variant });
         }
     }
 
@@ -310,9 +313,10 @@ impl Room {
             self.seats.swap();
             self.score.wins.swap();
             let [x, o] = Player::BOTH.map(|seat| players[seat].client);
-            [x].into_iter()
-                .chain((o != x).then_some(o))
-                .for_each(|client| self.send_setup(client, &mut services.clients));
+            self.send_setup(x, &mut services.clients);
+            if o != x {
+                self.send_setup(o, &mut services.clients);
+            }
         }
         let spec = GameSpec {
             id: services.games.new_record_id(services.now.wall),

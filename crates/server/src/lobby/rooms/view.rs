@@ -158,7 +158,9 @@ pub fn update(room: &Room, services: &Services) -> Update {
     // The room counts a game once the store has answered, but viewers need not wait for that.
     if let Some(ended) = room.game().and_then(|game| services.games.ended(game)) {
         update.last_result = Some((&ended.record).into());
-        ended.record.winner.into_iter().for_each(|outcome| score.add(outcome));
+        if let Some(outcome) = ended.record.winner {
+            score.add(outcome);
+        }
     }
     update.match_scores = score.wins;
     update.draws = score.draws;

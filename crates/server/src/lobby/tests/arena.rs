@@ -66,7 +66,9 @@ fn faults_are_kept_with_their_game_and_never_add_up_to_a_flood() {
     let (mut world, [a, b], [_, bob]) = arena();
     for _ in 0..40 {
         let mut game = host(&mut world, a, b).unwrap();
-        (0..3).for_each(|_| world.play(bob, 0, 0));
+        for _ in 0..3 {
+            world.play(bob, 0, 0);
+        }
         let game = game.try_recv().unwrap();
         assert_eq!((game.record.reason, game.refusals.len()), (Reason::IllegalMoves, 3));
         assert_eq!(game.refusals[0].sent, r#"{"action":"move","x":0,"y":0}"#);

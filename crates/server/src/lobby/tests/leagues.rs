@@ -245,7 +245,9 @@ fn the_servers_stall_or_stop_and_a_new_key_cost_nobody_a_game() {
         let (mut world, bots) = World::class_game("");
         event(&mut world);
         // As after a stall, when links that gave up meanwhile are found closed.
-        bots.into_iter().for_each(|bot| world.drop_link(bot));
+        for bot in bots {
+            world.drop_link(bot);
+        }
         world.wait(60_000);
         assert_eq!(world.results(), json!([[null, "aborted"]]));
     }
@@ -316,7 +318,9 @@ fn whatever_bots_do_every_pair_is_settled_and_nothing_is_left_behind() {
                 _ => {}
             }
         }
-        bots.into_iter().for_each(|bot| world.leave(bot));
+        for bot in bots {
+            world.leave(bot);
+        }
         world.wait(60_000);
         let lobby = &world.lobby;
         assert!(
@@ -325,7 +329,9 @@ fn whatever_bots_do_every_pair_is_settled_and_nothing_is_left_behind() {
         );
 
         let mut pairs = BTreeMap::<_, Vec<_>>::new();
-        world.records.iter().for_each(|record| pairs.entry(&record.room).or_default().push(record));
+        for record in &world.records {
+            pairs.entry(&record.room).or_default().push(record);
+        }
         assert!(pairs.len() > 20, "{seed}");
         for games in pairs.values().filter(|games| games[0].winner.is_some()) {
             let starters: BTreeSet<_> = games.iter().map(|game| &game.players[Player::X]).collect();

@@ -40,7 +40,9 @@ fn a_rematch_needs_both_people() {
 fn a_persons_slips_cost_nothing() {
     let mut world = World::new();
     let person = world.human("opponent=random");
-    (0..10).for_each(|_| world.play(person, 9, 9));
+    for _ in 0..10 {
+        world.play(person, 9, 9);
+    }
     world.play(person, 4, 4);
     assert_eq!(world.news_for(person)["moves"], json!([[4, 4]]));
 }

@@ -273,7 +273,9 @@ impl Simulation {
         if by_shutdown {
             self.world.run(|lobby| lobby.shut_down(Close::Shutdown));
         } else {
-            self.clients.keys().for_each(|conn| self.world.drop_link(*conn));
+            for conn in self.clients.keys() {
+                self.world.drop_link(*conn);
+            }
             self.world.wait(12_000);
         }
         let lobby = &self.world.lobby;
@@ -325,7 +327,9 @@ fn the_promises_hold_under_random_events() {
             store_is_failing: false,
             store_is_slow: seed % 2 == 0,
         };
-        (0..2000).for_each(|_| simulation.step());
+        for _ in 0..2000 {
+            simulation.step();
+        }
         reasons.extend(simulation.finish(seed % 3 == 0).iter().map(|record| record.reason.as_str()));
     }
     let expected = ["aborted", "disconnect", "full", "illegal_moves", "line", "resign", "timeout"];
