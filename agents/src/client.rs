@@ -60,11 +60,9 @@ pub struct Client {
 impl Client {
     /// A client for the server at `url`. Any option of the protocol may be given in its query.
     pub fn new(url: impl Into<String>) -> Self {
-        let mut hello = Hello::new(protocol::Client::Agent);
-        hello.protocol = Some(2);
         Self {
             url: url.into(),
-            hello,
+            hello: Hello { client: protocol::Client::Agent, protocol: Some(2), ..Hello::default() },
             seed: None,
             delay: Duration::ZERO,
             stop: Arc::default(),

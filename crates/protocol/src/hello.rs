@@ -161,11 +161,6 @@ pub struct RoomOptions {
 }
 
 impl Hello {
-    /// A hello with no options.
-    pub fn new(client: Client) -> Self {
-        Self { client, ..Self::default() }
-    }
-
     /// Whether it asks for a place in a league.
     pub fn names_a_league(&self) -> bool {
         self.league.is_some() || self.key.is_some()

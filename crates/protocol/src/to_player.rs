@@ -5,7 +5,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use uttt_core::{Cell, Outcome, Player, Position, Reason, Score, Seats, Variant};
+use uttt_core::{Cell, Outcome, Player, Position, Reason, Seats, Variant};
 
 use crate::{LeagueName, Name, Refusal, RoomName, Update, Version, View, seats_schema::SeatsSchema, view};
 
@@ -211,11 +211,4 @@ pub struct SeriesOver {
     pub match_scores: Seats<u32>,
     /// The games drawn.
     pub draws: u32,
-}
-
-impl SeriesOver {
-    /// The end of a series with this final score.
-    pub fn new(winner: Outcome, score: &Score) -> Self {
-        Self { winner, match_scores: score.wins, draws: score.draws }
-    }
 }

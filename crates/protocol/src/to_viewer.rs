@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use uttt_core::{Cell, NextStarter, Outcome, Player, Reason, Seats};
 
-use crate::{ErrorCode, Name, Refusal, RoomName, Snapshot, Symbol, seats_schema::SeatsSchema};
+use crate::{ErrorCode, Name, RoomName, Snapshot, Symbol, seats_schema::SeatsSchema};
 
 /// Everything about a room now. Each update replaces the last, so a slow viewer may skip some.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -60,33 +60,6 @@ pub struct Update {
     pub series_winner: Option<Outcome>,
 }
 
-impl Update {
-    /// An empty room that shows `snapshot`. The caller adds the rest.
-    pub fn new(room: RoomName, snapshot: Snapshot) -> Self {
-        Self {
-            snapshot,
-            match_scores: Seats::default(),
-            p1_connected: false,
-            p2_connected: false,
-            room,
-            status: Status::Waiting,
-            settings: RoomSettings::default(),
-            players: Seats::default(),
-            left: Seats::default(),
-            draws: 0,
-            game_id: None,
-            moves: Vec::new(),
-            awaiting: None,
-            next_game_ms: None,
-            assisted: false,
-            banks_ms: None,
-            refused: None,
-            last_result: None,
-            series_winner: None,
-        }
-    }
-}
-
 /// What a room is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -102,7 +75,7 @@ pub enum Status {
 }
 
 /// The settings in force in a room. They mean what they do in [`RoomOptions`](crate::RoomOptions).
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct RoomSettings {
     /// Where each game starts; null for the empty board.
     pub position: Option<String>,
@@ -162,13 +135,6 @@ pub struct PlayerInfo {
     pub rematch: bool,
 }
 
-impl PlayerInfo {
-    /// A connected player who has asked for no rematch.
-    pub fn new(name: Name, symbol: Symbol, kind: PlayerKind) -> Self {
-        Self { name, symbol, kind, connected: true, held_ms: None, rematch: false }
-    }
-}
-
 /// An answer that the room is waiting for. Times are as of when the update was made.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Awaiting {
@@ -181,13 +147,6 @@ pub struct Awaiting {
     pub time_left_ms: Option<u32>,
     /// True if the game it was for has ended, and the next cannot start until the answer comes.
     pub late: bool,
-}
-
-impl Awaiting {
-    /// An answer in the running game.
-    pub fn new(player: Player, waited_ms: u32, time_left_ms: Option<u32>) -> Self {
-        Self { player, waited_ms, time_left_ms, late: false }
-    }
 }
 
 /// A message from a player that was refused.
@@ -211,22 +170,6 @@ pub struct RefusedMove {
     pub ply: usize,
     /// How many messages this room has refused, so that a viewer can tell a new one.
     pub count: u64,
-}
-
-impl RefusedMove {
-    /// A first refusal, outside any game. The caller adds the rest.
-    pub fn new(player: Player, refusal: Refusal) -> Self {
-        Self {
-            player,
-            name: None,
-            code: refusal.code,
-            message: refusal.message,
-            cell: None,
-            game_id: None,
-            ply: 0,
-            count: 1,
-        }
-    }
 }
 
 /// How a game ended.

@@ -11,8 +11,14 @@ fn every_position_of_the_test_games_survives_a_state() {
         let mut position = Position::new(game["variant"].as_str().unwrap().parse().unwrap(), Player::X);
         for cell in serde_json::from_value::<Vec<Cell>>(game["moves"].clone()).unwrap() {
             position.play(cell).unwrap();
-            let sent =
-                ServerMessage::State(State::new(View::new(&position, Some(cell)), 1, "id".into(), Some(9)));
+            let sent = ServerMessage::State(State {
+                view: View::new(&position, Some(cell)),
+                turn: Some(1),
+                game_id: Some("id".into()),
+                time_left_ms: Some(9),
+                banks_ms: None,
+                increment_ms: None,
+            });
             assert_eq!(ServerMessage::parse(&serde_json::to_vec(&sent).unwrap()).unwrap(), sent);
             let ServerMessage::State(read) = serde_json::from_value(json!(sent)).unwrap() else { panic!() };
             assert_eq!(read.view.to_position(), Ok(position));

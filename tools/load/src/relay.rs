@@ -22,7 +22,14 @@ pub fn mean_state() -> String {
     for _ in 0..1000 {
         let sheet = driver::random_game(Variant::Ultimate, &mut rng);
         for (position, &last) in sheet.positions().zip(sheet.moves()) {
-            let state = State::new(View::new(&position, Some(last)), 100, "0".repeat(12), None);
+            let state = State {
+                view: View::new(&position, Some(last)),
+                turn: Some(100),
+                game_id: Some("0".repeat(12)),
+                time_left_ms: None,
+                banks_ms: None,
+                increment_ms: None,
+            };
             texts.extend(serde_json::to_string(&ServerMessage::State(state)));
         }
     }

@@ -152,11 +152,13 @@ fn in_room(
             rooms.publish(room, services);
             Ok(())
         }
-        Action::SeatBot { player, seat, .. } => rooms.seat_bot(room, &player, seat, services),
-        Action::UnseatBot { seat, .. } => {
+        Action::SeatBot { player, seat } => rooms.seat_bot(room, &player, seat, services),
+        Action::UnseatBot { seat } => {
             rooms.unseat_bots(room, seat, services);
             Ok(())
         }
-        _ => Err(Refusal::new(ErrorCode::UnknownAction, "That is not an action for a room.")),
+        Action::Move { .. } | Action::Resign | Action::Ping => {
+            Err(Refusal::new(ErrorCode::UnknownAction, "That is not an action for a room."))
+        }
     }
 }

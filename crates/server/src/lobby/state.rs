@@ -19,10 +19,15 @@ pub struct GameState {
 
 impl GameState {
     pub fn to_message(&self) -> ServerMessage {
-        let view = View::new(&self.position, self.last_move);
-        let mut state = State::new(view, self.turn, self.record_id.to_string(), self.time_left_ms);
-        (state.banks_ms, state.increment_ms) = self.banks_ms.unzip();
-        ServerMessage::State(state)
+        let (banks_ms, increment_ms) = self.banks_ms.unzip();
+        ServerMessage::State(State {
+            view: View::new(&self.position, self.last_move),
+            turn: Some(self.turn),
+            game_id: Some(self.record_id.to_string()),
+            time_left_ms: self.time_left_ms,
+            banks_ms,
+            increment_ms,
+        })
     }
 
     /// The JSON of [`to_message`](Self::to_message). Building and serialising that takes half of the server's

@@ -309,8 +309,7 @@ mod tests {
     #[tokio::test]
     async fn when_a_supervised_task_dies_games_are_aborted_and_health_fails() {
         let hub = Hub::start(&Config::default()).unwrap();
-        let mut hello = Hello::new(Client::Agent);
-        hello.protocol = Some(2);
+        let hello = Hello { client: Client::Agent, protocol: Some(2), ..Hello::default() };
         let join = || hub.connect(|lobby| lobby.join(&hello, Rights::All, None));
         let [(_, mailbox), _] = [join().unwrap(), join().unwrap()];
         assert_eq!(hub.health().trouble(), None);

@@ -95,8 +95,8 @@ impl Profile {
         let kind = match (hello.client, hello.protocol) {
             (protocol::Client::Frontend, _) => ClientKind::Viewer,
             (protocol::Client::Human, _) => ClientKind::Human,
-            (_, Some(2)) => ClientKind::Agent(ProtocolVersion::V2),
-            _ => ClientKind::Agent(ProtocolVersion::Plain),
+            (protocol::Client::Agent, Some(2)) => ClientKind::Agent(ProtocolVersion::V2),
+            (protocol::Client::Agent, _) => ClientKind::Agent(ProtocolVersion::Plain),
         };
         let can_resume = matches!(kind, ClientKind::Human | ClientKind::Agent(ProtocolVersion::V2));
         let hold = can_resume.then(|| Duration::from_millis(hello.hold_ms.unwrap_or(DEFAULT_HOLD_MS).into()));
@@ -279,9 +279,16 @@ impl Client {
 
     pub(super) fn setup(&self) -> Option<ServerMessage> {
         let Placement { player, room, variant } = self.seat.clone()?;
-        let mut setup = Setup::new(player, room, self.name.clone(), variant, self.resume_token.clone());
-        (setup.league, setup.version) = self.league.as_deref().cloned().unzip();
-        Some(ServerMessage::Setup(setup))
+        let (league, version) = self.league.as_deref().cloned().unzip();
+        Some(ServerMessage::Setup(Setup {
+            player_id: player,
+            room: Some(room),
+            name: Some(self.name.clone()),
+            variant,
+            resume: Some(self.resume_token.clone()),
+            league,
+            version,
+        }))
     }
 
     /// When it is no longer waited for, to come back or to answer.

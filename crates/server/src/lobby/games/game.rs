@@ -303,9 +303,11 @@ impl RunningGame {
             record.versions = Some(Seats::from_fn(|seat| game.versions[seat].to_string()));
         }
 
-        let mut game_over = GameOver::new(self.referee.position(), record.winner, record.reason);
-        game_over.game_id = Some(record.id.clone());
-        game_over.last_move = record.moves.last().copied();
+        let game_over = GameOver {
+            game_id: Some(record.id.clone()),
+            last_move: record.moves.last().copied(),
+            ..GameOver::new(self.referee.position(), record.winner, record.reason)
+        };
         FinishedGame {
             record,
             refusals: self.refusals,

@@ -168,13 +168,17 @@ impl Rooms {
                 .and_then(|room| Some((room, room.seats().find(|it| it.client == client)?)))
         };
         let Some((room, seat)) = in_game.or_else(seated) else { return };
-        let mut refused = RefusedMove::new(seat, refusal);
-        refused.name = services.clients.get(client).map(|client| client.name().clone());
-        refused.cell = cell;
-        if let Some(game) = view::shown_game(room, services) {
-            refused.game_id = Some(game.id.to_owned());
-            refused.ply = game.sheet.moves().len();
-        }
+        let game = view::shown_game(room, services);
+        let refused = RefusedMove {
+            player: seat,
+            name: services.clients.get(client).map(|client| client.name().clone()),
+            code: refusal.code,
+            message: refusal.message,
+            cell,
+            game_id: game.as_ref().map(|game| game.id.to_owned()),
+            ply: game.map_or(0, |game| game.sheet.moves().len()),
+            count: room.last_refusal().map_or(0, |last| last.count) + 1,
+        };
         self.directory.edit(room.id()).note_refusal(refused);
     }
 

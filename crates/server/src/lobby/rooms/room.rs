@@ -231,10 +231,13 @@ impl Room {
     pub fn unseat(&mut self, client: ClientId) -> Option<Occupant> {
         let mut symbols = self.seats.symbols();
         for (seat, occupant) in self.seats.iter().filter(|(_, occupant)| occupant.client == client) {
-            self.left[seat] = symbols[seat].take().map(|symbol| {
-                let mut info = PlayerInfo::new(occupant.name.clone(), symbol, occupant.kind);
-                info.connected = false;
-                info
+            self.left[seat] = symbols[seat].take().map(|symbol| PlayerInfo {
+                name: occupant.name.clone(),
+                symbol,
+                kind: occupant.kind,
+                connected: false,
+                held_ms: None,
+                rematch: false,
             });
         }
         self.seats.remove(client)
@@ -278,9 +281,8 @@ impl Room {
         Ok(())
     }
 
-    /// Shows viewers a refusal, numbered on from the last.
-    pub fn note_refusal(&mut self, mut refusal: RefusedMove) {
-        refusal.count += self.last_refusal.as_ref().map_or(0, |last| last.count);
+    /// Shows viewers a refusal.
+    pub fn note_refusal(&mut self, refusal: RefusedMove) {
         self.last_refusal = Some(Box::new(refusal));
     }
 
@@ -354,7 +356,11 @@ impl Room {
         if let Stage::Playing { restarts, .. } = std::mem::replace(&mut self.stage, next_stage) {
             let mut game_over = game.game_over.clone();
             game_over.match_scores = Some(self.score.wins);
-            let series_over = series_winner.map(|winner| SeriesOver::new(winner, &self.score));
+            let series_over = series_winner.map(|winner| SeriesOver {
+                winner,
+                match_scores: self.score.wins,
+                draws: self.score.draws,
+            });
             services.clients.announce(game.players, game_over, series_over, services.now.at);
             if restarts {
                 self.restart_series();

@@ -1,6 +1,6 @@
 //! A room as viewers see it. No secret may appear here.
 
-use protocol::{Awaiting, Name, PlayerInfo, RoomName, Snapshot, Status, Update};
+use protocol::{Awaiting, LastResult, Name, PlayerInfo, RoomName, Snapshot, Status, Update};
 use serde::Serialize;
 use uttt_core::{Outcome, Player, Scoresheet, Seats, Variant};
 
@@ -89,11 +89,14 @@ fn players(room: &Room, services: &Services) -> Seats<Option<PlayerInfo>> {
     Seats::from_fn(|seat| {
         let (client, name) = player(room, seat, services)?;
         let client = services.clients.get(client)?;
-        let mut info = PlayerInfo::new(name.clone(), symbols[seat].take()?, client.kind().as_player());
-        info.connected = client.conn().is_some();
-        info.held_ms = client.held_until().map(|until| millis(until - services.now.at));
-        info.rematch = matches!(room.stage(), Stage::SeriesOver { rematch, .. } if rematch[seat]);
-        Some(info)
+        Some(PlayerInfo {
+            name: name.clone(),
+            symbol: symbols[seat].take()?,
+            kind: client.kind().as_player(),
+            connected: client.conn().is_some(),
+            held_ms: client.held_until().map(|until| millis(until - services.now.at)),
+            rematch: matches!(room.stage(), Stage::SeriesOver { rematch, .. } if rematch[seat]),
+        })
     })
 }
 
@@ -110,17 +113,16 @@ fn awaiting(room: &Room, services: &Services) -> Option<Awaiting> {
     let now = services.now.at;
     if let Some(referee) = running(room, services).map(RunningGame::referee) {
         let clock = referee.clock();
-        return Some(Awaiting::new(
-            referee.to_move(),
-            millis(now - clock.started_at()),
-            clock.time_left(now).map(millis),
-        ));
+        return Some(Awaiting {
+            player: referee.to_move(),
+            waited_ms: millis(now - clock.started_at()),
+            time_left_ms: clock.time_left(now).map(millis),
+            late: false,
+        });
     }
     room.seats().iter().find_map(|(seat, occupant)| {
         let asked_at = services.clients.get(occupant.client)?.late_since()?;
-        let mut awaiting = Awaiting::new(seat, millis(now - asked_at), None);
-        awaiting.late = true;
-        Some(awaiting)
+        Some(Awaiting { player: seat, waited_ms: millis(now - asked_at), time_left_ms: None, late: true })
     })
 }
 
@@ -130,44 +132,46 @@ pub fn update(room: &Room, services: &Services) -> Update {
     let moves = game.as_ref().map_or(&[][..], |game| game.sheet.moves());
     let position =
         game.as_ref().map_or_else(|| settings.start(room.next_starter()), |game| *game.sheet.position());
-    let mut update = Update::new(room.name().clone(), Snapshot::new(&position, moves.last().copied()));
-    update.status = status(room, services);
-    if update.status != Status::Playing {
-        update.snapshot.freeze();
-        update.snapshot.winner = game.as_ref().and_then(|game| game.winner);
+    let status = status(room, services);
+    let mut snapshot = Snapshot::new(&position, moves.last().copied());
+    if status != Status::Playing {
+        snapshot.freeze();
+        snapshot.winner = game.as_ref().and_then(|game| game.winner);
     }
-    update.moves = moves.to_vec();
-    update.game_id = game.as_ref().map(|game| game.id.to_owned());
-    update.banks_ms = match &game {
-        Some(game) => game.banks_ms,
-        None => settings.time_control.bank().map(|bank| Seats::from_fn(|_| millis(bank))),
-    };
-    update.players = players(room, services);
-    [update.p1_connected, update.p2_connected] =
-        Player::BOTH.map(|seat| update.players[seat].as_ref().is_some_and(|player| player.connected));
-    update.left.clone_from(room.left());
-    update.settings = settings.for_viewers();
-    update.awaiting = awaiting(room, services);
-    let pause_end = room.deadline().filter(|_| update.status == Status::Paused);
-    update.next_game_ms = pause_end.map(|end| millis(end - services.now.at));
-    update.assisted = game.as_ref().is_some_and(|game| game.assisted);
-    update.refused = room.last_refusal().cloned();
-    update.last_result = room.last_result().cloned();
+    let players = players(room, services);
+    let is_connected = |seat| players[seat].as_ref().is_some_and(|player| player.connected);
+    let pause_end = room.deadline().filter(|_| status == Status::Paused);
 
-    let mut score = room.score();
     // The room counts a game once the store has answered, but viewers need not wait for that.
-    if let Some(ended) = room.game().and_then(|game| services.games.ended(game)) {
-        update.last_result = Some((&ended.record).into());
-        if let Some(outcome) = ended.record.winner {
-            score.add(outcome);
-        }
+    let ended = room.game().and_then(|game| services.games.ended(game)).map(|game| &game.record);
+    let mut score = room.score();
+    if let Some(outcome) = ended.and_then(|record| record.winner) {
+        score.add(outcome);
     }
-    update.match_scores = score.wins;
-    update.draws = score.draws;
-    if let Stage::SeriesOver { winner, .. } = room.stage() {
-        update.series_winner = Some(winner);
+    Update {
+        snapshot,
+        match_scores: score.wins,
+        p1_connected: is_connected(Player::X),
+        p2_connected: is_connected(Player::O),
+        room: room.name().clone(),
+        status,
+        settings: settings.for_viewers(),
+        players,
+        left: room.left().clone(),
+        draws: score.draws,
+        game_id: game.as_ref().map(|game| game.id.to_owned()),
+        moves: moves.to_vec(),
+        awaiting: awaiting(room, services),
+        next_game_ms: pause_end.map(|end| millis(end - services.now.at)),
+        assisted: game.as_ref().is_some_and(|game| game.assisted),
+        banks_ms: match &game {
+            Some(game) => game.banks_ms,
+            None => settings.time_control.bank().map(|bank| Seats::from_fn(|_| millis(bank))),
+        },
+        refused: room.last_refusal().cloned(),
+        last_result: ended.map(LastResult::from).or_else(|| room.last_result().cloned()),
+        series_winner: if let Stage::SeriesOver { winner, .. } = room.stage() { Some(winner) } else { None },
     }
-    update
 }
 
 pub fn summary(room: &Room, services: &Services) -> Summary {
