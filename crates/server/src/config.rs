@@ -23,7 +23,8 @@ pub struct Config {
     pub max_bots: usize,
     /// Who may connect and sit.
     pub access: Access,
-    /// Whether only an arena's own bots may sit.
+    /// Whether only the holders of tickets may play. Other players are then refused, viewers cannot seat built-in
+    /// players, and `/api/server` tells the page so. Tickets themselves work on any server.
     pub arena: bool,
 }
 

@@ -30,7 +30,7 @@ impl Server {
     /// A new ticket, which nobody holds yet.
     pub fn issue_ticket(&self, name: Name) -> Ticket {
         let hub = self.0.hub().clone();
-        let (id, secret, presence) = hub.with(|lobby| lobby.with_tickets(|tickets, _| tickets.issue(name)));
+        let (id, secret, presence) = hub.with(|lobby| lobby.issue_ticket(name));
         Ticket { id, secret, presence, hub }
     }
 
@@ -57,20 +57,18 @@ impl Ticket {
 
     /// Why a client with this ticket in its URL was last turned away, if one was.
     pub fn refusal(&self) -> Option<String> {
-        self.hub.with(|lobby| lobby.with_tickets(|tickets, _| tickets.refusal(self.id)))
+        self.hub.with(|lobby| lobby.ticket_refusal(self.id))
     }
 
     /// The number of the turn that its holder's opponent is thinking about, if it is.
     pub fn opponents_turn(&self) -> Option<u64> {
-        self.hub
-            .with(|lobby| lobby.with_tickets(|tickets, services| tickets.opponents_turn(self.id, services)))
+        self.hub.with(|lobby| lobby.opponents_turn(self.id))
     }
 
     /// Calls `observe` with the ply whenever its holder sends a message on its turn, before the referee reads it.
     /// So the holder's clock is still running, and it cannot yet have been asked for another move.
     pub fn on_answer(&self, observe: impl Fn(usize) + Send + Sync + 'static) {
-        let observer = AnswerObserver::new(observe);
-        self.hub.with(|lobby| lobby.with_tickets(|tickets, _| tickets.set_observer(self.id, observer)));
+        self.hub.with(|lobby| lobby.observe_answers(self.id, AnswerObserver::new(observe)));
     }
 
     /// Where its holder stands, as that changes.
@@ -80,31 +78,27 @@ impl Ticket {
 
     /// Closes its holder.
     pub fn kick(&self) {
-        let why = "dismissed by the arena";
-        self.hub.with(|lobby| lobby.with_tickets(|tickets, services| tickets.kick(self.id, why, services)));
+        self.hub.with(|lobby| lobby.kick_holder(self.id));
     }
 
     /// Holds this ticket from inside the process, as a protocol 2 agent.
     pub fn connect_local(&self) -> LocalClient {
-        let join = |lobby: &mut Lobby| self.admit(ClientKind::Agent(ProtocolVersion::V2), lobby).ok_or(());
+        let kind = ClientKind::Agent(ProtocolVersion::V2);
+        let join = |lobby: &mut Lobby| lobby.admit_holder(self.id, kind).ok_or(());
         LocalClient { connection: self.hub.connect(join).ok(), hub: self.hub.clone() }
     }
 
     /// Has `bot` hold this ticket, on a thread of its own. `uses_clock` says that it searches for a time
     /// rather than to a fixed size.
     pub fn connect_builtin(&self, bot: Box<dyn Bot>, uses_clock: bool) {
-        self.hub
-            .connect_builtin(Source::Bot { bot, uses_clock }, |lobby| self.admit(ClientKind::Builtin, lobby));
-    }
-
-    fn admit(&self, kind: ClientKind, lobby: &mut Lobby) -> Option<ConnId> {
-        lobby.with_tickets(|tickets, services| tickets.admit(self.id, kind, None, services))
+        let join = |lobby: &mut Lobby| lobby.admit_holder(self.id, ClientKind::Builtin);
+        self.hub.connect_builtin(Source::Bot { bot, uses_clock }, join);
     }
 }
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        self.hub.with(|lobby| lobby.with_tickets(|tickets, services| tickets.revoke(self.id, services)));
+        self.hub.with(|lobby| lobby.revoke_ticket(self.id));
     }
 }
 

@@ -9,7 +9,7 @@ use protocol::Refusal;
 use serde::Serialize;
 use store::StoreError;
 
-use crate::runtime::{LeagueReadError, Runtime, WorkError};
+use crate::runtime::{Runtime, WorkError};
 
 #[derive(Debug, Serialize)]
 pub struct Failure {
@@ -73,15 +73,6 @@ impl From<StoreError> for Failure {
                 format!("Games cannot be read: {error}."),
             ),
             error => Self::internal(error),
-        }
-    }
-}
-
-impl From<LeagueReadError> for Failure {
-    fn from(error: LeagueReadError) -> Self {
-        match error {
-            LeagueReadError::Store(error) => error.into(),
-            LeagueReadError::Work(error) => Self::internal(error),
         }
     }
 }

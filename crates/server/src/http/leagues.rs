@@ -9,11 +9,20 @@ use serde_json::{Value, json};
 use store::league::{LeagueTable, PlayerProfile};
 
 use super::{failure::Failure, params::Params};
-use crate::runtime::{League, Runtime};
+use crate::runtime::{League, LeagueReadError, Runtime};
 
 const MAX_LIVE_GAMES: usize = 8;
 
 type NameInPath = Result<Path<String>, PathRejection>;
+
+impl From<LeagueReadError> for Failure {
+    fn from(error: LeagueReadError) -> Self {
+        match error {
+            LeagueReadError::Store(error) => error.into(),
+            LeagueReadError::Work(error) => Self::internal(error),
+        }
+    }
+}
 
 async fn find(runtime: &Runtime, name: NameInPath) -> Result<League, Failure> {
     let name = name.ok().and_then(|Path(name)| name.parse::<LeagueName>().ok());
@@ -49,7 +58,6 @@ pub async fn player(
 
 pub async fn live(State(runtime): State<Runtime>, name: NameInPath) -> Result<Json<Value>, Failure> {
     let league = find(&runtime, name).await?;
-    let games =
-        runtime.hub().with(|lobby| Some(lobby.league(&league.settings().name)?.top_games(MAX_LIVE_GAMES)));
-    Ok(Json(json!({ "games": games.unwrap_or_default() })))
+    let games = runtime.hub().with(|lobby| lobby.top_games(&league.settings().name, MAX_LIVE_GAMES));
+    Ok(Json(json!({ "games": games })))
 }

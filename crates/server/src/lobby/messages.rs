@@ -123,7 +123,7 @@ fn from_viewer(
             match denial {
                 None => in_room(room, id, action, rooms, services),
                 Some(Denial::NoToken) => Rights::NoToken.check(),
-                Some(Denial::Arena) => {
+                Some(Denial::TicketsOnly) => {
                     Err(Refusal::new(ErrorCode::Unauthorized, "An arena seats only its own bots."))
                 }
             }

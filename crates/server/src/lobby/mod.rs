@@ -3,10 +3,12 @@
 //! The runtime calls [`Lobby::advance_to`] with the time, then one event method, then drains
 //! [`Lobby::poll_output`] and sleeps until [`Lobby::wake_at`]. Tests do the same on a virtual clock.
 //!
-//! The lobby itself only routes: it is the one place that knows all of its parts.
+//! The lobby itself only routes: it is the one place that knows all of its parts, and it lends none of them out.
+//! Its methods for tickets and for leagues are in `ticket_calls` and `league_calls`.
 
 mod clients;
 mod games;
+mod league_calls;
 mod leagues;
 mod messages;
 mod output;
@@ -15,6 +17,7 @@ mod services;
 mod state;
 #[cfg(test)]
 mod tests;
+mod ticket_calls;
 mod tickets;
 mod time;
 mod viewers;
@@ -30,17 +33,17 @@ pub use clients::{ClientKind, ProtocolVersion, V2_LATE_TIMEOUT, check_name};
 use games::GameTotals;
 pub use games::{CpuUse, FinishedGame, GameSpec, Refused};
 pub use leagues::LeagueTerms;
-use leagues::{Ladder, Leagues};
+use leagues::Leagues;
 pub use output::{Close, Output, Prompt};
-use protocol::{Action, BadAction, ErrorCode, Hello, LeagueName, Refusal, RoomName, ServerMessage};
+use protocol::{Action, BadAction, ErrorCode, Hello, Refusal, RoomName, ServerMessage};
 use rooms::{Rooms, Settings, Summary};
 use services::Services;
 use tickets::Tickets;
 pub use tickets::{AnswerObserver, HostError, Presence, TicketId};
 pub use time::Now;
 use time::StallDetector;
-use tokio::sync::oneshot;
-use uttt_core::{Cell, Seats, TimeControl};
+
+use uttt_core::{Cell, TimeControl};
 use viewers::{Denial, Viewer};
 
 use crate::{
@@ -49,8 +52,14 @@ use crate::{
     ids::{ClientId, ConnId, IdGenerator, RoomId},
 };
 
-/// A stall this long voids the leagues' games, since bots may have given up on their links meanwhile.
-const VOIDING_STALL: Duration = Duration::from_secs(1);
+/// Who may take a seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Entry {
+    /// Any client with the rights may sit in a room or join a league, and viewers may seat built-in players.
+    Open,
+    /// Only the holders of tickets play, so every game is one that their host has asked for.
+    TicketsOnly,
+}
 
 /// How much the lobby holds, and has done.
 #[derive(Clone, Debug)]
@@ -73,7 +82,7 @@ pub struct Lobby {
     leagues: Leagues,
     stalls: StallDetector,
     max_connections: usize,
-    is_arena: bool,
+    entry: Entry,
     is_stopped: bool,
     updates: u64,
 }
@@ -89,7 +98,7 @@ impl Lobby {
             leagues: Leagues::new(config, ids.fork()),
             stalls: StallDetector::new(now),
             max_connections: config.max_connections,
-            is_arena: config.arena,
+            entry: if config.arena { Entry::TicketsOnly } else { Entry::Open },
             is_stopped: false,
             updates: 0,
         }
@@ -99,8 +108,8 @@ impl Lobby {
     pub fn advance_to(&mut self, now: Now) {
         self.services.now = self.stalls.advance(now, self.deadline());
         let now = self.services.now.at;
-        if self.stalls.last_gap() >= VOIDING_STALL {
-            self.with_leagues(Leagues::void_games);
+        if self.leagues.void_games_after(self.stalls.last_gap(), &mut self.services) {
+            self.settle();
         }
         while self.leagues.expire_one(&mut self.services)
             || self.services.games.expire_one(&mut self.services.clients, now)
@@ -170,7 +179,7 @@ impl Lobby {
         if rights == Rights::WatchOnly {
             rights.check()?;
         }
-        if hello.ticket.is_some() || self.is_arena {
+        if hello.ticket.is_some() || self.entry == Entry::TicketsOnly {
             return self.tickets.redeem(hello, address, &mut self.services);
         }
         if let Some(token) = resume {
@@ -193,8 +202,10 @@ impl Lobby {
     }
 
     fn watch(&mut self, hello: &Hello, profile: Profile, rights: Rights) -> Result<ConnId, Refusal> {
-        let denial =
-            self.is_arena.then_some(Denial::Arena).or((rights != Rights::All).then_some(Denial::NoToken));
+        let denial = match self.entry {
+            Entry::TicketsOnly => Some(Denial::TicketsOnly),
+            Entry::Open => (rights != Rights::All).then_some(Denial::NoToken),
+        };
         let given = denial.is_none().then_some(&hello.settings);
         let room = hello.room.as_ref().map(|name| self.rooms.watch(name, given)).transpose()?;
         let conn = self.services.clients.connect(profile);
@@ -276,52 +287,6 @@ impl Lobby {
         self.handle_events();
         self.services.clients.close_all(why, self.services.now.at);
         self.settle();
-    }
-
-    /// Does something with an arena's tickets.
-    pub fn with_tickets<T>(&mut self, action: impl FnOnce(&mut Tickets, &mut Services) -> T) -> T {
-        let result = action(&mut self.tickets, &mut self.services);
-        self.settle();
-        result
-    }
-
-    /// Starts a game between two tickets' holders, which the receiver gets when it has finished.
-    pub fn host(
-        &mut self,
-        spec: GameSpec,
-        tickets: Seats<TicketId>,
-    ) -> Result<oneshot::Receiver<Box<FinishedGame>>, HostError> {
-        let players = self.tickets.players(&spec, tickets)?;
-        let (host, finished) = oneshot::channel();
-        let name = spec.room.clone();
-        let settings = Settings::of_one_game(*spec.sheet.start(), spec.time_control);
-        let started = self.rooms.lend(&name, settings, |room| {
-            self.tickets.start_game(spec, room, players, host, &mut self.services)
-        });
-        self.settle();
-        started.then_some(finished).ok_or(HostError::Unplayable("its room has another game"))
-    }
-
-    /// Does something with the leagues.
-    pub fn with_leagues<T>(&mut self, action: impl FnOnce(&mut Leagues, &mut Services) -> T) -> T {
-        let result = action(&mut self.leagues, &mut self.services);
-        self.settle();
-        result
-    }
-
-    pub fn league(&self, name: &LeagueName) -> Option<&Ladder> {
-        self.leagues.get(name)
-    }
-
-    /// Starts one game that a league asks for. False if there is none.
-    fn start_league_game(&mut self) -> bool {
-        let services = &mut self.services;
-        let Some((ladder, game)) = self.leagues.next_game(services) else { return false };
-        let settings = Settings::of_one_game(game.start, game.time_control);
-        if !self.rooms.lend(&game.room, settings, |room| ladder.start_game(&game, room, services)) {
-            ladder.room_is_taken(&game, services);
-        }
-        true
     }
 
     /// Sees to all that follows from an event.

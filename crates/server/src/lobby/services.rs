@@ -6,7 +6,7 @@ use uttt_core::Seats;
 
 use super::{
     clients::Clients,
-    games::{GamePolicy, GameSpec, Games, Participant, RunningGame, Verdict},
+    games::{GameSpec, GameTerms, Games, Participant, RunningGame, Verdict},
     output::Close,
     time::Now,
     viewers::Viewers,
@@ -38,9 +38,9 @@ impl Services {
         spec: GameSpec,
         room: RoomId,
         players: Seats<Participant>,
-        policy: GamePolicy,
+        terms: GameTerms,
     ) -> GameId {
-        self.games.start(spec, room, players, policy, &mut self.clients, self.now)
+        self.games.start(spec, room, players, terms, &mut self.clients, self.now)
     }
 
     /// Gives a game that is not played the result of `verdict`, and the date `started_at`.
@@ -49,18 +49,12 @@ impl Services {
         spec: GameSpec,
         room: RoomId,
         players: Seats<Participant>,
-        policy: GamePolicy,
+        terms: GameTerms,
         verdict: Verdict,
         started_at: SystemTime,
     ) -> GameId {
-        let game = RunningGame::new(
-            spec,
-            room,
-            players,
-            policy,
-            &self.clients,
-            Now { wall: started_at, ..self.now },
-        );
+        let game =
+            RunningGame::new(spec, room, players, terms, &self.clients, Now { wall: started_at, ..self.now });
         self.games.award(game, verdict, &mut self.clients, self.now.at)
     }
 

@@ -9,7 +9,7 @@ use uttt_core::{Game, Player, Score, Seats, Variant};
 
 use super::{
     clients::{ClientKind, Placement, Profile, ProtocolVersion},
-    games::{FinishedGame, GamePolicy, GameSpec, Participant},
+    games::{FinishedGame, GameSpec, GameTerms, Participant},
     output::Close,
     services::Services,
 };
@@ -145,7 +145,7 @@ impl Tickets {
     }
 
     /// The observer of the holder on `conn` and the ply that it is to move at, if it is on turn.
-    pub fn asked(&self, conn: ConnId, services: &Services) -> Option<(AnswerObserver, usize)> {
+    pub fn observer(&self, conn: ConnId, services: &Services) -> Option<(AnswerObserver, usize)> {
         let observer = self.issued.get(self.by_holder.get(&conn.client)?)?.observer.as_ref()?;
         let game = services.games.of(conn.client)?;
         let referee = game.referee();
@@ -251,8 +251,9 @@ impl Tickets {
                 Placement { player, room: spec.room.clone(), variant: spec.sheet.start().variant() },
             );
         }
-        let game =
-            services.start_game(spec, room, players, GamePolicy { scheduled: true, ..GamePolicy::default() });
+        let rated = players[Player::X].name != players[Player::O].name;
+        let terms = GameTerms { rated, scheduled: true, ..GameTerms::default() };
+        let game = services.start_game(spec, room, players, terms);
         self.hosts.insert(game, host);
         for holder in holders {
             self.client_changed(holder, services);

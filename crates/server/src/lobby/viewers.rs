@@ -17,7 +17,7 @@ pub struct Viewer {
 #[derive(Clone, Copy, Debug)]
 pub enum Denial {
     NoToken,
-    Arena,
+    TicketsOnly,
 }
 
 #[derive(Debug)]

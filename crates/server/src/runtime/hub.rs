@@ -39,7 +39,7 @@ const MANY_ROOMS: usize = 16;
 pub struct Hub {
     state: Mutex<Switchboard>,
     access: Access,
-    is_arena: bool,
+
     store: Option<Store>,
     health: Health,
     reports: mpsc::UnboundedSender<Report>,
@@ -97,7 +97,7 @@ impl Hub {
         let hub = Arc::new(Self {
             state: Mutex::new(state),
             access: config.access.clone(),
-            is_arena: config.arena,
+
             store,
             health: Health::default(),
             reports,
@@ -233,14 +233,18 @@ impl Hub {
             }
             Ok(_) => {}
         }
-        if self.is_arena {
-            let asked =
-                self.with(|lobby| lobby.with_tickets(|tickets, services| tickets.asked(conn, services)));
-            if let Some((observer, ply)) = asked {
-                observer.notify(ply);
+        let observed = self.with(|lobby| match lobby.answer_observer(conn) {
+            Some(observer) => Some((observer, message)),
+            None => {
+                lobby.receive(conn, message, text);
+                None
             }
+        });
+        // An observer may take its time, so it is called without the lock.
+        if let Some(((observer, ply), message)) = observed {
+            observer.notify(ply);
+            self.with(|lobby| lobby.receive(conn, message, text));
         }
-        self.with(|lobby| lobby.receive(conn, message, text));
     }
 
     fn stored(&self, receipts: Vec<Receipt>) {

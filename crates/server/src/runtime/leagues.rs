@@ -113,8 +113,7 @@ impl Leagues {
                 leagues.insert(row.settings.name.clone(), load(store, row, known).await?);
             }
             let terms: Vec<_> = leagues.values().map(|league| league.terms.clone()).collect();
-            self.hub
-                .with(|lobby| lobby.with_leagues(|leagues, services| leagues.set_terms(&terms, services)));
+            self.hub.with(|lobby| lobby.set_leagues(&terms));
             directory.leagues = Arc::new(leagues);
         }
         Ok(directory.leagues.clone())
@@ -124,7 +123,7 @@ impl Leagues {
     async fn follow_store(self: Arc<Self>) {
         loop {
             let _ = self.refresh().await;
-            let online = self.hub.with(|lobby| lobby.with_leagues(|leagues, _| leagues.take_online()));
+            let online = self.hub.with(|lobby| lobby.take_online_bots());
             if let Some((store, online)) = self.hub.store().zip(online) {
                 store.set_online(online);
             }
@@ -170,9 +169,7 @@ impl Leagues {
             Ok::<_, StoreError>(fit)
         });
         let fit = fit.await??;
-        let _replaced = self.hub.with(|lobby| {
-            lobby.with_leagues(|leagues, _| leagues.get_mut(&name).map(|it| it.set_fit(fit.clone())))
-        });
+        let _replaced = self.hub.with(|lobby| lobby.set_league_fit(&name, fit.clone()));
         Ok(fit)
     }
 
@@ -191,18 +188,16 @@ impl Leagues {
 
     fn table(&self, league: &League, fit: &Fit) -> LeagueTable {
         let settings = league.settings();
-        let online = self.hub.with(|lobby| lobby.league(&settings.name).map(|ladder| ladder.online()));
+        let online = self.hub.with(|lobby| lobby.online_bots(&settings.name));
         let members: Vec<_> = league.terms.members.values().cloned().collect();
-        fit.table(settings, &members, &online.unwrap_or_default(), SystemTime::now())
+        fit.table(settings, &members, &online, SystemTime::now())
     }
 
     /// The story of one bot, if it is in the standings.
     pub async fn profile(&self, league: &League, name: &Name) -> Result<Option<PlayerProfile>> {
         let fit = self.fit(league).await?;
         let league_name = &league.settings().name;
-        let status = self.hub.with(|lobby| {
-            lobby.with_leagues(|leagues, services| leagues.get(league_name)?.status(name, services.now.at))
-        });
+        let status = self.hub.with(|lobby| lobby.bot_status(league_name, name));
         let (online, resting) = status.unzip();
         let mut latest = fit.latest(name.as_str(), online.as_deref());
         let table = self.table(league, &fit);

@@ -145,7 +145,7 @@ async fn join(
         let address = address.map(tracing::field::display);
         tracing::warn!(name, address, code = %refusal.code, why = access.redact(&refusal.message), "turned a client away");
         if let Some(secret) = &ticket {
-            hub.with(|lobby| lobby.with_tickets(|tickets, _| tickets.note_refusal(secret, &refusal.message)));
+            hub.with(|lobby| lobby.note_ticket_refusal(secret, &refusal.message));
         }
         End::Refuse(refusal)
     };

@@ -7,7 +7,7 @@ use uttt_core::{Cell, Outcome, Player, Reason, Record, Seats};
 
 use super::{
     referee::{Answer, Referee, Verdict},
-    spec::{CpuUse, FinishedGame, GamePolicy, GameSpec, Participant, Refused},
+    spec::{CpuUse, FinishedGame, GameSpec, GameTerms, Participant, Refused},
 };
 use crate::{
     ids::{ClientId, GameId, RoomId},
@@ -61,9 +61,8 @@ pub struct RunningGame {
     is_person: Seats<bool>,
     is_assisted: bool,
     referee: Referee,
-    policy: GamePolicy,
-    /// Whether both players are programs with names of their own choosing.
-    has_rated_players: bool,
+    terms: GameTerms,
+
     opening_plies: u32,
     started_at: SystemTime,
     refusals: Vec<Refused>,
@@ -74,7 +73,7 @@ impl RunningGame {
         spec: GameSpec,
         room: RoomId,
         players: Seats<Participant>,
-        policy: GamePolicy,
+        terms: GameTerms,
         clients: &Clients,
         now: Now,
     ) -> Self {
@@ -84,17 +83,15 @@ impl RunningGame {
             |client: Option<&Client>| (client?.kind() == ClientKind::Builtin).then(BuiltinSide::default);
         let is_person =
             |client: Option<&Client>| client.is_some_and(|client| client.kind() == ClientKind::Human);
-        let is_rated =
-            |client: Option<&Client>| client.and_then(Client::chosen_name).is_some() && !is_person(client);
+
         Self {
             room,
             room_name: spec.room,
             builtins: Seats::new(builtin(x), builtin(o)),
             is_person: Seats::new(is_person(x), is_person(o)),
             is_assisted: false,
-            has_rated_players: policy.league.is_some()
-                || is_rated(x) && is_rated(o) && players[Player::X].name != players[Player::O].name,
-            policy,
+
+            terms,
             players,
             opening_plies: spec.sheet.moves().len() as u32,
             started_at: now.wall,
@@ -131,7 +128,7 @@ impl RunningGame {
     }
 
     pub(super) fn is_to_be_stored(&self) -> bool {
-        self.policy.store
+        self.terms.store
     }
 
     /// Tells both players the position, which prompts the one on turn.
@@ -144,8 +141,8 @@ impl RunningGame {
             let prompt = Prompt {
                 position: *self.referee.position(),
                 turn: self.referee.turn(),
-                clock: self.referee.turn_clock(now).filter(|_| self.policy.league.is_none()),
-                paced: self.policy.paced,
+                clock: self.referee.turn_clock(now).filter(|_| !self.terms.untimed_builtins),
+                paced: self.terms.paced,
             };
             clients.prompt(order[0], prompt);
         }
@@ -218,7 +215,7 @@ impl RunningGame {
     pub(super) fn timeout(&self, clients: &Clients) -> Ending {
         let seat = self.referee.to_move();
         let is_held = clients.get(self.players[seat].client).and_then(Client::held_since).is_some();
-        if is_held && self.policy.league.is_some() {
+        if is_held && self.terms.blames_dropped_link {
             let fault = "its connection dropped, and it was not back before its time ran out";
             return Ending::unanswered(Verdict::forfeit(seat, Reason::Disconnect, Some(fault.into())));
         }
@@ -237,7 +234,7 @@ impl RunningGame {
     pub(super) fn concede(&self, client: ClientId, reason: Reason, at: Instant, clients: &Clients) -> Ending {
         let seat = self.seat_of(client);
         let opponent = self.players[seat.opponent()].client;
-        if reason == Reason::Disconnect && self.is_person[seat] && !self.policy.scheduled {
+        if reason == Reason::Disconnect && self.is_person[seat] && !self.terms.scheduled {
             let has_played = if opponent == client {
                 !self.referee.sheet().moves().is_empty()
             } else {
@@ -252,7 +249,7 @@ impl RunningGame {
         }
         let clock = self.referee.clock();
         let could_wait_for_ever =
-            !self.is_on_turn(client) && !clock.control().is_timed() && !self.policy.scheduled;
+            !self.is_on_turn(client) && !clock.control().is_timed() && !self.terms.scheduled;
         if could_wait_for_ever
             && clients.get(opponent).is_some_and(|it| it.is_unresponsive(at - clock.started_at()))
         {
@@ -283,24 +280,22 @@ impl RunningGame {
 
         let starved =
             Seats::from_fn(|seat| self.builtins[seat].is_some_and(|it| it.overran || it.cpu.is_starved()));
-        let was_starved = (starved[Player::X] || starved[Player::O]) && self.policy.league.is_none();
+        let was_starved = (starved[Player::X] || starved[Player::O]) && !self.terms.scheduled;
         let mut record =
             self.referee.record(Seats::from_fn(|seat| self.players[seat].name.to_string()), &verdict);
         record.started_at = format!("{:.0}", jiff::Timestamp::try_from(self.started_at).unwrap_or_default());
         record.room = self.room_name.to_string();
         record.assisted = self.is_assisted;
-        record.rated = self.has_rated_players
-            && record.position.is_none()
-            && record.winner.is_some()
-            && (self.policy.scheduled || !was_starved);
+        record.rated =
+            self.terms.rated && record.position.is_none() && record.winner.is_some() && !was_starved;
         log_result(&record, verdict.fault.as_deref(), was_starved);
-        if self.policy.scheduled {
+        if self.terms.scheduled {
             record.opening_plies = Some(self.opening_plies);
             record.fault = verdict.fault;
         }
-        if let Some(game) = &self.policy.league {
-            record.league = Some(game.league.to_string());
-            record.versions = Some(Seats::from_fn(|seat| game.versions[seat].to_string()));
+        if let Some(labels) = self.terms.labels {
+            record.league = Some(labels.league);
+            record.versions = Some(labels.versions);
         }
 
         let game_over = GameOver {

@@ -18,7 +18,7 @@ pub use game::RunningGame;
 use protocol::{ErrorCode, Refusal};
 pub use referee::{Answer, Verdict};
 use rustc_hash::FxHashMap;
-pub use spec::{CpuUse, FinishedGame, GamePolicy, GameSpec, LeagueGame, Participant, Refused};
+pub use spec::{CpuUse, FinishedGame, GameSpec, GameTerms, Participant, RecordLabels, Refused};
 use uttt_core::{Cell, Reason, Seats};
 
 use super::{
@@ -115,11 +115,11 @@ impl Games {
         spec: GameSpec,
         room: RoomId,
         players: Seats<Participant>,
-        policy: GamePolicy,
+        terms: GameTerms,
         clients: &mut Clients,
         now: Now,
     ) -> GameId {
-        let game = RunningGame::new(spec, room, players, policy, clients, now);
+        let game = RunningGame::new(spec, room, players, terms, clients, now);
         game.prompt(clients, now.at);
         self.add(game)
     }

@@ -2,7 +2,7 @@
 
 use std::{ops::AddAssign, time::Duration};
 
-use protocol::{GameOver, LeagueName, Name, Refusal, RoomName, Version};
+use protocol::{GameOver, Name, Refusal, RoomName};
 use uttt_core::{Cell, Player, Record, Scoresheet, Seats, TimeControl};
 
 use crate::ids::{ClientId, GameId, RoomId};
@@ -28,24 +28,30 @@ pub struct Participant {
     pub name: Name,
 }
 
-/// What a way of pairing wants done with its games.
+/// The terms of a game, which a way of pairing sets. The game does not know which one did.
 #[derive(Clone, Debug, Default)]
-pub struct GamePolicy {
+pub struct GameTerms {
     /// Whether the record goes to the store.
     pub store: bool,
+    /// Whether a result between these two players can count towards ratings.
+    pub rated: bool,
+    /// Whether the players are bound to play. Then leaving always loses, a busy machine excuses no result, and the
+    /// record names its opening and any fault.
+    pub scheduled: bool,
     /// Whether built-in players move no faster than a person can follow.
     pub paced: bool,
-    /// The players are bound to play: every result is rated, and the record names its opening and any fault.
-    pub scheduled: bool,
-    pub league: Option<Box<LeagueGame>>,
+    /// Whether built-in players search to their full size whatever the clock.
+    pub untimed_builtins: bool,
+    /// Whether a player whose time runs out while its seat is held loses by `disconnect` rather than `timeout`.
+    pub blames_dropped_link: bool,
+    pub labels: Option<Box<RecordLabels>>,
 }
 
-/// What the record of a league's game says besides. Such a game is always rated, so a built-in player in it
-/// searches to its full size whatever the clock.
+/// Fields that are copied into the record, and mean nothing to the game.
 #[derive(Clone, Debug)]
-pub struct LeagueGame {
-    pub league: LeagueName,
-    pub versions: Seats<Version>,
+pub struct RecordLabels {
+    pub league: String,
+    pub versions: Seats<String>,
 }
 
 /// A game that has ended, and whose record the store has taken if it was to.

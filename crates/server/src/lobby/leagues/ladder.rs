@@ -131,8 +131,7 @@ impl Ladder {
         }
     }
 
-    /// Takes new ratings, and returns the old ones to be dropped outside the lobby's lock. Each bot takes its own
-    /// after its next game.
+    /// Takes new ratings, and returns the old ones. Each bot takes its own after its next game.
     pub fn set_fit(&mut self, fit: Arc<Fit>) -> Arc<Fit> {
         self.fit_number += 1;
         std::mem::replace(&mut self.fit, fit)

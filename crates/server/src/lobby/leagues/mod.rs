@@ -13,9 +13,9 @@ use std::{
 
 pub use admission::LeagueTerms;
 use ladder::Limits;
-pub use ladder::{Ladder, NextGame};
+pub use ladder::{Ladder, LiveGame, NextGame};
 use protocol::{Hello, LeagueName, Refusal};
-use store::league::Online;
+use store::OnlineBots;
 
 use super::{clients::Profile, games::FinishedGame, services::Services};
 use crate::{
@@ -23,6 +23,9 @@ use crate::{
     config::Config,
     ids::{ClientId, ConnId, IdGenerator},
 };
+
+/// A stall this long voids the games, since bots may have given up on their links meanwhile.
+const VOIDING_STALL: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 pub struct Leagues {
@@ -98,11 +101,15 @@ impl Leagues {
         }
     }
 
-    /// Voids every running pair, after the server has stalled for so long that links may have given up on it.
-    pub fn void_games(&mut self, services: &mut Services) {
+    /// Voids every running pair if the server has stalled for too long, and says whether it has.
+    pub fn void_games_after(&mut self, stall: Duration, services: &mut Services) -> bool {
+        if stall < VOIDING_STALL {
+            return false;
+        }
         for ladder in self.ladders.values_mut() {
             ladder.void_games(services);
         }
+        true
     }
 
     /// Closes one league whose end has come. False if there is none.
@@ -120,7 +127,7 @@ impl Leagues {
     }
 
     /// Who is connected to each league, if that has changed since the last call.
-    pub fn take_online(&mut self) -> Option<Vec<(LeagueName, Vec<Arc<Online>>)>> {
+    pub fn take_online(&mut self) -> Option<OnlineBots> {
         let changes =
             self.ladders.values_mut().map(Ladder::take_online_change).filter(|changed| *changed).count();
         (changes > 0)

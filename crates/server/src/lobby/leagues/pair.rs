@@ -11,7 +11,7 @@ use crate::{
     ids::{ClientId, GameId, RoomId},
     lobby::{
         clients::Placement,
-        games::{FinishedGame, GamePolicy, GameSpec, LeagueGame, Participant, Verdict},
+        games::{FinishedGame, GameSpec, GameTerms, Participant, RecordLabels, Verdict},
         services::Services,
         time::Now,
     },
@@ -149,9 +149,17 @@ impl Pair {
             let Side { client, identity, .. } = &self.sides[seat];
             Participant { client: *client, name: identity.name.clone() }
         });
-        let versions = Seats::from_fn(|seat| self.sides[seat].identity.version.clone());
-        let league = Some(Box::new(LeagueGame { league: league.name.clone(), versions }));
-        let policy = GamePolicy { store: true, paced: false, scheduled: true, league };
+        let versions = Seats::from_fn(|seat| self.sides[seat].identity.version.to_string());
+        let terms = GameTerms {
+            store: true,
+            rated: true,
+            scheduled: true,
+            paced: false,
+            // The levels fix the scale, so their strength must not depend on the machine's load.
+            untimed_builtins: true,
+            blames_dropped_link: true,
+            labels: Some(Box::new(RecordLabels { league: league.name.to_string(), versions })),
+        };
         self.is_awarded = self.course != Course::PlayOn;
         let game = if let Course::Forfeited(client, reason) = self.course {
             let loser = if self.sides[Player::X].client == client { Player::X } else { Player::O };
@@ -162,9 +170,9 @@ impl Pair {
                 Some(format!("it {cause} this pair of games, and so forfeited this one")),
             );
             // Dated as the pair is, so that it never counts as later than the games of a new version.
-            services.award_game(spec, room, players, policy, verdict, self.started.wall)
+            services.award_game(spec, room, players, terms, verdict, self.started.wall)
         } else {
-            services.start_game(spec, room, players, policy)
+            services.start_game(spec, room, players, terms)
         };
         *self.running.insert(game)
     }

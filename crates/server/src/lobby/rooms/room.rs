@@ -16,7 +16,7 @@ use crate::{
     ids::{ClientId, GameId, RoomId},
     lobby::{
         clients::{Client, ClientKind, Clients, Placement},
-        games::{FinishedGame, GamePolicy, GameSpec, Participant},
+        games::{FinishedGame, GameSpec, GameTerms, Participant},
         services::Services,
     },
 };
@@ -328,9 +328,14 @@ impl Room {
         };
         let paced =
             self.settings.pause_ms > 0 && self.find_client(&services.clients, Client::is_agent).is_none();
-        let policy = GamePolicy { store: self.settings.record, paced, ..GamePolicy::default() };
+        // Only programs with names of their own choosing are rated.
+        let is_unrated =
+            |client: &Client| client.chosen_name().is_none() || client.kind() == ClientKind::Human;
+        let rated = self.find_client(&services.clients, is_unrated).is_none()
+            && players[Player::X].name != players[Player::O].name;
+        let terms = GameTerms { store: self.settings.record, rated, paced, ..GameTerms::default() };
         self.stage =
-            Stage::Playing { game: services.start_game(spec, self.id, players, policy), restarts: false };
+            Stage::Playing { game: services.start_game(spec, self.id, players, terms), restarts: false };
         self.last_game = None;
     }
 

@@ -13,7 +13,7 @@ use crate::{
 fn arena() -> (World, [TicketId; 2], [ConnId; 2]) {
     let mut world = World::with(Config { arena: true, ..Config::default() });
     let [(a, secret, _), (b, other_secret, _)] =
-        ["ada", "bob"].map(|name| world.lobby.tickets.issue(name.parse().unwrap()));
+        ["ada", "bob"].map(|name| world.lobby.issue_ticket(name.parse().unwrap()));
     assert_eq!(world.try_join("agent", ""), Err(ErrorCode::Unauthorized));
     assert_eq!(world.try_join("agent", "ticket=guess"), Err(ErrorCode::Unauthorized));
     let conns = [
@@ -78,7 +78,7 @@ fn faults_are_kept_with_their_game_and_never_add_up_to_a_flood() {
     world.drop_link(bob);
     let record = game.try_recv().unwrap().record;
     assert_eq!((record.reason, record.rated), (Reason::Disconnect, true));
-    world.run(|lobby| lobby.with_tickets(|tickets, services| tickets.revoke(a, services)));
+    world.run(|lobby| lobby.revoke_ticket(a));
     assert!(world.lobby.rooms.is_empty() && world.lobby.services.clients.is_empty());
 }
 

@@ -36,7 +36,7 @@ impl World {
         };
         let terms =
             [league("class", (self.now.wall + DAY).try_into().ok(), members), league("open", None, &[])];
-        self.run(|lobby| lobby.with_leagues(|leagues, services| leagues.set_terms(&terms, services)));
+        self.run(|lobby| lobby.set_leagues(&terms));
     }
 
     /// Ada and Bob, in their first game. With no levels, they meet at once.
