@@ -139,3 +139,37 @@ impl Drop for LocalClient {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::future::pending;
+
+    use axum::Extension;
+    use futures_util::{SinkExt, StreamExt};
+    use tokio_tungstenite::connect_async;
+
+    use super::*;
+    use crate::{config::Config, runtime::ImpliedTicket};
+
+    #[tokio::test]
+    async fn a_plain_agent_gets_its_ticket_at_either_path_in_a_sandbox_and_outside() {
+        let server = Server::start(Config { arena: true, ..Config::default() }).unwrap();
+        let ticket = server.issue_ticket("ada".parse().unwrap());
+        let sandbox = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let shared = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let addresses = [&sandbox, &shared].map(|listener| listener.local_addr().unwrap());
+        tokio::spawn(server.serve_holder(sandbox, &ticket));
+        let implied = ImpliedTicket { secret: ticket.secret().into(), may_watch: true };
+        let router = server.router().layer(Extension(implied));
+        tokio::spawn(async move { server.serve(vec![shared], router, pending()).await });
+
+        for address in addresses {
+            for path in ["/", "/ws"] {
+                let (mut socket, _) = connect_async(format!("ws://{address}{path}")).await.unwrap();
+                socket.send(r#"{"client":"agent"}"#.into()).await.unwrap();
+                let setup = socket.next().await.unwrap().unwrap();
+                assert!(setup.to_text().unwrap().contains(r#""name":"ada""#), "{path}: {setup}");
+            }
+        }
+    }
+}

@@ -1,5 +1,7 @@
 //! What plain clients rely on, and each row of the protocol's table of answers.
 
+use std::io::Write;
+
 use rustix::process::Signal;
 use serde_json::json;
 use tokio_tungstenite::tungstenite::{Message, protocol::CloseFrame};
@@ -138,6 +140,49 @@ fn a_client_that_cannot_join_is_told_why_and_closed() {
         let mut client = server.open("", &[]).unwrap();
         client.send(hello);
         client.turned_away("bad_hello");
+    }
+}
+
+#[test]
+fn a_name_with_nothing_visible_is_refused() {
+    let server = Server::start("");
+    for name in ["\u{3164}", "\u{2800}\u{2800}", "\u{fe0f}"] {
+        let mut client = server.open("", &[]).unwrap();
+        client.send(json!({ "client": "agent", "name": name }));
+        let message = client.turned_away("bad_hello");
+        assert!(message.contains("name is refused") && message.contains("visible"), "{name:?}: {message}");
+    }
+}
+
+#[test]
+fn the_websocket_is_also_at_ws_and_any_other_path_says_so() {
+    let server = Server::start("");
+    let mut x = server.open_at("/ws?room=lab", &[]).unwrap().hello("agent");
+    assert_eq!(x.expect("setup")["room"], "lab");
+    assert_eq!(play_out(&mut [x, server.agent("room=lab")]).unwrap()["stored"], true);
+    assert_eq!(server.open_at("/ws", &[("origin", "https://example.org")]).err(), Some(403));
+    assert_eq!(server.get("/ws").0, 400);
+    let (status, _, body) = server.request("GET /socket", "Sec-WebSocket-Key: a\r\n", "");
+    assert!(status == 404 && body.contains("at / and at /ws"), "{body}");
+}
+
+#[test]
+fn a_bad_frame_is_closed_with_the_code_for_its_fault() {
+    let server = Server::start("");
+    // The four zeros are a mask that changes nothing.
+    for (fault, frame, code) in [
+        ("no mask", &b"\x81\x02{}"[..], 1002),
+        ("a reserved bit", b"\xc1\x82\0\0\0\0{}", 1002),
+        ("an unknown opcode", b"\x83\x82\0\0\0\0{}", 1002),
+        ("a continuation of nothing", b"\x80\x82\0\0\0\0{}", 1002),
+        ("a ping in parts", b"\x09\x80\0\0\0\0", 1002),
+        ("text that is not UTF-8", b"\x81\x82\0\0\0\0\xff\xfe", 1007),
+        ("a length of 65,535", b"\x81\xfe\xff\xff\0\0\0\0", 1009),
+    ] {
+        for mut client in [server.open("", &[]).unwrap(), server.agent("")] {
+            client.0.get_mut().write_all(frame).unwrap();
+            assert_eq!(client.expect("close")["code"], code, "{fault}");
+        }
     }
 }
 

@@ -127,7 +127,21 @@ fn the_page_is_served_under_a_strict_policy_and_cached_by_its_hash() {
     );
     assert!(head.contains("content-security-policy: default-src 'self';") && !head.contains("unsafe"));
     let tag = head.lines().find_map(|line| line.strip_prefix("etag: ")).unwrap();
-    assert_eq!(server.request("GET /", &format!("If-None-Match: {tag}\r\n"), "").0, 304);
+    for (cached, status) in [
+        (tag.to_owned(), 304),
+        (format!("W/{tag}"), 304),
+        (format!(r#""old", W/{tag} ,"older""#), 304),
+        (format!("\"old\"\r\nIf-None-Match: {tag}"), 304),
+        ("*".into(), 304),
+        (r#"W/"old", "older""#.into(), 200),
+        (tag.replace('"', ""), 200),
+    ] {
+        assert_eq!(
+            server.request("GET /", &format!("If-None-Match: {cached}\r\n"), "").0,
+            status,
+            "{cached}"
+        );
+    }
     assert!(server.get("/api/schema").1["$defs"]["ServerMessage"].is_object());
 }
 

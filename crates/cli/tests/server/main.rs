@@ -5,6 +5,7 @@ mod access;
 mod answers;
 mod api;
 mod faults;
+mod files;
 mod notes;
 mod store;
 mod support;

@@ -68,7 +68,11 @@ impl Server {
 
     /// A WebSocket, or the status with which the handshake was refused.
     pub fn open(&self, query: &str, headers: &[(&'static str, &str)]) -> Result<Client, u16> {
-        let mut request = format!("ws://{}/?{query}", self.address).into_client_request().unwrap();
+        self.open_at(&format!("/?{query}"), headers)
+    }
+
+    pub fn open_at(&self, path: &str, headers: &[(&'static str, &str)]) -> Result<Client, u16> {
+        let mut request = format!("ws://{}{path}", self.address).into_client_request().unwrap();
         for (name, value) in headers {
             request.headers_mut().insert(HeaderName::from_static(name), value.parse().unwrap());
         }

@@ -61,7 +61,7 @@ async fn receive(body: Body) -> Result<Held, Failure> {
             Some(held) => held.merge(permit),
             None => file.permit = Some(permit),
         }
-        file.bytes.extend(chunk);
+        file.bytes.extend_from_slice(&chunk);
     }
     Ok(file)
 }

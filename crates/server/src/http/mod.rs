@@ -33,6 +33,7 @@ const MAX_BODY_BYTES: usize = 64 * 1024;
 pub fn router(runtime: Runtime) -> Router {
     Router::new()
         .route("/", get(page::home_or_socket))
+        .route("/ws", get(page::socket))
         .route("/healthz", get(status::health))
         .route("/metrics", get(status::metrics))
         .route("/api/server", get(status::about))
@@ -75,5 +76,6 @@ pub fn holder_router(runtime: Runtime, secret: String) -> Router {
             upgrade::upgrade(&runtime, &mut request).unwrap_or_else(refusal)
         }
     };
-    guarded(Router::new().route("/", get(socket)), runtime, true)
+    let socket = get(socket);
+    guarded(Router::new().route("/", socket.clone()).route("/ws", socket), runtime, true)
 }

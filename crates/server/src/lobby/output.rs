@@ -44,6 +44,8 @@ pub enum Close {
     Flood,
     TooBig,
     NotUtf8,
+    /// It broke the rules of WebSocket framing.
+    BadFrame,
     NeverAnswered,
     NotReading,
 }
@@ -74,6 +76,7 @@ impl Close {
             Self::Flood => (1008, format!("{MAX_REFUSALS_IN_A_ROW} refused messages in a row")),
             Self::TooBig => (1009, "a message may have at most 16 KiB".into()),
             Self::NotUtf8 => (1007, "a text frame must be UTF-8".into()),
+            Self::BadFrame => (1002, "a frame broke the WebSocket protocol".into()),
             Self::NeverAnswered => (1008, "no answer for 30 s after the game ended".into()),
             Self::NotReading => (1008, "too many unread messages".into()),
         }

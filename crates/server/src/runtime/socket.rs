@@ -23,6 +23,7 @@ use tokio_tungstenite::{
     WebSocketStream,
     tungstenite::{
         Bytes, Error, Message, Utf8Bytes,
+        error::ProtocolError,
         protocol::{CloseFrame, Role, WebSocketConfig, frame::coding::CloseCode},
     },
 };
@@ -185,6 +186,8 @@ fn poll_read(socket: &mut Socket, context: &mut Context<'_>) -> Poll<Result<Byte
             Some(Ok(Message::Ping(_) | Message::Pong(_) | Message::Frame(_))) => continue,
             Some(Err(Error::Capacity(_))) => Err(End::Close(Close::TooBig)),
             Some(Err(Error::Utf8(_))) => Err(End::Close(Close::NotUtf8)),
+            Some(Err(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake))) => Err(End::Dropped),
+            Some(Err(Error::Protocol(_))) => Err(End::Close(Close::BadFrame)),
             Some(Ok(Message::Close(_)) | Err(_)) | None => Err(End::Dropped),
         });
     }
