@@ -1,7 +1,7 @@
 //! The log on standard error.
 
 use std::{
-    io::{self, IsTerminal},
+    io::{self, BufWriter, IsTerminal, Stderr, Write},
     sync::mpsc,
     time::Duration,
 };
@@ -11,6 +11,8 @@ use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::{EnvFilter, filter::LevelFilter};
 
 const MAX_WAITING_LINES: usize = 16_384;
+/// The least time between two writes. Lines that come meanwhile wake no thread, and are written together.
+const GATHER: Duration = Duration::from_millis(25);
 const FLUSH_TIMEOUT: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -20,13 +22,29 @@ pub enum LogFormat {
     Json,
 }
 
+/// Standard error for the log's thread, which flushes whenever it has run out of lines.
+struct Gathering(BufWriter<Stderr>);
+
+impl Write for Gathering {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        self.0.write(line)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()?;
+        std::thread::sleep(GATHER);
+        Ok(())
+    }
+}
+
 /// Logs from a thread of its own, which drops lines rather than let a blocked terminal stop the games.
 pub struct Log(WorkerGuard);
 
 impl Log {
     pub fn start(format: LogFormat) -> Self {
-        let (writer, guard) =
-            NonBlockingBuilder::default().buffered_lines_limit(MAX_WAITING_LINES).finish(io::stderr());
+        let (writer, guard) = NonBlockingBuilder::default()
+            .buffered_lines_limit(MAX_WAITING_LINES)
+            .finish(Gathering(BufWriter::new(io::stderr())));
         let wanted = std::env::var("RUST_LOG").unwrap_or_default();
         // RUST_LOG only amends the default. Alone, a mistyped level would be read as a module, and hide all others.
         let filter = EnvFilter::builder().parse_lossy(format!("info,{wanted}"));

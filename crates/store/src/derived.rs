@@ -32,17 +32,20 @@ pub(crate) fn count(connection: &Connection, record: &Record, change: Change) ->
     }
 }
 
-/// Says whether this is the first copy of its game to come, or the last to go.
+/// Says whether this is the first copy of its game to come, or the last to go. One statement with `RETURNING` would
+/// do, but SQLite sets up a temporary table and a journal each time that it runs one.
 fn count_copy(connection: &Connection, record: &Record, change: Change) -> Result<bool> {
-    let sql = "INSERT INTO repeats (fingerprint, copies) VALUES (?, ?)
-               ON CONFLICT DO UPDATE SET copies = copies + excluded.copies RETURNING copies";
     let fingerprint = fingerprint(record);
-    let copies: i64 =
-        connection.prepare_cached(sql)?.query_row([fingerprint, change as i64], |row| row.get(0))?;
-    if copies <= 0 {
-        connection.prepare_cached("DELETE FROM repeats WHERE fingerprint = ?")?.execute([fingerprint])?;
+    let only_copy = match change {
+        Change::Add => "INSERT INTO repeats (fingerprint, copies) VALUES (?, 1) ON CONFLICT DO NOTHING",
+        Change::Remove => "DELETE FROM repeats WHERE fingerprint = ? AND copies = 1",
+    };
+    let is_only_copy = connection.prepare_cached(only_copy)?.execute([fingerprint])? == 1;
+    if !is_only_copy {
+        let sql = "UPDATE repeats SET copies = copies + ? WHERE fingerprint = ?";
+        connection.prepare_cached(sql)?.execute([change as i64, fingerprint])?;
     }
-    Ok(copies == i64::from(change == Change::Add))
+    Ok(is_only_copy)
 }
 
 /// Counts a league's game for the player in `seat`, and returns the id of its entry.

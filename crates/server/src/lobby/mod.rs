@@ -243,7 +243,13 @@ impl Lobby {
     /// A message from `conn`, which is what `text` reads as.
     pub fn receive(&mut self, conn: ConnId, message: Result<Action, BadAction>, text: &[u8]) {
         messages::receive(conn, message, text, &mut self.rooms, &mut self.services);
-        self.settle();
+        // Most messages are moves that end no game, and from those nothing follows.
+        if self.services.clients.has_events()
+            || self.services.games.has_finished()
+            || self.rooms.has_changed()
+        {
+            self.settle();
+        }
     }
 
     /// A built-in player's answer to the prompt of this `turn`.

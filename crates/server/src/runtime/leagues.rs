@@ -2,7 +2,10 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant, SystemTime},
 };
 
@@ -87,11 +90,16 @@ struct Directory {
 pub struct Leagues {
     hub: Arc<Hub>,
     directory: tokio::sync::Mutex<Directory>,
+    has_had_bots: AtomicBool,
 }
 
 impl Leagues {
     pub(super) fn start(hub: &Arc<Hub>) -> Arc<Self> {
-        let leagues = Arc::new(Self { hub: hub.clone(), directory: tokio::sync::Mutex::default() });
+        let leagues = Arc::new(Self {
+            hub: hub.clone(),
+            directory: tokio::sync::Mutex::default(),
+            has_had_bots: AtomicBool::new(false),
+        });
         if hub.store().is_some() {
             hub.supervise("leagues'", leagues.clone().follow_store());
             hub.supervise("ratings'", leagues.clone().follow_results());
@@ -110,13 +118,22 @@ impl Leagues {
             let mut leagues = BTreeMap::new();
             for row in store.leagues().await? {
                 let known = directory.leagues.get(&row.settings.name);
-                leagues.insert(row.settings.name.clone(), load(store, row, known).await?);
+                // Every server has the open league, and most never see a bot in it.
+                let needs_openings = !row.settings.name.is_open() || self.has_had_bots.load(Ordering::SeqCst);
+                leagues.insert(row.settings.name.clone(), load(store, row, known, needs_openings).await?);
             }
             let terms: Vec<_> = leagues.values().map(|league| league.terms.clone()).collect();
             self.hub.with(|lobby| lobby.set_leagues(&terms));
             directory.leagues = Arc::new(leagues);
         }
         Ok(directory.leagues.clone())
+    }
+
+    /// Gets the lobby ready for a bot that names a league, so that a key works as soon as it is printed. If the store
+    /// cannot be read, the lobby goes by what it knew.
+    pub async fn expect_bot(&self) {
+        self.has_had_bots.store(true, Ordering::SeqCst);
+        let _ = self.refresh().await;
     }
 
     /// A store that cannot be read reports that itself, and meanwhile the leagues stay as they were.
@@ -214,18 +231,16 @@ impl Leagues {
 }
 
 /// The league of `row`, with what is still true of the one that was `known`.
-async fn load(store: &Store, row: LeagueRow, known: Option<&League>) -> Result<League> {
+async fn load(store: &Store, row: LeagueRow, known: Option<&League>, needs_openings: bool) -> Result<League> {
     let variant = row.settings.variant;
     let known = known.filter(|known| known.settings().variant == variant);
-    if let Some(known) = known.filter(|known| known.row.members_revision == row.members_revision) {
+    let mut openings = known.map(|known| known.terms.openings.clone()).unwrap_or_default();
+    if needs_openings && openings.is_empty() {
+        let find = move || LeagueTerms::find_openings(variant, rand::random());
+        openings = spawn_blocking(find).await.map_err(StoreError::Task)?;
+    } else if let Some(known) = known.filter(|known| known.row.members_revision == row.members_revision) {
         return Ok(League { row, ..known.clone() });
     }
-    let openings = match known {
-        Some(known) => known.terms.openings.clone(),
-        None => spawn_blocking(move || LeagueTerms::find_openings(variant, rand::random()))
-            .await
-            .map_err(StoreError::Task)?,
-    };
     let members = HashMap::from_iter(store.members(row.settings.name.clone()).await?);
     let terms = Arc::new(LeagueTerms { settings: row.settings.clone(), members, openings });
     Ok(League { row, terms, ratings: known.map(|known| known.ratings.clone()).unwrap_or_default() })

@@ -169,8 +169,7 @@ async fn join(
         hello.ticket = Some(secret);
     }
     if hello.names_a_league() {
-        // A key works as soon as it is printed. If the store cannot be read, the lobby goes by what it knew.
-        let _ = leagues.refresh().await;
+        leagues.expect_bot().await;
     }
     let rights = access.rights(*caller, hello.token.as_deref());
     let joined = rights.and_then(|rights| hub.connect(|lobby| lobby.join(&hello, rights, *address)));

@@ -78,6 +78,10 @@ impl Games {
         self.outputs.pop_front()
     }
 
+    pub fn has_finished(&self) -> bool {
+        !self.finished.is_empty()
+    }
+
     pub fn poll_finished(&mut self) -> Option<Box<FinishedGame>> {
         self.ended.remove(&self.finished.pop_front()?)
     }

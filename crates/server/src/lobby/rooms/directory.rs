@@ -83,6 +83,10 @@ impl Directory {
         }
     }
 
+    pub fn has_changed(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
     /// The next room that has changed. What is done to it now does not count as a further change.
     pub fn next_changed(&mut self) -> Option<&mut Room> {
         let id = std::iter::from_fn(|| self.changed.pop()).find(|id| self.rooms.contains_key(id))?;

@@ -222,6 +222,11 @@ impl Rooms {
         self.pauses.pop_expired(now).map(|id| self.directory.touch(id)).is_some() || self.featured.expire(now)
     }
 
+    /// Whether a room has changed since the last [`step`](Self::step).
+    pub fn has_changed(&self) -> bool {
+        self.directory.has_changed()
+    }
+
     /// Takes one step that follows from earlier changes. False if there is none to take. The events of clients
     /// and games must be handled between steps.
     pub fn step(&mut self, services: &mut Services) -> bool {
