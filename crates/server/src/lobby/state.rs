@@ -99,13 +99,12 @@ fn pair(first: u8, second: u8) -> [u8; 5] {
     [b'[', b'0' + first, b',', b'0' + second, b']']
 }
 
-fn write_grid<const N: u8>(json: &mut Vec<u8>, digit: impl Fn(u8, u8) -> u8) {
+fn write_grid<const N: usize>(json: &mut Vec<u8>, digit: impl Fn(u8, u8) -> u8) {
     let opener = |index| if index == 0 { b'[' } else { b',' };
     for y in 0..N {
+        let row: [_; N] = std::array::from_fn(|x| [opener(x), b'0' + digit(x as u8, y as u8)]);
         json.push(opener(y));
-        for x in 0..N {
-            json.extend_from_slice(&[opener(x), b'0' + digit(x, y)]);
-        }
+        json.extend_from_slice(row.as_flattened());
         json.push(b']');
     }
     json.push(b']');

@@ -9,6 +9,7 @@ use std::{
     time::{Instant, SystemTime},
 };
 
+use futures_timer::Delay;
 use futures_util::FutureExt;
 use parking_lot::Mutex;
 use protocol::{Action, ServerMessage};
@@ -275,7 +276,10 @@ impl Hub {
                 state.alarm = state.lobby.wake_at();
                 state.alarm
             });
-            let _ = tokio::time::timeout_at(alarm.into(), self.alarm_moved.notified()).await;
+            tokio::select! {
+                () = Delay::new(alarm - Instant::now()) => {}
+                () = self.alarm_moved.notified() => {}
+            }
         }
     }
 

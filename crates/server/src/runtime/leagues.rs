@@ -10,13 +10,14 @@ use std::{
 };
 
 use cpu_time::ThreadTime;
+use futures_timer::Delay;
 use parking_lot::Mutex;
 use protocol::{LeagueName, Name};
 use store::{
     LeagueRow, Store, StoreError,
     league::{Fit, KeyHash, LeagueSettings, LeagueTable, PlayerProfile},
 };
-use tokio::{task::spawn_blocking, time::sleep};
+use tokio::task::spawn_blocking;
 
 use super::{
     hub::Hub,
@@ -144,7 +145,7 @@ impl Leagues {
             if let Some((store, online)) = self.hub.store().zip(online) {
                 store.set_online(online);
             }
-            sleep(POLL_INTERVAL).await;
+            Delay::new(POLL_INTERVAL).await;
         }
     }
 
@@ -157,7 +158,7 @@ impl Leagues {
                     self.hub.health().report(format!("the ratings cannot be fitted: {error}"));
                 }
             }
-            sleep(POLL_INTERVAL).await;
+            Delay::new(POLL_INTERVAL).await;
         }
     }
 

@@ -1,4 +1,7 @@
 //! Sockets, timers and threads around the lobby.
+//!
+//! The waits that are always running are those of `futures_timer`, which has a thread for them. While one of tokio's
+//! is pending, every wait for a socket sets and cancels a timer in the kernel, and so every move does.
 
 mod builtin;
 mod health;
