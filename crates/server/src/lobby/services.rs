@@ -2,11 +2,12 @@
 
 use std::time::SystemTime;
 
-use uttt_core::Seats;
+use protocol::{GameOver, SeriesOver};
+use uttt_core::{Game, Outcome, Score, Seats};
 
 use super::{
-    clients::Clients,
-    games::{GameSpec, GameTerms, Games, Participant, RunningGame, Verdict},
+    clients::{Clients, Placement},
+    games::{FinishedGame, GameSpec, GameTerms, Games, Participant, RunningGame, Verdict},
     output::Close,
     time::Now,
     viewers::Viewers,
@@ -33,6 +34,18 @@ impl Services {
         }
     }
 
+    /// Tells players who have no seat in a room where they sit in the game of `spec`.
+    pub fn place(&mut self, spec: &GameSpec, players: &Seats<Participant>) {
+        for (player, &Participant { client, .. }) in players.iter() {
+            // Faults are counted game by game, so earlier games' must not add up to a flood.
+            self.clients.reset_refusals(client);
+            self.clients.seat(
+                client,
+                Placement { player, room: spec.room.clone(), variant: spec.sheet.start().variant() },
+            );
+        }
+    }
+
     pub fn start_game(
         &mut self,
         spec: GameSpec,
@@ -56,6 +69,14 @@ impl Services {
         let game =
             RunningGame::new(spec, room, players, terms, &self.clients, Now { wall: started_at, ..self.now });
         self.games.award(game, verdict, &mut self.clients, self.now.at)
+    }
+
+    /// Tells the players of `game` how it ended. `score` counts it already.
+    pub fn announce(&mut self, game: &FinishedGame, score: Score, series_winner: Option<Outcome>) {
+        let game_over = GameOver { match_scores: Some(score.wins), ..game.game_over.clone() };
+        let series_over =
+            series_winner.map(|winner| SeriesOver { winner, match_scores: score.wins, draws: score.draws });
+        self.clients.announce(game.players, game_over, series_over, self.now.at);
     }
 
     pub fn close(&mut self, client: ClientId, why: Close) {

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt, net::IpAddr, sync::Arc};
 use protocol::{ErrorCode, Hello, Name, Refusal};
 use rustc_hash::FxHashMap;
 use tokio::sync::{oneshot, watch};
-use uttt_core::{Game, Player, Score, Seats, Variant};
+use uttt_core::{Player, Score, Seats, Variant};
 
 use super::{
     clients::{ClientKind, Placement, Profile, ProtocolVersion},
@@ -243,14 +243,7 @@ impl Tickets {
         services: &mut Services,
     ) -> GameId {
         let holders = Player::BOTH.map(|seat| players[seat].client);
-        for (player, holder) in Player::BOTH.into_iter().zip(holders) {
-            // Faults are counted game by game, so earlier games' must not add up to a flood.
-            services.clients.reset_refusals(holder);
-            services.clients.seat(
-                holder,
-                Placement { player, room: spec.room.clone(), variant: spec.sheet.start().variant() },
-            );
-        }
+        services.place(&spec, &players);
         let rated = players[Player::X].name != players[Player::O].name;
         let terms = GameTerms { rated, scheduled: true, ..GameTerms::default() };
         let game = services.start_game(spec, room, players, terms);
@@ -268,9 +261,7 @@ impl Tickets {
         if let Some(outcome) = game.record.winner {
             score.add(outcome);
         }
-        let mut game_over = game.game_over.clone();
-        game_over.match_scores = Some(score.wins);
-        services.clients.announce(game.players, game_over, None, services.now.at);
+        services.announce(&game, score, None);
         // A host that has stopped waiting needs no result.
         let _ = host.send(game);
     }

@@ -10,7 +10,6 @@ use uttt_core::{Outcome, Player, Reason, Score, Scoresheet, Seats};
 use crate::{
     ids::{ClientId, GameId, RoomId},
     lobby::{
-        clients::Placement,
         games::{FinishedGame, GameSpec, GameTerms, Participant, RecordLabels, Verdict},
         services::Services,
         time::Now,
@@ -132,13 +131,6 @@ impl Pair {
 
     /// Starts the next game, or awards it if it is forfeited.
     pub fn start_game(&mut self, league: &LeagueSettings, room: RoomId, services: &mut Services) -> GameId {
-        for (player, side) in self.sides.iter() {
-            // Faults are counted game by game, so earlier games' must not add up to a flood.
-            services.clients.reset_refusals(side.client);
-            services
-                .clients
-                .seat(side.client, Placement { player, room: self.room.clone(), variant: league.variant });
-        }
         let spec = GameSpec {
             id: self.record_ids.pop().expect("a pair that is over starts no game"),
             room: self.room.clone(),
@@ -149,6 +141,7 @@ impl Pair {
             let Side { client, identity, .. } = &self.sides[seat];
             Participant { client: *client, name: identity.name.clone() }
         });
+        services.place(&spec, &players);
         let versions = Seats::from_fn(|seat| self.sides[seat].identity.version.to_string());
         let terms = GameTerms {
             store: true,
@@ -191,9 +184,7 @@ impl Pair {
         if let Some(outcome) = record.winner {
             self.score.add(outcome);
         }
-        let mut game_over = game.game_over.clone();
-        game_over.match_scores = Some(self.score.wins);
-        services.clients.announce(game.players, game_over, None, services.now.at);
+        services.announce(game, self.score, None);
         self.sides.swap();
         self.score.wins.swap();
         !self.is_awarded

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use protocol::{ErrorCode, LastResult, PlayerInfo, Refusal, RefusedMove, RoomName, SeriesOver};
+use protocol::{ErrorCode, LastResult, PlayerInfo, Refusal, RefusedMove, RoomName};
 use uttt_core::{Game, Outcome, Player, Score, Scoresheet, Seats};
 
 use super::{
@@ -359,14 +359,7 @@ impl Room {
             None => Stage::Idle { pause_until },
         };
         if let Stage::Playing { restarts, .. } = std::mem::replace(&mut self.stage, next_stage) {
-            let mut game_over = game.game_over.clone();
-            game_over.match_scores = Some(self.score.wins);
-            let series_over = series_winner.map(|winner| SeriesOver {
-                winner,
-                match_scores: self.score.wins,
-                draws: self.score.draws,
-            });
-            services.clients.announce(game.players, game_over, series_over, services.now.at);
+            services.announce(game, self.score, series_winner);
             if restarts {
                 self.restart_series();
             }
