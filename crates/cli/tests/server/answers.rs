@@ -144,6 +144,14 @@ fn a_client_that_cannot_join_is_told_why_and_closed() {
 }
 
 #[test]
+fn the_first_game_of_the_open_league_has_an_opening() {
+    let server = Server::start("");
+    let [mut ada, _bob] = ["ada", "bob"].map(|name| server.agent(&format!("league=open&name={name}")));
+    let board: [[u8; 9]; 9] = serde_json::from_value(ada.skip_to("state")["board"].clone()).unwrap();
+    assert_eq!(board.as_flattened().iter().filter(|mark| **mark != 0).count(), 4);
+}
+
+#[test]
 fn a_name_with_nothing_visible_is_refused() {
     let server = Server::start("");
     for name in ["\u{3164}", "\u{2800}\u{2800}", "\u{fe0f}"] {
