@@ -100,11 +100,6 @@ impl RoomName {
     pub fn main() -> Self {
         Self("main".into())
     }
-
-    /// Whether this is `main`.
-    pub fn is_main(&self) -> bool {
-        self.0 == "main"
-    }
 }
 
 impl LeagueName {
