@@ -40,10 +40,8 @@ pub use cli::run;
 pub use client::Client;
 pub use error::Error;
 pub use protocol;
+pub use report::Results;
 pub use uttt_core;
-
-/// How an agent's games ended. Aborted games are not counted.
-pub type Results = uttt_core::Wdl;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/writing-a-bot.md")]

@@ -9,8 +9,11 @@ use protocol::{GameOver, SeriesOver, Setup, State};
 use terminal::{Diagram, Style};
 use uttt_core::{Game, GameResult, Outcome, Player, Wdl, text::printable_line};
 
+/// How an agent's games ended. Aborted games are not counted.
+pub type Results = Wdl;
+
 /// Counts and prints a game that the agent played as `seat`. An aborted game is not counted.
-pub(crate) fn game(results: &mut Wdl, over: &GameOver, seat: Player) {
+pub(crate) fn game(results: &mut Results, over: &GameOver, seat: Player) {
     let Some(outcome) = over.outcome() else { return result("Game aborted.") };
     *results += outcome.result_for(seat);
     let reason = over.reason.map(|reason| format!(" ({reason})")).unwrap_or_default();

@@ -22,8 +22,10 @@ use crate::{
     filter::Filter,
     health::Health,
     leaderboard::{Leaderboard, Leaderboards, Tallies},
-    league::{KeyHash, LeagueResults, RatedGame},
-    leagues::{self, LeagueRow, OnlineBots},
+    league::{
+        KeyHash, LeagueResults, RatedGame,
+        stored::{self, LeagueRow, OnlineBots},
+    },
     queries::{self, GamePage},
     queue::{Batch, Queue},
     readers::Readers,
@@ -131,20 +133,20 @@ impl Store {
 
     /// Every league, by name.
     pub async fn leagues(&self) -> Result<Vec<LeagueRow>> {
-        spawn_blocking(self.reading(|connection| Ok(leagues::all(connection)?)))
+        spawn_blocking(self.reading(|connection| Ok(stored::all(connection)?)))
             .await
             .map_err(StoreError::Task)?
     }
 
     /// The members of a league, by the hashes of their keys.
     pub async fn members(&self, league: LeagueName) -> Result<Vec<(KeyHash, Name)>> {
-        let read = self.reading(move |connection| Ok(leagues::members(connection, &league)?));
+        let read = self.reading(move |connection| Ok(stored::members(connection, &league)?));
         spawn_blocking(read).await.map_err(StoreError::Task)?
     }
 
     /// A function that reads a league's results, for the thread that fits them.
     pub fn league_results(&self, league: LeagueName) -> impl FnOnce() -> Result<LeagueResults> + use<> {
-        self.reading(move |connection| Ok(leagues::results(connection, &league)?))
+        self.reading(move |connection| Ok(stored::results(connection, &league)?))
     }
 
     /// What `summarize` makes of a bot's latest rated games in a league, oldest first.
@@ -155,7 +157,7 @@ impl Store {
         summarize: impl FnOnce(Vec<RatedGame>) -> T + Send + 'static,
     ) -> Result<T> {
         self.read_history(move |connection| {
-            Ok(summarize(leagues::played_games(connection, &league, name.as_str())?))
+            Ok(summarize(stored::played_games(connection, &league, name.as_str())?))
         })
         .await
     }

@@ -17,7 +17,7 @@ mod health;
 mod import;
 mod leaderboard;
 pub mod league;
-mod leagues;
+
 mod live;
 mod prune;
 mod queries;
@@ -41,7 +41,7 @@ pub use filter::Filter;
 pub use handle::Store;
 pub use import::{Imported, Importer, import};
 pub use leaderboard::Leaderboard;
-pub use leagues::{LeagueRow, OnlineBots};
+pub use league::stored::{LeagueRow, OnlineBots};
 pub use prune::Prune;
 pub use queries::GamePage;
 pub use queue::Batch;

@@ -17,7 +17,7 @@ use crate::{
     error::{Result, StoreError},
     files::{self, Draft},
     health::Health,
-    leagues::{self, OnlineBots},
+    league::stored::{self, OnlineBots},
     readers::Readers,
     rescue,
     rows::{self, GameRow},
@@ -83,7 +83,7 @@ impl LiveDatabase {
     }
 
     pub fn set_online(&mut self, online: &OnlineBots) -> Result<()> {
-        self.write(|connection| leagues::set_online(connection, online))
+        self.write(|connection| stored::set_online(connection, online))
     }
 
     fn write(&mut self, commit: impl FnOnce(&mut Connection) -> rusqlite::Result<()>) -> Result<()> {

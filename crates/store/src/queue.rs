@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Instant};
 
 use parking_lot::{Condvar, Mutex};
 
-use crate::{leagues::OnlineBots, rows::GameRow};
+use crate::{league::stored::OnlineBots, rows::GameRow};
 
 /// The most games kept in memory.
 pub(crate) const CAPACITY: usize = 16_384;

@@ -4,11 +4,10 @@
 //! [`Lobby::poll_output`] and sleeps until [`Lobby::wake_at`]. Tests do the same on a virtual clock.
 //!
 //! The lobby itself only routes: it is the one place that knows all of its parts, and it lends none of them out.
-//! Its methods for tickets and for leagues are in `ticket_calls` and `league_calls`.
 
 mod clients;
 mod games;
-mod league_calls;
+
 mod leagues;
 mod messages;
 mod output;
@@ -17,7 +16,7 @@ mod services;
 mod state;
 #[cfg(test)]
 mod tests;
-mod ticket_calls;
+
 mod tickets;
 mod time;
 mod viewers;
@@ -25,6 +24,7 @@ mod viewers;
 use std::{
     collections::BTreeSet,
     net::IpAddr,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -33,17 +33,22 @@ pub use clients::{ClientKind, ProtocolVersion, V2_LATE_TIMEOUT, check_name};
 use games::GameTotals;
 pub use games::{CpuUse, FinishedGame, GameSpec, Refused};
 pub use leagues::LeagueTerms;
-use leagues::Leagues;
+use leagues::{Ladder, Leagues, LiveGame};
 pub use output::{Close, Output, Prompt};
-use protocol::{Action, BadAction, ErrorCode, Hello, Refusal, RoomName, ServerMessage};
+use protocol::{Action, BadAction, ErrorCode, Hello, LeagueName, Name, Refusal, RoomName, ServerMessage};
 use rooms::{Rooms, Settings, Summary};
 use services::Services;
+use store::{
+    OnlineBots,
+    league::{Fit, Online},
+};
 use tickets::Tickets;
 pub use tickets::{AnswerObserver, HostError, Presence, TicketId};
 pub use time::Now;
 use time::StallDetector;
 
-use uttt_core::{Cell, TimeControl};
+use tokio::sync::{oneshot, watch};
+use uttt_core::{Cell, Seats, TimeControl};
 use viewers::{Denial, Viewer};
 
 use crate::{
@@ -373,5 +378,115 @@ impl Lobby {
             stalled: self.stalls.stalled(),
             games: self.services.games.totals().clone(),
         }
+    }
+}
+
+/// What the host of an arena asks of the lobby.
+impl Lobby {
+    /// A new ticket, its secret, and its holder's presence.
+    pub fn issue_ticket(&mut self, name: Name) -> (TicketId, String, watch::Receiver<Presence>) {
+        self.tickets.issue(name)
+    }
+
+    /// Makes a new client inside the process the ticket's holder, in place of any other.
+    pub fn admit_holder(&mut self, ticket: TicketId, kind: ClientKind) -> Option<ConnId> {
+        let conn = self.tickets.admit(ticket, kind, None, &mut self.services);
+        self.settle();
+        conn
+    }
+
+    pub fn kick_holder(&mut self, ticket: TicketId) {
+        self.tickets.kick(ticket, "dismissed by the arena", &mut self.services);
+        self.settle();
+    }
+
+    pub fn revoke_ticket(&mut self, ticket: TicketId) {
+        self.tickets.revoke(ticket, &mut self.services);
+        self.settle();
+    }
+
+    /// Keeps the reason why a client that showed this secret was turned away.
+    pub fn note_ticket_refusal(&mut self, secret: &str, why: &str) {
+        self.tickets.note_refusal(secret, why);
+    }
+
+    pub fn ticket_refusal(&self, ticket: TicketId) -> Option<String> {
+        self.tickets.refusal(ticket)
+    }
+
+    pub fn opponents_turn(&self, ticket: TicketId) -> Option<u64> {
+        self.tickets.opponents_turn(ticket, &self.services)
+    }
+
+    pub fn observe_answers(&mut self, ticket: TicketId, observer: AnswerObserver) {
+        self.tickets.set_observer(ticket, observer);
+    }
+
+    /// Who is to be told, and of which ply, before a message from `conn` is received.
+    pub fn answer_observer(&self, conn: ConnId) -> Option<(AnswerObserver, usize)> {
+        self.tickets.observer(conn, &self.services)
+    }
+
+    /// Starts a game between two tickets' holders, which the receiver gets when it has finished.
+    pub fn host(
+        &mut self,
+        spec: GameSpec,
+        tickets: Seats<TicketId>,
+    ) -> Result<oneshot::Receiver<Box<FinishedGame>>, HostError> {
+        let players = self.tickets.players(&spec, tickets)?;
+        let (host, finished) = oneshot::channel();
+        let name = spec.room.clone();
+        let settings = Settings::of_one_game(*spec.sheet.start(), spec.time_control);
+        let started = self.rooms.lend(&name, settings, |room| {
+            self.tickets.start_game(spec, room, players, host, &mut self.services)
+        });
+        self.settle();
+        started.then_some(finished).ok_or(HostError::Unplayable("its room has another game"))
+    }
+}
+
+/// What the runtime tells the lobby about leagues, and asks of it.
+impl Lobby {
+    /// Makes these the leagues that there are.
+    pub fn set_leagues(&mut self, all: &[Arc<LeagueTerms>]) {
+        self.leagues.set_terms(all, &mut self.services);
+        self.settle();
+    }
+
+    /// Gives a league new ratings, and returns the old ones to be dropped outside the lobby's lock.
+    pub fn set_league_fit(&mut self, league: &LeagueName, fit: Arc<Fit>) -> Option<Arc<Fit>> {
+        let replaced = self.leagues.get_mut(league)?.set_fit(fit);
+        self.settle();
+        Some(replaced)
+    }
+
+    /// Who is connected to each league, if that has changed since the last call.
+    pub fn take_online_bots(&mut self) -> Option<OnlineBots> {
+        self.leagues.take_online()
+    }
+
+    pub fn online_bots(&self, league: &LeagueName) -> Vec<Arc<Online>> {
+        self.leagues.get(league).map(Ladder::online).unwrap_or_default()
+    }
+
+    /// The bot that is connected under `name`, and why it is being rested if it is.
+    pub fn bot_status(&self, league: &LeagueName, name: &Name) -> Option<(Arc<Online>, Option<String>)> {
+        self.leagues.get(league)?.status(name, self.services.now.at)
+    }
+
+    /// The running games of a league's strongest bots, best first.
+    pub fn top_games(&self, league: &LeagueName, count: usize) -> Vec<LiveGame> {
+        self.leagues.get(league).map(|ladder| ladder.top_games(count)).unwrap_or_default()
+    }
+
+    /// Starts one game that a league asks for. False if there is none.
+    fn start_league_game(&mut self) -> bool {
+        let services = &mut self.services;
+        let Some((ladder, game)) = self.leagues.next_game(services) else { return false };
+        let settings = Settings::of_one_game(game.start, game.time_control);
+        if !self.rooms.lend(&game.room, settings, |room| ladder.start_game(&game, room, services)) {
+            ladder.room_is_taken(&game, services);
+        }
+        true
     }
 }

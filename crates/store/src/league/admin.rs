@@ -14,12 +14,12 @@ use super::{
     key::{KeyHash, new_key},
     settings::LeagueSettings,
     standings::{Fit, LeagueTable},
+    stored,
 };
 use crate::{
     backup::ensure_unused,
     database,
     error::StoreError,
-    leagues,
     schema::{self, MIGRATIONS},
 };
 
@@ -97,7 +97,7 @@ impl LeagueAdmin {
 
     /// Every league, by name.
     pub fn list(&self) -> Result<Vec<LeagueSettings>> {
-        Ok(leagues::all(&self.connection)?.into_iter().map(|row| row.settings).collect())
+        Ok(stored::all(&self.connection)?.into_iter().map(|row| row.settings).collect())
     }
 
     fn find(&self, name: &LeagueName) -> Result<LeagueSettings> {
@@ -196,9 +196,9 @@ impl LeagueAdmin {
     pub fn standings(self, league: &LeagueName) -> Result<LeagueTable> {
         let settings = self.find(league)?;
         let members: Vec<_> =
-            leagues::members(&self.connection, league)?.into_iter().map(|(_, name)| name).collect();
-        let results = leagues::results(&self.connection, league)?;
-        let mut online = leagues::online(&self.connection, league)?;
+            stored::members(&self.connection, league)?.into_iter().map(|(_, name)| name).collect();
+        let results = stored::results(&self.connection, league)?;
+        let mut online = stored::online(&self.connection, league)?;
         drop(self.connection);
         // A server that was killed has left its list behind.
         if !online.is_empty() && !matches!(ensure_unused(&self.path), Err(StoreError::InUse(_))) {

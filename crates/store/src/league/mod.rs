@@ -5,6 +5,7 @@ mod key;
 mod profile;
 mod settings;
 mod standings;
+pub(crate) mod stored;
 #[cfg(test)]
 mod tests;
 
@@ -12,5 +13,5 @@ pub use admin::{LeagueAdmin, LeagueError};
 pub use key::{KeyHash, has_key, mask_keys};
 pub use profile::{PlayerProfile, RatedGame};
 pub use settings::LeagueSettings;
-pub(crate) use standings::Entry;
+
 pub use standings::{Fit, LeagueResults, LeagueStanding, LeagueTable, Online};

@@ -9,14 +9,13 @@ use uttt_core::{
     Game, GameResult, Outcome, Player, Position, Reason, Record, Scoresheet, Seats, TimeControl, Variant,
 };
 
-use super::{KeyHash, LeagueAdmin, LeagueSettings, LeagueStanding};
+use super::{KeyHash, LeagueAdmin, LeagueSettings, LeagueStanding, stored};
 use crate::{
     database,
     export::{matching_games, stored_games},
     filter::Filter,
     import::import,
     leaderboard::{Leaderboard, Tallies},
-    leagues,
     prune::Prune,
     queries::page,
 };
@@ -213,7 +212,7 @@ fn the_leagues_of_schema_3_open_whole() {
     let testdata = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../testdata");
     fs::copy(testdata.join("store-schema-3.sqlite"), &path).unwrap();
     let connection = database::open(&path).unwrap();
-    let members = leagues::members(&connection, &"class".parse().unwrap()).unwrap();
+    let members = stored::members(&connection, &"class".parse().unwrap()).unwrap();
     assert!(members.contains(&(KeyHash::of("uttt_1ef4n06zxfc07e4qw94jpky9vh"), "ada".parse().unwrap())));
     let table = standings_in(&path, "class");
     assert_eq!(

@@ -6,12 +6,13 @@ use protocol::{LeagueName, Name, Version};
 use rusqlite::{Connection, Result, Row, params, types::Type};
 use uttt_core::TimeControl;
 
-use crate::{
-    filter::Filter,
-    league::{Entry, KeyHash, LeagueResults, LeagueSettings, Online, RatedGame},
-    queries,
-    tally::HeadToHead,
+use super::{
+    key::KeyHash,
+    profile::RatedGame,
+    settings::LeagueSettings,
+    standings::{Entry, LeagueResults, Online},
 };
+use crate::{filter::Filter, queries, tally::HeadToHead};
 
 /// A bot's story is told from this many of its latest games.
 const MAX_PROFILE_GAMES: u32 = 20_000;
