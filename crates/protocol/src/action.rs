@@ -101,11 +101,40 @@ impl Action {
 
     /// Reads a message, or says what is wrong with it. A note that is not text is left out.
     pub fn parse(message: &[u8]) -> Result<Self, BadAction> {
+        usual_move(message).map_or_else(|| Self::parse_any(message), Ok)
+    }
+
+    fn parse_any(message: &[u8]) -> Result<Self, BadAction> {
         let raw: RawAction<'_> = json_object(message, EXAMPLE)
             .map_err(|why| BadAction { refusal: Refusal::new(ErrorCode::BadJson, why), turn: None })?;
         let turn = as_integer(&raw.turn).and_then(|turn| u64::try_from(turn).ok());
         raw.check(turn).map_err(|refusal| BadAction { refusal, turn })
     }
+}
+
+/// A move as JSON libraries write it, with its fields in the manual's order and no note. Most messages are such
+/// moves, and reading them through serde is about a twentieth of all that the server does for one game.
+fn usual_move(message: &[u8]) -> Option<Action> {
+    let rest = after(after(message, br#"{"action":"#)?, br#""move""#)?;
+    let (x, rest) = number_field(rest, br#""x":"#)?;
+    let (y, rest) = number_field(rest, br#""y":"#)?;
+    let (turn, rest) =
+        number_field(rest, br#""turn":"#).map_or((None, rest), |(turn, rest)| (Some(turn), rest));
+    (rest == b"}").then_some(Action::Move { x: x.try_into().ok()?, y: y.try_into().ok()?, turn, note: None })
+}
+
+/// What follows `token` and an optional space.
+fn after<'a>(text: &'a [u8], token: &[u8]) -> Option<&'a [u8]> {
+    let rest = text.strip_prefix(token)?;
+    Some(rest.strip_prefix(b" ").unwrap_or(rest))
+}
+
+/// The number after a comma and `key`, and what follows it.
+fn number_field<'a>(text: &'a [u8], key: &[u8]) -> Option<(u64, &'a [u8])> {
+    let text = after(after(text, b",")?, key)?;
+    let (digits, rest) = text.split_at(text.iter().take(9).take_while(|byte| byte.is_ascii_digit()).count());
+    let number = digits.iter().fold(0, |number, digit| number * 10 + u64::from(digit - b'0'));
+    matches!(digits, [b'0'] | [b'1'..=b'9', ..]).then_some((number, rest))
 }
 
 impl RawAction<'_> {
@@ -197,4 +226,23 @@ fn coordinate(name: &str, value: &Value) -> Result<u8, Refusal> {
         None => format!("{name} must be a whole number, not {}. A move is {EXAMPLE}.", value_excerpt(value)),
     };
     Err(Refusal::new(ErrorCode::IllegalMove, problem))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_way_reads_a_move_as_serde_does_whatever_byte_is_changed_or_added() {
+        for text in [EXAMPLE, r#"{"action": "move", "x": 0, "y": 25, "turn": 123456789}"#] {
+            assert!(usual_move(text.as_bytes()).is_some());
+            for (at, replaced) in (0..text.len()).flat_map(|at| [(at, 0), (at, 1)]) {
+                for byte in 0..=u8::MAX {
+                    let mut message = text.as_bytes().to_vec();
+                    message.splice(at..at + replaced, [byte]);
+                    assert_eq!(Action::parse(&message), Action::parse_any(&message));
+                }
+            }
+        }
+    }
 }
