@@ -17,7 +17,7 @@ use crate::{
     error::{Result, StoreError},
     files::{self, Draft},
     health::Health,
-    leagues::{self, OnlineBots},
+    league::stored::{self, OnlineBots},
     readers::Readers,
     rescue,
     rows::{self, GameRow},
@@ -83,7 +83,7 @@ impl LiveDatabase {
     }
 
     pub fn set_online(&mut self, online: &OnlineBots) -> Result<()> {
-        self.write(|connection| leagues::set_online(connection, online))
+        self.write(|connection| stored::set_online(connection, online))
     }
 
     fn write(&mut self, commit: impl FnOnce(&mut Connection) -> rusqlite::Result<()>) -> Result<()> {
@@ -179,7 +179,9 @@ impl LiveDatabase {
         let dumped = self.dump(rescue_files);
         if dumped.is_err() {
             // The next attempt writes them all again.
-            rescue_files.drain(known_files..).for_each(|file| drop(fs::remove_file(file)));
+            for file in rescue_files.drain(known_files..) {
+                let _ = fs::remove_file(file);
+            }
         }
         dumped?;
         database::checkpoint_on_close(&self.connection, false)?;

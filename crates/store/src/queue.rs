@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Instant};
 
 use parking_lot::{Condvar, Mutex};
 
-use crate::{leagues::OnlineBots, rows::GameRow};
+use crate::{league::stored::OnlineBots, rows::GameRow};
 
 /// The most games kept in memory.
 pub(crate) const CAPACITY: usize = 16_384;
@@ -22,7 +22,7 @@ pub enum Batch {
 }
 
 #[derive(Default)]
-struct State {
+struct Backlog {
     games: Vec<Arc<GameRow>>,
     /// How the first game since the writer last looked is to be committed.
     arrival: Option<Batch>,
@@ -34,7 +34,7 @@ struct State {
 
 #[derive(Default)]
 pub(crate) struct Queue {
-    state: Mutex<State>,
+    state: Mutex<Backlog>,
     changed: Condvar,
 }
 

@@ -123,7 +123,7 @@ fn from_viewer(
             match denial {
                 None => in_room(room, id, action, rooms, services),
                 Some(Denial::NoToken) => Rights::NoToken.check(),
-                Some(Denial::Arena) => {
+                Some(Denial::TicketsOnly) => {
                     Err(Refusal::new(ErrorCode::Unauthorized, "An arena seats only its own bots."))
                 }
             }
@@ -152,11 +152,13 @@ fn in_room(
             rooms.publish(room, services);
             Ok(())
         }
-        Action::SeatBot { player, seat, .. } => rooms.seat_bot(room, &player, seat, services),
-        Action::UnseatBot { seat, .. } => {
+        Action::SeatBot { player, seat } => rooms.seat_bot(room, &player, seat, services),
+        Action::UnseatBot { seat } => {
             rooms.unseat_bots(room, seat, services);
             Ok(())
         }
-        _ => Err(Refusal::new(ErrorCode::UnknownAction, "That is not an action for a room.")),
+        Action::Move { .. } | Action::Resign | Action::Ping => {
+            Err(Refusal::new(ErrorCode::UnknownAction, "That is not an action for a room."))
+        }
     }
 }

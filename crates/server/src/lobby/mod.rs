@@ -3,10 +3,11 @@
 //! The runtime calls [`Lobby::advance_to`] with the time, then one event method, then drains
 //! [`Lobby::poll_output`] and sleeps until [`Lobby::wake_at`]. Tests do the same on a virtual clock.
 //!
-//! The lobby itself only routes: it is the one place that knows all of its parts.
+//! The lobby itself only routes: it is the one place that knows all of its parts, and it lends none of them out.
 
 mod clients;
 mod games;
+
 mod leagues;
 mod messages;
 mod output;
@@ -15,6 +16,7 @@ mod services;
 mod state;
 #[cfg(test)]
 mod tests;
+
 mod tickets;
 mod time;
 mod viewers;
@@ -22,6 +24,7 @@ mod viewers;
 use std::{
     collections::BTreeSet,
     net::IpAddr,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -30,16 +33,21 @@ pub use clients::{ClientKind, ProtocolVersion, V2_LATE_TIMEOUT, check_name};
 use games::GameTotals;
 pub use games::{CpuUse, FinishedGame, GameSpec, Refused};
 pub use leagues::LeagueTerms;
-use leagues::{Ladder, Leagues};
+use leagues::{Ladder, Leagues, LiveGame};
 pub use output::{Close, Output, Prompt};
-use protocol::{Action, BadAction, ErrorCode, Hello, LeagueName, Refusal, RoomName, ServerMessage};
+use protocol::{Action, BadAction, ErrorCode, Hello, LeagueName, Name, Refusal, RoomName, ServerMessage};
 use rooms::{Rooms, Settings, Summary};
 use services::Services;
+use store::{
+    OnlineBots,
+    league::{Fit, Online},
+};
 use tickets::Tickets;
 pub use tickets::{AnswerObserver, HostError, Presence, TicketId};
 pub use time::Now;
 use time::StallDetector;
-use tokio::sync::oneshot;
+
+use tokio::sync::{oneshot, watch};
 use uttt_core::{Cell, Seats, TimeControl};
 use viewers::{Denial, Viewer};
 
@@ -49,8 +57,14 @@ use crate::{
     ids::{ClientId, ConnId, IdGenerator, RoomId},
 };
 
-/// A stall this long voids the leagues' games, since bots may have given up on their links meanwhile.
-const VOIDING_STALL: Duration = Duration::from_secs(1);
+/// Who may take a seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Entry {
+    /// Any client with the rights may sit in a room or join a league, and viewers may seat built-in players.
+    Open,
+    /// Only the holders of tickets play, so every game is one that their host has asked for.
+    TicketsOnly,
+}
 
 /// How much the lobby holds, and has done.
 #[derive(Clone, Debug)]
@@ -73,7 +87,7 @@ pub struct Lobby {
     leagues: Leagues,
     stalls: StallDetector,
     max_connections: usize,
-    is_arena: bool,
+    entry: Entry,
     is_stopped: bool,
     updates: u64,
 }
@@ -89,7 +103,7 @@ impl Lobby {
             leagues: Leagues::new(config, ids.fork()),
             stalls: StallDetector::new(now),
             max_connections: config.max_connections,
-            is_arena: config.arena,
+            entry: if config.arena { Entry::TicketsOnly } else { Entry::Open },
             is_stopped: false,
             updates: 0,
         }
@@ -99,8 +113,8 @@ impl Lobby {
     pub fn advance_to(&mut self, now: Now) {
         self.services.now = self.stalls.advance(now, self.deadline());
         let now = self.services.now.at;
-        if self.stalls.last_gap() >= VOIDING_STALL {
-            self.with_leagues(Leagues::void_games);
+        if self.leagues.void_games_after(self.stalls.last_gap(), &mut self.services) {
+            self.settle();
         }
         while self.leagues.expire_one(&mut self.services)
             || self.services.games.expire_one(&mut self.services.clients, now)
@@ -170,7 +184,7 @@ impl Lobby {
         if rights == Rights::WatchOnly {
             rights.check()?;
         }
-        if hello.ticket.is_some() || self.is_arena {
+        if hello.ticket.is_some() || self.entry == Entry::TicketsOnly {
             return self.tickets.redeem(hello, address, &mut self.services);
         }
         if let Some(token) = resume {
@@ -193,8 +207,10 @@ impl Lobby {
     }
 
     fn watch(&mut self, hello: &Hello, profile: Profile, rights: Rights) -> Result<ConnId, Refusal> {
-        let denial =
-            self.is_arena.then_some(Denial::Arena).or((rights != Rights::All).then_some(Denial::NoToken));
+        let denial = match self.entry {
+            Entry::TicketsOnly => Some(Denial::TicketsOnly),
+            Entry::Open => (rights != Rights::All).then_some(Denial::NoToken),
+        };
         let given = denial.is_none().then_some(&hello.settings);
         let room = hello.room.as_ref().map(|name| self.rooms.watch(name, given)).transpose()?;
         let conn = self.services.clients.connect(profile);
@@ -204,9 +220,9 @@ impl Lobby {
             .viewers
             .view_of(conn.client)
             .and_then(|(id, _)| self.rooms.update(id, &self.services));
-        seen.into_iter().for_each(|update| {
-            self.services.clients.send(conn.client, ServerMessage::Update(Box::new(update)))
-        });
+        if let Some(update) = seen {
+            self.services.clients.send(conn.client, ServerMessage::Update(Box::new(update)));
+        }
         Ok(conn)
     }
 
@@ -232,7 +248,13 @@ impl Lobby {
     /// A message from `conn`, which is what `text` reads as.
     pub fn receive(&mut self, conn: ConnId, message: Result<Action, BadAction>, text: &[u8]) {
         messages::receive(conn, message, text, &mut self.rooms, &mut self.services);
-        self.settle();
+        // Most messages are moves that end no game, and from those nothing follows.
+        if self.services.clients.has_events()
+            || self.services.games.has_finished()
+            || self.rooms.has_changed()
+        {
+            self.settle();
+        }
     }
 
     /// A built-in player's answer to the prompt of this `turn`.
@@ -278,52 +300,6 @@ impl Lobby {
         self.settle();
     }
 
-    /// Does something with an arena's tickets.
-    pub fn with_tickets<T>(&mut self, action: impl FnOnce(&mut Tickets, &mut Services) -> T) -> T {
-        let result = action(&mut self.tickets, &mut self.services);
-        self.settle();
-        result
-    }
-
-    /// Starts a game between two tickets' holders, which the receiver gets when it has finished.
-    pub fn host(
-        &mut self,
-        spec: GameSpec,
-        tickets: Seats<TicketId>,
-    ) -> Result<oneshot::Receiver<Box<FinishedGame>>, HostError> {
-        let players = self.tickets.players(&spec, tickets)?;
-        let (host, finished) = oneshot::channel();
-        let name = spec.room.clone();
-        let settings = Settings::of_one_game(*spec.sheet.start(), spec.time_control);
-        let started = self.rooms.lend(&name, settings, |room| {
-            self.tickets.start_game(spec, room, players, host, &mut self.services)
-        });
-        self.settle();
-        started.then_some(finished).ok_or(HostError::Unplayable("its room has another game"))
-    }
-
-    /// Does something with the leagues.
-    pub fn with_leagues<T>(&mut self, action: impl FnOnce(&mut Leagues, &mut Services) -> T) -> T {
-        let result = action(&mut self.leagues, &mut self.services);
-        self.settle();
-        result
-    }
-
-    pub fn league(&self, name: &LeagueName) -> Option<&Ladder> {
-        self.leagues.get(name)
-    }
-
-    /// Starts one game that a league asks for. False if there is none.
-    fn start_league_game(&mut self) -> bool {
-        let services = &mut self.services;
-        let Some((ladder, game)) = self.leagues.next_game(services) else { return false };
-        let settings = Settings::of_one_game(game.start, game.time_control);
-        if !self.rooms.lend(&game.room, settings, |room| ladder.start_game(&game, room, services)) {
-            ladder.room_is_taken(&game, services);
-        }
-        true
-    }
-
     /// Sees to all that follows from an event.
     fn settle(&mut self) {
         self.handle_events();
@@ -346,7 +322,9 @@ impl Lobby {
                 }
                 Some(ClientEvent::Left { id, forfeits_at }) => {
                     services.games.abandon(id, forfeits_at, &mut services.clients, services.now.at);
-                    services.viewers.remove(id).into_iter().for_each(|room| self.rooms.viewers_changed(room));
+                    if let Some(room) = services.viewers.remove(id) {
+                        self.rooms.viewers_changed(room);
+                    }
                     self.rooms.client_left(id);
                     self.leagues.client_left(id, forfeits_at.is_some(), services);
                     self.tickets.client_changed(id, services);
@@ -400,5 +378,115 @@ impl Lobby {
             stalled: self.stalls.stalled(),
             games: self.services.games.totals().clone(),
         }
+    }
+}
+
+/// What the host of an arena asks of the lobby.
+impl Lobby {
+    /// A new ticket, its secret, and its holder's presence.
+    pub fn issue_ticket(&mut self, name: Name) -> (TicketId, String, watch::Receiver<Presence>) {
+        self.tickets.issue(name)
+    }
+
+    /// Makes a new client inside the process the ticket's holder, in place of any other.
+    pub fn admit_holder(&mut self, ticket: TicketId, kind: ClientKind) -> Option<ConnId> {
+        let conn = self.tickets.admit(ticket, kind, None, &mut self.services);
+        self.settle();
+        conn
+    }
+
+    pub fn kick_holder(&mut self, ticket: TicketId) {
+        self.tickets.kick(ticket, "dismissed by the arena", &mut self.services);
+        self.settle();
+    }
+
+    pub fn revoke_ticket(&mut self, ticket: TicketId) {
+        self.tickets.revoke(ticket, &mut self.services);
+        self.settle();
+    }
+
+    /// Keeps the reason why a client that showed this secret was turned away.
+    pub fn note_ticket_refusal(&mut self, secret: &str, why: &str) {
+        self.tickets.note_refusal(secret, why);
+    }
+
+    pub fn ticket_refusal(&self, ticket: TicketId) -> Option<String> {
+        self.tickets.refusal(ticket)
+    }
+
+    pub fn opponents_turn(&self, ticket: TicketId) -> Option<u64> {
+        self.tickets.opponents_turn(ticket, &self.services)
+    }
+
+    pub fn observe_answers(&mut self, ticket: TicketId, observer: AnswerObserver) {
+        self.tickets.set_observer(ticket, observer);
+    }
+
+    /// Who is to be told, and of which ply, before a message from `conn` is received.
+    pub fn answer_observer(&self, conn: ConnId) -> Option<(AnswerObserver, usize)> {
+        self.tickets.observer(conn, &self.services)
+    }
+
+    /// Starts a game between two tickets' holders, which the receiver gets when it has finished.
+    pub fn host(
+        &mut self,
+        spec: GameSpec,
+        tickets: Seats<TicketId>,
+    ) -> Result<oneshot::Receiver<Box<FinishedGame>>, HostError> {
+        let players = self.tickets.players(&spec, tickets)?;
+        let (host, finished) = oneshot::channel();
+        let name = spec.room.clone();
+        let settings = Settings::of_one_game(*spec.sheet.start(), spec.time_control);
+        let started = self.rooms.lend(&name, settings, |room| {
+            self.tickets.start_game(spec, room, players, host, &mut self.services)
+        });
+        self.settle();
+        started.then_some(finished).ok_or(HostError::Unplayable("its room has another game"))
+    }
+}
+
+/// What the runtime tells the lobby about leagues, and asks of it.
+impl Lobby {
+    /// Makes these the leagues that there are.
+    pub fn set_leagues(&mut self, all: &[Arc<LeagueTerms>]) {
+        self.leagues.set_terms(all, &mut self.services);
+        self.settle();
+    }
+
+    /// Gives a league new ratings, and returns the old ones to be dropped outside the lobby's lock.
+    pub fn set_league_fit(&mut self, league: &LeagueName, fit: Arc<Fit>) -> Option<Arc<Fit>> {
+        let replaced = self.leagues.get_mut(league)?.set_fit(fit);
+        self.settle();
+        Some(replaced)
+    }
+
+    /// Who is connected to each league, if that has changed since the last call.
+    pub fn take_online_bots(&mut self) -> Option<OnlineBots> {
+        self.leagues.take_online()
+    }
+
+    pub fn online_bots(&self, league: &LeagueName) -> Vec<Arc<Online>> {
+        self.leagues.get(league).map(Ladder::online).unwrap_or_default()
+    }
+
+    /// The bot that is connected under `name`, and why it is being rested if it is.
+    pub fn bot_status(&self, league: &LeagueName, name: &Name) -> Option<(Arc<Online>, Option<String>)> {
+        self.leagues.get(league)?.status(name, self.services.now.at)
+    }
+
+    /// The running games of a league's strongest bots, best first.
+    pub fn top_games(&self, league: &LeagueName, count: usize) -> Vec<LiveGame> {
+        self.leagues.get(league).map(|ladder| ladder.top_games(count)).unwrap_or_default()
+    }
+
+    /// Starts one game that a league asks for. False if there is none.
+    fn start_league_game(&mut self) -> bool {
+        let services = &mut self.services;
+        let Some((ladder, game)) = self.leagues.next_game(services) else { return false };
+        let settings = Settings::of_one_game(game.start, game.time_control);
+        if !self.rooms.lend(&game.room, settings, |room| ladder.start_game(&game, room, services)) {
+            ladder.room_is_taken(&game, services);
+        }
+        true
     }
 }

@@ -19,10 +19,15 @@ pub struct GameState {
 
 impl GameState {
     pub fn to_message(&self) -> ServerMessage {
-        let view = View::new(&self.position, self.last_move);
-        let mut state = State::new(view, self.turn, self.record_id.to_string(), self.time_left_ms);
-        (state.banks_ms, state.increment_ms) = self.banks_ms.unzip();
-        ServerMessage::State(state)
+        let (banks_ms, increment_ms) = self.banks_ms.unzip();
+        ServerMessage::State(State {
+            view: View::new(&self.position, self.last_move),
+            turn: Some(self.turn),
+            game_id: Some(self.record_id.to_string()),
+            time_left_ms: self.time_left_ms,
+            banks_ms,
+            increment_ms,
+        })
     }
 
     /// The JSON of [`to_message`](Self::to_message). Building and serialising that takes half of the server's
@@ -94,11 +99,12 @@ fn pair(first: u8, second: u8) -> [u8; 5] {
     [b'[', b'0' + first, b',', b'0' + second, b']']
 }
 
-fn write_grid<const N: u8>(json: &mut Vec<u8>, digit: impl Fn(u8, u8) -> u8) {
+fn write_grid<const N: usize>(json: &mut Vec<u8>, digit: impl Fn(u8, u8) -> u8) {
     let opener = |index| if index == 0 { b'[' } else { b',' };
     for y in 0..N {
+        let row: [_; N] = std::array::from_fn(|x| [opener(x), b'0' + digit(x as u8, y as u8)]);
         json.push(opener(y));
-        (0..N).for_each(|x| json.extend_from_slice(&[opener(x), b'0' + digit(x, y)]));
+        json.extend_from_slice(row.as_flattened());
         json.push(b']');
     }
     json.push(b']');

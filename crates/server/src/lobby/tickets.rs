@@ -5,11 +5,11 @@ use std::{collections::BTreeMap, fmt, net::IpAddr, sync::Arc};
 use protocol::{ErrorCode, Hello, Name, Refusal};
 use rustc_hash::FxHashMap;
 use tokio::sync::{oneshot, watch};
-use uttt_core::{Game, Player, Score, Seats, Variant};
+use uttt_core::{Player, Score, Seats, Variant};
 
 use super::{
-    clients::{ClientKind, Profile, ProtocolVersion, Seat},
-    games::{FinishedGame, GamePolicy, GameSpec, Participant},
+    clients::{ClientKind, Placement, Profile, ProtocolVersion},
+    games::{FinishedGame, GameSpec, GameTerms, Participant},
     output::Close,
     services::Services,
 };
@@ -145,7 +145,7 @@ impl Tickets {
     }
 
     /// The observer of the holder on `conn` and the ply that it is to move at, if it is on turn.
-    pub fn asked(&self, conn: ConnId, services: &Services) -> Option<(AnswerObserver, usize)> {
+    pub fn observer(&self, conn: ConnId, services: &Services) -> Option<(AnswerObserver, usize)> {
         let observer = self.issued.get(self.by_holder.get(&conn.client)?)?.observer.as_ref()?;
         let game = services.games.of(conn.client)?;
         let referee = game.referee();
@@ -204,7 +204,9 @@ impl Tickets {
         self.by_holder.insert(conn.client, id);
         // The protocol promises a seat at once. Each game's own `setup` replaces it.
         let room = "arena".parse().expect("a plain name");
-        services.clients.seat(conn.client, Seat { player: Player::X, room, variant: Variant::default() });
+        services
+            .clients
+            .seat(conn.client, Placement { player: Player::X, room, variant: Variant::default() });
         self.client_changed(conn.client, services);
         Some(conn)
     }
@@ -241,18 +243,14 @@ impl Tickets {
         services: &mut Services,
     ) -> GameId {
         let holders = Player::BOTH.map(|seat| players[seat].client);
-        for (player, holder) in Player::BOTH.into_iter().zip(holders) {
-            // Faults are counted game by game, so earlier games' must not add up to a flood.
-            services.clients.reset_refusals(holder);
-            services.clients.seat(
-                holder,
-                Seat { player, room: spec.room.clone(), variant: spec.sheet.start().variant() },
-            );
-        }
-        let game =
-            services.start_game(spec, room, players, GamePolicy { scheduled: true, ..GamePolicy::default() });
+        services.place(&spec, &players);
+        let rated = players[Player::X].name != players[Player::O].name;
+        let terms = GameTerms { rated, scheduled: true, ..GameTerms::default() };
+        let game = services.start_game(spec, room, players, terms);
         self.hosts.insert(game, host);
-        holders.into_iter().for_each(|holder| self.client_changed(holder, services));
+        for holder in holders {
+            self.client_changed(holder, services);
+        }
         game
     }
 
@@ -260,10 +258,10 @@ impl Tickets {
     pub fn game_finished(&mut self, game: Box<FinishedGame>, services: &mut Services) {
         let Some(host) = self.hosts.remove(&game.game) else { return };
         let mut score = Score::default();
-        game.record.winner.into_iter().for_each(|outcome| score.add(outcome));
-        let mut game_over = game.game_over.clone();
-        game_over.match_scores = Some(score.wins);
-        services.clients.announce(game.players, game_over, None, services.now.at);
+        if let Some(outcome) = game.record.winner {
+            score.add(outcome);
+        }
+        services.announce(&game, score, None);
         // A host that has stopped waiting needs no result.
         let _ = host.send(game);
     }

@@ -9,6 +9,7 @@ use std::{
     time::{Instant, SystemTime},
 };
 
+use futures_timer::Delay;
 use futures_util::FutureExt;
 use parking_lot::Mutex;
 use protocol::{Action, ServerMessage};
@@ -38,9 +39,9 @@ const VIEWERS_PER_YIELD: usize = 8;
 const MANY_ROOMS: usize = 16;
 
 pub struct Hub {
-    state: Mutex<State>,
+    state: Mutex<Switchboard>,
     access: Access,
-    is_arena: bool,
+
     store: Option<Store>,
     health: Health,
     pub(crate) handovers: Handovers,
@@ -50,7 +51,8 @@ pub struct Hub {
     stopping: CancellationToken,
 }
 
-struct State {
+/// All that is behind the lock: the lobby, and where its outputs go.
+struct Switchboard {
     lobby: Lobby,
     mailboxes: FxHashMap<ConnId, Arc<Mailbox>>,
     builtins: FxHashMap<ConnId, Builtin>,
@@ -62,7 +64,7 @@ fn now() -> Now {
     Now { at: Instant::now(), wall: SystemTime::now() }
 }
 
-impl State {
+impl Switchboard {
     fn post(&self, conns: [Option<ConnId>; 2], text: &Utf8Bytes) {
         for mailbox in conns.iter().flatten().filter_map(|conn| self.mailboxes.get(conn)) {
             mailbox.post(text.clone());
@@ -87,7 +89,7 @@ impl Hub {
         };
         let store =
             config.db.as_deref().map(|path| Store::open(path, config.max_db_mb, on_receipts)).transpose()?;
-        let state = State {
+        let state = Switchboard {
             lobby: Lobby::new(config, IdGenerator::new(rand::make_rng()), now()),
             mailboxes: FxHashMap::default(),
             builtins: FxHashMap::default(),
@@ -98,7 +100,7 @@ impl Hub {
         let hub = Arc::new(Self {
             state: Mutex::new(state),
             access: config.access.clone(),
-            is_arena: config.arena,
+
             store,
             health: Health::default(),
             handovers: Handovers::default(),
@@ -148,7 +150,7 @@ impl Hub {
         self.with_state(|state| event(&mut state.lobby))
     }
 
-    fn with_state<T>(&self, event: impl FnOnce(&mut State) -> T) -> T {
+    fn with_state<T>(&self, event: impl FnOnce(&mut Switchboard) -> T) -> T {
         let state = &mut *self.state.lock();
         state.lobby.advance_to(now());
         let result = event(state);
@@ -166,7 +168,7 @@ impl Hub {
         result
     }
 
-    fn carry_out(&self, output: Output, state: &mut State) {
+    fn carry_out(&self, output: Output, state: &mut Switchboard) {
         match output {
             Output::Send(conns, message) => state.post(conns, &to_text(&message)),
             Output::SendState(conns, game) => state.post(conns, &into_text(game.to_json())),
@@ -180,7 +182,9 @@ impl Hub {
                     .insert(conn, Builtin::spawn(conn, Source::Spec { spec, variant, seed }, &self.reports));
             }
             Output::Think(conn, prompt) => {
-                state.builtins.get_mut(&conn).into_iter().for_each(|it| it.think(prompt))
+                if let Some(builtin) = state.builtins.get_mut(&conn) {
+                    builtin.think(prompt);
+                }
             }
             Output::Store(record) => {
                 let batch = if state.lobby.rooms() < MANY_ROOMS { Batch::Now } else { Batch::Wait };
@@ -221,9 +225,10 @@ impl Hub {
         match &mut message {
             // A refusal quotes the message, and goes to the log and to viewers.
             Err(bad) => {
-                bad.refusal.message = match self.access.is_exposed_by(&String::from_utf8_lossy(text)) {
-                    true => self.access.redact(&bad.refusal.message),
-                    false => mask_keys(&bad.refusal.message),
+                bad.refusal.message = if self.access.is_exposed_by(&String::from_utf8_lossy(text)) {
+                    self.access.redact(&bad.refusal.message)
+                } else {
+                    mask_keys(&bad.refusal.message)
                 };
             }
             Ok(Action::Move { note, .. }) => {
@@ -232,12 +237,18 @@ impl Hub {
             }
             Ok(_) => {}
         }
-        if self.is_arena {
-            let asked =
-                self.with(|lobby| lobby.with_tickets(|tickets, services| tickets.asked(conn, services)));
-            asked.into_iter().for_each(|(observer, ply)| observer.notify(ply));
+        let observed = self.with(|lobby| match lobby.answer_observer(conn) {
+            Some(observer) => Some((observer, message)),
+            None => {
+                lobby.receive(conn, message, text);
+                None
+            }
+        });
+        // An observer may take its time, so it is called without the lock.
+        if let Some(((observer, ply), message)) = observed {
+            observer.notify(ply);
+            self.with(|lobby| lobby.receive(conn, message, text));
         }
-        self.with(|lobby| lobby.receive(conn, message, text));
     }
 
     fn stored(&self, receipts: Vec<Receipt>) {
@@ -268,7 +279,10 @@ impl Hub {
                 state.alarm = state.lobby.wake_at();
                 state.alarm
             });
-            let _ = tokio::time::timeout_at(alarm.into(), self.alarm_moved.notified()).await;
+            tokio::select! {
+                () = Delay::new(alarm - Instant::now()) => {}
+                () = self.alarm_moved.notified() => {}
+            }
         }
     }
 
@@ -306,8 +320,7 @@ mod tests {
     #[tokio::test]
     async fn when_a_supervised_task_dies_games_are_aborted_and_health_fails() {
         let hub = Hub::start(&Config::default()).unwrap();
-        let mut hello = Hello::new(Client::Agent);
-        hello.protocol = Some(2);
+        let hello = Hello { client: Client::Agent, protocol: Some(2), ..Hello::default() };
         let join = || hub.connect(|lobby| lobby.join(&hello, Rights::All, None));
         let [(_, mailbox), _] = [join().unwrap(), join().unwrap()];
         assert_eq!(hub.health().trouble(), None);

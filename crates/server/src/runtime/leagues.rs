@@ -2,18 +2,22 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant, SystemTime},
 };
 
 use cpu_time::ThreadTime;
+use futures_timer::Delay;
 use parking_lot::Mutex;
 use protocol::{LeagueName, Name};
 use store::{
     LeagueRow, Store, StoreError,
     league::{Fit, KeyHash, LeagueSettings, LeagueTable, PlayerProfile},
 };
-use tokio::{task::spawn_blocking, time::sleep};
+use tokio::task::spawn_blocking;
 
 use super::{
     hub::Hub,
@@ -87,11 +91,16 @@ struct Directory {
 pub struct Leagues {
     hub: Arc<Hub>,
     directory: tokio::sync::Mutex<Directory>,
+    has_had_bots: AtomicBool,
 }
 
 impl Leagues {
     pub(super) fn start(hub: &Arc<Hub>) -> Arc<Self> {
-        let leagues = Arc::new(Self { hub: hub.clone(), directory: tokio::sync::Mutex::default() });
+        let leagues = Arc::new(Self {
+            hub: hub.clone(),
+            directory: tokio::sync::Mutex::default(),
+            has_had_bots: AtomicBool::new(false),
+        });
         if hub.store().is_some() {
             hub.supervise("leagues'", leagues.clone().follow_store());
             hub.supervise("ratings'", leagues.clone().follow_results());
@@ -110,23 +119,33 @@ impl Leagues {
             let mut leagues = BTreeMap::new();
             for row in store.leagues().await? {
                 let known = directory.leagues.get(&row.settings.name);
-                leagues.insert(row.settings.name.clone(), load(store, row, known).await?);
+                // Every server has the open league, and most never see a bot in it.
+                let needs_openings = !row.settings.name.is_open() || self.has_had_bots.load(Ordering::SeqCst);
+                leagues.insert(row.settings.name.clone(), load(store, row, known, needs_openings).await?);
             }
             let terms: Vec<_> = leagues.values().map(|league| league.terms.clone()).collect();
-            self.hub
-                .with(|lobby| lobby.with_leagues(|leagues, services| leagues.set_terms(&terms, services)));
+            self.hub.with(|lobby| lobby.set_leagues(&terms));
             directory.leagues = Arc::new(leagues);
         }
         Ok(directory.leagues.clone())
+    }
+
+    /// Gets the lobby ready for a bot that names a league, so that a key works as soon as it is printed. If the store
+    /// cannot be read, the lobby goes by what it knew.
+    pub async fn expect_bot(&self) {
+        self.has_had_bots.store(true, Ordering::SeqCst);
+        let _ = self.refresh().await;
     }
 
     /// A store that cannot be read reports that itself, and meanwhile the leagues stay as they were.
     async fn follow_store(self: Arc<Self>) {
         loop {
             let _ = self.refresh().await;
-            let online = self.hub.with(|lobby| lobby.with_leagues(|leagues, _| leagues.take_online()));
-            self.hub.store().zip(online).into_iter().for_each(|(store, online)| store.set_online(online));
-            sleep(POLL_INTERVAL).await;
+            let online = self.hub.with(|lobby| lobby.take_online_bots());
+            if let Some((store, online)) = self.hub.store().zip(online) {
+                store.set_online(online);
+            }
+            Delay::new(POLL_INTERVAL).await;
         }
     }
 
@@ -139,7 +158,7 @@ impl Leagues {
                     self.hub.health().report(format!("the ratings cannot be fitted: {error}"));
                 }
             }
-            sleep(POLL_INTERVAL).await;
+            Delay::new(POLL_INTERVAL).await;
         }
     }
 
@@ -168,9 +187,7 @@ impl Leagues {
             Ok::<_, StoreError>(fit)
         });
         let fit = fit.await??;
-        let _replaced = self.hub.with(|lobby| {
-            lobby.with_leagues(|leagues, _| leagues.get_mut(&name).map(|it| it.set_fit(fit.clone())))
-        });
+        let _replaced = self.hub.with(|lobby| lobby.set_league_fit(&name, fit.clone()));
         Ok(fit)
     }
 
@@ -189,18 +206,16 @@ impl Leagues {
 
     fn table(&self, league: &League, fit: &Fit) -> LeagueTable {
         let settings = league.settings();
-        let online = self.hub.with(|lobby| lobby.league(&settings.name).map(|ladder| ladder.online()));
+        let online = self.hub.with(|lobby| lobby.online_bots(&settings.name));
         let members: Vec<_> = league.terms.members.values().cloned().collect();
-        fit.table(settings, &members, &online.unwrap_or_default(), SystemTime::now())
+        fit.table(settings, &members, &online, SystemTime::now())
     }
 
     /// The story of one bot, if it is in the standings.
     pub async fn profile(&self, league: &League, name: &Name) -> Result<Option<PlayerProfile>> {
         let fit = self.fit(league).await?;
         let league_name = &league.settings().name;
-        let status = self.hub.with(|lobby| {
-            lobby.with_leagues(|leagues, services| leagues.get(league_name)?.status(name, services.now.at))
-        });
+        let status = self.hub.with(|lobby| lobby.bot_status(league_name, name));
         let (online, resting) = status.unzip();
         let mut latest = fit.latest(name.as_str(), online.as_deref());
         let table = self.table(league, &fit);
@@ -217,18 +232,16 @@ impl Leagues {
 }
 
 /// The league of `row`, with what is still true of the one that was `known`.
-async fn load(store: &Store, row: LeagueRow, known: Option<&League>) -> Result<League> {
+async fn load(store: &Store, row: LeagueRow, known: Option<&League>, needs_openings: bool) -> Result<League> {
     let variant = row.settings.variant;
     let known = known.filter(|known| known.settings().variant == variant);
-    if let Some(known) = known.filter(|known| known.row.members_revision == row.members_revision) {
+    let mut openings = known.map(|known| known.terms.openings.clone()).unwrap_or_default();
+    if needs_openings && openings.is_empty() {
+        let find = move || LeagueTerms::find_openings(variant, rand::random());
+        openings = spawn_blocking(find).await.map_err(StoreError::Task)?;
+    } else if let Some(known) = known.filter(|known| known.row.members_revision == row.members_revision) {
         return Ok(League { row, ..known.clone() });
     }
-    let openings = match known {
-        Some(known) => known.terms.openings.clone(),
-        None => spawn_blocking(move || LeagueTerms::find_openings(variant, rand::random()))
-            .await
-            .map_err(StoreError::Task)?,
-    };
     let members = HashMap::from_iter(store.members(row.settings.name.clone()).await?);
     let terms = Arc::new(LeagueTerms { settings: row.settings.clone(), members, openings });
     Ok(League { row, terms, ratings: known.map(|known| known.ratings.clone()).unwrap_or_default() })

@@ -23,6 +23,7 @@ use tokio_tungstenite::{
     WebSocketStream,
     tungstenite::{
         Bytes, Error, Message, Utf8Bytes,
+        error::ProtocolError,
         protocol::{CloseFrame, Role, WebSocketConfig, frame::coding::CloseCode},
     },
 };
@@ -149,7 +150,7 @@ async fn join(
         let address = address.map(tracing::field::display);
         tracing::warn!(name, address, code = %refusal.code, why = access.redact(&refusal.message), "turned a client away");
         if let Some(secret) = &ticket {
-            hub.with(|lobby| lobby.with_tickets(|tickets, _| tickets.note_refusal(secret, &refusal.message)));
+            hub.with(|lobby| lobby.note_ticket_refusal(secret, &refusal.message));
         }
         End::Refuse(refusal)
     };
@@ -175,8 +176,7 @@ async fn join(
         return Err(End::HandOver(handover));
     }
     if hello.names_a_league() {
-        // A key works as soon as it is printed. If the store cannot be read, the lobby goes by what it knew.
-        let _ = leagues.refresh().await;
+        leagues.expect_bot().await;
     }
     let rights = access.rights(*caller, hello.token.as_deref());
     let joined = rights.and_then(|rights| hub.connect(|lobby| lobby.join(&hello, rights, *address)));
@@ -192,6 +192,8 @@ fn poll_read(socket: &mut Socket, context: &mut Context<'_>) -> Poll<Result<Byte
             Some(Ok(Message::Ping(_) | Message::Pong(_) | Message::Frame(_))) => continue,
             Some(Err(Error::Capacity(_))) => Err(End::Close(Close::TooBig)),
             Some(Err(Error::Utf8(_))) => Err(End::Close(Close::NotUtf8)),
+            Some(Err(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake))) => Err(End::Dropped),
+            Some(Err(Error::Protocol(_))) => Err(End::Close(Close::BadFrame)),
             Some(Ok(Message::Close(_)) | Err(_)) | None => Err(End::Dropped),
         });
     }

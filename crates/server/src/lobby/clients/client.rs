@@ -95,8 +95,8 @@ impl Profile {
         let kind = match (hello.client, hello.protocol) {
             (protocol::Client::Frontend, _) => ClientKind::Viewer,
             (protocol::Client::Human, _) => ClientKind::Human,
-            (_, Some(2)) => ClientKind::Agent(ProtocolVersion::V2),
-            _ => ClientKind::Agent(ProtocolVersion::Plain),
+            (protocol::Client::Agent, Some(2)) => ClientKind::Agent(ProtocolVersion::V2),
+            (protocol::Client::Agent, _) => ClientKind::Agent(ProtocolVersion::Plain),
         };
         let can_resume = matches!(kind, ClientKind::Human | ClientKind::Agent(ProtocolVersion::V2));
         let hold = can_resume.then(|| Duration::from_millis(hello.hold_ms.unwrap_or(DEFAULT_HOLD_MS).into()));
@@ -106,7 +106,7 @@ impl Profile {
 
 /// Where a client has been told that it sits.
 #[derive(Clone, Debug)]
-pub struct Seat {
+pub struct Placement {
     pub player: Player,
     pub room: RoomName,
     pub variant: Variant,
@@ -148,7 +148,7 @@ pub struct Client {
     resume_token: String,
     hold_time: Option<Duration>,
     hold: Option<Box<Hold>>,
-    seat: Option<Seat>,
+    seat: Option<Placement>,
     league: Option<Box<(LeagueName, Version)>>,
     games_left: Option<u32>,
     /// The lowest `turn` that it has not been sent.
@@ -266,7 +266,7 @@ impl Client {
         self.hold_time.map(|_| self.resume_token.as_str())
     }
 
-    pub(super) fn sit(&mut self, seat: Seat) {
+    pub(super) fn sit(&mut self, seat: Placement) {
         let before = self.setup();
         self.seat = Some(seat);
         let after = self.setup();
@@ -278,10 +278,17 @@ impl Client {
     }
 
     pub(super) fn setup(&self) -> Option<ServerMessage> {
-        let Seat { player, room, variant } = self.seat.clone()?;
-        let mut setup = Setup::new(player, room, self.name.clone(), variant, self.resume_token.clone());
-        (setup.league, setup.version) = self.league.as_deref().cloned().unzip();
-        Some(ServerMessage::Setup(setup))
+        let Placement { player, room, variant } = self.seat.clone()?;
+        let (league, version) = self.league.as_deref().cloned().unzip();
+        Some(ServerMessage::Setup(Setup {
+            player_id: player,
+            room: Some(room),
+            name: Some(self.name.clone()),
+            variant,
+            resume: Some(self.resume_token.clone()),
+            league,
+            version,
+        }))
     }
 
     /// When it is no longer waited for, to come back or to answer.
@@ -316,7 +323,9 @@ impl Client {
         self.address = address;
         self.refusals_in_a_row = 0;
         // A prompt from an old connection may never be answered.
-        self.owed.iter_mut().for_each(|owed| owed.blocks = false);
+        if let Some(owed) = &mut self.owed {
+            owed.blocks = false;
+        }
         (self.conn, self.hold.take())
     }
 

@@ -18,7 +18,7 @@ pub use game::RunningGame;
 use protocol::{ErrorCode, Refusal};
 pub use referee::{Answer, Verdict};
 use rustc_hash::FxHashMap;
-pub use spec::{CpuUse, FinishedGame, GamePolicy, GameSpec, LeagueGame, Participant, Refused};
+pub use spec::{CpuUse, FinishedGame, GameSpec, GameTerms, Participant, RecordLabels, Refused};
 use uttt_core::{Cell, Reason, Seats};
 
 use super::{
@@ -78,6 +78,10 @@ impl Games {
         self.outputs.pop_front()
     }
 
+    pub fn has_finished(&self) -> bool {
+        !self.finished.is_empty()
+    }
+
     pub fn poll_finished(&mut self) -> Option<Box<FinishedGame>> {
         self.ended.remove(&self.finished.pop_front()?)
     }
@@ -115,11 +119,11 @@ impl Games {
         spec: GameSpec,
         room: RoomId,
         players: Seats<Participant>,
-        policy: GamePolicy,
+        terms: GameTerms,
         clients: &mut Clients,
         now: Now,
     ) -> GameId {
-        let game = RunningGame::new(spec, room, players, policy, clients, now);
+        let game = RunningGame::new(spec, room, players, terms, clients, now);
         game.prompt(clients, now.at);
         self.add(game)
     }
@@ -179,9 +183,10 @@ impl Games {
             return;
         };
         let is_human = clients.get(client).is_some_and(|client| client.kind() == ClientKind::Human);
-        match if is_human { None } else { game.count_refusal(refusal) } {
-            Some(verdict) => self.end(id, Ending::answered(verdict), clients, now),
-            None => self.resend_state(client, clients, now),
+        if !is_human && let Some(verdict) = game.count_refusal(refusal) {
+            self.end(id, Ending::answered(verdict), clients, now);
+        } else {
+            self.resend_state(client, clients, now);
         }
     }
 
@@ -193,11 +198,15 @@ impl Games {
 
     /// Keeps a refused message as evidence, if its sender is in a game.
     pub fn note_refusal(&mut self, client: ClientId, text: &[u8], refusal: &Refusal, cell: Option<Cell>) {
-        self.of_mut(client).into_iter().for_each(|(_, game)| game.note_refusal(client, text, refusal, cell));
+        if let Some((_, game)) = self.of_mut(client) {
+            game.note_refusal(client, text, refusal, cell);
+        }
     }
 
     pub fn note_cpu_use(&mut self, client: ClientId, cpu: CpuUse) {
-        self.of_mut(client).into_iter().for_each(|(_, game)| game.note_cpu_use(client, cpu));
+        if let Some((_, game)) = self.of_mut(client) {
+            game.note_cpu_use(client, cpu);
+        }
     }
 
     pub fn resign(&mut self, client: ClientId, clients: &mut Clients, now: Instant) -> Result<(), Refusal> {

@@ -10,8 +10,7 @@ use uttt_core::{Outcome, Player, Reason, Score, Scoresheet, Seats};
 use crate::{
     ids::{ClientId, GameId, RoomId},
     lobby::{
-        clients::Seat,
-        games::{FinishedGame, GamePolicy, GameSpec, LeagueGame, Participant, Verdict},
+        games::{FinishedGame, GameSpec, GameTerms, Participant, RecordLabels, Verdict},
         services::Services,
         time::Now,
     },
@@ -132,13 +131,6 @@ impl Pair {
 
     /// Starts the next game, or awards it if it is forfeited.
     pub fn start_game(&mut self, league: &LeagueSettings, room: RoomId, services: &mut Services) -> GameId {
-        for (player, side) in self.sides.iter() {
-            // Faults are counted game by game, so earlier games' must not add up to a flood.
-            services.clients.reset_refusals(side.client);
-            services
-                .clients
-                .seat(side.client, Seat { player, room: self.room.clone(), variant: league.variant });
-        }
         let spec = GameSpec {
             id: self.record_ids.pop().expect("a pair that is over starts no game"),
             room: self.room.clone(),
@@ -149,9 +141,18 @@ impl Pair {
             let Side { client, identity, .. } = &self.sides[seat];
             Participant { client: *client, name: identity.name.clone() }
         });
-        let versions = Seats::from_fn(|seat| self.sides[seat].identity.version.clone());
-        let league = Some(Box::new(LeagueGame { league: league.name.clone(), versions }));
-        let policy = GamePolicy { store: true, paced: false, scheduled: true, league };
+        services.place(&spec, &players);
+        let versions = Seats::from_fn(|seat| self.sides[seat].identity.version.to_string());
+        let terms = GameTerms {
+            store: true,
+            rated: true,
+            scheduled: true,
+            paced: false,
+            // The levels fix the scale, so their strength must not depend on the machine's load.
+            untimed_builtins: true,
+            blames_dropped_link: true,
+            labels: Some(Box::new(RecordLabels { league: league.name.to_string(), versions })),
+        };
         self.is_awarded = self.course != Course::PlayOn;
         let game = if let Course::Forfeited(client, reason) = self.course {
             let loser = if self.sides[Player::X].client == client { Player::X } else { Player::O };
@@ -162,9 +163,9 @@ impl Pair {
                 Some(format!("it {cause} this pair of games, and so forfeited this one")),
             );
             // Dated as the pair is, so that it never counts as later than the games of a new version.
-            services.award_game(spec, room, players, policy, verdict, self.started.wall)
+            services.award_game(spec, room, players, terms, verdict, self.started.wall)
         } else {
-            services.start_game(spec, room, players, policy)
+            services.start_game(spec, room, players, terms)
         };
         *self.running.insert(game)
     }
@@ -180,10 +181,10 @@ impl Pair {
             }
             Some(_) => {}
         }
-        record.winner.into_iter().for_each(|outcome| self.score.add(outcome));
-        let mut game_over = game.game_over.clone();
-        game_over.match_scores = Some(self.score.wins);
-        services.clients.announce(game.players, game_over, None, services.now.at);
+        if let Some(outcome) = record.winner {
+            self.score.add(outcome);
+        }
+        services.announce(game, self.score, None);
         self.sides.swap();
         self.score.wins.swap();
         !self.is_awarded

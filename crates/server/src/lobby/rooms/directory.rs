@@ -83,6 +83,10 @@ impl Directory {
         }
     }
 
+    pub fn has_changed(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
     /// The next room that has changed. What is done to it now does not count as a further change.
     pub fn next_changed(&mut self) -> Option<&mut Room> {
         let id = std::iter::from_fn(|| self.changed.pop()).find(|id| self.rooms.contains_key(id))?;
@@ -115,7 +119,9 @@ impl Directory {
     /// Forgets an empty room. `main` only goes back to the defaults, so that its last game is still seen.
     pub fn forget(&mut self, id: RoomId) {
         if id == RoomId::MAIN {
-            self.rooms.get_mut(&id).into_iter().for_each(|main| main.set_preset(self.defaults.clone()));
+            if let Some(main) = self.rooms.get_mut(&id) {
+                main.set_preset(self.defaults.clone());
+            }
         } else if let Some(room) = self.rooms.remove(&id) {
             self.by_name.remove(room.name());
         }
@@ -154,7 +160,9 @@ impl Directory {
             .filter(|(seat, it)| it.is_builtin() && chosen(*seat, it))
             .map(|(_, it)| it.client)
             .collect();
-        bots.iter().for_each(|bot| self.dismiss(*bot, Close::Done("dismissed"), services));
+        for bot in &bots {
+            self.dismiss(*bot, Close::Done("dismissed"), services);
+        }
         !bots.is_empty()
     }
 

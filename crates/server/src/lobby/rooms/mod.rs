@@ -168,13 +168,17 @@ impl Rooms {
                 .and_then(|room| Some((room, room.seats().find(|it| it.client == client)?)))
         };
         let Some((room, seat)) = in_game.or_else(seated) else { return };
-        let mut refused = RefusedMove::new(seat, refusal);
-        refused.name = services.clients.get(client).map(|client| client.name().clone());
-        refused.cell = cell;
-        if let Some(game) = view::shown_game(room, services) {
-            refused.game_id = Some(game.id.to_owned());
-            refused.ply = game.sheet.moves().len();
-        }
+        let game = view::shown_game(room, services);
+        let refused = RefusedMove {
+            player: seat,
+            name: services.clients.get(client).map(|client| client.name().clone()),
+            code: refusal.code,
+            message: refusal.message,
+            cell,
+            game_id: game.as_ref().map(|game| game.id.to_owned()),
+            ply: game.map_or(0, |game| game.sheet.moves().len()),
+            count: room.last_refusal().map_or(0, |last| last.count) + 1,
+        };
         self.directory.edit(room.id()).note_refusal(refused);
     }
 
@@ -183,7 +187,9 @@ impl Rooms {
     }
 
     pub fn client_changed(&mut self, client: ClientId) {
-        self.room_of(client).into_iter().for_each(|id| self.directory.touch(id));
+        if let Some(id) = self.room_of(client) {
+            self.directory.touch(id);
+        }
     }
 
     pub fn client_left(&mut self, client: ClientId) {
@@ -214,6 +220,11 @@ impl Rooms {
     /// Ends one wait that is over. False if there is none.
     pub fn expire_one(&mut self, now: Instant) -> bool {
         self.pauses.pop_expired(now).map(|id| self.directory.touch(id)).is_some() || self.featured.expire(now)
+    }
+
+    /// Whether a room has changed since the last [`step`](Self::step).
+    pub fn has_changed(&self) -> bool {
+        self.directory.has_changed()
     }
 
     /// Takes one step that follows from earlier changes. False if there is none to take. The events of clients

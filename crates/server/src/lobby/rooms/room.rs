@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use protocol::{ErrorCode, LastResult, PlayerInfo, Refusal, RefusedMove, RoomName, SeriesOver};
+use protocol::{ErrorCode, LastResult, PlayerInfo, Refusal, RefusedMove, RoomName};
 use uttt_core::{Game, Outcome, Player, Score, Scoresheet, Seats};
 
 use super::{
@@ -15,8 +15,8 @@ use super::{
 use crate::{
     ids::{ClientId, GameId, RoomId},
     lobby::{
-        clients::{Client, ClientKind, Clients, Seat},
-        games::{FinishedGame, GamePolicy, GameSpec, Participant},
+        clients::{Client, ClientKind, Clients, Placement},
+        games::{FinishedGame, GameSpec, GameTerms, Participant},
         services::Services,
     },
 };
@@ -222,17 +222,22 @@ impl Room {
         self.restart_series();
         if !has_a_seat {
             self.send_setup(client, clients);
-            clients.get(client).into_iter().for_each(|client| client.log("joined"));
+            if let Some(client) = clients.get(client) {
+                client.log("joined");
+            }
         }
     }
 
     pub fn unseat(&mut self, client: ClientId) -> Option<Occupant> {
         let mut symbols = self.seats.symbols();
         for (seat, occupant) in self.seats.iter().filter(|(_, occupant)| occupant.client == client) {
-            self.left[seat] = symbols[seat].take().map(|symbol| {
-                let mut info = PlayerInfo::new(occupant.name.clone(), symbol, occupant.kind);
-                info.connected = false;
-                info
+            self.left[seat] = symbols[seat].take().map(|symbol| PlayerInfo {
+                name: occupant.name.clone(),
+                symbol,
+                kind: occupant.kind,
+                connected: false,
+                held_ms: None,
+                rematch: false,
             });
         }
         self.seats.remove(client)
@@ -241,7 +246,8 @@ impl Room {
     /// A client that has both seats is told of the first.
     fn send_setup(&self, client: ClientId, clients: &mut Clients) {
         if let Some(player) = self.seats.find(|occupant| occupant.client == client) {
-            clients.seat(client, Seat { player, room: self.name.clone(), variant: self.settings.variant });
+            clients
+                .seat(client, Placement { player, room: self.name.clone(), variant: self.settings.variant });
         }
     }
 
@@ -275,9 +281,8 @@ impl Room {
         Ok(())
     }
 
-    /// Shows viewers a refusal, numbered on from the last.
-    pub fn note_refusal(&mut self, mut refusal: RefusedMove) {
-        refusal.count += self.last_refusal.as_ref().map_or(0, |last| last.count);
+    /// Shows viewers a refusal.
+    pub fn note_refusal(&mut self, refusal: RefusedMove) {
         self.last_refusal = Some(Box::new(refusal));
     }
 
@@ -310,9 +315,10 @@ impl Room {
             self.seats.swap();
             self.score.wins.swap();
             let [x, o] = Player::BOTH.map(|seat| players[seat].client);
-            [x].into_iter()
-                .chain((o != x).then_some(o))
-                .for_each(|client| self.send_setup(client, &mut services.clients));
+            self.send_setup(x, &mut services.clients);
+            if o != x {
+                self.send_setup(o, &mut services.clients);
+            }
         }
         let spec = GameSpec {
             id: services.games.new_record_id(services.now.wall),
@@ -322,9 +328,14 @@ impl Room {
         };
         let paced =
             self.settings.pause_ms > 0 && self.find_client(&services.clients, Client::is_agent).is_none();
-        let policy = GamePolicy { store: self.settings.record, paced, ..GamePolicy::default() };
+        // Only programs with names of their own choosing are rated.
+        let is_unrated =
+            |client: &Client| client.chosen_name().is_none() || client.kind() == ClientKind::Human;
+        let rated = self.find_client(&services.clients, is_unrated).is_none()
+            && players[Player::X].name != players[Player::O].name;
+        let terms = GameTerms { store: self.settings.record, rated, paced, ..GameTerms::default() };
         self.stage =
-            Stage::Playing { game: services.start_game(spec, self.id, players, policy), restarts: false };
+            Stage::Playing { game: services.start_game(spec, self.id, players, terms), restarts: false };
         self.last_game = None;
     }
 
@@ -348,10 +359,7 @@ impl Room {
             None => Stage::Idle { pause_until },
         };
         if let Stage::Playing { restarts, .. } = std::mem::replace(&mut self.stage, next_stage) {
-            let mut game_over = game.game_over.clone();
-            game_over.match_scores = Some(self.score.wins);
-            let series_over = series_winner.map(|winner| SeriesOver::new(winner, &self.score));
-            services.clients.announce(game.players, game_over, series_over, services.now.at);
+            services.announce(game, self.score, series_winner);
             if restarts {
                 self.restart_series();
             }

@@ -13,7 +13,7 @@ use crate::{
 fn arena() -> (World, [TicketId; 2], [ConnId; 2]) {
     let mut world = World::with(Config { arena: true, ..Config::default() });
     let [(a, secret, _), (b, other_secret, _)] =
-        ["ada", "bob"].map(|name| world.lobby.tickets.issue(name.parse().unwrap()));
+        ["ada", "bob"].map(|name| world.lobby.issue_ticket(name.parse().unwrap()));
     assert_eq!(world.try_join("agent", ""), Err(ErrorCode::Unauthorized));
     assert_eq!(world.try_join("agent", "ticket=guess"), Err(ErrorCode::Unauthorized));
     let conns = [
@@ -66,7 +66,9 @@ fn faults_are_kept_with_their_game_and_never_add_up_to_a_flood() {
     let (mut world, [a, b], [_, bob]) = arena();
     for _ in 0..40 {
         let mut game = host(&mut world, a, b).unwrap();
-        (0..3).for_each(|_| world.play(bob, 0, 0));
+        for _ in 0..3 {
+            world.play(bob, 0, 0);
+        }
         let game = game.try_recv().unwrap();
         assert_eq!((game.record.reason, game.refusals.len()), (Reason::IllegalMoves, 3));
         assert_eq!(game.refusals[0].sent, r#"{"action":"move","x":0,"y":0}"#);
@@ -76,7 +78,7 @@ fn faults_are_kept_with_their_game_and_never_add_up_to_a_flood() {
     world.drop_link(bob);
     let record = game.try_recv().unwrap().record;
     assert_eq!((record.reason, record.rated), (Reason::Disconnect, true));
-    world.run(|lobby| lobby.with_tickets(|tickets, services| tickets.revoke(a, services)));
+    world.run(|lobby| lobby.revoke_ticket(a));
     assert!(world.lobby.rooms.is_empty() && world.lobby.services.clients.is_empty());
 }
 
