@@ -7,7 +7,6 @@
 
 mod clients;
 mod games;
-
 mod leagues;
 mod messages;
 mod output;
@@ -16,7 +15,6 @@ mod services;
 mod state;
 #[cfg(test)]
 mod tests;
-
 mod tickets;
 mod time;
 mod viewers;
@@ -46,7 +44,6 @@ use tickets::Tickets;
 pub use tickets::{AnswerObserver, HostError, Presence, TicketId};
 pub use time::Now;
 use time::StallDetector;
-
 use tokio::sync::{oneshot, watch};
 use uttt_core::{Cell, Seats, TimeControl};
 use viewers::{Denial, Viewer};

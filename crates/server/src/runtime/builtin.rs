@@ -6,8 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use cpu_time::ThreadTime;
-use engine::{Bot, Budget, Spec, StopOnDrop};
+use engine::{Bot, Budget, CpuClock, Spec, StopOnDrop};
 use tokio::sync::mpsc::UnboundedSender;
 use uttt_core::{Cell, Variant};
 
@@ -99,7 +98,7 @@ fn play(
     while let Some(Request { prompt, asked_at, budget }) = inbox.try_iter().last().or(next) {
         let own_deadline = prompt.clock.map(|clock| asked_at + bot.think_time(&prompt.position, clock));
         let budget = budget.ending_by(own_deadline);
-        let cpu_clock = ThreadTime::now();
+        let cpu_clock = CpuClock::start();
         let cell =
             bot.choose(&prompt.position, &budget).ok_or_else(|| format!("no move in {}", prompt.position))?;
         let answered_at = Instant::now();

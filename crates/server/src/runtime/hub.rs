@@ -41,7 +41,6 @@ const MANY_ROOMS: usize = 16;
 pub struct Hub {
     state: Mutex<Switchboard>,
     access: Access,
-
     store: Option<Store>,
     health: Health,
     pub(crate) handovers: Handovers,
@@ -100,7 +99,6 @@ impl Hub {
         let hub = Arc::new(Self {
             state: Mutex::new(state),
             access: config.access.clone(),
-
             store,
             health: Health::default(),
             handovers: Handovers::default(),

@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use cpu_time::ThreadTime;
+use engine::CpuClock;
 use futures_timer::Delay;
 use parking_lot::Mutex;
 use protocol::{LeagueName, Name};
@@ -178,7 +178,7 @@ impl Leagues {
         // The thread keeps its own result, so a request that hangs up wastes nothing.
         let fit = pool::run(guard, move || {
             let began_at = Instant::now();
-            let cpu_clock = ThreadTime::now();
+            let cpu_clock = CpuClock::start();
             let fit = Arc::new(Fit::new(variant, read()?));
             let next_at = Instant::now() + began_at.elapsed() * FIT_PAUSE;
             let fitted =
