@@ -1,7 +1,5 @@
 //! Matches and tournaments between uttt bots: the schedule, the games, standings and reports.
 //!
-//! This crate is internal to the `uttt` command: its API may change in any release.
-//!
 //! A [`Plan`] has the players and the conditions, and a [`Scheduler`] says who meets whom. [`run`] plays the games
 //! that the folder lacks, under the server's own referee, and appends each to `games.jsonl`. [`Standings`] and
 //! reports follow from those records alone.

@@ -1,7 +1,5 @@
 //! The built-in players and the exact solver of uttt.
 //!
-//! This crate is internal: its items may change in any release.
-//!
 //! ```
 //! use engine::{Budget, Limits, Spec};
 //! use uttt_core::{Cell, Position, Variant};

@@ -85,21 +85,6 @@ pub struct Setup {
     pub version: Option<Version>,
 }
 
-impl Setup {
-    /// A setup with every field but those of a league.
-    pub fn new(player_id: Player, room: RoomName, name: Name, variant: Variant, resume: String) -> Self {
-        Self {
-            player_id,
-            room: Some(room),
-            name: Some(name),
-            variant,
-            resume: Some(resume),
-            league: None,
-            version: None,
-        }
-    }
-}
-
 /// A position, sent to both players. It is a prompt for the one that `current_turn` names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct State {
@@ -119,20 +104,6 @@ pub struct State {
     /// What each move adds to its side's bank; left out with no bank.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub increment_ms: Option<u32>,
-}
-
-impl State {
-    /// A state with every field but those of a bank.
-    pub fn new(view: View, turn: u64, game_id: String, time_left_ms: Option<u32>) -> Self {
-        Self {
-            view,
-            turn: Some(turn),
-            game_id: Some(game_id),
-            time_left_ms,
-            banks_ms: None,
-            increment_ms: None,
-        }
-    }
 }
 
 /// The end of a game.

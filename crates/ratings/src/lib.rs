@@ -1,7 +1,7 @@
 //! Elo with intervals, likelihood of superiority, SPRT, Bradley-Terry ratings and a league's matchmaking.
 //! Pure arithmetic.
 //!
-//! This crate is internal to uttt: its API may change in any release. Every figure it returns is finite.
+//! Every figure it returns is finite.
 //!
 //! ```
 //! use ratings::{Estimate, Pairs};

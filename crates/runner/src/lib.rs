@@ -1,7 +1,5 @@
 //! One bot's program: its spec, its launch, its sandbox and meter, the CodinGame protocol, and why it failed.
 //!
-//! This crate is internal to the `uttt` command: its API may change in any release.
-//!
 //! A [`Host`] has a [`Launcher`] for each [`Entrant`]. What a launcher starts is a [`BotInstance`] if a referee is
 //! at the other end of its connection, and a [`Guest`] if the caller is. Both fail with a [`Failure`].
 

@@ -1,7 +1,5 @@
 //! Boards drawn as text, typed moves, and the terminal game.
 //!
-//! This crate is internal to uttt: its API may change in any release.
-//!
 //! ```
 //! use terminal::{Diagram, MoveInput, Style};
 //! use uttt_core::{Cell, Position, Variant};

@@ -34,7 +34,7 @@ pub enum Variant {
 }
 
 impl Variant {
-    /// Every variant. `grid:15:5` stands for the grids of all sizes. A later release may add to the list.
+    /// Every variant. `grid:15:5` stands for the grids of all sizes.
     ///
     /// ```
     /// use uttt_core::Variant;

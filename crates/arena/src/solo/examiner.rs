@@ -49,9 +49,15 @@ impl<'a> Examiner<'a> {
 
     /// Tells `guest` its side. A CodinGame bot learns the board only from the moves, so it gets its earlier turns.
     pub async fn seat(&mut self, guest: &mut Guest<'_>, sheet: &Scoresheet) -> Result<(), Failure> {
-        let (position, name) = (sheet.position(), self.launcher.name.clone());
-        let room = self.room.parse().expect("a plain name");
-        let setup = Setup::new(position.to_move(), room, name, position.variant(), String::new());
+        let setup = Setup {
+            player_id: sheet.position().to_move(),
+            room: self.room.parse().ok(),
+            name: Some(self.launcher.name.clone()),
+            variant: sheet.position().variant(),
+            resume: None,
+            league: None,
+            version: None,
+        };
         guest.hear(ServerMessage::Setup(setup)).await?;
         for (ply, position) in earlier_turns(sheet).filter(|_| self.launcher.entrant.is_stdio()) {
             let state = self.prompt(sheet, ply, &position);
@@ -89,12 +95,14 @@ impl<'a> Examiner<'a> {
     fn prompt(&mut self, sheet: &Scoresheet, ply: usize, position: &Position) -> State {
         self.turn += 1;
         let TimeControl { move_ms, bank_ms, increment_ms, .. } = self.control;
-        let time_left_ms = [move_ms, bank_ms].into_iter().filter(|&ms| ms > 0).min();
-        let view = View::new(position, sheet.moves()[..ply].last().copied());
-        let mut state = State::new(view, self.turn, self.game_id.clone(), time_left_ms);
-        state.banks_ms = (bank_ms > 0).then_some(Seats::new(bank_ms, bank_ms));
-        state.increment_ms = (bank_ms > 0).then_some(increment_ms);
-        state
+        State {
+            view: View::new(position, sheet.moves()[..ply].last().copied()),
+            turn: Some(self.turn),
+            game_id: Some(self.game_id.clone()),
+            time_left_ms: [move_ms, bank_ms].into_iter().filter(|&ms| ms > 0).min(),
+            banks_ms: (bank_ms > 0).then_some(Seats::new(bank_ms, bank_ms)),
+            increment_ms: (bank_ms > 0).then_some(increment_ms),
+        }
     }
 
     /// Any answer may come from a program that has just started, so each gets the time of a first move.

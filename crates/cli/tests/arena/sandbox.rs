@@ -2,7 +2,7 @@
 
 use std::{fs, net::TcpListener};
 
-use protocol::{ServerMessage, Setup, State, View};
+use protocol::{ServerMessage, State, View};
 use runner::{Cause, Conditions, Entrant, Failure, Guest, Host, LogFile};
 use serde_json::{Value, json};
 use uttt_core::{Cell, Player, Position, Variant};
@@ -161,11 +161,12 @@ async fn confined_guest(kind: &str, start: &str) -> Result<Cell, Failure> {
     let launcher = host.launcher(0, LogFile::default());
     let play = async {
         let mut guest = Guest::launch(&launcher).await?;
-        let room = "test".parse().unwrap();
-        let setup = Setup::new(Player::X, room, launcher.name.clone(), Variant::Classic, String::new());
-        guest.hear(ServerMessage::Setup(setup)).await?;
+        guest
+            .hear(ServerMessage::parse(br#"{"type":"setup","player_id":1,"variant":"classic"}"#).unwrap())
+            .await?;
         let view = View::new(&Position::new(Variant::Classic, Player::X), None);
-        Ok(guest.ask(State::new(view, 1, "test".into(), None)).await?.unwrap().cell)
+        let state = serde_json::from_value(serde_json::to_value(view).unwrap()).unwrap();
+        Ok(guest.ask(State { turn: Some(1), ..state }).await?.unwrap().cell)
     };
     let played = play.await;
     host.close().await;
