@@ -4,13 +4,9 @@ import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
 function findChromium() {
-  const names = process.env.CHROMIUM
-    ? [process.env.CHROMIUM]
-    : ["chromium", "chromium-browser", "google-chrome"];
-  const folders = ["", ...process.env.PATH.split(delimiter)];
-  const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  if (!found)
-    throw new Error(`Cannot find ${names.join(" or ")}. Install Chromium, or give its path in CHROMIUM.`);
+  const name = process.env.CHROMIUM ?? "chromium";
+  const found = ["", ...process.env.PATH.split(delimiter)].map((folder) => join(folder, name)).find(existsSync);
+  if (!found) throw new Error(`Cannot find ${name}. Run scripts/test page, or give Chromium's path in CHROMIUM.`);
   return found;
 }
 

@@ -86,14 +86,7 @@ def test_the_report_runs_in_a_browser_by_itself(tmp_path):
     flags = (
         "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update"
     )
-    chromium = [
-        os.environ.get("CHROMIUM")
-        or shutil.which("chromium")
-        or shutil.which("chromium-browser")
-        or "google-chrome",
-        *flags.split(),
-        f"--user-data-dir={tmp_path}/profile",
-    ]
+    chromium = [os.environ.get("CHROMIUM", "chromium"), *flags.split(), f"--user-data-dir={tmp_path}/profile"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         chromium.append("--no-sandbox")
     page = subprocess.check_output(
