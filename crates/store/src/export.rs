@@ -46,9 +46,10 @@ pub fn stored_games(path: &Path) -> Result<impl Iterator<Item = Result<String>> 
 /// [`StoreError::Unreadable`] for each that is missing.
 pub fn matching_games(
     path: &Path,
-    mut filter: Filter,
+    filter: Filter,
     limit: Option<u64>,
 ) -> Result<impl Iterator<Item = Result<String>> + Send + use<>> {
+    let mut filter = filter.normalized();
     let games: Box<dyn Iterator<Item = _> + Send> = match database::open_to_read(path) {
         // The games' order is not known, so only a search that does not depend on it can go on.
         Err(StoreError::Damaged(_)) if limit.is_none() && filter.before.is_none() => {

@@ -2,17 +2,26 @@
 
 use uttt_core::{GameResult, Player, Record, Variant, names};
 
-/// Conditions that a game must all meet. The default lets every game through.
+/// Conditions that a game must all meet. The default lets every game through. Names may be in any spelling, and an
+/// empty one counts as not given.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
-    pub(crate) player: Option<String>,
-    pub(crate) opponent: Option<String>,
-    pub(crate) result: Option<GameResult>,
-    pub(crate) league: Option<String>,
-    pub(crate) room: Option<String>,
-    pub(crate) variant: Option<Variant>,
-    pub(crate) before: Option<i64>,
-    pub(crate) needs_moves: bool,
+    /// One of its players.
+    pub player: Option<String>,
+    /// The other.
+    pub opponent: Option<String>,
+    /// How it ended for `player`, of which there must be one.
+    pub result: Option<GameResult>,
+    /// Its league.
+    pub league: Option<String>,
+    /// Its room.
+    pub room: Option<String>,
+    /// Its rules.
+    pub variant: Option<Variant>,
+    /// It was stored before the game of this number.
+    pub before: Option<i64>,
+    /// Whether a move must have been made in it.
+    pub needs_moves: bool,
 }
 
 pub(crate) fn player_name(name: &str) -> String {
@@ -25,49 +34,23 @@ fn room_name(name: &str) -> String {
 }
 
 impl Filter {
-    /// Names may be in any spelling. `before` keeps the games stored before the one of that number.
-    pub fn new(
-        player: Option<&str>,
-        room: Option<&str>,
-        variant: Option<Variant>,
-        before: Option<i64>,
-    ) -> Self {
+    /// The same conditions with the names as they are stored, and a lone opponent as the player.
+    pub(crate) fn normalized(&self) -> Self {
+        let stored = |name: &Option<String>, spell: fn(&str) -> String| {
+            name.as_deref().filter(|name| !name.is_empty()).map(spell)
+        };
+        let mut players =
+            [&self.player, &self.opponent].into_iter().filter_map(|name| stored(name, player_name));
         Self {
-            player: player.map(player_name),
-            room: room.map(room_name),
-            variant,
-            before,
-            ..Self::default()
+            player: players.next(),
+            opponent: players.next(),
+            league: stored(&self.league, room_name),
+            room: stored(&self.room, room_name),
+            ..*self
         }
     }
 
-    /// Keeps the games of one league.
-    #[must_use]
-    pub fn in_league(self, league: Option<&str>) -> Self {
-        Self { league: league.map(room_name), ..self }
-    }
-
-    /// Keeps the games that `opponent` played, against the player if there is one.
-    #[must_use]
-    pub fn against(self, opponent: Option<&str>) -> Self {
-        match opponent.map(player_name) {
-            opponent if self.player.is_none() => Self { player: opponent, ..self },
-            opponent => Self { opponent, ..self },
-        }
-    }
-
-    /// Keeps the games that ended so for the player, of which there must be one.
-    #[must_use]
-    pub fn with_result(self, result: Option<GameResult>) -> Self {
-        Self { result, ..self }
-    }
-
-    /// Leaves out the games in which no move was made, if `needs_moves`.
-    #[must_use]
-    pub fn with_moves_only(self, needs_moves: bool) -> Self {
-        Self { needs_moves, ..self }
-    }
-
+    /// Whether a game meets these conditions, which must be [normalized](Self::normalized).
     pub(crate) fn matches(&self, seq: i64, record: &Record) -> bool {
         let fits_seat = |seat: Player| {
             self.player.as_ref().is_none_or(|name| *name == record.players[seat])

@@ -122,6 +122,7 @@ fn query_matching(
     sql: impl FnOnce(String) -> String,
     mut visit: impl FnMut(&Row<'_>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
+    let filter = &filter.normalized();
     let mut by_seat = Player::BOTH.map(|seat| newest(&tests(filter, seat))).to_vec();
     by_seat.dedup();
     let sql = sql(format!("{} ORDER BY seq DESC LIMIT :limit", by_seat.join(" UNION ")));

@@ -175,8 +175,8 @@ fn a_name_that_schema_1_holds_in_two_spellings_is_one_player_with_all_their_game
     let path = folder.path().join("games.db");
     let fixture = fs::read(testdata("store-schema-1-nfd.sqlite")).unwrap();
     fs::write(&path, &fixture).unwrap();
-    let player = |name| (Filter::new(Some(name), None, None, None), 6);
-    let room = |name| (Filter::new(None, Some(name), None, None), 3);
+    let player = |name: &str| (Filter { player: Some(name.into()), ..Filter::default() }, 6);
+    let room = |name: &str| (Filter { room: Some(name.into()), ..Filter::default() }, 3);
     let filters =
         [player("Zoe\u{308}"), player("Zo\u{eb}"), room("\u{1112}\u{1161}\u{11ab}"), room("\u{d55c}")];
 

@@ -55,14 +55,9 @@ fn game_number(text: &str) -> Result<i64, &'static str> {
 
 impl Export {
     pub fn run(self) -> anyhow::Result<()> {
-        // As in a URL, an empty name counts as not given.
-        let [player, opponent, league, room] = [&self.player, &self.opponent, &self.league, &self.room]
-            .map(|name| name.as_deref().filter(|name| !name.is_empty()));
-        let filter = Filter::new(player, room, self.variant, self.before)
-            .in_league(league)
-            .against(opponent)
-            .with_result(self.result);
-        let games = store::matching_games(&self.db.path()?, filter, self.limit)?;
+        let Self { db, format, player, opponent, result, league, room, variant, before, limit } = self;
+        let filter = Filter { player, opponent, result, league, room, variant, before, needs_moves: false };
+        let games = store::matching_games(&db.path()?, filter, limit)?;
         let mut out = BufWriter::new(io::stdout().lock());
         let mut is_complete = true;
         let readable = games.filter(|game| {
@@ -73,7 +68,7 @@ impl Export {
         });
         let mut exported = 0;
         let readable = readable.inspect(|_| exported += 1);
-        match self.format {
+        match format {
             Format::Jsonl => {
                 for json in readable {
                     writeln!(out, "{}", json?)?;

@@ -10,7 +10,7 @@ use protocol::LeagueName;
 use serde::Serialize;
 use serde_json::{Value, json, value::RawValue};
 use store::{Filter, GamePage, Leaderboard, StoreError};
-use uttt_core::{GameResult, Variant};
+use uttt_core::Variant;
 
 use super::{
     failure::Failure,
@@ -45,17 +45,19 @@ pub async fn list(
     params: Params,
 ) -> Result<Json<Page>, Failure> {
     let bad_before = |_| Failure::bad_request("before must be the next of an earlier answer.");
-    let variant = params.get("variant")?;
-    let before = params.get("before").map_err(bad_before)?;
-    let result: Option<GameResult> = params.get("result")?;
-    if result.is_some() && params.text("player").is_none() {
+    let filter = Filter {
+        player: params.get("player")?,
+        opponent: params.get("opponent")?,
+        league: params.get("league")?,
+        room: params.get("room")?,
+        variant: params.get("variant")?,
+        before: params.get("before").map_err(bad_before)?,
+        result: params.get("result")?,
+        needs_moves: params.flag("has_moves")?,
+    };
+    if filter.result.is_some() && filter.player.is_none() {
         return Err(Failure::bad_request("result is a player's result: give player too."));
     }
-    let filter = Filter::new(params.text("player"), params.text("room"), variant, before)
-        .in_league(params.text("league"))
-        .against(params.text("opponent"))
-        .with_result(result)
-        .with_moves_only(params.flag("has_moves")?);
     let total = if params.flag("count")? {
         Some(read(runtime.store().map(|store| store.count(filter.clone(), MAX_COUNT))).await?)
     } else {

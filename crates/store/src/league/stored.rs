@@ -102,7 +102,7 @@ pub(crate) fn played_games(
     league: &LeagueName,
     name: &str,
 ) -> Result<Vec<RatedGame>> {
-    let filter = Filter::new(Some(name), None, None, None).in_league(Some(league.as_str()));
+    let filter = Filter { player: Some(name.into()), league: Some(league.to_string()), ..Filter::default() };
     let played = |json: String| RatedGame::new(name, serde_json::from_str(&json).ok()?);
     let mut games = Vec::new();
     queries::visit_games(connection, &filter, MAX_PROFILE_GAMES, |_, json| {

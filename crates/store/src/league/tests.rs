@@ -166,16 +166,20 @@ fn the_filters_by_league_opponent_and_result_find_exactly_their_games() {
         (Some("open"), None, Some(GameResult::Win), 75),
         (Some("open"), Some("bob"), Some(GameResult::Loss), 15),
     ] {
-        let filter = Filter::new(Some("ada"), None, None, None)
-            .in_league(league)
-            .against(opponent)
-            .with_result(result);
+        let filter = Filter {
+            player: Some("ada".into()),
+            league: league.map(Into::into),
+            opponent: opponent.map(Into::into),
+            result,
+            ..Filter::default()
+        };
         let listed: Vec<_> = page(&connection, &filter, 500).unwrap().records.into_iter().rev().collect();
         let scanned: Vec<_> =
             matching_games(&path, filter.clone(), None).unwrap().map(Result::unwrap).collect();
         assert!(listed.len() == expected && listed == scanned, "{filter:?}: {}", listed.len());
     }
-    let of_league = Filter::new(None, None, Some(Variant::Ultimate), None).in_league(Some("open"));
+    let of_league =
+        Filter { variant: Some(Variant::Ultimate), league: Some("open".into()), ..Filter::default() };
     assert_eq!(page(&connection, &of_league, 500).unwrap().records.len(), 124);
 }
 
