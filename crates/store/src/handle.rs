@@ -102,23 +102,23 @@ impl Store {
 
     /// The newest records that match, up to `limit`.
     pub async fn games(&self, filter: Filter, limit: u32) -> Result<GamePage> {
-        self.read_history(move |connection| Ok(queries::page(connection, &filter, limit)?)).await
+        self.read_history(move |connection| queries::page(connection, &filter, limit)).await
     }
 
     /// How many records match, up to `limit`.
     pub async fn count(&self, filter: Filter, limit: u32) -> Result<u32> {
-        self.read_history(move |connection| Ok(queries::count(connection, &filter, limit)?)).await
+        self.read_history(move |connection| queries::count(connection, &filter, limit)).await
     }
 
     /// Up to `limit` players whose names hold `search` in any letter case, the shortest first.
     pub async fn players(&self, search: &str, limit: usize) -> Result<Vec<String>> {
         let search = search.to_owned();
-        self.read_history(move |connection| Ok(queries::players(connection, &search, limit)?)).await
+        self.read_history(move |connection| queries::players(connection, &search, limit)).await
     }
 
     /// The record of one game.
     pub async fn game(&self, id: String) -> Result<Option<String>> {
-        self.read_history(move |connection| Ok(queries::game(connection, &id)?)).await
+        self.read_history(move |connection| queries::game(connection, &id)).await
     }
 
     /// Everyone with a rated game of `variant`, best first.
@@ -126,27 +126,25 @@ impl Store {
         let asked_at = Instant::now();
         // The task owns the lock, so a request that hangs up does not let a second fit begin.
         let mut leaderboards = self.leaderboards.clone().lock_owned().await;
-        let read = self.reading(move |connection| Ok(Tallies::read(connection, variant)?));
+        let read = self.reading(move |connection| Tallies::read(connection, variant));
         let task = spawn_blocking(move || leaderboards.standings(variant, asked_at, read));
         task.await.map_err(StoreError::Task)?
     }
 
     /// Every league, by name.
     pub async fn leagues(&self) -> Result<Vec<LeagueRow>> {
-        spawn_blocking(self.reading(|connection| Ok(stored::all(connection)?)))
-            .await
-            .map_err(StoreError::Task)?
+        spawn_blocking(self.reading(stored::all)).await.map_err(StoreError::Task)?
     }
 
     /// The members of a league, by the hashes of their keys.
     pub async fn members(&self, league: LeagueName) -> Result<Vec<(KeyHash, Name)>> {
-        let read = self.reading(move |connection| Ok(stored::members(connection, &league)?));
+        let read = self.reading(move |connection| stored::members(connection, &league));
         spawn_blocking(read).await.map_err(StoreError::Task)?
     }
 
     /// A function that reads a league's results, for the thread that fits them.
     pub fn league_results(&self, league: LeagueName) -> impl FnOnce() -> Result<LeagueResults> + use<> {
-        self.reading(move |connection| Ok(stored::results(connection, &league)?))
+        self.reading(move |connection| stored::results(connection, &league))
     }
 
     /// What `summarize` makes of a bot's latest rated games in a league, oldest first.
@@ -156,10 +154,8 @@ impl Store {
         name: Name,
         summarize: impl FnOnce(Vec<RatedGame>) -> T + Send + 'static,
     ) -> Result<T> {
-        self.read_history(move |connection| {
-            Ok(summarize(stored::played_games(connection, &league, name.as_str())?))
-        })
-        .await
+        self.read_history(move |connection| stored::played_games(connection, &league, &name).map(summarize))
+            .await
     }
 
     /// Has the writer note who is connected, in a moment.
@@ -168,18 +164,18 @@ impl Store {
     }
 
     /// A function that runs `query`, and blocks meanwhile.
-    fn reading<T, Q: FnOnce(&Connection) -> Result<T>>(
+    fn reading<T, Q: FnOnce(&Connection) -> rusqlite::Result<T>>(
         &self,
         query: Q,
     ) -> impl FnOnce() -> Result<T> + use<T, Q> {
         let readers = self.readers.clone();
         let health = self.health.clone();
-        move || readers.run(&health, query)
+        move || readers.run(&health, |connection| Ok(query(connection)?))
     }
 
     async fn read_history<T: Send + 'static>(
         &self,
-        query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+        query: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T> {
         let permit = self.history_permits.clone().acquire_owned().await;
         let read = self.reading(query);

@@ -1,8 +1,6 @@
 //! Reading the history. Each query goes by the index of its two narrowest conditions.
 
-use std::ops::ControlFlow;
-
-use rusqlite::{Connection, OptionalExtension, Result, Row, ToSql};
+use rusqlite::{CachedStatement, Connection, OptionalExtension, Result};
 use uttt_core::Player;
 
 use crate::filter::{Filter, player_name};
@@ -74,76 +72,63 @@ pub(crate) fn page(connection: &Connection, filter: &Filter, limit: u32) -> Resu
     let mut page = GamePage::default();
     let mut last = None;
     let mut bytes = 0;
-    visit_games(connection, filter, limit + 1, |seq, json| {
+    let mut games = newest_games(connection, filter, limit + 1)?;
+    let mut rows = games.raw_query();
+    while let Some(row) = rows.next()? {
         if page.records.len() == limit as usize || bytes > MAX_PAGE_BYTES {
             page.next = last;
-            return ControlFlow::Break(());
+            break;
         }
+        let (seq, json): (i64, String) = row.try_into()?;
         last = Some(seq);
         bytes += json.len();
         page.records.push(json);
-        ControlFlow::Continue(())
-    })?;
+    }
     Ok(page)
 }
 
-/// Hands up to `limit` records with their numbers to `visit`, newest first.
-pub(crate) fn visit_games(
-    connection: &Connection,
+/// The bound query for up to `limit` games, newest first. A row is a number and a record.
+pub(crate) fn newest_games<'a>(
+    connection: &'a Connection,
     filter: &Filter,
     limit: u32,
-    mut visit: impl FnMut(i64, String) -> ControlFlow<()>,
-) -> Result<()> {
+) -> Result<CachedStatement<'a>> {
     let sql = |numbers| format!("SELECT seq, record FROM games WHERE seq IN ({numbers}) ORDER BY seq DESC");
-    query_matching(connection, filter, limit, sql, |row| Ok(visit(row.get(0)?, row.get(1)?)))
+    bind_matching(connection, filter, limit, sql)
 }
 
 /// How many games match, up to `limit`.
 pub(crate) fn count(connection: &Connection, filter: &Filter, limit: u32) -> Result<u32> {
-    let mut count = 0;
-    query_matching(
-        connection,
-        filter,
-        limit,
-        |numbers| format!("SELECT count(*) FROM ({numbers})"),
-        |row| {
-            count = row.get(0)?;
-            Ok(ControlFlow::Break(()))
-        },
-    )?;
-    Ok(count)
+    let sql = |numbers| format!("SELECT count(*) FROM ({numbers})");
+    bind_matching(connection, filter, limit, sql)?.raw_query().next()?.map_or(Ok(0), |row| row.get(0))
 }
 
-/// Runs the query that `sql` builds around that for the numbers of the newest games that match.
-fn query_matching(
-    connection: &Connection,
+/// Prepares and binds the query that `sql` builds around that for the numbers of the newest games that match.
+fn bind_matching<'a>(
+    connection: &'a Connection,
     filter: &Filter,
     limit: u32,
     sql: impl FnOnce(String) -> String,
-    mut visit: impl FnMut(&Row<'_>) -> Result<ControlFlow<()>>,
-) -> Result<()> {
+) -> Result<CachedStatement<'a>> {
     let filter = &filter.normalized();
     let mut by_seat = Player::BOTH.map(|seat| newest(&tests(filter, seat))).to_vec();
     by_seat.dedup();
     let sql = sql(format!("{} ORDER BY seq DESC LIMIT :limit", by_seat.join(" UNION ")));
-    let before = filter.before.unwrap_or(i64::MAX);
-    let variant = filter.variant.map(String::from);
-    let mut values: Vec<(&str, &dyn ToSql)> = vec![(":before", &before), (":limit", &limit)];
+    let mut statement = connection.prepare_cached(&sql)?;
+    statement.raw_bind_parameter(":before", filter.before.unwrap_or(i64::MAX))?;
+    statement.raw_bind_parameter(":limit", limit)?;
     for (name, value) in [
         (":player", &filter.player),
         (":opponent", &filter.opponent),
         (":league", &filter.league),
         (":room", &filter.room),
-        (":variant", &variant),
+        (":variant", &filter.variant.map(String::from)),
     ] {
-        values.extend(value.as_ref().map(|value| (name, value as &dyn ToSql)));
+        if let Some(value) = value {
+            statement.raw_bind_parameter(name, value)?;
+        }
     }
-    let mut statement = connection.prepare_cached(&sql)?;
-    let mut rows = statement.query(&*values)?;
-    while let Some(row) = rows.next()?
-        && visit(row)?.is_continue()
-    {}
-    Ok(())
+    Ok(statement)
 }
 
 /// Up to `limit` players whose names hold `search` in any letter case, the shortest first.

@@ -1,6 +1,6 @@
 //! Reading the leagues, their members and their results.
 
-use std::{collections::HashMap, ops::ControlFlow, str::FromStr, sync::Arc};
+use std::{collections::HashMap, str::FromStr, sync::Arc};
 
 use protocol::{LeagueName, Name, Version};
 use rusqlite::{Connection, Result, Row, params, types::Type};
@@ -100,15 +100,16 @@ pub(crate) fn results(connection: &Connection, league: &LeagueName) -> Result<Le
 pub(crate) fn played_games(
     connection: &Connection,
     league: &LeagueName,
-    name: &str,
+    name: &Name,
 ) -> Result<Vec<RatedGame>> {
-    let filter = Filter { player: Some(name.into()), league: Some(league.to_string()), ..Filter::default() };
-    let played = |json: String| RatedGame::new(name, serde_json::from_str(&json).ok()?);
+    let filter =
+        Filter { player: Some(name.to_string()), league: Some(league.to_string()), ..Filter::default() };
+    let played = |json: String| RatedGame::new(name.as_str(), serde_json::from_str(&json).ok()?);
+    let mut newest = queries::newest_games(connection, &filter, MAX_PROFILE_GAMES)?;
     let mut games = Vec::new();
-    queries::visit_games(connection, &filter, MAX_PROFILE_GAMES, |_, json| {
-        games.extend(played(json));
-        ControlFlow::Continue(())
-    })?;
+    for json in newest.raw_query().mapped(|row| row.get(1)) {
+        games.extend(played(json?));
+    }
     games.reverse();
     Ok(games)
 }
