@@ -52,9 +52,9 @@ impl Importer {
             if rows::insert(&transaction, game)? {
                 return Ok(Imported::Added);
             }
-            let stored = queries::game(&transaction, &game.record().id)?;
+            let stored = queries::game(&transaction, &game.record.id)?;
             let stored = stored.and_then(|json| serde_json::from_str::<Record>(&json).ok());
-            Ok(if stored.as_ref() == Some(game.record()) { Imported::Known } else { Imported::IdTaken })
+            Ok(if stored.as_ref() == Some(&game.record) { Imported::Known } else { Imported::IdTaken })
         };
         let outcomes = games.iter().map(add).collect::<Result<_>>()?;
         transaction.commit()?;

@@ -53,7 +53,7 @@ impl Queue {
             return false;
         }
         if state.games.len() >= MAX_GAMES_WITH_NOTES {
-            game.record_mut().notes = None;
+            game.record.notes = None;
         }
         state.games.push(Arc::new(game));
         state.arrival.get_or_insert(batch);

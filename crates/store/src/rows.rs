@@ -20,7 +20,8 @@ const INSERT: &str =
 /// A record, with any fields that this version does not know.
 #[derive(Debug)]
 pub struct GameRow {
-    record: Record,
+    /// The game.
+    pub record: Record,
     unknown_fields: Map<String, Value>,
 }
 
@@ -51,16 +52,6 @@ impl GameRow {
             return Err(text.refusal(format!("the room {:?} must be written {room:?}", record.room)));
         }
         Self::from_json(&text.json).map_err(|why| text.refusal(why))
-    }
-
-    /// The game.
-    pub fn record(&self) -> &Record {
-        &self.record
-    }
-
-    /// The game, to change.
-    pub fn record_mut(&mut self) -> &mut Record {
-        &mut self.record
     }
 
     /// The record with all its fields, on one line.

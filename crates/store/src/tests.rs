@@ -227,7 +227,7 @@ fn games_that_a_dead_writer_leaves_are_rescued_at_the_stop() {
     assert!(!store.submit(records[1].clone().into(), Batch::Now));
     tokio::runtime::Runtime::new().unwrap().block_on(store.close()).unwrap();
     assert_eq!(stored_games(&path).unwrap().count(), 1);
-    assert_eq!(rescue::read(&rescue::find(&path)[0]).unwrap()[0].record(), &records[1]);
+    assert_eq!(rescue::read(&rescue::find(&path)[0]).unwrap()[0].record, records[1]);
 }
 
 #[test]

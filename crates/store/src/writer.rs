@@ -108,7 +108,7 @@ impl Writer {
             queue.remove_oldest(stored);
             if games.len() > answered {
                 let receipt = |(index, game): (usize, &Arc<GameRow>)| Receipt {
-                    game_id: game.record().id.clone(),
+                    game_id: game.record.id.clone(),
                     stored: index < stored,
                 };
                 on_receipts(games.iter().enumerate().skip(answered).map(receipt).collect());

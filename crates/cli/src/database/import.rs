@@ -43,9 +43,8 @@ struct ImportRun {
     /// The name of the file that is being read.
     source: String,
     source_faults: u64,
-    batch: Vec<GameRow>,
-    /// Where in the file each game of the batch is.
-    places: Vec<String>,
+    /// The games that are not yet stored, and where in the file each is.
+    batch: Vec<(GameRow, String)>,
     added: u64,
     known: u64,
     faults: u64,
@@ -58,7 +57,6 @@ impl ImportRun {
             source: String::new(),
             source_faults: 0,
             batch: Vec::new(),
-            places: Vec::new(),
             added: 0,
             known: 0,
             faults: 0,
@@ -79,10 +77,7 @@ impl ImportRun {
     fn read(&mut self, file: &Path) -> anyhow::Result<()> {
         for found in store::READER.open(file).map_err(|error| error.cause)? {
             match found.and_then(|found| Ok((GameRow::to_import(&found)?, found.text.place))) {
-                Ok((game, place)) => {
-                    self.batch.push(game);
-                    self.places.push(place);
-                }
+                Ok(game) => self.batch.push(game),
                 Err(error) if error.is_fatal() => return Err(error.into()),
                 Err(fault) => self.fault(fault),
             }
@@ -94,8 +89,7 @@ impl ImportRun {
     }
 
     fn commit(&mut self) -> anyhow::Result<()> {
-        let batch = std::mem::take(&mut self.batch);
-        let places = std::mem::take(&mut self.places);
+        let (batch, places): (Vec<_>, Vec<_>) = self.batch.drain(..).unzip();
         for (place, outcome) in places.into_iter().zip(self.importer.add(&batch)?) {
             match outcome {
                 Imported::Added => self.added += 1,

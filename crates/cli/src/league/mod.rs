@@ -4,7 +4,7 @@ mod standings;
 
 use std::{
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::SystemTime,
 };
 
@@ -96,23 +96,28 @@ enum Action {
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
-        let path = self.db.path()?;
-        match self.action {
-            Action::Create { name, variant, clock, ends } => {
+        self.action.run(&self.db.path()?).map_err(|error| match error.downcast_ref() {
+            None | Some(LeagueError::Store(_)) => error,
+            Some(mistake) => usage_error(mistake),
+        })
+    }
+}
+
+impl Action {
+    fn run(self, path: &Path) -> anyhow::Result<()> {
+        match self {
+            Self::Create { name, variant, clock, ends } => {
                 let settings = LeagueSettings { name, variant, ends, time_control: league_clock(&clock)? };
-                LeagueAdmin::create_database(&path)
-                    .and_then(|admin| admin.create(&settings))
-                    .map_err(failure)?;
+                LeagueAdmin::create_database(path)?.create(&settings)?;
                 let name = &settings.name;
                 writeln!(io::stdout(), "Created {name}: {}", terms(&settings))?;
                 warn_if_past(ends);
                 note(&format!("Add its members with: uttt league enroll {name} --roster FILE"));
             }
-            Action::Enroll { league, roster, name: mut names } => {
+            Self::Enroll { league, roster, name: mut names } => {
                 let listed = roster.as_deref().map(arena::read_names).transpose().map_err(usage_error)?;
                 names.splice(..0, listed.into_iter().flatten());
-                let enrolled = LeagueAdmin::open(&path).and_then(|mut admin| admin.enroll(&league, &names));
-                let enrolled = enrolled.map_err(failure)?;
+                let enrolled = LeagueAdmin::open(path)?.enroll(&league, &names)?;
                 print_keys(&enrolled)?;
                 note(&match (pluralize(enrolled.len() as u64, "new member"), names.len() - enrolled.len()) {
                     (new, 0) => format!("Enrolled {new}. The keys are not shown again."),
@@ -121,41 +126,30 @@ impl Command {
                     ),
                 });
             }
-            Action::Rekey { name, member } => {
-                let key = LeagueAdmin::open(&path).and_then(|mut admin| admin.rekey(&name, &member));
-                print_keys(&[(member, key.map_err(failure)?)])?;
+            Self::Rekey { name, member } => {
+                let key = LeagueAdmin::open(path)?.rekey(&name, &member)?;
+                print_keys(&[(member, key)])?;
             }
             Action::Remove { name, member } => {
-                LeagueAdmin::open(&path)
-                    .and_then(|mut admin| admin.remove(&name, &member))
-                    .map_err(failure)?;
+                LeagueAdmin::open(path)?.remove(&name, &member)?;
                 writeln!(io::stdout(), "Removed {member} from {name}. Its games stay.")?;
             }
-            Action::Reschedule { name, ends } => {
-                LeagueAdmin::open(&path)
-                    .and_then(|mut admin| admin.reschedule(&name, ends))
-                    .map_err(failure)?;
+            Self::Reschedule { name, ends } => {
+                LeagueAdmin::open(path)?.reschedule(&name, ends)?;
                 writeln!(io::stdout(), "{name} now ends on {}.", date::describe(ends))?;
                 warn_if_past(Some(ends));
             }
-            Action::List => {
-                for league in
-                    LeagueAdmin::open_to_read(&path).and_then(|admin| admin.list()).map_err(failure)?
-                {
+            Self::List => {
+                for league in LeagueAdmin::open_to_read(path)?.list()? {
                     writeln!(io::stdout(), "{}: {}", league.name, terms(&league))?;
                 }
             }
-            Action::Standings { name, format } => {
-                let table = LeagueAdmin::open_to_read(&path).and_then(|admin| admin.standings(&name));
-                standings::print(&table.map_err(failure)?, format)?;
+            Self::Standings { name, format } => {
+                standings::print(&LeagueAdmin::open_to_read(path)?.standings(&name)?, format)?;
             }
         }
         Ok(())
     }
-}
-
-fn failure(error: LeagueError) -> anyhow::Error {
-    if matches!(error, LeagueError::Store(_)) { error.into() } else { usage_error(error) }
 }
 
 fn note(text: &str) {

@@ -52,7 +52,7 @@ impl NoteReader {
             return Ok(json);
         }
         let mut game = GameRow::from_json(&json)?;
-        let record = game.record_mut();
+        let record = &mut game.record;
         if record.league.is_some() {
             let is_own = self.own_moves(record);
             let notes = record.notes.take().unwrap_or_default();

@@ -15,7 +15,6 @@ pub struct LeagueSettings {
     /// The rules.
     pub variant: Variant,
     /// When its standings become final.
-    #[serde(serialize_with = "as_text")]
     pub ends: Option<Timestamp>,
     /// The time limits.
     #[serde(flatten, serialize_with = "limits")]
@@ -27,10 +26,6 @@ impl LeagueSettings {
     pub fn has_ended(&self, now: SystemTime) -> bool {
         self.ends.is_some_and(|ends| Timestamp::try_from(now).is_ok_and(|now| now >= ends))
     }
-}
-
-fn as_text<S: Serializer>(ends: &Option<Timestamp>, serializer: S) -> Result<S::Ok, S::Error> {
-    ends.map(|ends| ends.to_string()).serialize(serializer)
 }
 
 fn limits<S: Serializer>(control: &TimeControl, serializer: S) -> Result<S::Ok, S::Error> {
