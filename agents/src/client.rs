@@ -50,8 +50,8 @@ const STACK_BYTES: usize = 32 << 20;
 #[must_use]
 pub struct Client {
     url: String,
-    hello: Hello,
-    seed: Option<u64>,
+    pub(crate) hello: Hello,
+    pub(crate) seed: Option<u64>,
     delay: Duration,
     stop: Arc<AtomicBool>,
     pub(crate) controller: Controller,

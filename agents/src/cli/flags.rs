@@ -93,14 +93,15 @@ impl Flags {
 
     /// A client with these settings.
     pub fn into_client(self) -> Client {
-        let client = Client::new(self.url()).delay(Duration::from_millis(self.delay_ms.into()));
-        let client = self.key(env::var("UTTT_KEY").ok()).into_iter().fold(client, Client::key);
-        let client = self.league.into_iter().fold(client, Client::league);
-        let client = self.bot_version.into_iter().fold(client, Client::version);
-        let client = self.name.into_iter().fold(client, Client::name);
-        let client = self.room.into_iter().fold(client, Client::room);
-        let client = self.games.into_iter().fold(client, Client::games);
-        self.seed.into_iter().fold(client, Client::seed)
+        let mut client = Client::new(self.url()).delay(Duration::from_millis(self.delay_ms.into()));
+        client.seed = self.seed;
+        client.hello.key = self.key(env::var("UTTT_KEY").ok());
+        client.hello.league = self.league;
+        client.hello.version = self.bot_version;
+        client.hello.name = self.name;
+        client.hello.room = self.room;
+        client.hello.max_games = self.games;
+        client
     }
 }
 

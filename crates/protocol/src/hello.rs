@@ -3,7 +3,7 @@
 use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize, Serializer, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value};
 use uttt_core::{NextStarter, Player, Variant};
 
@@ -186,7 +186,7 @@ impl Hello {
                 .ok_or(r#"The first message must give "client" as "agent", "frontend" or "human"."#)?,
             name: given.parsed("name")?,
             room: given.parsed("room")?,
-            seat: given.seat("seat")?,
+            seat: given.read("seat", "1 or 2", seat)?,
             symbol: given.parsed("symbol")?,
             opponent_name: given.parsed("opponent_name")?,
             opponent_symbol: given.parsed("opponent_symbol")?,
@@ -209,8 +209,8 @@ impl Hello {
                 pause_ms: given.number("pause_ms", 0..=MAX_MS)?,
                 games: given.number("games", 1..=u32::MAX)?,
                 first_to: given.number("first_to", 1..=u32::MAX)?,
-                starter: given.player("starter")?,
-                next_starter: given.word("next_starter", "alternate, loser or same")?,
+                starter: given.read("starter", "1 or 2", player)?,
+                next_starter: given.read("next_starter", "alternate, loser or same", next_starter)?,
                 opponent: given.parsed("opponent")?,
                 record: given.flag("record")?,
             },
@@ -283,20 +283,6 @@ impl UnreadOptions {
         self.read(key, expected, |value| number(value).filter(|number| range.contains(number)))
     }
 
-    fn player(&mut self, key: &'static str) -> Result<Option<Player>, String> {
-        self.read(key, "1 or 2", player)
-    }
-
-    fn seat(&mut self, key: &'static str) -> Result<Option<SeatChoice>, String> {
-        self.read(key, "1 or 2", |value| {
-            player(value).map(SeatChoice::One).or((value == "both").then_some(SeatChoice::Both))
-        })
-    }
-
-    fn word<T: DeserializeOwned>(&mut self, key: &'static str, words: &str) -> Result<Option<T>, String> {
-        self.read(key, words, |value| serde_json::from_value(value.as_str()?.to_lowercase().into()).ok())
-    }
-
     fn flag(&mut self, key: &'static str) -> Result<Option<bool>, String> {
         self.read(key, "true or false", |value| {
             value.as_bool().or_else(|| value.as_str()?.to_lowercase().parse().ok())
@@ -310,4 +296,12 @@ fn number(value: &Value) -> Option<u32> {
 
 fn player(value: &Value) -> Option<Player> {
     u8::try_from(number(value)?).ok()?.try_into().ok()
+}
+
+fn seat(value: &Value) -> Option<SeatChoice> {
+    if value == "both" { Some(SeatChoice::Both) } else { player(value).map(SeatChoice::One) }
+}
+
+fn next_starter(value: &Value) -> Option<NextStarter> {
+    serde_json::from_value(value.as_str()?.to_lowercase().into()).ok()
 }

@@ -9,17 +9,17 @@ use uttt_core::names::{self, InvalidName};
 
 /// Text that cannot be a name, a room, a league, a version or a symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(transparent)]
-pub struct NameError(NameErrorKind);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-enum NameErrorKind {
+pub enum NameError {
+    /// It is no player's or room's name.
     #[error(transparent)]
     Name(#[from] InvalidName),
+    /// It is no symbol.
     #[error("a symbol is one letter or emoji")]
     Symbol,
+    /// It is no league's name.
     #[error("a league's name is 1 to 40 letters, digits, - or _")]
     League,
+    /// It is no version.
     #[error(
         "a version has 1 to 40 characters, something visible, and no line breaks or other control characters"
     )]
@@ -49,7 +49,7 @@ macro_rules! checked_text {
             type Err = NameError;
 
             fn from_str(text: &str) -> Result<Self, NameError> {
-                $check(text).map(Self).map_err(|cause| NameError(NameErrorKind::from(cause)))
+                Ok(Self($check(text)?))
             }
         }
 
@@ -121,21 +121,21 @@ impl Default for Version {
     }
 }
 
-fn check_league(text: &str) -> Result<String, NameErrorKind> {
-    names::room(text).or(Err(NameErrorKind::League))
+fn check_league(text: &str) -> Result<String, NameError> {
+    names::room(text).or(Err(NameError::League))
 }
 
-fn check_version(text: &str) -> Result<String, NameErrorKind> {
-    names::player(text).or(Err(NameErrorKind::Version))
+fn check_version(text: &str) -> Result<String, NameError> {
+    names::player(text).or(Err(NameError::Version))
 }
 
-fn check_symbol(text: &str) -> Result<String, NameErrorKind> {
+fn check_symbol(text: &str) -> Result<String, NameError> {
     let symbol = names::normalize(text.trim());
     // The longest emoji, such as a family or a regional flag, join about ten code points.
     let is_one = symbol.graphemes(true).count() == 1 && symbol.chars().count() <= 12;
     if is_one && !names::is_blank(&symbol) && !text.trim().chars().any(names::steers_text) {
         Ok(symbol)
     } else {
-        Err(NameErrorKind::Symbol)
+        Err(NameError::Symbol)
     }
 }
