@@ -29,7 +29,7 @@ pub struct Ticket {
 impl Server {
     /// A new ticket, which nobody holds yet.
     pub fn issue_ticket(&self, name: Name) -> Ticket {
-        let hub = self.0.hub().clone();
+        let hub = self.0.hub.clone();
         let (id, secret, presence) = hub.with(|lobby| lobby.issue_ticket(name));
         Ticket { id, secret, presence, hub }
     }
@@ -38,13 +38,12 @@ impl Server {
     /// but play.
     pub fn serve_holder(&self, listener: TcpListener, ticket: &Ticket) -> impl Future<Output = ()> + use<> {
         let router = http::holder_router(self.0.clone(), ticket.secret.clone());
-        runtime::accept_few(listener, router, self.0.hub().stopping().clone())
+        runtime::accept_few(listener, router, self.0.hub.stopping.clone())
     }
 
     /// Referees one game between two tickets' holders. If the server stops first, the game is `aborted`.
     pub async fn host(&self, spec: GameSpec, tickets: Seats<&Ticket>) -> Result<FinishedGame, HostError> {
-        let finished =
-            self.0.hub().with(|lobby| lobby.host(spec, Seats::from_fn(|seat| tickets[seat].id)))?;
+        let finished = self.0.hub.with(|lobby| lobby.host(spec, Seats::from_fn(|seat| tickets[seat].id)))?;
         finished.await.map(|game| *game).or(Err(HostError::Unplayable("the server has stopped")))
     }
 }

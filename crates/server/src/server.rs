@@ -27,7 +27,7 @@ impl Server {
 
     /// The socket of the next agent that says hello with the ticket that has this `secret`. The lobby never sees it.
     pub fn hand_over(&self, secret: &str) -> oneshot::Receiver<AgentSocket> {
-        self.0.hub().handovers.expect(secret)
+        self.0.hub.handovers.expect(secret)
     }
 
     /// Serves `router` until `shutdown`, then aborts the running games and closes every client. It fails if

@@ -9,7 +9,7 @@ use protocol::Refusal;
 use serde::Serialize;
 use store::StoreError;
 
-use crate::runtime::{Runtime, WorkError};
+use crate::runtime::WorkError;
 
 #[derive(Debug, Serialize)]
 pub struct Failure {
@@ -44,14 +44,8 @@ impl Failure {
         Self::new(StatusCode::UNAUTHORIZED, "unauthorized", refusal.message)
     }
 
-    /// The answer when work on a thread gave no result.
-    pub fn of_work(runtime: &Runtime, error: WorkError) -> Self {
-        if matches!(error, WorkError::Busy) {
-            let why = "Too many analyses are running. Try again in a moment.";
-            return Self::new(StatusCode::SERVICE_UNAVAILABLE, "busy", why);
-        }
-        runtime.hub().health().report(error.to_string());
-        Self::internal(error)
+    pub fn unavailable(code: &'static str, message: impl ToString) -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, code, message)
     }
 
     pub fn internal(cause: impl std::fmt::Display) -> Self {
@@ -64,14 +58,23 @@ impl Failure {
     }
 }
 
+impl From<WorkError> for Failure {
+    fn from(error: WorkError) -> Self {
+        match error {
+            WorkError::Busy => {
+                Self::unavailable("busy", "Too many analyses are running. Try again in a moment.")
+            }
+            error => Self::internal(error),
+        }
+    }
+}
+
 impl From<StoreError> for Failure {
     fn from(error: StoreError) -> Self {
         match error {
-            StoreError::Displaced | StoreError::Damaged(_) => Self::new(
-                StatusCode::SERVICE_UNAVAILABLE,
-                "store_failing",
-                format!("Games cannot be read: {error}."),
-            ),
+            StoreError::Displaced | StoreError::Damaged(_) => {
+                Self::unavailable("store_failing", format!("Games cannot be read: {error}."))
+            }
             error => Self::internal(error),
         }
     }

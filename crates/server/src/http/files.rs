@@ -53,10 +53,8 @@ async fn receive(body: Body) -> Result<Held, Failure> {
             let why = format!("The file is over {} MB. Split it by lines.", MAX_FILE_BYTES >> 20);
             return Err(Failure::new(StatusCode::PAYLOAD_TOO_LARGE, "bad_request", why));
         }
-        let permit = ROOM.try_acquire_many(chunk.len() as u32).map_err(|_| {
-            let why = "Too many files are being read. Try again in a moment.";
-            Failure::new(StatusCode::SERVICE_UNAVAILABLE, "busy", why)
-        })?;
+        let busy = |_| Failure::unavailable("busy", "Too many files are being read. Try again in a moment.");
+        let permit = ROOM.try_acquire_many(chunk.len() as u32).map_err(busy)?;
         match &mut file.permit {
             Some(held) => held.merge(permit),
             None => file.permit = Some(permit),
@@ -69,8 +67,8 @@ async fn receive(body: Body) -> Result<Held, Failure> {
 /// The games of a file as records, and what is wrong with any other part of it.
 pub async fn records(State(runtime): State<Runtime>, body: Body) -> Result<impl IntoResponse, Failure> {
     let file = receive(body).await?;
-    let work = runtime.pool().replay(move || answer(&file.bytes).map(|bytes| Held { bytes, ..file }));
-    let answer = work.await.map_err(|error| Failure::of_work(&runtime, error))?.map_err(|why| {
+    let work = runtime.pool.replay(move || answer(&file.bytes).map(|bytes| Held { bytes, ..file }));
+    let answer = work.await?.map_err(|why| {
         Failure::new(StatusCode::BAD_REQUEST, "bad_record", format!("The file is refused: {why}."))
     })?;
     Ok(([(header::CONTENT_TYPE, "application/json")], axum::body::Bytes::from_owner(answer)))

@@ -12,12 +12,7 @@ use serde_json::{Value, json, value::RawValue};
 use store::{Filter, GamePage, Leaderboard, StoreError};
 use uttt_core::Variant;
 
-use super::{
-    failure::Failure,
-    notes::NoteReader,
-    params::Params,
-    positions::{Replay, replay},
-};
+use super::{failure::Failure, notes::NoteReader, params::Params, positions::replay};
 use crate::runtime::Runtime;
 
 /// Games are counted no further than this.
@@ -92,7 +87,7 @@ pub async fn record(
     Ok(([(header::CONTENT_TYPE, "application/json")], record))
 }
 
-pub async fn states(State(runtime): State<Runtime>, id: Id) -> Result<Replay, Failure> {
+pub async fn states(State(runtime): State<Runtime>, id: Id) -> Result<Response, Failure> {
     replay(&runtime, find(&runtime, id).await?.into()).await
 }
 

@@ -53,7 +53,7 @@ async fn guard(
     mut request: Request,
     next: Next,
 ) -> Response {
-    let caller = match identify(&runtime.config().access, &request, only_on_loopback) {
+    let caller = match identify(&runtime.hub.config.access, &request, only_on_loopback) {
         Ok(caller) => caller,
         Err(failure) => {
             let address = client_address(&request).map(tracing::field::display);

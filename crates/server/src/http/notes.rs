@@ -27,7 +27,7 @@ impl FromRequestParts<Runtime> for NoteReader {
             return Ok(Self(None));
         };
         let key = KeyHash::of(key);
-        let leagues = runtime.leagues().refresh().await?;
+        let leagues = runtime.leagues.refresh().await?;
         let member =
             leagues.iter().find_map(|(name, league)| Some((name.clone(), league.member(key)?.clone())));
         let unknown = || Refusal::new(ErrorCode::Unauthorized, "No member of a league has that key.");
@@ -41,10 +41,10 @@ impl NoteReader {
         if !records.iter().any(|json| may_have_private_notes(json)) {
             return Ok(records);
         }
-        let work = runtime.pool().replay(move || {
+        let work = runtime.pool.replay(move || {
             records.into_iter().map(|json| self.redact_one(json)).collect::<serde_json::Result<_>>()
         });
-        work.await.map_err(|error| Failure::of_work(runtime, error))?.map_err(Failure::internal)
+        work.await?.map_err(Failure::internal)
     }
 
     fn redact_one(&self, json: String) -> serde_json::Result<String> {

@@ -66,17 +66,9 @@ pub async fn check(params: Params) -> Json<serde_json::Value> {
     Json(json!({ "valid": message.is_none(), "message": message }))
 }
 
-/// A game's positions, already serialised.
-pub struct Replay(Response);
-
-impl IntoResponse for Replay {
-    fn into_response(self) -> Response {
-        self.0
-    }
-}
-
+/// A game's positions, serialised.
 /// A long game on a large grid makes a megabyte of JSON, so this is done off the async threads.
-pub(super) async fn replay(runtime: &Runtime, record: Bytes) -> Result<Replay, Failure> {
+pub(super) async fn replay(runtime: &Runtime, record: Bytes) -> Result<Response, Failure> {
     #[derive(Serialize)]
     struct States {
         start: PositionView,
@@ -85,20 +77,20 @@ pub(super) async fn replay(runtime: &Runtime, record: Bytes) -> Result<Replay, F
     let bad_record = |why: String| {
         Failure::new(StatusCode::BAD_REQUEST, "bad_record", format!("The record is refused: {why}"))
     };
-    let work = runtime.pool().replay(move || {
+    let work = runtime.pool.replay(move || {
         let json = record.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&record);
         let record: Record = serde_json::from_slice(json).map_err(|why| bad_record(why.to_string()))?;
         let sheet = Scoresheet::new(*record.replay().map_err(|why| bad_record(why.to_string()))?.start());
         let start = PositionView::new(&sheet);
         let states = PositionView::after_each(sheet, &record.moves);
-        Ok(Replay(Json(States { start, states }).into_response()))
+        Ok(Json(States { start, states }).into_response())
     });
-    work.await.map_err(|error| Failure::of_work(runtime, error))?
+    work.await?
 }
 
 pub async fn states(
     State(runtime): State<Runtime>,
     body: Result<Bytes, BytesRejection>,
-) -> Result<Replay, Failure> {
+) -> Result<Response, Failure> {
     replay(&runtime, body.map_err(|why| Failure::new(why.status(), "bad_record", why.body_text()))?).await
 }

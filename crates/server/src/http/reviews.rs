@@ -68,7 +68,8 @@ impl FromRequestParts<Runtime> for MaySearch {
         let Extension(caller) =
             Extension::<Caller>::from_request_parts(parts, runtime).await.map_err(Failure::internal)?;
         let Ok(params) = Params::from_request_parts(parts, runtime).await;
-        let rights = runtime.config().access.rights(caller, bearer(&parts.headers).or(params.text("token")));
+        let rights =
+            runtime.hub.config.access.rights(caller, bearer(&parts.headers).or(params.text("token")));
         rights.and_then(|rights| rights.check()).map(|()| Self).map_err(Failure::unauthorized)
     }
 }
@@ -81,11 +82,10 @@ pub async fn analysis(
     let position = *scoresheet(&params)?.position();
     let ms = params.amount("ms", 300, 5000)?;
 
-    let search = runtime.pool().analyze(Instant::now() + Duration::from_millis(ms.into()), move |budget| {
+    let search = runtime.pool.analyze(Instant::now() + Duration::from_millis(ms.into()), move |budget| {
         engine::analyze(&position, &"best".parse::<Spec>()?.with_default_ms(ms), LIMITS, budget)
     });
-    let analysis =
-        search.await.map_err(|error| Failure::of_work(&runtime, error))?.map_err(Failure::internal)?;
+    let analysis = search.await?.map_err(Failure::internal)?;
     Ok(Json(AnalysisView {
         position: position.to_string(),
         current_turn: position.to_move(),
@@ -174,8 +174,6 @@ async fn finished<T: Send + 'static>(
     search: impl FnOnce(&Budget) -> T + Send + 'static,
 ) -> Result<T, Failure> {
     let deadline = Instant::now() + REVIEW_TIMEOUT;
-    let result = runtime.pool().analyze(deadline, search).await;
-    let result =
-        result.and_then(|found| if Instant::now() < deadline { Ok(found) } else { Err(WorkError::Busy) });
-    result.map_err(|error| Failure::of_work(runtime, error))
+    let found = runtime.pool.analyze(deadline, search).await?;
+    if Instant::now() < deadline { Ok(found) } else { Err(WorkError::Busy.into()) }
 }

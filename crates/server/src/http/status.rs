@@ -3,7 +3,7 @@
 use axum::{
     Json,
     extract::State,
-    http::{HeaderMap, StatusCode, header},
+    http::{HeaderMap, header},
     response::IntoResponse,
 };
 use prometheus_client::{
@@ -27,28 +27,21 @@ fn store_trouble(runtime: &Runtime) -> Option<String> {
 }
 
 pub async fn health(State(runtime): State<Runtime>) -> Result<Json<Value>, Failure> {
-    if let Some(cause) = runtime.hub().health().trouble() {
-        return Err(Failure::new(
-            StatusCode::SERVICE_UNAVAILABLE,
-            "server_failing",
-            format!("The server is failing: {cause}."),
-        ));
+    if let Some(cause) = runtime.hub.health.trouble() {
+        return Err(Failure::unavailable("server_failing", format!("The server is failing: {cause}.")));
+    }
+    if let Some(cause) = store_trouble(&runtime) {
+        return Err(Failure::unavailable("store_failing", format!("The store is in trouble: {cause}.")));
     }
     let mut well = json!({ "status": "ok" });
     if let Some(warning) = runtime.store().and_then(Store::warning) {
         well["warning"] = warning.into();
     }
-    store_trouble(&runtime).map_or(Ok(Json(well)), |cause| {
-        Err(Failure::new(
-            StatusCode::SERVICE_UNAVAILABLE,
-            "store_failing",
-            format!("The store is in trouble: {cause}."),
-        ))
-    })
+    Ok(Json(well))
 }
 
 pub async fn about(State(runtime): State<Runtime>) -> Json<Value> {
-    let config = &runtime.config();
+    let config = &runtime.hub.config;
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
         "token_required": config.access.token.is_some(),
@@ -66,7 +59,7 @@ pub async fn rooms(State(runtime): State<Runtime>, params: Params) -> Result<Jso
     let after: Option<RoomName> = params.get("after")?.or(params.get("before")?);
     let limit = params.amount("limit", 100, 500)? as usize;
     let search = params.text("search").map(|text| names::normalize(text.trim()).to_lowercase());
-    let mut rooms: Vec<_> = runtime.hub().with(|lobby| {
+    let mut rooms: Vec<_> = runtime.hub.with(|lobby| {
         let rooms = lobby.summaries(after.as_ref());
         rooms.filter(|room| search.as_ref().is_none_or(|text| room.mentions(text))).take(limit + 1).collect()
     });
@@ -79,12 +72,12 @@ pub async fn metrics(
     State(runtime): State<Runtime>,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Failure> {
-    let lobby = runtime.hub().with(|lobby| lobby.metrics());
+    let lobby = runtime.hub.with(|lobby| lobby.metrics());
     let mut registry = Registry::with_prefix("uttt");
     for (name, help, value) in [
         ("connections", "Clients connected", lobby.connections),
         ("held", "Clients held after a drop", lobby.held),
-        ("max_connections", "How many clients may be connected or held", runtime.config().max_connections),
+        ("max_connections", "How many clients may be connected or held", runtime.hub.config.max_connections),
         ("rooms", "Rooms with a player or a viewer", lobby.rooms),
         ("builtin_players", "Built-in players in seats", lobby.builtins),
         ("tasks", "Async tasks", tokio::runtime::Handle::current().metrics().num_alive_tasks()),

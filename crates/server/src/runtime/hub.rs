@@ -26,7 +26,6 @@ use super::{
     mailbox::Mailbox,
 };
 use crate::{
-    access::Access,
     config::Config,
     ids::{ConnId, IdGenerator},
     lobby::{Close, Lobby, Now, Output},
@@ -39,15 +38,17 @@ const VIEWERS_PER_YIELD: usize = 8;
 const MANY_ROOMS: usize = 16;
 
 pub struct Hub {
+    /// Its `max_connections` is what the descriptor limit allows.
+    pub config: Config,
+    pub store: Option<Store>,
+    pub health: Arc<Health>,
+    pub handovers: Handovers,
+    /// Cancelled when the server stops.
+    pub stopping: CancellationToken,
     state: Mutex<Switchboard>,
-    access: Access,
-    store: Option<Store>,
-    health: Health,
-    pub(crate) handovers: Handovers,
     reports: mpsc::UnboundedSender<Report>,
     alarm_moved: Notify,
     news: Notify,
-    stopping: CancellationToken,
 }
 
 /// All that is behind the lock: the lobby, and where its outputs go.
@@ -80,7 +81,7 @@ fn into_text(json: serde_json::Result<Vec<u8>>) -> Utf8Bytes {
 }
 
 impl Hub {
-    pub(super) fn start(config: &Config) -> Result<Arc<Self>, StoreError> {
+    pub(super) fn start(config: Config) -> Result<Arc<Self>, StoreError> {
         let started = Arc::new(OnceLock::<Weak<Self>>::new());
         let on_receipts = {
             let started = started.clone();
@@ -89,7 +90,7 @@ impl Hub {
         let store =
             config.db.as_deref().map(|path| Store::open(path, config.max_db_mb, on_receipts)).transpose()?;
         let state = Switchboard {
-            lobby: Lobby::new(config, IdGenerator::new(rand::make_rng()), now()),
+            lobby: Lobby::new(&config, IdGenerator::new(rand::make_rng()), now()),
             mailboxes: FxHashMap::default(),
             builtins: FxHashMap::default(),
             alarm: Instant::now(),
@@ -98,9 +99,9 @@ impl Hub {
         let (reports, inbox) = mpsc::unbounded_channel();
         let hub = Arc::new(Self {
             state: Mutex::new(state),
-            access: config.access.clone(),
+            config,
             store,
-            health: Health::default(),
+            health: Arc::default(),
             handovers: Handovers::default(),
             reports,
             alarm_moved: Notify::new(),
@@ -112,23 +113,6 @@ impl Hub {
         hub.supervise("publisher", hub.clone().publish());
         hub.supervise("built-in players'", hub.clone().relay_reports(inbox));
         Ok(hub)
-    }
-
-    pub fn access(&self) -> &Access {
-        &self.access
-    }
-
-    pub fn store(&self) -> Option<&Store> {
-        self.store.as_ref()
-    }
-
-    pub fn health(&self) -> &Health {
-        &self.health
-    }
-
-    /// Cancelled when the server stops.
-    pub fn stopping(&self) -> &CancellationToken {
-        &self.stopping
     }
 
     /// Runs a task that the server cannot do without, until the server stops. If it ends sooner, every game
@@ -219,19 +203,19 @@ impl Hub {
     }
 
     pub fn receive(&self, conn: ConnId, text: &[u8]) {
+        let access = &self.config.access;
         let mut message = Action::parse(text);
         match &mut message {
             // A refusal quotes the message, and goes to the log and to viewers.
             Err(bad) => {
-                bad.refusal.message = if self.access.is_exposed_by(&String::from_utf8_lossy(text)) {
-                    self.access.redact(&bad.refusal.message)
+                bad.refusal.message = if access.is_exposed_by(&String::from_utf8_lossy(text)) {
+                    access.redact(&bad.refusal.message)
                 } else {
                     mask_keys(&bad.refusal.message)
                 };
             }
             Ok(Action::Move { note, .. }) => {
-                *note =
-                    note.take().filter(|note| !self.access.is_exposed_by(note)).map(|note| mask_keys(&note));
+                *note = note.take().filter(|note| !access.is_exposed_by(note)).map(|note| mask_keys(&note));
             }
             Ok(_) => {}
         }
@@ -317,11 +301,11 @@ mod tests {
 
     #[tokio::test]
     async fn when_a_supervised_task_dies_games_are_aborted_and_health_fails() {
-        let hub = Hub::start(&Config::default()).unwrap();
+        let hub = Hub::start(Config::default()).unwrap();
         let hello = Hello { client: Client::Agent, protocol: Some(2), ..Hello::default() };
         let join = || hub.connect(|lobby| lobby.join(&hello, Rights::All, None));
         let [(_, mailbox), _] = [join().unwrap(), join().unwrap()];
-        assert_eq!(hub.health().trouble(), None);
+        assert_eq!(hub.health.trouble(), None);
 
         hub.supervise("timer", async { panic!("a bug") });
         let mut last = Value::Null;
@@ -330,7 +314,7 @@ mod tests {
         }
         assert_eq!((&last["type"], &last["reason"]), (&"game_over".into(), &"aborted".into()));
         assert_eq!(mailbox.next().await, Mail::Close(Close::Failed));
-        assert!(hub.health().trouble().unwrap().contains("the timer task has died"));
+        assert!(hub.health.trouble().unwrap().contains("the timer task has died"));
         assert!(join().is_err());
     }
 }

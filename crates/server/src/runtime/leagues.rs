@@ -101,7 +101,7 @@ impl Leagues {
             directory: tokio::sync::Mutex::default(),
             has_had_bots: AtomicBool::new(false),
         });
-        if hub.store().is_some() {
+        if hub.store.is_some() {
             hub.supervise("leagues'", leagues.clone().follow_store());
             hub.supervise("ratings'", leagues.clone().follow_results());
         }
@@ -112,7 +112,7 @@ impl Leagues {
     pub async fn refresh(&self) -> Result<Arc<BTreeMap<LeagueName, League>>> {
         let asked_at = Instant::now();
         let mut directory = self.directory.lock().await;
-        if let Some(store) = self.hub.store()
+        if let Some(store) = &self.hub.store
             && directory.read_at.is_none_or(|read_at| read_at <= asked_at)
         {
             directory.read_at = Some(Instant::now());
@@ -142,7 +142,7 @@ impl Leagues {
         loop {
             let _ = self.refresh().await;
             let online = self.hub.with(|lobby| lobby.take_online_bots());
-            if let Some((store, online)) = self.hub.store().zip(online) {
+            if let Some((store, online)) = self.hub.store.as_ref().zip(online) {
                 store.set_online(online);
             }
             Delay::new(POLL_INTERVAL).await;
@@ -155,7 +155,7 @@ impl Leagues {
             for league in leagues.values() {
                 let is_due = league.last_fit().is_none_or(|last| last.next_at <= Instant::now());
                 if is_due && let Err(LeagueReadError::Work(error)) = self.refit(league).await {
-                    self.hub.health().report(format!("the ratings cannot be fitted: {error}"));
+                    self.hub.health.report(format!("the ratings cannot be fitted: {error}"));
                 }
             }
             Delay::new(POLL_INTERVAL).await;
@@ -171,7 +171,7 @@ impl Leagues {
         if let Some(last) = league.last_fit().filter(is_current) {
             return Ok(last.fit);
         }
-        let store = self.hub.store().expect("a league comes from the store");
+        let store = self.hub.store.as_ref().expect("a league comes from the store");
         let LeagueSettings { name, variant, .. } = league.settings().clone();
         let read = store.league_results(name.clone());
         let ratings = league.ratings.clone();
@@ -225,7 +225,7 @@ impl Leagues {
         } else {
             league.terms.members.values().any(|member| member == name)
         };
-        let Some(store) = self.hub.store().filter(|_| is_listed) else { return Ok(None) };
+        let Some(store) = self.hub.store.as_ref().filter(|_| is_listed) else { return Ok(None) };
         let tell = move |games: Vec<_>| PlayerProfile::new(latest, resting.flatten(), &fit, &games);
         Ok(Some(store.played_games(league_name.clone(), name.clone(), tell).await?))
     }

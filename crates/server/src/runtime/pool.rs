@@ -11,6 +11,8 @@ use std::{
 use engine::{Budget, Limits, StopOnDrop};
 use tokio::sync::{Semaphore, oneshot};
 
+use super::health::Health;
+
 /// What one search on a public server may use, whatever its spec asks for.
 pub const LIMITS: Limits = Limits { memory_mb: 16, threads: 1 };
 
@@ -51,17 +53,19 @@ pub fn spawn<T>(
     Ok(())
 }
 
-/// Permits for the work that HTTP requests ask for.
+/// Permits for the work that HTTP requests ask for. Work that fails is reported to `health`.
 pub struct Pool {
     analyses: Arc<Semaphore>,
     replays: Arc<Semaphore>,
+    health: Arc<Health>,
 }
 
 impl Pool {
-    pub fn new() -> Self {
+    pub fn new(health: Arc<Health>) -> Self {
         Self {
             analyses: Arc::new(Semaphore::new(MAX_ANALYSES)),
             replays: Arc::new(Semaphore::new(MAX_REPLAYS)),
+            health,
         }
     }
 
@@ -74,7 +78,7 @@ impl Pool {
         let permit = self.analyses.clone().try_acquire_owned().or(Err(WorkError::Busy))?;
         let stop = StopOnDrop::default();
         let budget = stop.budget(Some(deadline));
-        run(permit, move || search(&budget)).await
+        run(permit, move || search(&budget)).await.inspect_err(|error| self.health.report(error.to_string()))
     }
 
     /// Runs a short piece of work, after those that came before it.
@@ -82,7 +86,8 @@ impl Pool {
         &self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, WorkError> {
-        run(self.replays.clone().acquire_owned().await, work).await
+        let permit = self.replays.clone().acquire_owned().await;
+        run(permit, work).await.inspect_err(|error| self.health.report(error.to_string()))
     }
 }
 

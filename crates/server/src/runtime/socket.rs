@@ -87,7 +87,7 @@ pub(super) async fn serve(hub: &Hub, leagues: &Leagues, upgrade: OnUpgrade, mut 
         Ok((conn, mailbox)) => {
             let relayed = AssertUnwindSafe(relay(hub, conn, &mailbox, &mut socket)).catch_unwind().await;
             let end = relayed.unwrap_or_else(|_| {
-                hub.health().report("a client's task panicked".into());
+                hub.health.report("a client's task panicked".into());
                 End::Close(Close::Failed)
             });
             let why = match end {
@@ -142,7 +142,7 @@ async fn join(
             .map(|(_, secret)| secret.into_owned())
     };
     let ticket = implied.as_ref().map(|ticket| ticket.secret.clone()).or_else(in_url);
-    let access = hub.access();
+    let access = &hub.config.access;
     let Handshake { caller, address, .. } = &*handshake;
     let turn_away = |hello: Option<&Hello>, refusal: Refusal| {
         let name = hello.and_then(|hello| hello.name.as_ref()).map(Name::as_str);
@@ -155,7 +155,7 @@ async fn join(
         End::Refuse(refusal)
     };
     let first = hub
-        .stopping()
+        .stopping
         .run_until_cancelled(timeout(HELLO_TIMEOUT, poll_fn(|context| poll_read(socket, context))))
         .await;
     let first = first.ok_or(End::Close(Close::Shutdown))?.unwrap_or_else(|_| {
