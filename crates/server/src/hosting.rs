@@ -1,6 +1,6 @@
 //! What an arena needs of the server: tickets for its bots, and games between their holders.
 
-use std::sync::Arc;
+use std::{convert::Infallible, sync::Arc};
 
 use engine::Bot;
 use protocol::{Action, Name, ServerMessage};
@@ -11,8 +11,7 @@ use crate::{
     http,
     ids::ConnId,
     lobby::{
-        AnswerObserver, ClientKind, Close, FinishedGame, GameSpec, HostError, Lobby, Presence,
-        ProtocolVersion, TicketId,
+        ClientKind, Close, FinishedGame, GameSpec, HostError, Lobby, Presence, ProtocolVersion, TicketId,
     },
     runtime::{self, Hub, Mail, Mailbox, Source},
     server::Server,
@@ -67,7 +66,7 @@ impl Ticket {
     /// Calls `observe` with the ply whenever its holder sends a message on its turn, before the referee reads it.
     /// So the holder's clock is still running, and it cannot yet have been asked for another move.
     pub fn on_answer(&self, observe: impl Fn(usize) + Send + Sync + 'static) {
-        self.hub.with(|lobby| lobby.observe_answers(self.id, AnswerObserver::new(observe)));
+        self.hub.with(|lobby| lobby.observe_answers(self.id, Arc::new(observe)));
     }
 
     /// Where its holder stands, as that changes.
@@ -83,8 +82,9 @@ impl Ticket {
     /// Holds this ticket from inside the process, as a protocol 2 agent.
     pub fn connect_local(&self) -> LocalClient {
         let kind = ClientKind::Agent(ProtocolVersion::V2);
-        let join = |lobby: &mut Lobby| lobby.admit_holder(self.id, kind).ok_or(());
-        LocalClient { connection: self.hub.connect(join).ok(), hub: self.hub.clone() }
+        let Ok((conn, mailbox)) =
+            self.hub.connect::<Infallible>(|lobby| Ok(lobby.admit_holder(self.id, kind)));
+        LocalClient { conn, mailbox, hub: self.hub.clone() }
     }
 
     /// Has `bot` hold this ticket, on a thread of its own. `uses_clock` says that it searches for a time
@@ -103,7 +103,8 @@ impl Drop for Ticket {
 
 /// A client with no socket. Dropping it disconnects it.
 pub struct LocalClient {
-    connection: Option<(ConnId, Arc<Mailbox>)>,
+    conn: ConnId,
+    mailbox: Arc<Mailbox>,
     hub: Arc<Hub>,
 }
 
@@ -115,16 +116,14 @@ impl LocalClient {
 
     /// Sends any bytes, to be judged as a message from a socket is.
     pub fn send_raw(&self, message: &[u8]) {
-        if let Some((conn, _)) = self.connection {
-            self.hub.receive(conn, message);
-        }
+        self.hub.receive(self.conn, message);
     }
 
     /// The next message, or `None` once the server has closed this client. It loses nothing if cancelled.
     pub async fn recv(&mut self) -> Option<ServerMessage> {
         // A socket would make its reader yield now and then; two instant players must do so too.
         tokio::task::coop::consume_budget().await;
-        match self.connection.as_ref()?.1.next().await {
+        match self.mailbox.next().await {
             Mail::Text(text) => ServerMessage::parse(text.as_bytes()).ok(),
             Mail::Close(_) => None,
         }
@@ -133,9 +132,7 @@ impl LocalClient {
 
 impl Drop for LocalClient {
     fn drop(&mut self) {
-        if let Some((conn, _)) = self.connection {
-            self.hub.with(|lobby| lobby.disconnect(conn, Some(Close::GONE)));
-        }
+        self.hub.with(|lobby| lobby.disconnect(self.conn, Some(Close::GONE)));
     }
 }
 

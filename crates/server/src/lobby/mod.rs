@@ -76,7 +76,6 @@ pub struct Metrics {
     pub games: GameTotals,
 }
 
-#[derive(Debug)]
 pub struct Lobby {
     services: Services,
     rooms: Rooms,
@@ -386,7 +385,7 @@ impl Lobby {
     }
 
     /// Makes a new client inside the process the ticket's holder, in place of any other.
-    pub fn admit_holder(&mut self, ticket: TicketId, kind: ClientKind) -> Option<ConnId> {
+    pub fn admit_holder(&mut self, ticket: TicketId, kind: ClientKind) -> ConnId {
         let conn = self.tickets.admit(ticket, kind, None, &mut self.services);
         self.settle();
         conn

@@ -1,6 +1,6 @@
 //! An arena's way of pairing. Each of its bots holds a ticket, and plays the games that the arena asks for.
 
-use std::{collections::BTreeMap, fmt, net::IpAddr, sync::Arc};
+use std::{collections::BTreeMap, net::IpAddr, sync::Arc};
 
 use protocol::{ErrorCode, Hello, Name, Refusal};
 use rustc_hash::FxHashMap;
@@ -46,26 +46,8 @@ pub enum HostError {
 }
 
 /// What the runtime calls with the ply when a holder on turn has sent a message. The lobby only keeps it.
-#[derive(Clone)]
-pub struct AnswerObserver(Arc<dyn Fn(usize) + Send + Sync>);
+pub type AnswerObserver = Arc<dyn Fn(usize) + Send + Sync>;
 
-impl AnswerObserver {
-    pub fn new(observe: impl Fn(usize) + Send + Sync + 'static) -> Self {
-        Self(Arc::new(observe))
-    }
-
-    pub fn notify(&self, ply: usize) {
-        self.0(ply);
-    }
-}
-
-impl fmt::Debug for AnswerObserver {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("AnswerObserver")
-    }
-}
-
-#[derive(Debug)]
 struct IssuedTicket {
     name: Name,
     secret: String,
@@ -75,7 +57,6 @@ struct IssuedTicket {
     observer: Option<AnswerObserver>,
 }
 
-#[derive(Debug)]
 pub struct Tickets {
     issued: BTreeMap<TicketId, IssuedTicket>,
     by_holder: FxHashMap<ClientId, TicketId>,
@@ -179,10 +160,9 @@ impl Tickets {
             ClientKind::Human => ClientKind::Agent(ProtocolVersion::V2),
             kind => kind,
         };
-        id.and_then(|id| self.admit(id, kind, address, services)).ok_or_else(|| {
-            let why = "No seat goes with that ticket. Connect to the exact URL that the arena gave this bot.";
-            Refusal::new(ErrorCode::Unauthorized, why)
-        })
+        let why = "No seat goes with that ticket. Connect to the exact URL that the arena gave this bot.";
+        let id = id.ok_or_else(|| Refusal::new(ErrorCode::Unauthorized, why))?;
+        Ok(self.admit(id, kind, address, services))
     }
 
     /// Makes a new client the ticket's holder, in place of any other.
@@ -192,9 +172,9 @@ impl Tickets {
         kind: ClientKind,
         address: Option<IpAddr>,
         services: &mut Services,
-    ) -> Option<ConnId> {
+    ) -> ConnId {
         self.kick(id, "another connection has this ticket", services);
-        let ticket = self.issued.get_mut(&id)?;
+        let ticket = self.issued.get_mut(&id).expect("a ticket is revoked only when it is dropped");
         let profile = Profile {
             finishes_before_next_game: true,
             ..Profile::new(kind, Some(ticket.name.clone()), address)
@@ -208,7 +188,7 @@ impl Tickets {
             .clients
             .seat(conn.client, Placement { player: Player::X, room, variant: Variant::default() });
         self.client_changed(conn.client, services);
-        Some(conn)
+        conn
     }
 
     /// The holders of these tickets, if they can play `spec` now.

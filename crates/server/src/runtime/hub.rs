@@ -189,17 +189,12 @@ impl Hub {
         })
     }
 
-    /// Starts a player for the built-in client that `join` makes, if it makes one.
-    pub fn connect_builtin(
-        &self,
-        source: Source,
-        join: impl FnOnce(&mut Lobby) -> Option<ConnId>,
-    ) -> Option<ConnId> {
+    /// Starts a player for the built-in client that `join` makes.
+    pub fn connect_builtin(&self, source: Source, join: impl FnOnce(&mut Lobby) -> ConnId) {
         self.with_state(|state| {
-            let conn = join(&mut state.lobby)?;
+            let conn = join(&mut state.lobby);
             state.builtins.insert(conn, Builtin::spawn(conn, source, &self.reports));
-            Some(conn)
-        })
+        });
     }
 
     pub fn receive(&self, conn: ConnId, text: &[u8]) {
@@ -228,7 +223,7 @@ impl Hub {
         });
         // An observer may take its time, so it is called without the lock.
         if let Some(((observer, ply), message)) = observed {
-            observer.notify(ply);
+            observer(ply);
             self.with(|lobby| lobby.receive(conn, message, text));
         }
     }
