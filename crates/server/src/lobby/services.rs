@@ -1,18 +1,16 @@
 //! The parts that every way of pairing builds on.
 
-use std::time::SystemTime;
-
 use protocol::{GameOver, SeriesOver};
 use uttt_core::{Game, Outcome, Score, Seats};
 
 use super::{
     clients::{Clients, Placement},
-    games::{FinishedGame, GameSpec, GameTerms, Games, Participant, RunningGame, Verdict},
+    games::{FinishedGame, GameSpec, Games, Matchup, Participant},
     output::Close,
     time::Now,
     viewers::Viewers,
 };
-use crate::ids::{ClientId, GameId, IdGenerator, RoomId};
+use crate::ids::{ClientId, GameId, IdGenerator};
 
 /// The lobby lends these to one way of pairing at a time. Each keeps its own state private.
 #[derive(Debug)]
@@ -46,29 +44,8 @@ impl Services {
         }
     }
 
-    pub fn start_game(
-        &mut self,
-        spec: GameSpec,
-        room: RoomId,
-        players: Seats<Participant>,
-        terms: GameTerms,
-    ) -> GameId {
-        self.games.start(spec, room, players, terms, &mut self.clients, self.now)
-    }
-
-    /// Gives a game that is not played the result of `verdict`, and the date `started_at`.
-    pub fn award_game(
-        &mut self,
-        spec: GameSpec,
-        room: RoomId,
-        players: Seats<Participant>,
-        terms: GameTerms,
-        verdict: Verdict,
-        started_at: SystemTime,
-    ) -> GameId {
-        let game =
-            RunningGame::new(spec, room, players, terms, &self.clients, Now { wall: started_at, ..self.now });
-        self.games.award(game, verdict, &mut self.clients, self.now.at)
+    pub fn start_game(&mut self, matchup: Matchup) -> GameId {
+        self.games.start(matchup, &mut self.clients, self.now)
     }
 
     /// Tells the players of `game` how it ended. `score` counts it already.

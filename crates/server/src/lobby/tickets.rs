@@ -9,7 +9,7 @@ use uttt_core::{Player, Score, Seats, Variant};
 
 use super::{
     clients::{ClientKind, Placement, Profile, ProtocolVersion},
-    games::{FinishedGame, GameSpec, GameTerms, Participant},
+    games::{FinishedGame, GameSpec, GameTerms, Matchup, Participant},
     output::Close,
     services::Services,
 };
@@ -226,7 +226,7 @@ impl Tickets {
         services.place(&spec, &players);
         let rated = players[Player::X].name != players[Player::O].name;
         let terms = GameTerms { rated, scheduled: true, ..GameTerms::default() };
-        let game = services.start_game(spec, room, players, terms);
+        let game = services.start_game(Matchup { spec, room, players, terms });
         self.hosts.insert(game, host);
         for holder in holders {
             self.client_changed(holder, services);

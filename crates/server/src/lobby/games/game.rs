@@ -7,7 +7,7 @@ use uttt_core::{Cell, Outcome, Player, Reason, Record, Seats};
 
 use super::{
     referee::{Answer, Referee, Verdict},
-    spec::{CpuUse, FinishedGame, GameSpec, GameTerms, Participant, Refused},
+    spec::{CpuUse, FinishedGame, GameTerms, Matchup, Participant, Refused},
 };
 use crate::{
     ids::{ClientId, GameId, RoomId},
@@ -62,21 +62,13 @@ pub struct RunningGame {
     is_assisted: bool,
     referee: Referee,
     terms: GameTerms,
-
     opening_plies: u32,
     started_at: SystemTime,
     refusals: Vec<Refused>,
 }
 
 impl RunningGame {
-    pub fn new(
-        spec: GameSpec,
-        room: RoomId,
-        players: Seats<Participant>,
-        terms: GameTerms,
-        clients: &Clients,
-        now: Now,
-    ) -> Self {
+    pub fn new(Matchup { spec, room, players, terms }: Matchup, clients: &Clients, now: Now) -> Self {
         let [x, o] = Player::BOTH.map(|seat| clients.get(players[seat].client));
         let turn = [x, o].into_iter().flatten().map(Client::next_turn).max().unwrap_or(1);
         let builtin =
@@ -90,7 +82,6 @@ impl RunningGame {
             builtins: Seats::new(builtin(x), builtin(o)),
             is_person: Seats::new(is_person(x), is_person(o)),
             is_assisted: false,
-
             terms,
             players,
             opening_plies: spec.sheet.moves().len() as u32,

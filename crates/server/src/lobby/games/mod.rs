@@ -1,6 +1,6 @@
 //! Every game, from its start until its record is stored. Nothing here knows why two clients play each other.
 //!
-//! A way of pairing calls [`Games::start`] with a [`GameSpec`], and announces the [`FinishedGame`] that
+//! A way of pairing calls [`Games::start`] with a [`Matchup`], and announces the [`FinishedGame`] that
 //! comes out of [`Games::poll_finished`].
 
 mod clock;
@@ -18,8 +18,8 @@ pub use game::RunningGame;
 use protocol::{ErrorCode, Refusal};
 pub use referee::{Answer, Verdict};
 use rustc_hash::FxHashMap;
-pub use spec::{CpuUse, FinishedGame, GameSpec, GameTerms, Participant, RecordLabels, Refused};
-use uttt_core::{Cell, Reason, Seats};
+pub use spec::{CpuUse, FinishedGame, GameSpec, GameTerms, Matchup, Participant, RecordLabels, Refused};
+use uttt_core::{Cell, Reason};
 
 use super::{
     clients::{ClientKind, Clients},
@@ -113,31 +113,17 @@ impl Games {
         self.ids.record_id(now)
     }
 
-    /// Starts a game, to be shown in `room`, between clients that are ready and have been told their seats.
-    pub fn start(
-        &mut self,
-        spec: GameSpec,
-        room: RoomId,
-        players: Seats<Participant>,
-        terms: GameTerms,
-        clients: &mut Clients,
-        now: Now,
-    ) -> GameId {
-        let game = RunningGame::new(spec, room, players, terms, clients, now);
+    /// Starts a game between clients that are ready and have been told their seats.
+    pub fn start(&mut self, matchup: Matchup, clients: &mut Clients, now: Now) -> GameId {
+        let game = RunningGame::new(matchup, clients, now);
         game.prompt(clients, now.at);
         self.add(game)
     }
 
-    /// Ends `game` with `verdict` before anyone is asked for a move. Its players may have gone.
-    pub fn award(
-        &mut self,
-        game: RunningGame,
-        verdict: Verdict,
-        clients: &mut Clients,
-        now: Instant,
-    ) -> GameId {
-        let id = self.add(game);
-        self.end(id, Ending::answered(verdict), clients, now);
+    /// Ends a game with `verdict` before anyone is asked for a move. Its players may have gone.
+    pub fn award(&mut self, matchup: Matchup, verdict: Verdict, clients: &mut Clients, now: Now) -> GameId {
+        let id = self.add(RunningGame::new(matchup, clients, now));
+        self.end(id, Ending::answered(verdict), clients, now.at);
         id
     }
 

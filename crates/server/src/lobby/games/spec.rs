@@ -20,6 +20,16 @@ pub struct GameSpec {
     pub time_control: TimeControl,
 }
 
+/// A game with all that a way of pairing decides about it.
+#[derive(Debug)]
+pub struct Matchup {
+    pub spec: GameSpec,
+    /// Where it is shown.
+    pub room: RoomId,
+    pub players: Seats<Participant>,
+    pub terms: GameTerms,
+}
+
 /// Who plays one side.
 #[derive(Clone, Debug)]
 pub struct Participant {

@@ -1,6 +1,6 @@
 //! Two games from one opening, in which each player has each side once.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::SystemTime};
 
 use protocol::RoomName;
 use ratings::Skill;
@@ -10,7 +10,7 @@ use uttt_core::{Outcome, Player, Reason, Score, Scoresheet, Seats};
 use crate::{
     ids::{ClientId, GameId, RoomId},
     lobby::{
-        games::{FinishedGame, GameSpec, GameTerms, Participant, RecordLabels, Verdict},
+        games::{FinishedGame, GameSpec, GameTerms, Matchup, Participant, RecordLabels, Verdict},
         services::Services,
         time::Now,
     },
@@ -40,10 +40,10 @@ pub struct Pair {
     sides: Seats<Side>,
     opening: Scoresheet,
     room: RoomName,
-    started: Now,
+    started_at: SystemTime,
     /// Those of the games still to start, the next at the end.
     record_ids: Vec<String>,
-    running: Option<GameId>,
+    is_running: bool,
     /// Whether the running game was awarded, and not played.
     is_awarded: bool,
     course: Course,
@@ -61,9 +61,9 @@ impl Pair {
             sides,
             opening,
             room: room_named_after(&first),
-            started: services.now,
+            started_at: services.now.wall,
             record_ids: vec![second, first],
-            running: None,
+            is_running: false,
             is_awarded: false,
             course: Course::PlayOn,
             score: Score::default(),
@@ -83,7 +83,7 @@ impl Pair {
     }
 
     pub fn is_running(&self) -> bool {
-        self.running.is_some()
+        self.is_running
     }
 
     pub fn is_void(&self) -> bool {
@@ -91,14 +91,14 @@ impl Pair {
     }
 
     pub fn is_over(&self) -> bool {
-        !self.is_running() && (self.is_void() || self.record_ids.is_empty())
+        !self.is_running && (self.is_void() || self.record_ids.is_empty())
     }
 
     pub fn can_start_game(&self, services: &Services) -> bool {
         let is_ready =
             |side: &Side| services.clients.get(side.client).is_some_and(|client| client.is_ready());
         let needs_players = self.course == Course::PlayOn;
-        !self.is_running()
+        !self.is_running
             && !self.is_over()
             && (!needs_players || self.sides.iter().all(|(_, side)| is_ready(side)))
     }
@@ -154,25 +154,25 @@ impl Pair {
             labels: Some(Box::new(RecordLabels { league: league.name.to_string(), versions })),
         };
         self.is_awarded = self.course != Course::PlayOn;
-        let game = if let Course::Forfeited(client, reason) = self.course {
-            let loser = if self.sides[Player::X].client == client { Player::X } else { Player::O };
-            let cause = if reason == Reason::Timeout { "ran out of time in" } else { "left during" };
-            let verdict = Verdict::forfeit(
-                loser,
-                reason,
-                Some(format!("it {cause} this pair of games, and so forfeited this one")),
-            );
-            // Dated as the pair is, so that it never counts as later than the games of a new version.
-            services.award_game(spec, room, players, terms, verdict, self.started.wall)
-        } else {
-            services.start_game(spec, room, players, terms)
-        };
-        *self.running.insert(game)
+        self.is_running = true;
+        let matchup = Matchup { spec, room, players, terms };
+        let Course::Forfeited(client, reason) = self.course else { return services.start_game(matchup) };
+        let loser = if self.sides[Player::X].client == client { Player::X } else { Player::O };
+        let cause = if reason == Reason::Timeout { "ran out of time in" } else { "left during" };
+        let fault = format!("it {cause} this pair of games, and so forfeited this one");
+        // Dated as the pair is, so that it never counts as later than the games of a new version.
+        let dated = Now { wall: self.started_at, ..services.now };
+        services.games.award(
+            matchup,
+            Verdict::forfeit(loser, reason, Some(fault)),
+            &mut services.clients,
+            dated,
+        )
     }
 
     /// Tells the players of `game`, and has them change sides. False if it was awarded rather than played.
     pub fn finish_game(&mut self, game: &FinishedGame, services: &mut Services) -> bool {
-        self.running = None;
+        self.is_running = false;
         let record = &game.record;
         match record.winner {
             None => self.cancel(),

@@ -16,7 +16,7 @@ use crate::{
     ids::{ClientId, GameId, RoomId},
     lobby::{
         clients::{Client, ClientKind, Clients, Placement},
-        games::{FinishedGame, GameSpec, GameTerms, Participant},
+        games::{FinishedGame, GameSpec, GameTerms, Matchup, Participant},
         services::Services,
     },
 };
@@ -334,8 +334,8 @@ impl Room {
         let rated = self.find_client(&services.clients, is_unrated).is_none()
             && players[Player::X].name != players[Player::O].name;
         let terms = GameTerms { store: self.settings.record, rated, paced, ..GameTerms::default() };
-        self.stage =
-            Stage::Playing { game: services.start_game(spec, self.id, players, terms), restarts: false };
+        let game = services.start_game(Matchup { spec, room: self.id, players, terms });
+        self.stage = Stage::Playing { game, restarts: false };
         self.last_game = None;
     }
 
