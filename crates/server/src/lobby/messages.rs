@@ -33,7 +33,7 @@ pub fn receive(
     rooms: &mut Rooms,
     services: &mut Services,
 ) {
-    let Some(kind) = services.clients.on(conn).map(Client::kind) else { return };
+    let Some(kind) = services.clients.on(conn).map(|client| client.kind) else { return };
     let id = conn.client;
     let is_person = matches!(kind, ClientKind::Viewer | ClientKind::Human);
     if is_person && matches!(message, Ok(Action::Ping)) {
@@ -89,9 +89,9 @@ fn from_player(
     if clients.is_late_answer(id, matches!(message, Ok(Action::Move { turn: None, .. }))) {
         return Err(Rejected::AfterTheGame(late("its game ended before it arrived.")));
     }
-    if turn.is_some() && turn != games.of(id).map(|game| game.referee().turn()) {
+    if turn.is_some() && turn != games.of(id).map(|game| game.referee.turn()) {
         let refusal = late("its turn is not that of the current state.");
-        let is_of_ended_game = clients.get(id).is_some_and(|client| turn < Some(client.next_turn()));
+        let is_of_ended_game = clients.get(id).is_some_and(|client| turn < Some(client.next_turn));
         return Err(if is_of_ended_game {
             Rejected::AfterTheGame(refusal)
         } else {

@@ -28,7 +28,7 @@ impl Services {
             now,
             clients: Clients::new(ids.fork()),
             games: Games::new(ids.fork(), has_store),
-            viewers: Viewers::new(),
+            viewers: Viewers::default(),
         }
     }
 

@@ -116,7 +116,7 @@ impl Tickets {
     pub fn opponents_turn(&self, ticket: TicketId, services: &Services) -> Option<u64> {
         let holder = self.issued.get(&ticket)?.holder?;
         let game = services.games.of(holder)?;
-        (game.referee().to_move() != game.seat_of(holder)).then(|| game.referee().turn())
+        (!game.is_on_turn(holder)).then(|| game.referee.turn())
     }
 
     pub fn set_observer(&mut self, ticket: TicketId, observer: AnswerObserver) {
@@ -129,9 +129,7 @@ impl Tickets {
     pub fn observer(&self, conn: ConnId, services: &Services) -> Option<(AnswerObserver, usize)> {
         let observer = self.issued.get(self.by_holder.get(&conn.client)?)?.observer.as_ref()?;
         let game = services.games.of(conn.client)?;
-        let referee = game.referee();
-        (referee.to_move() == game.seat_of(conn.client))
-            .then(|| (observer.clone(), referee.sheet().moves().len()))
+        game.is_on_turn(conn.client).then(|| (observer.clone(), game.referee.sheet().moves().len()))
     }
 
     /// Closes the ticket's holder.

@@ -20,7 +20,7 @@ pub enum Denial {
     TicketsOnly,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Viewers {
     viewers: BTreeMap<ClientId, Viewer>,
     by_room: FxHashMap<RoomId, BTreeSet<ClientId>>,
@@ -31,16 +31,6 @@ pub struct Viewers {
 }
 
 impl Viewers {
-    pub fn new() -> Self {
-        Self {
-            viewers: BTreeMap::new(),
-            by_room: FxHashMap::default(),
-            followers: BTreeSet::new(),
-            featured: RoomId::MAIN,
-            stale: BTreeSet::new(),
-        }
-    }
-
     pub fn add(&mut self, id: ClientId, viewer: Viewer) {
         self.viewers.insert(id, viewer);
         match viewer.room {

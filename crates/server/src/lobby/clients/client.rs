@@ -138,11 +138,12 @@ pub(super) struct Hold {
     pub then_close: Option<Close>,
 }
 
+/// Outside this module a client is only ever lent to be read.
 #[derive(Debug)]
 pub struct Client {
-    kind: ClientKind,
+    pub kind: ClientKind,
     conn: ConnId,
-    name: Name,
+    pub name: Name,
     chose_name: bool,
     address: Option<IpAddr>,
     resume_token: String,
@@ -152,7 +153,7 @@ pub struct Client {
     league: Option<Box<(LeagueName, Version)>>,
     games_left: Option<u32>,
     /// The lowest `turn` that it has not been sent.
-    next_turn: u64,
+    pub next_turn: u64,
     owed: Option<OwedAnswer>,
     finishes_before_next_game: bool,
     has_spoken: bool,
@@ -181,10 +182,6 @@ impl Client {
         }
     }
 
-    pub fn kind(&self) -> ClientKind {
-        self.kind
-    }
-
     pub fn is_agent(&self) -> bool {
         matches!(self.kind, ClientKind::Agent(_))
     }
@@ -193,21 +190,9 @@ impl Client {
         self.kind == ClientKind::Agent(ProtocolVersion::Plain)
     }
 
-    pub fn name(&self) -> &Name {
-        &self.name
-    }
-
     /// Its name, unless the server made that up.
     pub fn chosen_name(&self) -> Option<&Name> {
         self.chose_name.then_some(&self.name)
-    }
-
-    pub fn address(&self) -> Option<IpAddr> {
-        self.address
-    }
-
-    pub fn next_turn(&self) -> u64 {
-        self.next_turn
     }
 
     /// Its connection, unless it is held.
@@ -256,10 +241,6 @@ impl Client {
                 "{what}"
             );
         }
-    }
-
-    pub(super) fn room(&self) -> Option<&RoomName> {
-        self.seat.as_ref().map(|seat| &seat.room)
     }
 
     pub(super) fn resume_token(&self) -> Option<&str> {
@@ -360,8 +341,14 @@ impl Client {
         self.owed.take().is_some()
     }
 
-    pub(super) fn count_refusal(&mut self) {
+    /// A plain agent's author never sees an `error`, so it is logged too.
+    pub(super) fn count_refusal(&mut self, refusal: &Refusal) {
         self.refusals_in_a_row += 1;
+        if let Some(seat) = &self.seat {
+            let address = self.address.map(tracing::field::display);
+            let name = self.name.as_str();
+            tracing::warn!(room = seat.room.as_str(), name, code = %refusal.code, why = refusal.message, address, "refused");
+        }
     }
 
     pub(super) fn reset_refusals(&mut self) {

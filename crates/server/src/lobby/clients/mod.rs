@@ -110,7 +110,7 @@ impl Clients {
         let conn = ConnId { client: id, generation: 0 };
         let client = Client::new(conn, profile, &mut self.ids);
         self.by_resume_token.extend(client.resume_token().map(|token| (token.to_owned(), id)));
-        self.builtins.extend((client.kind() == ClientKind::Builtin).then_some(id));
+        self.builtins.extend((client.kind == ClientKind::Builtin).then_some(id));
         self.clients.insert(id, Box::new(client));
         conn
     }
@@ -125,7 +125,7 @@ impl Clients {
 
     /// The connection to send messages to. A built-in player needs none but its prompts.
     fn listener(&self, id: ClientId) -> Option<ConnId> {
-        self.get(id).filter(|client| client.kind() != ClientKind::Builtin)?.conn()
+        self.get(id).filter(|client| client.kind != ClientKind::Builtin)?.conn()
     }
 
     pub fn send(&mut self, id: ClientId, message: ServerMessage) {
@@ -167,15 +167,9 @@ impl Clients {
         is_late
     }
 
-    /// A plain agent's author never sees an `error`, so it is logged too.
     pub fn refuse(&mut self, id: ClientId, refusal: Refusal) {
         let Some(client) = self.clients.get_mut(&id) else { return };
-        client.count_refusal();
-        if let Some(room) = client.room() {
-            let address = client.address().map(tracing::field::display);
-            let name = client.name().as_str();
-            tracing::warn!(room = room.as_str(), name, code = %refusal.code, why = refusal.message, address, "refused");
-        }
+        client.count_refusal(&refusal);
         self.refusals += 1;
         self.send(id, ServerMessage::Error(refusal));
     }
@@ -303,7 +297,7 @@ impl Clients {
             "left"
         });
         self.outputs.extend(client.conn().map(|conn| Output::Close(conn, why)));
-        let forfeits = client.kind() != ClientKind::Builtin && !why.is_servers_fault();
+        let forfeits = client.kind != ClientKind::Builtin && !why.is_servers_fault();
         let forfeits_at = forfeits.then(|| client.held_since().unwrap_or(now));
         self.events.push_back(ClientEvent::Left { id, forfeits_at });
     }

@@ -52,16 +52,18 @@ struct BuiltinSide {
     overran: bool,
 }
 
+/// Outside this module a game is only ever lent to be read.
 #[derive(Debug)]
 pub struct RunningGame {
-    room: RoomId,
+    pub room: RoomId,
     room_name: RoomName,
-    players: Seats<Participant>,
+    pub players: Seats<Participant>,
     builtins: Seats<Option<BuiltinSide>>,
     is_person: Seats<bool>,
-    is_assisted: bool,
-    referee: Referee,
-    terms: GameTerms,
+    /// Whether a person has had a takeback or a hint.
+    pub is_assisted: bool,
+    pub referee: Referee,
+    pub(super) terms: GameTerms,
     opening_plies: u32,
     started_at: SystemTime,
     refusals: Vec<Refused>,
@@ -70,11 +72,11 @@ pub struct RunningGame {
 impl RunningGame {
     pub fn new(Matchup { spec, room, players, terms }: Matchup, clients: &Clients, now: Now) -> Self {
         let [x, o] = Player::BOTH.map(|seat| clients.get(players[seat].client));
-        let turn = [x, o].into_iter().flatten().map(Client::next_turn).max().unwrap_or(1);
+        let turn = [x, o].into_iter().flatten().map(|client| client.next_turn).max().unwrap_or(1);
         let builtin =
-            |client: Option<&Client>| (client?.kind() == ClientKind::Builtin).then(BuiltinSide::default);
+            |client: Option<&Client>| (client?.kind == ClientKind::Builtin).then(BuiltinSide::default);
         let is_person =
-            |client: Option<&Client>| client.is_some_and(|client| client.kind() == ClientKind::Human);
+            |client: Option<&Client>| client.is_some_and(|client| client.kind == ClientKind::Human);
 
         Self {
             room,
@@ -91,35 +93,14 @@ impl RunningGame {
         }
     }
 
-    pub fn room(&self) -> RoomId {
-        self.room
-    }
-
-    pub fn players(&self) -> &Seats<Participant> {
-        &self.players
-    }
-
-    pub fn referee(&self) -> &Referee {
-        &self.referee
-    }
-
-    /// Whether a person has had a takeback or a hint.
-    pub fn is_assisted(&self) -> bool {
-        self.is_assisted
-    }
-
     /// The side that `client` plays: of two, the one on turn.
     pub fn seat_of(&self, client: ClientId) -> Player {
         let to_move = self.referee.to_move();
         if self.players[to_move].client == client { to_move } else { to_move.opponent() }
     }
 
-    pub(super) fn is_on_turn(&self, client: ClientId) -> bool {
+    pub fn is_on_turn(&self, client: ClientId) -> bool {
         self.players[self.referee.to_move()].client == client
-    }
-
-    pub(super) fn is_to_be_stored(&self) -> bool {
-        self.terms.store
     }
 
     /// Tells both players the position, which prompts the one on turn.
@@ -164,10 +145,6 @@ impl RunningGame {
         self.assist(client)?;
         self.referee.take_back(seat, now);
         Ok(())
-    }
-
-    pub(super) fn count_refusal(&mut self, refusal: &Refusal) -> Option<Verdict> {
-        self.referee.count_refusal(refusal)
     }
 
     pub(super) fn note_cpu_use(&mut self, client: ClientId, cpu: CpuUse) {

@@ -130,7 +130,7 @@ impl Games {
     fn add(&mut self, game: RunningGame) -> GameId {
         self.last_id += 1;
         let id = GameId(self.last_id);
-        self.by_client.extend(game.players().iter().map(|(_, player)| (player.client, id)));
+        self.by_client.extend(game.players.iter().map(|(_, player)| (player.client, id)));
         self.timers.set(id, game.deadline());
         self.running.insert(id, Box::new(game));
         id
@@ -150,7 +150,7 @@ impl Games {
             Some(_) => return Err(out_of_turn(answer, "It is not your turn")),
             None => return Err(out_of_turn(answer, "No game is running")),
         };
-        let room = game.room();
+        let room = game.room;
         match game.play(answer?, now)? {
             Some(verdict) => self.end(id, Ending::answered(verdict), clients, now),
             None => {
@@ -168,8 +168,8 @@ impl Games {
         let Some((id, game)) = self.of_mut(client).filter(|(_, game)| game.is_on_turn(client)) else {
             return;
         };
-        let is_human = clients.get(client).is_some_and(|client| client.kind() == ClientKind::Human);
-        if !is_human && let Some(verdict) = game.count_refusal(refusal) {
+        let is_human = clients.get(client).is_some_and(|client| client.kind == ClientKind::Human);
+        if !is_human && let Some(verdict) = game.referee.count_refusal(refusal) {
             self.end(id, Ending::answered(verdict), clients, now);
         } else {
             self.resend_state(client, clients, now);
@@ -178,7 +178,7 @@ impl Games {
 
     pub fn resend_state(&self, client: ClientId, clients: &mut Clients, now: Instant) {
         if let Some(game) = self.of(client) {
-            clients.send_state([client; 2], game.referee().state(now));
+            clients.send_state([client; 2], game.referee.state(now));
         }
     }
 
@@ -275,10 +275,10 @@ impl Games {
 
     fn end(&mut self, id: GameId, ending: Ending, clients: &mut Clients, now: Instant) {
         let Some(game) = self.running.remove(&id) else { return };
-        for (_, player) in game.players().iter() {
+        for (_, player) in game.players.iter() {
             self.by_client.remove(&player.client);
         }
-        let store = game.is_to_be_stored() && self.has_store && !ending.is_void;
+        let store = game.terms.store && self.has_store && !ending.is_void;
         let game = game.finish(id, ending, clients, now);
         *self.totals.by_reason.entry(game.record.reason.as_str()).or_default() += 1;
         self.timers.set(id, store.then(|| now + STORE_TIMEOUT));

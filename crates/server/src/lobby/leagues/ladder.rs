@@ -366,7 +366,7 @@ impl Ladder {
         let pause = self.limits.min_pause.max(if pair.is_void() { PAUSE_AFTER_VOID } else { Duration::ZERO });
         for (_, &Side { client, .. }) in pair.sides().iter() {
             self.pair_of.remove(&client);
-            if services.clients.get(client).is_some_and(|client| client.kind() == ClientKind::Builtin) {
+            if services.clients.get(client).is_some_and(|client| client.kind == ClientKind::Builtin) {
                 services.close(client, Close::Done("dismissed"));
             } else if !pause.is_zero() {
                 self.matchmaker.pause(client, now + pause, now);

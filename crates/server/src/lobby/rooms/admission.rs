@@ -39,7 +39,8 @@ fn opponent_for(room: &Room, seat: Player) -> Option<Spec> {
 
 fn occupant(client: ClientId, policy: SeatPolicy, services: &Services) -> Occupant {
     let connected = services.clients.get(client).expect("it has just connected");
-    Occupant::new(client, connected.name().clone(), connected.kind().as_player(), policy)
+    let kind = connected.kind.as_player();
+    Occupant { client, name: connected.name.clone(), kind, policy, symbol: None, opponent_symbol: None }
 }
 
 impl Admission {

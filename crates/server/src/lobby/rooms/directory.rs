@@ -123,7 +123,7 @@ impl Directory {
                 main.set_preset(self.defaults.clone());
             }
         } else if let Some(room) = self.rooms.remove(&id) {
-            self.by_name.remove(room.name());
+            self.by_name.remove(&room.name);
         }
     }
 

@@ -124,7 +124,7 @@ impl Rooms {
     }
 
     pub fn room_of(&self, client: ClientId) -> Option<RoomId> {
-        self.directory.room_of(client).map(Room::id)
+        self.directory.room_of(client).map(|room| room.id)
     }
 
     pub fn seat_bot(
@@ -161,7 +161,7 @@ impl Rooms {
         let in_game = services
             .games
             .of(client)
-            .and_then(|game| Some((self.directory.get(game.room())?, game.seat_of(client))));
+            .and_then(|game| Some((self.directory.get(game.room)?, game.seat_of(client))));
         let seated = || {
             self.directory
                 .room_of(client)
@@ -171,15 +171,15 @@ impl Rooms {
         let game = view::shown_game(room, services);
         let refused = RefusedMove {
             player: seat,
-            name: services.clients.get(client).map(|client| client.name().clone()),
+            name: services.clients.get(client).map(|client| client.name.clone()),
             code: refusal.code,
             message: refusal.message,
             cell,
             game_id: game.as_ref().map(|game| game.id.to_owned()),
             ply: game.map_or(0, |game| game.sheet.moves().len()),
-            count: room.last_refusal().map_or(0, |last| last.count) + 1,
+            count: room.last_refusal.as_deref().map_or(0, |last| last.count) + 1,
         };
-        self.directory.edit(room.id()).note_refusal(refused);
+        self.directory.edit(room.id).last_refusal = Some(Box::new(refused));
     }
 
     pub fn builtin_failed(&mut self, now: Instant) {
@@ -239,7 +239,7 @@ impl Rooms {
     /// Does what is due in one room that has changed, and brings the indexes up to date.
     fn advance_one(&mut self, services: &mut Services) -> bool {
         let Some(room) = self.directory.next_changed() else { return false };
-        let id = room.id();
+        let id = room.id;
         let is_watched = services.viewers.is_watched(id);
         let is_in_use = room
             .seats()
@@ -260,7 +260,7 @@ impl Rooms {
         self.pairing.index(room, &services.clients);
         let is_followed = services.viewers.is_followed(id);
         self.featured.index(id, is_featurable(room, services), is_followed, services.now.at);
-        if room.find_client(&services.clients, |client| client.kind() == ClientKind::Human).is_some() {
+        if room.find_client(&services.clients, |client| client.kind == ClientKind::Human).is_some() {
             self.with_people.insert(id);
         } else {
             self.with_people.remove(&id);
@@ -300,7 +300,7 @@ impl Rooms {
         let seated = self.directory.get(id).into_iter().flat_map(|room| room.seats().iter());
         let people = seated
             .filter_map(|(_, it)| services.clients.get(it.client))
-            .filter(|it| it.kind() == ClientKind::Human);
+            .filter(|it| it.kind == ClientKind::Human);
         let viewers = services.viewers.of(id).filter_map(|viewer| services.clients.get(viewer));
         let mut audience: Vec<_> = people.chain(viewers).filter_map(Client::conn).collect();
         audience.dedup();
@@ -336,14 +336,14 @@ impl Rooms {
 }
 
 fn is_listed(room: &Room, services: &Services) -> bool {
-    !room.is_vacant() || services.viewers.is_named(room.id())
+    !room.is_vacant() || services.viewers.is_named(room.id)
 }
 
 /// People who open a table to play at are not put on the lecture hall's screen.
 fn is_featurable(room: &Room, services: &Services) -> bool {
     let has_bot = room.find_client(&services.clients, Client::is_agent).is_some()
         || room.seats().find(|it| it.policy == SeatPolicy::StandIn).is_some();
-    room.purpose() == Purpose::Pairing && (has_bot || room.id() == RoomId::MAIN && !room.is_vacant())
+    room.purpose == Purpose::Pairing && (has_bot || room.id == RoomId::MAIN && !room.is_vacant())
 }
 
 /// A player who has heard its last result and would wait for ever, since the room's `opponent` has failed.

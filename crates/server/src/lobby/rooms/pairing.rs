@@ -56,14 +56,14 @@ fn unpaired(room: &Room, clients: &Clients) -> Option<ClientId> {
         let roams = occupant.policy == SeatPolicy::Roaming;
         match room.seats().get(seat.opponent()) {
             Some(other) if other.policy != SeatPolicy::StandIn => roams && is(other, is_late),
-            _ => roams || room.id() == RoomId::MAIN,
+            _ => roams || room.id == RoomId::MAIN,
         }
     });
     found.map(|(_, occupant)| occupant.client)
 }
 
 fn wants(room: &Room, clients: &Clients) -> Vec<Want> {
-    if room.purpose() != Purpose::Pairing {
+    if room.purpose != Purpose::Pairing {
         return Vec::new();
     }
     let settings = || room.settings().clone();
@@ -82,7 +82,7 @@ fn wants(room: &Room, clients: &Clients) -> Vec<Want> {
 impl Pairing {
     /// Lists a room under what it wants now.
     pub fn index(&mut self, room: &Room, clients: &Clients) {
-        let id = room.id();
+        let id = room.id;
         for old in self.by_room.remove(&id).unwrap_or_default() {
             if self.by_want.get_mut(&old).is_some_and(|rooms| rooms.remove(&id) && rooms.is_empty()) {
                 self.by_want.remove(&old);
@@ -123,7 +123,7 @@ impl Pairing {
             .or_else(|| main.filter(has_place))
             .or_else(|| self.wanting(&Want::Partner(settings.clone()), rooms).find(has_place))
             .or_else(|| self.wanting(&Want::Anyone(settings.clone()), rooms).next());
-        found.map(Room::id)
+        found.map(|room| room.id)
     }
 
     /// Takes one step towards seating two waiting players together. False if there is none to take.
@@ -147,11 +147,11 @@ impl Pairing {
         services: &Services,
     ) -> Option<(ClientId, Option<RoomId>)> {
         // `main` is the oldest room, so nobody moves out of it while it has a seat to offer.
-        let host = self.wanting(want, rooms).find(|room| room.open_seat(None).is_some()).map(Room::id);
+        let host = self.wanting(want, rooms).find(|room| room.open_seat(None).is_some()).map(|room| room.id);
         let awaits_result =
             |room: &Room| room.game().is_some_and(|game| services.games.running(game).is_none());
         let mut movers =
-            self.wanting(want, rooms).rev().filter(|room| Some(room.id()) != host && !awaits_result(room));
+            self.wanting(want, rooms).rev().filter(|room| Some(room.id) != host && !awaits_result(room));
         let mover = unpaired(movers.next()?, &services.clients)?;
         (host.is_some() || movers.next().is_some()).then_some((mover, host))
     }
@@ -166,7 +166,7 @@ fn move_player(mover: ClientId, host: Option<RoomId>, rooms: &mut Directory, ser
     let Some(from) = rooms.room_of(mover) else { return };
     let settings = from.settings().clone();
     // That may abort a game, which must be announced before its player can move.
-    if rooms.dismiss_builtins(from.id(), |_, _| true, services) {
+    if rooms.dismiss_builtins(from.id, |_, _| true, services) {
         return;
     }
     let to = host.unwrap_or_else(|| rooms.open_table(settings));

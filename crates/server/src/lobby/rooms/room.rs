@@ -57,21 +57,23 @@ pub struct LastGame {
 
 #[derive(Debug)]
 pub struct Room {
-    id: RoomId,
-    name: RoomName,
-    purpose: Purpose,
+    pub id: RoomId,
+    pub name: RoomName,
+    pub purpose: Purpose,
     settings: Settings,
     /// What the next player to find the room vacant starts from: the defaults, and what viewers gave.
     preset: Arc<Settings>,
     seats: Seating,
-    /// Who has left each free seat, until anyone sits down.
-    left: Seats<Option<PlayerInfo>>,
     stage: Stage,
     score: Score,
     next_starter: Player,
-    last_game: Option<Box<LastGame>>,
-    last_result: Option<LastResult>,
-    last_refusal: Option<Box<RefusedMove>>,
+
+    // The rest is only for viewers to see.
+    /// Who has left each free seat, until anyone sits down.
+    pub left: Seats<Option<PlayerInfo>>,
+    pub last_game: Option<Box<LastGame>>,
+    pub last_result: Option<LastResult>,
+    pub last_refusal: Option<Box<RefusedMove>>,
 }
 
 impl Room {
@@ -93,18 +95,6 @@ impl Room {
         }
     }
 
-    pub fn id(&self) -> RoomId {
-        self.id
-    }
-
-    pub fn name(&self) -> &RoomName {
-        &self.name
-    }
-
-    pub fn purpose(&self) -> Purpose {
-        self.purpose
-    }
-
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -117,10 +107,6 @@ impl Room {
         &self.seats
     }
 
-    pub fn left(&self) -> &Seats<Option<PlayerInfo>> {
-        &self.left
-    }
-
     pub fn stage(&self) -> Stage {
         self.stage
     }
@@ -131,18 +117,6 @@ impl Room {
 
     pub fn next_starter(&self) -> Player {
         self.next_starter
-    }
-
-    pub fn last_game(&self) -> Option<&LastGame> {
-        self.last_game.as_deref()
-    }
-
-    pub fn last_result(&self) -> Option<&LastResult> {
-        self.last_result.as_ref()
-    }
-
-    pub fn last_refusal(&self) -> Option<&RefusedMove> {
-        self.last_refusal.as_deref()
     }
 
     /// The game that is running here, or whose result is not yet announced.
@@ -273,17 +247,12 @@ impl Room {
         for (seat, occupant) in self.seats.iter() {
             rematch[seat] |= occupant.client == client;
             is_agreed &=
-                rematch[seat] || clients.get(occupant.client).is_none_or(|it| it.kind() != ClientKind::Human);
+                rematch[seat] || clients.get(occupant.client).is_none_or(|it| it.kind != ClientKind::Human);
         }
         if is_agreed {
             self.restart_series();
         }
         Ok(())
-    }
-
-    /// Shows viewers a refusal.
-    pub fn note_refusal(&mut self, refusal: RefusedMove) {
-        self.last_refusal = Some(Box::new(refusal));
     }
 
     /// When the pause between games ends.
@@ -329,8 +298,7 @@ impl Room {
         let paced =
             self.settings.pause_ms > 0 && self.find_client(&services.clients, Client::is_agent).is_none();
         // Only programs with names of their own choosing are rated.
-        let is_unrated =
-            |client: &Client| client.chosen_name().is_none() || client.kind() == ClientKind::Human;
+        let is_unrated = |client: &Client| client.chosen_name().is_none() || client.kind == ClientKind::Human;
         let rated = self.find_client(&services.clients, is_unrated).is_none()
             && players[Player::X].name != players[Player::O].name;
         let terms = GameTerms { store: self.settings.record, rated, paced, ..GameTerms::default() };

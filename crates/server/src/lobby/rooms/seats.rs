@@ -30,10 +30,6 @@ pub struct Occupant {
 }
 
 impl Occupant {
-    pub fn new(client: ClientId, name: Name, kind: PlayerKind, policy: SeatPolicy) -> Self {
-        Self { client, name, kind, policy, symbol: None, opponent_symbol: None }
-    }
-
     pub fn is_builtin(&self) -> bool {
         matches!(self.policy, SeatPolicy::RoomOpponent | SeatPolicy::StandIn)
     }

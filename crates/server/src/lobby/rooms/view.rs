@@ -47,12 +47,12 @@ fn running<'a>(room: &Room, services: &'a Services) -> Option<&'a RunningGame> {
 
 pub fn shown_game<'a>(room: &'a Room, services: &'a Services) -> Option<ShownGame<'a>> {
     if let Some(game) = running(room, services) {
-        let referee = game.referee();
+        let referee = &game.referee;
         Some(ShownGame {
             id: referee.record_id(),
             sheet: referee.sheet(),
             winner: None,
-            assisted: game.is_assisted(),
+            assisted: game.is_assisted,
             banks_ms: referee.clock().banks_ms(services.now.at),
         })
     } else if let Some(game) = room.game().and_then(|game| services.games.ended(game)) {
@@ -64,7 +64,7 @@ pub fn shown_game<'a>(room: &'a Room, services: &'a Services) -> Option<ShownGam
             banks_ms: game.banks_ms,
         })
     } else {
-        let (game, result) = room.last_game().zip(room.last_result())?;
+        let (game, result) = room.last_game.as_deref().zip(room.last_result.as_ref())?;
         Some(ShownGame {
             id: &result.game_id,
             sheet: &game.sheet,
@@ -78,7 +78,7 @@ pub fn shown_game<'a>(room: &'a Room, services: &'a Services) -> Option<ShownGam
 fn player<'a>(room: &'a Room, seat: Player, services: &'a Services) -> Option<(ClientId, &'a Name)> {
     match room.stage() {
         Stage::Lent(_) => {
-            running(room, services).map(|game| &game.players()[seat]).map(|it| (it.client, &it.name))
+            running(room, services).map(|game| &game.players[seat]).map(|it| (it.client, &it.name))
         }
         _ => room.seats().get(seat).map(|it| (it.client, &it.name)),
     }
@@ -92,7 +92,7 @@ fn players(room: &Room, services: &Services) -> Seats<Option<PlayerInfo>> {
         Some(PlayerInfo {
             name: name.clone(),
             symbol: symbols[seat].take()?,
-            kind: client.kind().as_player(),
+            kind: client.kind.as_player(),
             connected: client.conn().is_some(),
             held_ms: client.held_until().map(|until| millis(until - services.now.at)),
             rematch: matches!(room.stage(), Stage::SeriesOver { rematch, .. } if rematch[seat]),
@@ -111,7 +111,7 @@ fn status(room: &Room, services: &Services) -> Status {
 
 fn awaiting(room: &Room, services: &Services) -> Option<Awaiting> {
     let now = services.now.at;
-    if let Some(referee) = running(room, services).map(RunningGame::referee) {
+    if let Some(referee) = running(room, services).map(|game| &game.referee) {
         let clock = referee.clock();
         return Some(Awaiting {
             player: referee.to_move(),
@@ -153,11 +153,11 @@ pub fn update(room: &Room, services: &Services) -> Update {
         match_scores: score.wins,
         p1_connected: is_connected(Player::X),
         p2_connected: is_connected(Player::O),
-        room: room.name().clone(),
+        room: room.name.clone(),
         status,
         settings: settings.for_viewers(),
         players,
-        left: room.left().clone(),
+        left: room.left.clone(),
         draws: score.draws,
         game_id: game.as_ref().map(|game| game.id.to_owned()),
         moves: moves.to_vec(),
@@ -168,21 +168,21 @@ pub fn update(room: &Room, services: &Services) -> Update {
             Some(game) => game.banks_ms,
             None => settings.time_control.bank().map(|bank| Seats::from_fn(|_| millis(bank))),
         },
-        refused: room.last_refusal().cloned(),
-        last_result: ended.map(LastResult::from).or_else(|| room.last_result().cloned()),
+        refused: room.last_refusal.as_deref().cloned(),
+        last_result: ended.map(LastResult::from).or_else(|| room.last_result.clone()),
         series_winner: if let Stage::SeriesOver { winner, .. } = room.stage() { Some(winner) } else { None },
     }
 }
 
 pub fn summary(room: &Room, services: &Services) -> Summary {
     Summary {
-        room: room.name().clone(),
+        room: room.name.clone(),
         variant: room.settings().variant,
         status: status(room, services),
         players: players(room, services),
         match_scores: room.score().wins,
         draws: room.score().draws,
         moves: shown_game(room, services).map_or(0, |game| game.sheet.moves().len()),
-        viewers: services.viewers.count(room.id()),
+        viewers: services.viewers.count(room.id),
     }
 }

@@ -48,7 +48,7 @@ impl World {
 
     fn is_on_turn(&self, conn: ConnId) -> bool {
         let game = self.lobby.services.games.of(conn.client);
-        game.is_some_and(|game| game.seat_of(conn.client) == game.referee().to_move())
+        game.is_some_and(|game| game.seat_of(conn.client) == game.referee.to_move())
     }
 
     /// Plays on until there are this many records.

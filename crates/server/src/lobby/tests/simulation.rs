@@ -102,7 +102,7 @@ impl Simulation {
     /// The game and the board that a move from `conn` would now be played on.
     fn facing(&self, conn: ConnId) -> Option<(Value, Value)> {
         let game = self.world.lobby.services.games.of(conn.client)?;
-        let state = json!(game.referee().state(self.world.lobby.services.now.at).to_message());
+        let state = json!(game.referee.state(self.world.lobby.services.now.at).to_message());
         Some((state["game_id"].clone(), state["board"].clone()))
     }
 
@@ -115,7 +115,7 @@ impl Simulation {
         let snapshot = |world: &World| {
             let services = &world.lobby.services;
             let clock =
-                |conn: &ConnId| services.games.of(conn.client)?.referee().clock().time_left(services.now.at);
+                |conn: &ConnId| services.games.of(conn.client)?.referee.clock().time_left(services.now.at);
             (world.records.len(), world.closed.len(), self.clients.keys().map(clock).collect::<Vec<_>>())
         };
         let before = snapshot(&self.world);
