@@ -54,15 +54,6 @@ use crate::{
     ids::{ClientId, ConnId, IdGenerator, RoomId},
 };
 
-/// Who may take a seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Entry {
-    /// Any client with the rights may sit in a room or join a league, and viewers may seat built-in players.
-    Open,
-    /// Only the holders of tickets play, so every game is one that their host has asked for.
-    TicketsOnly,
-}
-
 /// How much the lobby holds, and has done.
 #[derive(Clone, Debug)]
 pub struct Metrics {
@@ -83,7 +74,8 @@ pub struct Lobby {
     leagues: Leagues,
     stalls: StallDetector,
     max_connections: usize,
-    entry: Entry,
+    /// Whether only the holders of tickets play, so that every game is one that their host has asked for.
+    is_tickets_only: bool,
     is_stopped: bool,
     updates: u64,
 }
@@ -99,7 +91,7 @@ impl Lobby {
             leagues: Leagues::new(config, ids.fork()),
             stalls: StallDetector::new(now),
             max_connections: config.max_connections,
-            entry: if config.arena { Entry::TicketsOnly } else { Entry::Open },
+            is_tickets_only: config.arena,
             is_stopped: false,
             updates: 0,
         }
@@ -180,7 +172,7 @@ impl Lobby {
         if rights == Rights::WatchOnly {
             rights.check()?;
         }
-        if hello.ticket.is_some() || self.entry == Entry::TicketsOnly {
+        if hello.ticket.is_some() || self.is_tickets_only {
             return self.tickets.redeem(hello, address, &mut self.services);
         }
         if let Some(token) = resume {
@@ -203,20 +195,18 @@ impl Lobby {
     }
 
     fn watch(&mut self, hello: &Hello, profile: Profile, rights: Rights) -> Result<ConnId, Refusal> {
-        let denial = match self.entry {
-            Entry::TicketsOnly => Some(Denial::TicketsOnly),
-            Entry::Open => (rights != Rights::All).then_some(Denial::NoToken),
+        let denial = if self.is_tickets_only {
+            Some(Denial::TicketsOnly)
+        } else {
+            (rights != Rights::All).then_some(Denial::NoToken)
         };
         let given = denial.is_none().then_some(&hello.settings);
         let room = hello.room.as_ref().map(|name| self.rooms.watch(name, given)).transpose()?;
         let conn = self.services.clients.connect(profile);
         self.services.viewers.add(conn.client, Viewer { room, denial });
-        let seen = self
-            .services
-            .viewers
-            .view_of(conn.client)
-            .and_then(|(id, _)| self.rooms.update(id, &self.services));
-        if let Some(update) = seen {
+        if let Some(update) =
+            self.rooms.update(room.unwrap_or(self.services.viewers.featured()), &self.services)
+        {
             self.services.clients.send(conn.client, ServerMessage::Update(Box::new(update)));
         }
         Ok(conn)
