@@ -8,14 +8,18 @@ use store::league::{has_key, mask_keys};
 use subtle::ConstantTimeEq;
 
 /// Who is let in.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, clap::Args)]
 pub struct Access {
-    /// Needed to sit, seat a bot or analyse.
+    /// A secret needed to sit, seat a bot or analyse. Watching needs none
+    #[arg(long, env = "UTTT_TOKEN", hide_env_values = true, allow_hyphen_values = true)]
     pub token: Option<String>,
-    /// Other sites whose pages may connect, such as `https://example.org`; `*` is any.
+    /// Let pages from this origin connect: a scheme and a host, or * for any. Repeatable
+    #[arg(long = "allow-origin", env = "UTTT_ALLOW_ORIGIN", value_name = "ORIGIN")]
+    #[arg(value_delimiter = ',', value_parser = site)]
     pub origins: Vec<String>,
-    /// The names that the server answers to besides loopback's; `*` is any. With none, a server that
-    /// listens beyond loopback answers to any.
+    /// Answer only to this host name, besides loopback's; * is any. Repeatable
+    #[arg(long = "allow-host", env = "UTTT_ALLOW_HOST", value_name = "HOST")]
+    #[arg(value_delimiter = ',', value_parser = site)]
     pub hosts: Vec<String>,
 }
 
@@ -102,7 +106,7 @@ pub(crate) fn same_secret(a: &str, b: &str) -> bool {
 }
 
 /// Checks a value of `--allow-host` or `--allow-origin`.
-pub(crate) fn site(text: &str) -> Result<String, String> {
+fn site(text: &str) -> Result<String, String> {
     let site = text.trim().trim_end_matches('/').to_lowercase();
     let readable = matches!(site.as_str(), "" | "*") || host_name(&site).is_some();
     readable.then_some(site).ok_or_else(|| "write a host name or an origin, as in https://example.org".into())
@@ -122,6 +126,7 @@ fn is_loopback(host: &str) -> bool {
 
 impl Access {
     /// Whether to answer a request for `host`. A site that points its own name at this machine gets none.
+    /// With no `hosts`, a server that listens beyond loopback answers to any.
     pub(crate) fn answers_to(&self, host: &str, only_on_loopback: bool) -> bool {
         let Some(host) = host_name(host) else { return false };
         let matches = |allowed: &String| {

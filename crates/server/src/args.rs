@@ -6,13 +6,8 @@ use std::{
 };
 
 use anyhow::Context;
-use clap::builder::RangedU64ValueParser;
 
-use crate::{
-    access::{self, Access},
-    config::Config,
-    log::LogFormat,
-};
+use crate::{config::Config, log::LogFormat};
 
 /// The flags of `uttt serve`.
 #[derive(Debug, clap::Args)]
@@ -21,35 +16,8 @@ pub struct ServeArgs {
     pub(crate) listen: ListenArgs,
     #[command(flatten)]
     db: DbArgs,
-    /// The pause between games, in rooms that set none
-    #[arg(long, env = "UTTT_PAUSE_MS", value_name = "MS", default_value_t = Config::PAUSE_MS)]
-    pause_ms: u32,
-    /// The shortest pause between games that any room gets, so that two fast bots cannot fill the store
-    #[arg(long, env = "UTTT_MIN_PAUSE_MS", value_name = "MS", default_value_t = 0)]
-    min_pause_ms: u32,
-    /// The time for each move, in rooms that set none; 0 is no clock
-    #[arg(long, env = "UTTT_MOVE_MS", value_name = "MS", default_value_t = 0)]
-    move_ms: u32,
-    /// A secret needed to sit, seat a bot or analyse. Watching needs none
-    #[arg(long, env = "UTTT_TOKEN", hide_env_values = true, allow_hyphen_values = true)]
-    token: Option<String>,
-    /// Let pages from this origin connect: a scheme and a host, or * for any. Repeatable
-    #[arg(long, env = "UTTT_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',', value_parser = access::site)]
-    allow_origin: Vec<String>,
-    /// Answer only to this host name, besides loopback's; * is any. Repeatable
-    #[arg(long, env = "UTTT_ALLOW_HOST", value_name = "HOST", value_delimiter = ',', value_parser = access::site)]
-    allow_host: Vec<String>,
-    /// How many clients may be connected, or held after a drop, at once
-    #[arg(long, env = "UTTT_MAX_CONNECTIONS", value_name = "N", default_value_t = Config::MAX_CONNECTIONS)]
-    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=10_000_000))]
-    max_connections: usize,
-    /// How many built-in players may be seated at once; each takes up to 16 MB
-    #[arg(long, env = "UTTT_MAX_BOTS", value_name = "N", default_value_t = Config::MAX_BOTS)]
-    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(0..=10_000))]
-    max_bots: usize,
-    /// Store no more games once the database is this large
-    #[arg(long, env = "UTTT_MAX_DB_MB", value_name = "MB", default_value_t = Config::MAX_DB_MB)]
-    max_db_mb: u64,
+    #[command(flatten)]
+    config: Config,
     /// How the log on standard error is written; RUST_LOG sets how much
     #[arg(long, env = "UTTT_LOG_FORMAT", value_name = "FORMAT", value_enum, default_value_t)]
     pub(crate) log_format: LogFormat,
@@ -118,19 +86,11 @@ impl DbArgs {
 
 impl ServeArgs {
     pub(crate) fn config(&self) -> anyhow::Result<Config> {
+        let mut config = Config { db: Some(self.db.path()?), ..self.config.clone() };
         // An empty flag, or an empty item of a list, counts as not given.
-        let given = |sites: &[String]| sites.iter().filter(|site| !site.is_empty()).cloned().collect();
-        let token = self.token.clone().filter(|token| !token.is_empty());
-        Ok(Config {
-            db: Some(self.db.path()?),
-            max_db_mb: self.max_db_mb,
-            pause_ms: self.pause_ms,
-            min_pause_ms: self.min_pause_ms,
-            move_ms: self.move_ms,
-            max_connections: self.max_connections,
-            max_bots: self.max_bots,
-            access: Access { token, origins: given(&self.allow_origin), hosts: given(&self.allow_host) },
-            arena: false,
-        })
+        config.access.token.take_if(|token| token.is_empty());
+        config.access.origins.retain(|site| !site.is_empty());
+        config.access.hosts.retain(|site| !site.is_empty());
+        Ok(config)
     }
 }
