@@ -1,6 +1,6 @@
 //! An arena's way of pairing. Each of its bots holds a ticket, and plays the games that the arena asks for.
 
-use std::{collections::BTreeMap, fmt, net::IpAddr, sync::Arc};
+use std::{collections::BTreeMap, net::IpAddr, sync::Arc};
 
 use protocol::{ErrorCode, Hello, Name, Refusal};
 use rustc_hash::FxHashMap;
@@ -9,7 +9,7 @@ use uttt_core::{Player, Score, Seats, Variant};
 
 use super::{
     clients::{ClientKind, Placement, Profile, ProtocolVersion},
-    games::{FinishedGame, GameSpec, GameTerms, Participant},
+    games::{FinishedGame, GameSpec, GameTerms, Matchup, Participant},
     output::Close,
     services::Services,
 };
@@ -46,26 +46,8 @@ pub enum HostError {
 }
 
 /// What the runtime calls with the ply when a holder on turn has sent a message. The lobby only keeps it.
-#[derive(Clone)]
-pub struct AnswerObserver(Arc<dyn Fn(usize) + Send + Sync>);
+pub type AnswerObserver = Arc<dyn Fn(usize) + Send + Sync>;
 
-impl AnswerObserver {
-    pub fn new(observe: impl Fn(usize) + Send + Sync + 'static) -> Self {
-        Self(Arc::new(observe))
-    }
-
-    pub fn notify(&self, ply: usize) {
-        self.0(ply);
-    }
-}
-
-impl fmt::Debug for AnswerObserver {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("AnswerObserver")
-    }
-}
-
-#[derive(Debug)]
 struct IssuedTicket {
     name: Name,
     secret: String,
@@ -75,7 +57,6 @@ struct IssuedTicket {
     observer: Option<AnswerObserver>,
 }
 
-#[derive(Debug)]
 pub struct Tickets {
     issued: BTreeMap<TicketId, IssuedTicket>,
     by_holder: FxHashMap<ClientId, TicketId>,
@@ -135,7 +116,7 @@ impl Tickets {
     pub fn opponents_turn(&self, ticket: TicketId, services: &Services) -> Option<u64> {
         let holder = self.issued.get(&ticket)?.holder?;
         let game = services.games.of(holder)?;
-        (game.referee().to_move() != game.seat_of(holder)).then(|| game.referee().turn())
+        (!game.is_on_turn(holder)).then(|| game.referee.turn())
     }
 
     pub fn set_observer(&mut self, ticket: TicketId, observer: AnswerObserver) {
@@ -148,9 +129,7 @@ impl Tickets {
     pub fn observer(&self, conn: ConnId, services: &Services) -> Option<(AnswerObserver, usize)> {
         let observer = self.issued.get(self.by_holder.get(&conn.client)?)?.observer.as_ref()?;
         let game = services.games.of(conn.client)?;
-        let referee = game.referee();
-        (referee.to_move() == game.seat_of(conn.client))
-            .then(|| (observer.clone(), referee.sheet().moves().len()))
+        game.is_on_turn(conn.client).then(|| (observer.clone(), game.referee.sheet().moves().len()))
     }
 
     /// Closes the ticket's holder.
@@ -179,10 +158,9 @@ impl Tickets {
             ClientKind::Human => ClientKind::Agent(ProtocolVersion::V2),
             kind => kind,
         };
-        id.and_then(|id| self.admit(id, kind, address, services)).ok_or_else(|| {
-            let why = "No seat goes with that ticket. Connect to the exact URL that the arena gave this bot.";
-            Refusal::new(ErrorCode::Unauthorized, why)
-        })
+        let why = "No seat goes with that ticket. Connect to the exact URL that the arena gave this bot.";
+        let id = id.ok_or_else(|| Refusal::new(ErrorCode::Unauthorized, why))?;
+        Ok(self.admit(id, kind, address, services))
     }
 
     /// Makes a new client the ticket's holder, in place of any other.
@@ -192,9 +170,9 @@ impl Tickets {
         kind: ClientKind,
         address: Option<IpAddr>,
         services: &mut Services,
-    ) -> Option<ConnId> {
+    ) -> ConnId {
         self.kick(id, "another connection has this ticket", services);
-        let ticket = self.issued.get_mut(&id)?;
+        let ticket = self.issued.get_mut(&id).expect("a ticket is revoked only when it is dropped");
         let profile = Profile {
             finishes_before_next_game: true,
             ..Profile::new(kind, Some(ticket.name.clone()), address)
@@ -208,7 +186,7 @@ impl Tickets {
             .clients
             .seat(conn.client, Placement { player: Player::X, room, variant: Variant::default() });
         self.client_changed(conn.client, services);
-        Some(conn)
+        conn
     }
 
     /// The holders of these tickets, if they can play `spec` now.
@@ -246,7 +224,7 @@ impl Tickets {
         services.place(&spec, &players);
         let rated = players[Player::X].name != players[Player::O].name;
         let terms = GameTerms { rated, scheduled: true, ..GameTerms::default() };
-        let game = services.start_game(spec, room, players, terms);
+        let game = services.start_game(Matchup { spec, room, players, terms });
         self.hosts.insert(game, host);
         for holder in holders {
             self.client_changed(holder, services);
