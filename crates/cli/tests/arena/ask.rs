@@ -1,6 +1,9 @@
 //! `uttt ask`.
 
+use std::{thread, time::Duration};
+
 use serde_json::json;
+use tokio_tungstenite::tungstenite;
 
 use crate::support::*;
 
@@ -84,4 +87,20 @@ fn a_remote_agent_is_asked_at_the_printed_url() {
     assert!(agent.status().unwrap().success());
     assert_eq!(ask.wait(), Some(0));
     assert_contains(&dir.read("out.txt"), "good luck");
+}
+
+#[test]
+fn an_agent_may_stand_in_a_debugger_before_its_hello() {
+    let dir = TestDir::new();
+    let mut ask = dir.start("ask remote --json");
+    wait_until("the URL", || dir.read("err.txt").contains("ticket=") && dir.read("err.txt").ends_with('\n'));
+    let (mut socket, _) =
+        tungstenite::connect(dir.read("err.txt").split_whitespace().last().unwrap()).unwrap();
+    // A server gives a hello 10 seconds.
+    thread::sleep(Duration::from_secs(11));
+    socket.send(r#"{"client":"agent"}"#.into()).unwrap();
+    while !socket.read().unwrap().to_text().unwrap().contains("valid_actions") {}
+    socket.send(r#"{"action":"move","x":4,"y":3}"#.into()).unwrap();
+    assert_eq!(ask.wait(), Some(0));
+    assert_contains(&dir.read("out.txt"), "[4,3]");
 }

@@ -30,6 +30,10 @@ impl Handovers {
         receiver
     }
 
+    pub(super) fn is_expected(&self, secret: &str) -> bool {
+        self.0.lock().iter().any(|(known, _)| same_secret(known, secret))
+    }
+
     /// The way to whoever waits for the client that said `hello`, if anybody does.
     pub(super) fn claim(&self, hello: &Hello) -> Option<Handover> {
         let secret = hello.ticket.as_deref()?;

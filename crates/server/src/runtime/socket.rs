@@ -154,10 +154,11 @@ async fn join(
         }
         End::Refuse(refusal)
     };
-    let first = hub
-        .stopping
-        .run_until_cancelled(timeout(HELLO_TIMEOUT, poll_fn(|context| poll_read(socket, context))))
-        .await;
+    // An agent that is to be handed over may stand in a debugger.
+    let is_expected = ticket.as_ref().is_some_and(|secret| hub.handovers.is_expected(secret));
+    let limit = if is_expected { Duration::MAX } else { HELLO_TIMEOUT };
+    let first =
+        hub.stopping.run_until_cancelled(timeout(limit, poll_fn(|context| poll_read(socket, context)))).await;
     let first = first.ok_or(End::Close(Close::Shutdown))?.unwrap_or_else(|_| {
         let why = r#"No hello came within 10 s. Send {"client":"agent"} as soon as you connect."#;
         Err(turn_away(None, Refusal::new(ErrorCode::BadHello, why)))
