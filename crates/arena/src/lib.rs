@@ -31,9 +31,7 @@ pub use report::{REPORT_FILE, report};
 pub use review::{Mistake, Patterns, Review, ReviewOptions, review, review_json};
 pub use roster::{parse_roster, read_names, read_roster};
 pub use run::{Options, run};
-pub use schedule::{
-    Gauntlet, LevelRating, LevelResults, Rater, RoundRobin, Scheduler, SequentialTest, Shard,
-};
+pub use schedule::{LevelRating, LevelResults, Rater, Rounds, Scheduler, Shard};
 pub use solo::{Answer, Attempt, Question, ask, connect, solve_puzzles};
 pub use standings::{
     Fault, HeadToHead, MoveTimes, Participant, Section, SprtStatus, Standings, TotalUsage, match_json,

@@ -19,7 +19,7 @@ use crate::error::{Result, UsageError};
 pub(crate) const FORMAT: u32 = 1;
 
 /// What sets a way of scheduling apart in a run's name. A round robin has the default.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Method {
     /// Words of its own, each with a space in front.
     pub tag: String,

@@ -12,7 +12,7 @@ mod tables;
 use std::{io, path::PathBuf};
 
 use anyhow::bail;
-use arena::{Gauntlet, Plan, RoundRobin, Scheduler, SequentialTest, Settings};
+use arena::{Plan, Rounds, Settings};
 use args::{ArenaArgs, ConditionArgs, ListenArgs};
 use progress::ProgressDisplay;
 use ratings::Sprt;
@@ -155,19 +155,21 @@ impl Command {
             Self::Match { a, b, sprt, arena } => {
                 let games = if sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };
                 let plan = Plan::new(vec![a, b], arena.settings(games))?;
-                match sprt {
-                    Some(sprt) => compete(&plan, SequentialTest::new(&plan, sprt), &arena, Layout::Match),
-                    None => compete(&plan, RoundRobin::new(&plan), &arena, Layout::Match),
-                }
+                let rounds = match sprt {
+                    Some(sprt) => Rounds::sequential_test(&plan, sprt),
+                    None => Rounds::round_robin(&plan),
+                };
+                compete(&plan, rounds, &arena, Layout::Match)
             }
             Self::Tournament { players, roster, gauntlet, arena } => {
                 let listed = roster.as_deref().map(arena::read_roster).transpose()?;
                 let players = listed.into_iter().flatten().chain(players).collect();
                 let plan = Plan::new(players, arena.settings(DEFAULT_GAMES))?;
-                match gauntlet {
-                    Some(name) => compete(&plan, Gauntlet::new(&plan, &name)?, &arena, Layout::Tournament),
-                    None => compete(&plan, RoundRobin::new(&plan), &arena, Layout::Tournament),
-                }
+                let rounds = match gauntlet {
+                    Some(name) => Rounds::gauntlet(&plan, &name)?,
+                    None => Rounds::round_robin(&plan),
+                };
+                compete(&plan, rounds, &arena, Layout::Tournament)
             }
             Self::Rate(args) => args.run(),
             Self::Ask(args) => args.run(),
@@ -211,8 +213,8 @@ impl Command {
     }
 }
 
-fn compete(plan: &Plan, scheduler: impl Scheduler, args: &ArenaArgs, layout: Layout) -> anyhow::Result<()> {
-    runs::play(plan, scheduler, args, layout, |_, progress| {
+fn compete(plan: &Plan, rounds: Rounds, args: &ArenaArgs, layout: Layout) -> anyhow::Result<()> {
+    runs::play(plan, rounds, args, layout, |_, progress| {
         tables::print(&progress.standings, layout, args.json)
     })
 }

@@ -1,0 +1,114 @@
+//! The same pairings in every round, so that standings are fair at any moment.
+
+use protocol::Name;
+use ratings::Sprt;
+use uttt_core::names::normalize;
+
+use super::scheduler::{Games, ScheduledGame, Scheduler};
+use crate::{
+    error::{Result, UsageError},
+    plan::{Method, Plan},
+    standings::Scorebook,
+};
+
+/// A sequential test is given up after this many pairs in a row that repeat earlier ones.
+const MAX_REPEATS: u64 = 100;
+
+/// In each round every pairing plays the same opening from both sides.
+pub struct Rounds {
+    /// The pairings, in batches in which nobody plays twice, so that concurrent games seldom need a second
+    /// process of one bot.
+    batches: Vec<Vec<(usize, usize)>>,
+    count: u64,
+    method: Method,
+}
+
+impl Rounds {
+    /// Every entrant meets every other.
+    pub fn round_robin(plan: &Plan) -> Self {
+        let players = plan.names.len();
+        let batch =
+            |sum| (0..players).map(|a| (a, (players + sum - a) % players)).filter(|(a, b)| a < b).collect();
+        Self { batches: (0..players).map(batch).collect(), count: plan.rounds(), method: Method::default() }
+    }
+
+    /// The entrant called `wanted` meets each of the others.
+    pub fn gauntlet(plan: &Plan, wanted: &str) -> Result<Self> {
+        let names: Vec<&str> = plan.names.iter().map(Name::as_str).collect();
+        let unknown = || UsageError::NoSuchPlayer { wanted: wanted.into(), known: names.join(", ") };
+        let tested = names.iter().position(|name| *name == normalize(wanted.trim())).ok_or_else(unknown)?;
+        let batches = (0..names.len()).filter(|&other| other != tested).map(|other| vec![(tested, other)]);
+        let method = Method { tested: Some(tested), ..Method::default() };
+        Ok(Self { batches: batches.collect(), count: plan.rounds(), method })
+    }
+
+    /// A match that ends once `sprt` accepts a hypothesis on the lead of the first entrant over the second.
+    pub fn sequential_test(plan: &Plan, sprt: Sprt) -> Self {
+        Self { method: Method { sprt: Some(sprt), ..Method::default() }, ..Self::round_robin(plan) }
+    }
+}
+
+impl Scheduler for Rounds {
+    fn method(&self) -> Method {
+        self.method.clone()
+    }
+
+    fn pair_count(&self) -> u64 {
+        self.count * self.batches.iter().flatten().count() as u64
+    }
+
+    fn next_games(&self, _concurrency: usize) -> Games {
+        let batches = self.batches.clone();
+        let mut pairs = 0..;
+        Box::new((0..self.count).flat_map(move |round| {
+            let mut games = Vec::new();
+            for batch in &batches {
+                let numbered: Vec<_> = batch.iter().zip(&mut pairs).collect();
+                for leg in [0, 1] {
+                    games.extend(
+                        numbered.iter().map(|&(&who, pair)| ScheduledGame::new(round, pair, leg, who)),
+                    );
+                }
+            }
+            games
+        }))
+    }
+
+    fn is_settled(&self, scorebook: &Scorebook) -> bool {
+        self.method.sprt.is_some()
+            && (scorebook.decision.is_some() || scorebook.repeats_in_a_row >= MAX_REPEATS)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use uttt_core::Player;
+
+    use super::*;
+    use crate::Settings;
+
+    fn plan(players: usize) -> Plan {
+        Plan::new(vec!["random".parse().unwrap(); players], Settings { games: 6, ..Settings::default() })
+            .unwrap()
+    }
+
+    #[test]
+    fn everyone_meets_everyone_once_a_round_from_each_side() {
+        for players in 2..9 {
+            let games: Vec<ScheduledGame> = Rounds::round_robin(&plan(players)).next_games(1).collect();
+            let meetings: HashSet<_> = games.iter().map(|game| (game.round, game.seats)).collect();
+            assert_eq!([games.len(), meetings.len()], [3 * players * (players - 1); 2]);
+            assert!(games.iter().all(|game| game.seats[Player::X] != game.seats[Player::O]));
+        }
+    }
+
+    #[test]
+    fn a_gauntlet_has_its_tested_player_in_every_game() {
+        let games: Vec<ScheduledGame> =
+            Rounds::gauntlet(&plan(5), "random-3").unwrap().next_games(1).collect();
+        assert_eq!(games.len(), 24);
+        assert!(games.iter().all(|game| game.seats.iter().any(|(_, &entrant)| entrant == 2)));
+    }
+}
