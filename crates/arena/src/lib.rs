@@ -6,10 +6,10 @@
 
 mod check;
 mod error;
-mod event;
 mod folder;
 mod game;
 mod plan;
+mod progress;
 mod report;
 mod reproduce;
 mod review;
@@ -22,11 +22,11 @@ mod stop;
 
 pub use check::{CheckReport, Finding, check};
 pub use error::Error;
-pub use event::{Event, Progress};
 pub use plan::{
     CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Plan, Settings,
     default_move_ms,
 };
+pub use progress::Progress;
 pub use report::{REPORT_FILE, report};
 pub use review::{Mistake, Patterns, Review, ReviewOptions, review, review_json};
 pub use roster::{parse_roster, read_names, read_roster};
@@ -34,7 +34,7 @@ pub use run::{Options, run};
 pub use schedule::{LevelRating, LevelResults, Rater, Rounds, Scheduler, Shard};
 pub use solo::{Answer, Attempt, Question, ask, connect, solve_puzzles};
 pub use standings::{
-    Fault, HeadToHead, MoveTimes, Participant, Section, SprtStatus, Standings, TotalUsage, match_json,
+    HeadToHead, MoveTimes, Participant, Section, SprtStatus, Standings, TotalUsage, match_json,
     tournament_json, verdict,
 };
 pub use stop::Stop;

@@ -25,7 +25,6 @@ use uttt_core::{
 
 use crate::{
     error::{Error, Result, UsageError},
-    event::Event,
     game::{BotPool, PendingGame, describe_refusal, prepare_all},
     plan::{Plan, Settings},
     standings::{Fault, fault_details},
@@ -68,7 +67,7 @@ pub async fn check(
     settings: Settings,
     listen: &[SocketAddr],
     stop: &Stop,
-    on_event: &dyn Fn(Event<'_>),
+    notify: &dyn Fn(&str),
 ) -> Result<CheckReport> {
     if sheet.result().is_some() {
         return Err(UsageError::NothingToCheck.into());
@@ -76,9 +75,9 @@ pub async fn check(
     let plan = Plan::new(vec![entrant, "random".parse()?], settings)?;
     let settings = &plan.settings;
     let host = Host::new(plan.entrants.clone(), settings.conditions(), None)?;
-    let server = host.serve(listen, axum::Router::new(), |notice| on_event(Event::Notice(notice)))?;
+    let server = host.serve(listen, axum::Router::new(), notify)?;
     let [bot, opponent] = [0, 1].map(|index| {
-        BotPool::new(host.launcher(index, LogFile::default()), &server, settings, false, on_event)
+        BotPool::new(host.launcher(index, LogFile::default()), &server, settings, false, notify)
     });
     let checker = Checker { settings, bot, opponent, sheet };
     let findings = stop.unless_requested(checker.findings()).await;

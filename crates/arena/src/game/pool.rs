@@ -15,7 +15,6 @@ use uttt_core::Position;
 
 use crate::{
     error::{Error, Result},
-    event::{Event, OnEvent},
     plan::Settings,
 };
 
@@ -43,7 +42,7 @@ pub(crate) struct BotPool<'a> {
     /// Whether it is a built-in player that must play at its published strength.
     pub is_yardstick: bool,
     settings: &'a Settings,
-    on_event: OnEvent<'a>,
+    notify: &'a dyn Fn(&str),
     idle: RefCell<Vec<BotInstance>>,
     late_move_timeout: Cell<Duration>,
     remote_lock: Mutex<()>,
@@ -58,14 +57,14 @@ impl<'a> BotPool<'a> {
         server: &'a EmbeddedServer,
         settings: &'a Settings,
         is_yardstick: bool,
-        on_event: OnEvent<'a>,
+        notify: &'a dyn Fn(&str),
     ) -> Self {
         let pool = Self {
             launcher,
             server,
             is_yardstick,
             settings,
-            on_event,
+            notify,
             idle: RefCell::default(),
             late_move_timeout: Cell::new(LATE_MOVE_TIMEOUT),
             remote_lock: Mutex::new(()),
@@ -109,7 +108,7 @@ impl<'a> BotPool<'a> {
     }
 
     fn invite(&self, bot: &BotInstance) {
-        (self.on_event)(Event::Notice(&self.server.invitation(self.launcher.name, &bot.ticket)));
+        (self.notify)(&self.server.invitation(self.launcher.name, &bot.ticket));
     }
 
     /// A remote player has only one instance, so a game holds this lock from `acquire` to `release`.
@@ -161,7 +160,7 @@ impl<'a> BotPool<'a> {
     /// Tells the user something about this player, unless a notice has been given already.
     pub fn notice_once(&self, what: &str) {
         if !self.has_given_notice.replace(true) {
-            (self.on_event)(Event::Notice(&format!("{} {what}.", self.launcher.name)));
+            (self.notify)(&format!("{} {what}.", self.launcher.name));
         }
     }
 
@@ -206,8 +205,7 @@ pub(crate) async fn prepare_all(
         return Err(Error::CannotStart(lines));
     }
     for (pool, failure) in broken {
-        let notice = format!("{}\n  It forfeits its games.", pool.launcher.describe(&failure));
-        (pool.on_event)(Event::Notice(&notice));
+        (pool.notify)(&format!("{}\n  It forfeits its games.", pool.launcher.describe(&failure)));
         pool.breakage.get_or_init(|| failure);
     }
     for pool in pools {

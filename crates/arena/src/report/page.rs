@@ -13,7 +13,7 @@ use super::{
     replays::Replays,
     tables::Tables,
 };
-use crate::{event::Progress, standings::Standings};
+use crate::{progress::Progress, standings::Standings};
 
 const STYLES: [&str; 3] = [
     include_str!("../../../../frontend/css/base.css"),

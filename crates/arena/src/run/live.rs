@@ -20,7 +20,7 @@ use records::PlayedGame;
 use tokio::{sync::watch, time::sleep};
 
 use crate::{
-    event::Progress,
+    progress::Progress,
     report::{live_page, packed_games},
 };
 

@@ -17,10 +17,10 @@ use uttt_core::{Schedule, Seats, text::pluralize};
 
 use crate::{
     error::Result,
-    event::{Event, OnEvent, Progress},
     folder::RunFolder,
     game::{BotPool, PendingGame, prepare_all},
     plan::Plan,
+    progress::Progress,
     report,
     schedule::{ScheduledGame, Scheduler, Shard},
     standings::{Fault, Scorebook},
@@ -46,13 +46,14 @@ pub struct Options {
 }
 
 /// Plays the games of `scheduler` that the folder lacks, and writes its report. No bot's process is left
-/// when it returns.
+/// when it returns. `notify` is given what the user should know or do, and `on_progress` the current standings.
 pub async fn run(
     plan: &Plan,
     scheduler: &mut dyn Scheduler,
     options: &Options,
     stop: &Stop,
-    on_event: &dyn Fn(Event<'_>),
+    notify: &dyn Fn(&str),
+    on_progress: &dyn Fn(&Progress),
 ) -> Result<Progress> {
     let openings = plan.openings()?;
     let method = scheduler.method();
@@ -71,29 +72,26 @@ pub async fn run(
     };
     let adopted = folder.as_mut().map_or(Ok(0), |folder| folder.resume(plan, &run_names, take))?;
     for note in &plan.notes {
-        on_event(Event::Notice(note));
+        notify(note);
     }
     if openings.are_decided() {
-        on_event(Event::Notice(
-            "Every opening found is won by force for one side. Each is still played from both.",
-        ));
+        notify("Every opening found is won by force for one side. Each is still played from both.");
     }
 
-    scheduler.take_stock(&|notice| on_event(Event::Notice(notice)));
-    let name = &run_names[adopted];
-    let faults_shown = Vec::new();
+    scheduler.take_stock(notify);
     let mut run = Run {
         plan,
         scheduler,
-        name,
+        name: &run_names[adopted],
         options,
         stop,
-        on_event,
+        notify,
+        on_progress,
         openings,
         scorebook,
         folder,
         played,
-        faults_shown,
+        faults_shown: Vec::new(),
     };
     if let Some(out) = options.out.as_ref().filter(|_| played > 0) {
         let games = pluralize(played, "game");
@@ -102,9 +100,9 @@ pub async fn run(
         } else {
             format!("Resuming after {games}")
         };
-        on_event(Event::Notice(&format!(
+        notify(&format!(
             "{start}. Those are the games of the bots as they were then; to try a changed bot, choose another --out."
-        )));
+        ));
     }
     if !run.is_complete() {
         run.host().await?;
@@ -128,7 +126,8 @@ struct Run<'a> {
     name: &'a str,
     options: &'a Options,
     stop: &'a Stop,
-    on_event: OnEvent<'a>,
+    notify: &'a dyn Fn(&str),
+    on_progress: &'a dyn Fn(&Progress),
     openings: Openings,
     scorebook: Scorebook,
     folder: Option<RunFolder>,
@@ -162,20 +161,19 @@ impl Run<'_> {
         let at_once = (self.options.concurrency.get() as u64).min(self.scheduled() - self.played);
         let cores = thread::available_parallelism().map_or(u64::MAX, |cores| cores.get() as u64);
         if at_once > cores {
-            (self.on_event)(Event::Notice(&format!(
+            (self.notify)(&format!(
                 "{at_once} games will run at once on {}. Bots will get less CPU time than their clocks say, and \
                  may lose on time: for fair results, lower --concurrency.",
                 pluralize(cores, "core")
-            )));
+            ));
         }
     }
 
     /// Starts the server and the bots, plays the games, and stops them all again.
     async fn host(&mut self) -> Result<()> {
-        let Self { plan, options, stop, on_event, .. } = *self;
+        let Self { plan, options, stop, notify, .. } = *self;
         let live =
             LiveView::new(self.progress(), options.out.as_ref().map(|out| out.join(report::REPORT_FILE)));
-        let notify = |notice: &str| on_event(Event::Notice(notice));
         let host = Host::new(plan.entrants.clone(), plan.settings.conditions(), options.out.as_deref())?;
         let server = host.serve(&options.listen, live.routes(), notify)?;
         self.warn_of_crowding();
@@ -185,7 +183,7 @@ impl Run<'_> {
         let pool = |index: usize| {
             let log = options.out.as_ref().map(|out| LogFile::new(out, index, plan.names[index].as_str()));
             let launcher = host.launcher(index, log.unwrap_or_default());
-            BotPool::new(launcher, &server, &plan.settings, self.scheduler.is_yardstick(index), on_event)
+            BotPool::new(launcher, &server, &plan.settings, self.scheduler.is_yardstick(index), notify)
         };
         let pools: Vec<BotPool<'_>> = (0..plan.entrants.len()).map(pool).collect();
         let play = async {
@@ -202,7 +200,7 @@ impl Run<'_> {
                     && before.replace(self.played) != Some(self.played)
                 {
                     self.play(&pools, &live).await?;
-                    self.scheduler.take_stock(&notify);
+                    self.scheduler.take_stock(notify);
                 }
             }
             join_all(pools.iter().map(BotPool::shut_down)).await;
@@ -262,7 +260,7 @@ impl Run<'_> {
                     if played_at_refresh.replace(self.played) != Some(self.played) {
                         live.progress.send_replace(self.progress());
                     }
-                    (self.on_event)(Event::Progress(&live.progress.borrow()));
+                    (self.on_progress)(&live.progress.borrow());
                     refresh.as_mut().reset(Instant::now() + REFRESH_INTERVAL);
                 }
             }
@@ -278,7 +276,7 @@ impl Run<'_> {
         self.scheduler.add(game);
         self.played += 1;
         if let Some(fault) = Fault::of(game).filter(|fault| !self.faults_shown.contains(&fault.player)) {
-            (self.on_event)(Event::Fault(&fault));
+            (self.notify)(&fault.to_string());
             self.faults_shown.push(fault.player);
         }
         Ok(())

@@ -3,7 +3,7 @@
 use records::PlayedGame;
 use uttt_core::{Seats, stable_hash};
 
-use crate::{event::Progress, plan::Method, standings::Scorebook};
+use crate::{plan::Method, progress::Progress, standings::Scorebook};
 
 /// Games that are computed as they are read, and never stored.
 pub type Games = Box<dyn Iterator<Item = ScheduledGame>>;

@@ -13,7 +13,6 @@ use uttt_core::{Cell, Game, Position, Scoresheet, TimeControl, text::pluralize};
 use super::examiner::{Examinee, Examiner, earlier_turns};
 use crate::{
     error::{Error, Result, UsageError},
-    event::{Event, OnEvent},
     stop::Stop,
 };
 
@@ -55,7 +54,7 @@ pub async fn ask(
     entrant: &Entrant,
     question: &Question,
     stop: &Stop,
-    on_event: OnEvent<'_>,
+    notify: &dyn Fn(&str),
 ) -> Result<Answer> {
     entrant.kind.check(question.sheet.position().variant())?;
     if question.sheet.result().is_some() {
@@ -67,7 +66,7 @@ pub async fn ask(
     let mut launcher = host.launcher(0, LogFile::shown());
     launcher.attachment = attachment.as_ref();
     let name = launcher.name.clone();
-    let answer = stop.unless_aborted(put(&launcher, question, &|text| on_event(Event::Notice(text)))).await;
+    let answer = stop.unless_aborted(put(&launcher, question, notify)).await;
     host.close().await;
     Failure::blame(answer.ok_or(Error::Interrupted)?)?.map_err(|failure| match failure.cause {
         Cause::Illegal(cell, why) => Error::IllegalMove(name, cell, why),

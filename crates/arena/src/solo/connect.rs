@@ -14,7 +14,6 @@ use tokio::{select, time::sleep};
 use super::visit::{Request, Visit};
 use crate::{
     error::{Error, Result, UsageError},
-    event::{Event, OnEvent},
     stop::Stop,
 };
 
@@ -26,7 +25,7 @@ const MAX_RESTART_DELAY: Duration = Duration::from_secs(60);
 const LATE_TIMEOUT: Duration = Duration::from_secs(4);
 
 /// Plays `entrant` until the games asked for are done, the server is done with it, or it is stopped.
-pub async fn connect(entrant: &Entrant, flags: Flags, stop: &Stop, on_event: OnEvent<'_>) -> Result<()> {
+pub async fn connect(entrant: &Entrant, flags: Flags, stop: &Stop, notify: &dyn Fn(&str)) -> Result<()> {
     let games = flags.games();
     let name = entrant.name.as_ref().filter(|_| !flags.has_name()).map(|named| named.name.clone());
     let client = flags.into_client();
@@ -43,8 +42,7 @@ pub async fn connect(entrant: &Entrant, flags: Flags, stop: &Stop, on_event: OnE
         PlayerKind::Run(_) | PlayerKind::Plain(_) | PlayerKind::Stdio(_) => {
             let client = if entrant.is_stdio() { client.without_openings() } else { client };
             let host = Host::new(vec![entrant.clone()], Conditions::default(), None)?;
-            let played =
-                play_program(&host.launcher(0, LogFile::shown()), client, games, stop, on_event).await;
+            let played = play_program(&host.launcher(0, LogFile::shown()), client, games, stop, notify).await;
             host.close().await;
             played
         }
@@ -57,7 +55,7 @@ async fn play_program(
     client: Client,
     mut games_left: Option<u32>,
     stop: &Stop,
-    on_event: OnEvent<'_>,
+    notify: &dyn Fn(&str),
 ) -> Result<()> {
     let kind = &launcher.entrant.kind;
     let mut is_in_league = false;
@@ -88,7 +86,7 @@ async fn play_program(
             Failure::Fatal(error) => return Err(error.into()),
         };
         let again = format!("It is started again in {} s.", delay.as_secs_f32());
-        on_event(Event::Notice(&format!("{kind} failed: {}. {again}", cause.trim_end_matches('.'))));
+        notify(&format!("{kind} failed: {}. {again}", cause.trim_end_matches('.')));
         stop.unless_aborted(sleep(delay)).await;
         delay = (2 * delay).min(MAX_RESTART_DELAY);
     }

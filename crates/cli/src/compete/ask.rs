@@ -11,9 +11,8 @@ use uttt_core::{Cell, Game, Position, TimeControl};
 
 use super::{
     args::ListenArgs,
-    progress::ProgressDisplay,
+    progress::notify,
     signals::{self, OnCtrlC},
-    tables::Layout,
 };
 use crate::{
     clock::millis,
@@ -82,13 +81,10 @@ impl Args {
             )?;
         }
 
-        let display = ProgressDisplay::new(Layout::Match);
         let has_terminal = self.player.is_program() && io::stdin().is_terminal();
         let on_ctrl_c = if has_terminal { OnCtrlC::LeaveToBot } else { OnCtrlC::Abort };
-        let answer = signals::run(&display, on_ctrl_c, async |stop| {
-            arena::ask(&self.player, &question, stop, &|event| display.show(event)).await
-        });
-        let answer = answer??;
+        let answer =
+            signals::run(on_ctrl_c, async |stop| arena::ask(&self.player, &question, stop, &notify).await)?;
         if self.json {
             let ms = answer.time.as_millis() as u64;
             return Ok(print_json(&json!({ "move": answer.cell, "ms": ms, "note": answer.note }), &[])?);

@@ -14,7 +14,7 @@ use std::{io, path::PathBuf};
 use anyhow::bail;
 use arena::{Plan, Rounds, Settings};
 use args::{ArenaArgs, ConditionArgs, ListenArgs};
-use progress::ProgressDisplay;
+use progress::notify;
 use ratings::Sprt;
 use runner::{Entrant, StdioPlayer};
 use signals::OnCtrlC;
@@ -189,11 +189,7 @@ impl Command {
                 check(player, &sheet, settings, &listen)
             }
             Self::Connect { player, flags } => {
-                let display = ProgressDisplay::new(Layout::Match);
-                let played = signals::run(&display, OnCtrlC::Abort, async |stop| {
-                    arena::connect(&player, flags, stop, &|event| display.show(event)).await
-                });
-                Ok(played??)
+                signals::run(OnCtrlC::Abort, async |stop| arena::connect(&player, flags, stop, &notify).await)
             }
             Self::Stdio { player, variant } => {
                 let player = StdioPlayer::new(&player, variant, rand::random()).map_err(usage_error)?;
@@ -225,11 +221,9 @@ fn check(
     settings: Settings,
     listen: &ListenArgs,
 ) -> anyhow::Result<()> {
-    let display = ProgressDisplay::new(Layout::Match);
-    let report = signals::run(&display, OnCtrlC::Abort, async |stop| {
-        arena::check(player, sheet, settings, &listen.addresses(), stop, &|event| display.show(event)).await
-    });
-    let report = report??;
+    let report = signals::run(OnCtrlC::Abort, async |stop| {
+        arena::check(player, sheet, settings, &listen.addresses(), stop, &notify).await
+    })?;
     // The exit status tells of a problem even if nobody reads about it.
     let printed = tables::print_findings(&report);
     if report.findings.iter().any(|finding| matches!(finding, arena::Finding::Problem(_))) {

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use arena::{Event, Progress};
+use arena::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
 use uttt_core::text::printable;
 
@@ -20,13 +20,14 @@ const MAX_ROWS_SHOWN: usize = 10;
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
 
 pub struct ProgressDisplay {
-    bar: ProgressBar,
+    pub bar: ProgressBar,
     layout: Layout,
     logged: Cell<Instant>,
 }
 
-fn print_above(bar: &ProgressBar, text: &str) {
-    let _ = bar.suspend(|| writeln!(io::stderr(), "{}", printable(text)));
+/// Tells the user something. Under a bar, it must be called while that is suspended.
+pub fn notify(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(text));
 }
 
 impl ProgressDisplay {
@@ -35,25 +36,18 @@ impl ProgressDisplay {
         Self { bar: ProgressBar::no_length().with_style(blank), layout, logged: Cell::new(Instant::now()) }
     }
 
-    /// A function that writes lines above the bar, from any thread.
-    pub fn printer(&self) -> impl Fn(&str) + Send + use<> {
-        let bar = self.bar.clone();
-        move |text| print_above(&bar, text)
+    /// Writes `text` above the bar.
+    pub fn notify(&self, text: &str) {
+        self.bar.suspend(|| notify(text));
     }
 
-    pub fn show(&self, event: Event<'_>) {
-        match event {
-            Event::Notice(notice) => print_above(&self.bar, notice),
-            Event::Fault(fault) => print_above(&self.bar, &fault.to_string()),
-            Event::Progress(progress) if !self.bar.is_hidden() => self.draw(progress),
-            Event::Progress(Progress { played, scheduled, .. })
-                if self.logged.get().elapsed() >= LOG_INTERVAL =>
-            {
-                self.logged.set(Instant::now());
-                let at_most = if self.layout == Layout::Rating { "at most " } else { "" };
-                print_above(&self.bar, &format!("{played} of {at_most}{scheduled} games played"));
-            }
-            Event::Progress(_) => {}
+    pub fn show(&self, progress: &Progress) {
+        if !self.bar.is_hidden() {
+            self.draw(progress);
+        } else if self.logged.get().elapsed() >= LOG_INTERVAL {
+            self.logged.set(Instant::now());
+            let at_most = if self.layout == Layout::Rating { "at most " } else { "" };
+            notify(&format!("{} of {at_most}{} games played", progress.played, progress.scheduled));
         }
     }
 

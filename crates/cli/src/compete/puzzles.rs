@@ -13,11 +13,7 @@ use runner::Entrant;
 use serde_json::{Value, json};
 use uttt_core::text::pluralize;
 
-use super::{
-    progress::ProgressDisplay,
-    signals::{self, OnCtrlC},
-    tables::Layout,
-};
+use super::signals::{self, OnCtrlC};
 use crate::output::{BOLD, one_line, print_json, write_field};
 
 /// How many of the puzzles that it failed are shown.
@@ -36,7 +32,7 @@ pub fn run(player: &Entrant, settings: &Settings, json: bool) -> anyhow::Result<
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} puzzles, {eta} left")?;
     let bar = ProgressBar::new(puzzles.len() as u64).with_style(style);
     let mut attempts = Vec::new();
-    let name = signals::run(&ProgressDisplay::new(Layout::Rating), OnCtrlC::FinishGames, async |stop| {
+    let name = signals::run(OnCtrlC::FinishGames(bar.clone()), async |stop| {
         let note = |attempt| {
             bar.inc(1);
             attempts.push(attempt);
@@ -44,7 +40,7 @@ pub fn run(player: &Entrant, settings: &Settings, json: bool) -> anyhow::Result<
         arena::solve_puzzles(player, &puzzles, settings, stop, note).await
     });
     bar.finish_and_clear();
-    let name = name??;
+    let name = name?;
 
     attempts.sort_by_key(|attempt| (attempt.puzzle.win_in(), attempt.puzzle.grade()));
     if json {

@@ -26,11 +26,11 @@ pub fn play<S: Scheduler>(
 ) -> anyhow::Result<()> {
     let options = args.options();
     let display = ProgressDisplay::new(layout);
-    let progress = signals::run(&display, OnCtrlC::FinishGames, async |stop| {
-        arena::run(plan, &mut scheduler, &options, stop, &|event| display.show(event)).await
-    });
+    let progress = signals::run(OnCtrlC::FinishGames(display.bar.clone()), async |stop| {
+        let notify = |text: &str| display.notify(text);
+        arena::run(plan, &mut scheduler, &options, stop, &notify, &|progress| display.show(progress)).await
+    })?;
     drop(display);
-    let progress = progress??;
     if progress.standings.games > 0 || progress.is_complete {
         print(&scheduler, &progress)?;
     }

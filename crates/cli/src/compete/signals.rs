@@ -3,9 +3,10 @@
 use std::{io, process, time::Duration};
 
 use arena::Stop;
+use indicatif::ProgressBar;
 use tokio::{runtime::Runtime, sync::mpsc, time::timeout};
 
-use super::progress::ProgressDisplay;
+use super::progress::notify;
 
 /// The process exits this long after an abort, whatever is left. The bots' supervisors still end them.
 const ABORT_TIMEOUT: Duration = Duration::from_secs(2);
@@ -19,33 +20,33 @@ enum Signal {
 }
 
 /// What the first Ctrl-C does.
-#[derive(Clone, Copy)]
 pub enum OnCtrlC {
     Abort,
-    FinishGames,
+    /// Lets the running games finish, and says so above this bar.
+    FinishGames(ProgressBar),
     /// Nothing, since the bot has the terminal and gets it too. Two in quick succession abort.
     LeaveToBot,
 }
 
 /// Runs `work`.
 pub fn run<T>(
-    display: &ProgressDisplay,
     on_ctrl_c: OnCtrlC,
-    work: impl AsyncFnOnce(&Stop) -> T,
-) -> io::Result<T> {
+    work: impl AsyncFnOnce(&Stop) -> Result<T, arena::Error>,
+) -> anyhow::Result<T> {
     let runtime = Runtime::new()?;
     let stop = Stop::default();
     let result = runtime.block_on(async {
         let mut signals = listen()?;
-        let print = display.printer();
         let stopper = stop.clone();
         tokio::spawn(async move {
             while signals.recv().await == Some(Signal::CtrlC) {
-                match on_ctrl_c {
+                match &on_ctrl_c {
                     OnCtrlC::Abort => {}
-                    OnCtrlC::FinishGames => {
+                    OnCtrlC::FinishGames(bar) => {
                         stopper.after_running_games();
-                        print("Finishing the running games. Press Ctrl-C again to stop at once.");
+                        bar.suspend(|| {
+                            notify("Finishing the running games. Press Ctrl-C again to stop at once.")
+                        });
                         signals.recv().await;
                     }
                     OnCtrlC::LeaveToBot if timeout(DOUBLE_PRESS_TIMEOUT, signals.recv()).await.is_err() => {
@@ -59,7 +60,7 @@ pub fn run<T>(
             tokio::time::sleep(ABORT_TIMEOUT).await;
             process::exit(1);
         });
-        Ok(work(&stop).await)
+        Ok(work(&stop).await?)
     });
     // A built-in player's search has been told to stop, and nothing needs its answer.
     runtime.shutdown_background();

@@ -14,8 +14,8 @@ use super::{
 };
 use crate::{
     error::Result,
-    event::Progress,
     plan::{Method, Plan, Settings},
+    progress::Progress,
     schedule::scheduler::{Games, ScheduledGame, Scheduler},
     standings::Scorebook,
 };

@@ -1,6 +1,6 @@
 //! What a run reports while it is under way.
 
-use crate::standings::{Fault, Standings};
+use crate::standings::Standings;
 
 /// How far a run has come.
 #[derive(Clone, Debug)]
@@ -16,16 +16,3 @@ pub struct Progress {
     /// What the scheduler makes of them, if that is more than the standings say.
     pub verdict: Option<String>,
 }
-
-/// Something to show the user.
-pub enum Event<'a> {
-    /// Something for the user to know or do.
-    Notice(&'a str),
-    /// A player's first fault.
-    Fault(&'a Fault),
-    /// The current standings.
-    Progress(&'a Progress),
-}
-
-/// The callback that is given each event.
-pub(crate) type OnEvent<'a> = &'a dyn Fn(Event<'_>);
