@@ -20,7 +20,7 @@ pub struct EmbeddedServer {
     pub(crate) plain_agents: PlainAgents,
     /// The address for the programs on this machine.
     pub(crate) private: SocketAddr,
-    /// The first address that the user asked for.
+    /// The address that the user asked for.
     pub(crate) public: Option<SocketAddr>,
     shutdown: DropGuard,
     task: JoinHandle<()>,
@@ -30,14 +30,14 @@ impl EmbeddedServer {
     /// With `port_advice` it also takes the plain agents' port, and that is what to do if another program has it.
     pub(crate) fn start(
         port_advice: Option<&'static str>,
-        listen: &[SocketAddr],
+        listen: Option<SocketAddr>,
         routes: Router,
     ) -> Result<Self, Error> {
-        let mut listeners = server::bind(listen)?;
+        let mut listeners = server::bind(listen.as_slice())?;
         let public = listeners.first().map(TcpListener::local_addr).transpose()?;
         let is_plain_port =
-            |at: &SocketAddr| at.port() == PORT && (at.ip().is_loopback() || at.ip().is_unspecified());
-        if let Some(advice) = port_advice.filter(|_| !listen.iter().any(is_plain_port)) {
+            |at: SocketAddr| at.port() == PORT && (at.ip().is_loopback() || at.ip().is_unspecified());
+        if let Some(advice) = port_advice.filter(|_| !listen.is_some_and(is_plain_port)) {
             listeners.extend(server::loopback(PORT).map_err(|cause| Error::PlainPort { advice, cause })?);
         }
         let own = server::bind(&[(Ipv4Addr::LOCALHOST, 0).into()])?;

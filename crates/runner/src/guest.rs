@@ -55,7 +55,7 @@ impl<'a> Guest<'a> {
             };
             // The server lasts only until the agent has come, so that the port is soon free for another.
             let server =
-                EmbeddedServer::start(launcher.needs_plain_port().then_some(advice), &[], Router::new())?;
+                EmbeddedServer::start(launcher.needs_plain_port().then_some(advice), None, Router::new())?;
             let ticket = server.referee.issue_ticket(launcher.name.clone());
             let launched =
                 launcher.launch_agent(&server, &ticket, server.referee.hand_over(ticket.secret())).await;
@@ -69,7 +69,7 @@ impl<'a> Guest<'a> {
     /// Waits for a remote agent, once `invite` has been given the address for it.
     pub async fn remote(
         launcher: &'a Launcher<'a>,
-        listen: &[SocketAddr],
+        listen: Option<SocketAddr>,
         invite: impl FnOnce(&str),
     ) -> Result<Self, Failure> {
         let server = EmbeddedServer::start(None, listen, Router::new())?;

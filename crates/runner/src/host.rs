@@ -69,7 +69,7 @@ impl Host {
     /// Starts a referee for the entrants, which serves `routes` too. `notify` is told what does not keep them apart.
     pub fn serve(
         &self,
-        listen: &[SocketAddr],
+        listen: Option<SocketAddr>,
         routes: Router,
         notify: impl Fn(&str),
     ) -> Result<EmbeddedServer, Error> {

@@ -65,7 +65,7 @@ pub async fn check(
     entrant: Entrant,
     sheet: &Scoresheet,
     settings: Settings,
-    listen: &[SocketAddr],
+    listen: Option<SocketAddr>,
     stop: &Stop,
     notify: &dyn Fn(&str),
 ) -> Result<CheckReport> {

@@ -40,7 +40,7 @@ pub struct Options {
     /// The share of the games to play.
     pub shard: Shard,
     /// Where browsers and remote players may connect.
-    pub listen: Vec<SocketAddr>,
+    pub listen: Option<SocketAddr>,
     /// Whether an entry that cannot start forfeits its games, in place of ending the run.
     pub forfeit_broken: bool,
 }
@@ -175,7 +175,7 @@ impl Run<'_> {
         let live =
             LiveView::new(self.progress(), options.out.as_ref().map(|out| out.join(report::REPORT_FILE)));
         let host = Host::new(plan.entrants.clone(), plan.settings.conditions(), options.out.as_deref())?;
-        let server = host.serve(&options.listen, live.routes(), notify)?;
+        let server = host.serve(options.listen, live.routes(), notify)?;
         self.warn_of_crowding();
         if let Some(address) = server.public_address() {
             notify(&format!("Watch at http://{address}/arena"));

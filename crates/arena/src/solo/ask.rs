@@ -97,7 +97,7 @@ async fn put(launcher: &Launcher<'_>, question: &Question, notify: &dyn Fn(&str)
     let mut player = if launcher.entrant.kind == PlayerKind::Remote {
         let invitation = "Start the agent, in any debugger, with this address in UTTT_SERVER:";
         let invite = |url: &str| notify(&format!("{invitation}\n  {url}"));
-        Examinee::Guest(Guest::remote(launcher, listen.as_slice(), invite).await?.into())
+        Examinee::Guest(Guest::remote(launcher, listen, invite).await?.into())
     } else {
         examiner.start(start.variant(), seed).await?
     };

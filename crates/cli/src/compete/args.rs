@@ -34,7 +34,7 @@ pub struct ArenaArgs {
     forfeit_broken: bool,
     /// Play only share I of N, from 1; `uttt report` merges the shares
     #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
+    pub shard: Option<Shard>,
     #[command(flatten)]
     listen: ListenArgs,
     /// Print JSON
@@ -49,10 +49,6 @@ impl ArenaArgs {
         Settings { games, opening_plies: self.opening_plies, ..self.conditions.settings() }
     }
 
-    pub fn is_sharded(&self) -> bool {
-        self.shard.is_some()
-    }
-
     pub fn options(&self) -> Options {
         let spare_cores = || thread::available_parallelism().map_or(1, NonZero::get) - 1;
         let concurrency = NonZero::new(self.concurrency.map_or_else(spare_cores, usize::from));
@@ -60,7 +56,7 @@ impl ArenaArgs {
             concurrency: concurrency.unwrap_or(NonZero::<usize>::MIN),
             out: self.out.clone(),
             shard: self.shard.unwrap_or_default(),
-            listen: self.listen.addresses(),
+            listen: self.listen.address,
             forfeit_broken: self.forfeit_broken,
         }
     }
@@ -115,14 +111,8 @@ impl ConditionArgs {
 #[derive(clap::Args)]
 pub struct ListenArgs {
     /// Let browsers watch and remote players connect here, as in 127.0.0.1:8080
-    #[arg(long, value_name = "ADDR", value_parser = address)]
-    listen: Option<SocketAddr>,
-}
-
-impl ListenArgs {
-    pub fn addresses(&self) -> Vec<SocketAddr> {
-        self.listen.into_iter().collect()
-    }
+    #[arg(id = "listen", long = "listen", value_name = "ADDR", value_parser = address)]
+    pub address: Option<SocketAddr>,
 }
 
 fn address(text: &str) -> Result<SocketAddr, String> {

@@ -64,7 +64,7 @@ impl Args {
             told_time: TimeControl::per_move(self.move_ms).with_bank(self.bank_ms, self.increment_ms),
             seed: self.seed,
             codingame: self.codingame,
-            listen: self.listen.addresses().pop(),
+            listen: self.listen.address,
             is_stdout_taken: self.json,
         };
         let sheet = &question.sheet;

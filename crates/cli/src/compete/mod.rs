@@ -222,7 +222,7 @@ fn check(
     listen: &ListenArgs,
 ) -> anyhow::Result<()> {
     let report = signals::run(OnCtrlC::Abort, async |stop| {
-        arena::check(player, sheet, settings, &listen.addresses(), stop, &notify).await
+        arena::check(player, sheet, settings, listen.address, stop, &notify).await
     })?;
     // The exit status tells of a problem even if nobody reads about it.
     let printed = tables::print_findings(&report);

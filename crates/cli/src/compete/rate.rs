@@ -42,7 +42,7 @@ impl Args {
         if self.puzzles {
             return puzzles::run(&self.player, &self.arena.settings(u32::MAX), self.arena.json);
         }
-        if self.arena.is_sharded() {
+        if self.arena.shard.is_some() {
             return Err(usage_error(
                 "--shard: each game of a rating depends on those before it, so they cannot be shared out",
             ));
