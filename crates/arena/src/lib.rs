@@ -34,7 +34,6 @@ pub use run::{Options, run};
 pub use schedule::{LevelRating, LevelResults, Rater, Rounds, Scheduler, Shard};
 pub use solo::{Answer, Attempt, Question, ask, connect, solve_puzzles};
 pub use standings::{
-    HeadToHead, MoveTimes, Participant, Section, SprtStatus, Standings, TotalUsage, match_json,
-    tournament_json, verdict,
+    MoveTimes, Participant, Section, SprtStatus, Standings, TotalUsage, match_json, tournament_json, verdict,
 };
 pub use stop::Stop;

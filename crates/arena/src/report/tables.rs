@@ -153,25 +153,19 @@ impl Tables<'_> {
             writeln!(f, "</tr></thead><tbody>")?;
             self.rows(f, MAX_CROSS_TABLE_PLAYERS, |f, place, player| {
                 for (other_place, other) in crossed().enumerate() {
-                    let head_to_head = self.0.head_to_head(place, other_place);
-                    let results = head_to_head.results;
+                    let results = self.0.pairing(place, other_place).results();
                     let percent = results.percent();
                     if results.games() == 0 {
                         write!(f, r#"<td class="cross muted">·</td>"#)?;
                         continue;
                     }
                     let shade = ((percent - 50.0) / 17.0).round() as i32 + 3;
-                    let clear = if head_to_head.estimate.is_decisive() { " clear" } else { "" };
+                    let clear = if self.0.lead(place, other_place).is_decisive() { " clear" } else { "" };
                     write!(
                         f,
-                        r#"<td class="cross shade-{shade}{clear}" title="{} against {}: "#,
+                        r#"<td class="cross shade-{shade}{clear}" title="{} against {}: {results}">{percent:.0}</td>"#,
                         Escaped(&player.name),
                         Escaped(&other.name)
-                    )?;
-                    write!(
-                        f,
-                        r#"{} won, {} drawn, {} lost">{percent:.0}</td>"#,
-                        results.wins, results.draws, results.losses
                     )?;
                 }
                 Ok(())

@@ -1,11 +1,11 @@
 //! The games between two players.
 
-use ratings::{Estimate, Trial, Trials};
+use ratings::{Trial, Trials};
 use uttt_core::Wdl;
 
 /// The first player's results against the second.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Encounter {
+pub(crate) struct Encounter {
     pub games: Trials,
     pub pairs: Trials,
 }
@@ -17,10 +17,6 @@ impl Encounter {
 
     pub fn trials(&self, trial: Trial) -> Trials {
         if trial == Trial::Pair { self.pairs } else { self.games }
-    }
-
-    pub fn estimate(&self, trial: Trial) -> Estimate {
-        Estimate::with_repeats(self.trials(trial), trial)
     }
 
     pub fn results(&self) -> Wdl {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ratings::{Decision, Sprt};
 use serde::Serialize;
+use serde_json::json;
 use uttt_core::Wdl;
 
 use super::{
@@ -47,11 +48,6 @@ struct RatingJson {
     rating: f64,
     rating_low: f64,
     rating_high: f64,
-}
-
-#[derive(Serialize)]
-struct GroupsJson<'a> {
-    groups: Vec<Vec<&'a str>>,
 }
 
 #[derive(Serialize)]
@@ -123,25 +119,21 @@ pub fn tournament_json(standings: &Standings) -> impl Serialize {
         let [rating, rating_low, rating_high] = [rating, low, high].map(|elo| rounded(elo, 2));
         player(standing, RatingJson { rank: standing.rank, rating, rating_low, rating_high })
     });
-    let names = |places: &Range<usize>| {
+    let names = |places: &Range<usize>| -> Vec<&str> {
         standings.players[places.clone()].iter().map(|player| player.name.as_str()).collect()
     };
-    summary(standings, rated.collect(), GroupsJson { groups: standings.groups.iter().map(names).collect() })
+    let groups: Vec<_> = standings.groups.iter().map(names).collect();
+    summary(standings, rated.collect(), json!({ "groups": groups }))
 }
 
 /// The standings as `uttt match` gives them, for the first two players entered.
 pub fn match_json(standings: &Standings) -> impl Serialize {
     let places = [standings.entered[0], standings.entered[1]];
-    let head_to_head = standings.head_to_head(places[0], places[1]);
-    let [elo, elo_low, elo_high] =
-        [head_to_head.estimate.elo, head_to_head.estimate.low, head_to_head.estimate.high]
-            .map(|elo| rounded(elo, 2));
-    let los = rounded(head_to_head.estimate.los, 4);
+    let lead = standings.lead(places[0], places[1]);
+    let [elo, elo_low, elo_high] = [lead.elo, lead.low, lead.high].map(|elo| rounded(elo, 2));
+    let los = rounded(lead.los, 4);
+    let pairs = standings.distinct_pairs(places[0], places[1]).0;
     let sprt = standings.test.map(sprt_json);
     let players = places.map(|place| player(&standings.players[place], ()));
-    summary(
-        standings,
-        players.into(),
-        LeadJson { elo, elo_low, elo_high, los, pairs: head_to_head.pairs.0, sprt },
-    )
+    summary(standings, players.into(), LeadJson { elo, elo_low, elo_high, los, pairs, sprt })
 }

@@ -15,7 +15,7 @@ pub use fault::Fault;
 pub(crate) use fault::fault_details;
 pub use json::{match_json, tournament_json};
 pub(crate) use scorebook::Scorebook;
-pub use table::{HeadToHead, Participant, Section, SprtStatus, Standings};
+pub use table::{Participant, Section, SprtStatus, Standings};
 pub use times::MoveTimes;
 pub use usage::TotalUsage;
 pub use verdict::verdict;

@@ -4,7 +4,6 @@ use std::{collections::BTreeMap, ops::Range};
 
 use ratings::{Decision, Estimate, Pairs, Sprt, Trial};
 use records::Standing;
-use uttt_core::Wdl;
 
 use super::{encounter::Encounter, fault::Fault, times::MoveTimes, usage::TotalUsage};
 
@@ -39,17 +38,6 @@ pub struct Section {
     pub title: Option<String>,
     /// Their places in [`Standings::players`].
     pub places: Range<usize>,
-}
-
-/// One player against another.
-#[derive(Clone, Copy, Debug)]
-pub struct HeadToHead {
-    /// The first one's games.
-    pub results: Wdl,
-    /// Its distinct pairs.
-    pub pairs: Pairs,
-    /// Its lead.
-    pub estimate: Estimate,
 }
 
 /// The state of a sequential test.
@@ -87,14 +75,14 @@ pub struct Standings {
 }
 
 impl Standings {
-    /// The player in place `a` of `players` against the one in place `b`.
-    pub fn head_to_head(&self, a: usize, b: usize) -> HeadToHead {
-        let pairing = self.pairing(a, b);
-        HeadToHead {
-            results: pairing.results(),
-            pairs: pairing.pairs.distinct,
-            estimate: pairing.estimate(self.trial),
-        }
+    /// The lead of the player in place `a` of `players` over the one in place `b`, in their own games.
+    pub fn lead(&self, a: usize, b: usize) -> Estimate {
+        Estimate::with_repeats(self.pairing(a, b).trials(self.trial), self.trial)
+    }
+
+    /// The pairs of games between those two that repeat no other, by the points of the first.
+    pub fn distinct_pairs(&self, a: usize, b: usize) -> Pairs {
+        self.pairing(a, b).pairs.distinct
     }
 
     /// The groups that have played. Any other is one player who has no games yet.
@@ -117,7 +105,7 @@ impl Standings {
         sections
     }
 
-    pub(super) fn pairing(&self, a: usize, b: usize) -> Encounter {
+    pub(crate) fn pairing(&self, a: usize, b: usize) -> Encounter {
         let reversed = || self.pairings.get(&(b, a)).map(|pairing| pairing.reversed());
         self.pairings.get(&(a, b)).copied().or_else(reversed).unwrap_or_default()
     }

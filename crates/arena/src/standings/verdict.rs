@@ -37,7 +37,7 @@ fn round_up(games: u64) -> u64 {
 /// How many more games between the players in places `a` and `b` would show a lead of `elo`.
 fn more_games(standings: &Standings, a: usize, b: usize, elo: f64) -> u64 {
     let pairing = standings.pairing(a, b);
-    let needed = pairing.estimate(standings.trial).trials_to_show(elo.max(MIN_LEAD));
+    let needed = standings.lead(a, b).trials_to_show(elo.max(MIN_LEAD));
     let missing = needed.saturating_sub(pairing.trials(standings.trial).distinct.count()).max(1);
     round_up(missing.saturating_mul(standings.trial as u64))
 }
@@ -100,7 +100,7 @@ fn sprt_verdict(standings: &Standings, sprt: Sprt, decision: Decision) -> String
     let b = standings.entered[1];
     let name = &standings.players[a].name;
     let other = &standings.players[b].name;
-    let estimate = standings.head_to_head(a, b).estimate;
+    let estimate = standings.lead(a, b);
     let claim = match decision {
         Decision::H1 if sprt.elo0() == 0.0 => format!("H1: {name} is stronger than {other}"),
         Decision::H1 => format!("H1: the lead of {name} over {other} is above {} Elo", sprt.elo0()),
@@ -115,10 +115,10 @@ fn sprt_verdict(standings: &Standings, sprt: Sprt, decision: Decision) -> String
 }
 
 fn match_verdict(standings: &Standings, a: usize, b: usize) -> String {
-    let (a, b) = if standings.head_to_head(a, b).estimate.elo < 0.0 { (b, a) } else { (a, b) };
+    let (a, b) = if standings.lead(a, b).elo < 0.0 { (b, a) } else { (a, b) };
     let name = &standings.players[a].name;
     let other = &standings.players[b].name;
-    let estimate = standings.head_to_head(a, b).estimate;
+    let estimate = standings.lead(a, b);
     let faults = fault_clause(standings, a, b);
     if estimate.is_decisive() && estimate.open_ended {
         let least = estimate.low.ceil();
@@ -177,7 +177,7 @@ fn tournament_verdict(standings: &Standings, group: &Range<usize>) -> String {
     let b = a + 1;
     let [first, second] = [a, b].map(|place| &standings.players[place]);
     let opening = format!("{} is first of {}", first.name, group.len());
-    let direct = standings.head_to_head(a, b).estimate;
+    let direct = standings.lead(a, b);
     let faults = fault_clause(standings, a, b);
     let gap = first.rating.rating - second.rating.rating;
     let runner_up = &second.name;

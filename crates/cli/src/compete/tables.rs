@@ -86,18 +86,17 @@ pub fn figures(standings: &Standings, layout: Layout) -> Vec<String> {
     if layout != Layout::Match {
         return Vec::new();
     }
-    let head_to_head = standings.head_to_head(a, b);
+    let lead = standings.lead(a, b);
     let name = &standings.players[a].name;
-    let [elo, low, high] =
-        [head_to_head.estimate.elo, head_to_head.estimate.low, head_to_head.estimate.high].map(signed);
+    let [elo, low, high] = [lead.elo, lead.low, lead.high].map(signed);
     let mut lines = vec![
         format!(
             "Lead of {name}: {elo} Elo ({low} to {high}), likelihood of superiority {:.1}%",
-            head_to_head.estimate.los * 100.0
+            lead.los * 100.0
         ),
         format!(
             "Distinct pairs by its points, from 0 to 2: {}",
-            head_to_head.pairs.0.map(|count| count.to_string()).join(", ")
+            standings.distinct_pairs(a, b).0.map(|count| count.to_string()).join(", ")
         ),
     ];
     if let Some(SprtStatus { sprt, llr, .. }) = standings.test {
