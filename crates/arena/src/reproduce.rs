@@ -68,8 +68,7 @@ pub(crate) fn command(
         position_flags(&game.sheet, plies, variant),
         time_flags(control, clock),
     ];
-    let folder = entrant.directory().map(|folder| folder.to_string_lossy().into_owned());
-    shell::line(program.into_iter().chain(flags.concat()), folder.as_deref())
+    shell::line(program.into_iter().chain(flags.concat()), entrant.origin().folder.as_deref())
 }
 
 /// A command that asks `entrant` for its move at the end of `sheet`, and tells it of `move_ms` unless that is 0.

@@ -12,13 +12,9 @@ const MAX_FAILED_TRIES: usize = 2000;
 /// This bounds the memory of a very long match.
 const MAX_OPENINGS: usize = 1 << 16;
 
-fn cells(variant: Variant) -> u32 {
-    u32::from(variant.width()) * u32::from(variant.height())
-}
-
 /// How many plies ahead a forced win makes an opening decided. On 3×3 that is to the end.
 fn horizon(variant: Variant) -> u32 {
-    match cells(variant) {
+    match variant.area() {
         ..=9 => 13,
         10..=16 => 7,
         17..=49 => 5,
@@ -52,7 +48,7 @@ pub struct Openings {
 impl Openings {
     /// How many random moves suit `variant`.
     pub fn default_plies(variant: Variant) -> u32 {
-        if cells(variant) >= 49 { 4 } else { 2 }
+        if variant.area() >= 49 { 4 } else { 2 }
     }
 
     /// Openings of `plies` random moves, unless every game is over before then.

@@ -1,6 +1,6 @@
 //! Games of uniformly random moves.
 
-use uttt_core::{Game, Outcome, Position};
+use uttt_core::{Game, Outcome, Position, Wdl};
 
 use crate::{
     rng::Rng,
@@ -17,10 +17,9 @@ impl Playouts {
     }
 
     /// Adds `count` games from `position` to the wins, draws and losses of the side to move.
-    pub fn add(&mut self, position: &Position, count: u64, results: &mut [u64; 3]) {
+    pub fn add(&mut self, position: &Position, count: u64, results: &mut Wdl) {
         for _ in 0..count {
-            let winner = self.play(position).winner();
-            results[winner.map_or(1, |winner| if winner == position.to_move() { 0 } else { 2 })] += 1;
+            *results += self.play(position).result_for(position.to_move());
         }
     }
 

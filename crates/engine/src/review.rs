@@ -190,9 +190,8 @@ impl Judge<'_> {
 
 /// By how much the solver's nodes are cut in this state.
 fn solver_divisor(state: &impl SearchState) -> u64 {
-    let variant = state.game().variant();
     if state.is_large() {
-        u64::from(variant.width()) * u64::from(variant.height()) / CELLS_PER_SOLVER_NODE
+        u64::from(state.game().variant().area()) / CELLS_PER_SOLVER_NODE
     } else if state.is_endgame() {
         1
     } else {

@@ -10,7 +10,7 @@ use pyo3::{
     types::{PyBytes, PyList, PyString, PyTuple, PyType},
 };
 use terminal::{Diagram, Style};
-use uttt_core::{Game, Player, Variant};
+use uttt_core::{Game, Player, Variant, Wdl};
 
 use crate::{
     arguments::{self, not_negative, value_error},
@@ -117,7 +117,7 @@ impl Position {
             // The move limit has drawn the game.
             return Ok((0, left, 0));
         }
-        let mut totals = [0; 3];
+        let mut totals = Wdl::default();
         while left > PLAYOUTS_WITH_GIL {
             let count = left.min(PLAYOUTS_PER_CHECK);
             slf.py().detach(|| playouts.add(position, count, &mut totals));
@@ -125,7 +125,7 @@ impl Position {
             left -= count;
         }
         playouts.add(position, left, &mut totals);
-        Ok(totals.into())
+        Ok((totals.wins, totals.draws, totals.losses))
     }
 
     /// The name of the rules, such as "ultimate" or "grid:15:5".

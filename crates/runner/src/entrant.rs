@@ -4,7 +4,7 @@ use std::{fmt, path::PathBuf, str::FromStr};
 
 use protocol::{Name, NameError};
 use records::BotOrigin;
-use uttt_core::{Variant, text::truncate};
+use uttt_core::{Variant, names::split_player, text::truncate};
 
 use crate::{command_line::CommandLine, error::SpecError};
 
@@ -136,11 +136,7 @@ impl FromStr for Entrant {
     type Err = SpecError;
 
     fn from_str(text: &str) -> Result<Self, SpecError> {
-        // The = in `minimax:depth=4` belongs to an option, and does not follow a name.
-        let (name, kind) = match text.split_once('=') {
-            Some((name, kind)) if !name.contains(':') => (Some(name), kind),
-            _ => (None, text),
-        };
+        let (name, kind) = split_player(text);
         let name = name.map(str::parse::<SpelledName>).transpose().map_err(SpecError::BadName)?;
         Ok(Self { name, kind: kind.parse()?, folder: None, base: PathBuf::new() })
     }

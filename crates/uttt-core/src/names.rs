@@ -77,6 +77,15 @@ pub fn room(text: &str) -> Result<String, InvalidName> {
     if is_word && has_allowed_length(&name) && !is_blank(&name) { Ok(name) } else { Err(InvalidName::Room) }
 }
 
+/// The two parts of a player that is written `[NAME=]SPEC`. Neither is checked.
+pub fn split_player(text: &str) -> (Option<&str>, &str) {
+    match text.split_once('=') {
+        // The = in `minimax:depth=4` belongs to an option, and does not follow a name.
+        Some((name, spec)) if !name.contains(':') => (Some(name), spec),
+        _ => (None, text),
+    }
+}
+
 /// Whether `text` shows nothing: it has only spaces, marks with no letter, joiners and the like.
 pub fn is_blank(text: &str) -> bool {
     // A Hangul filler, the empty Braille cell and the annotation marks take room and draw nothing.

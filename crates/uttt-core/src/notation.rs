@@ -104,7 +104,7 @@ pub(crate) fn is_blank(text: &str) -> bool {
     matches!(text.trim(), "" | "." | "-" | "_")
 }
 
-fn all_cells(variant: Variant) -> impl Iterator<Item = Cell> {
+pub(crate) fn all_cells(variant: Variant) -> impl Iterator<Item = Cell> {
     (0..variant.height()).flat_map(move |y| (0..variant.width()).map(move |x| Cell::new(x, y)))
 }
 

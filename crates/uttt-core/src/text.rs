@@ -52,6 +52,12 @@ pub fn pluralize(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `value` rounded to `places`, and never `-0`.
+pub fn rounded(value: f64, places: i32) -> f64 {
+    let scale = 10_f64.powi(places);
+    (value * scale).round() / scale + 0.0
+}
+
 /// A whole number with its sign, and none for 0.
 pub fn signed(number: f64) -> String {
     match number.round() as i64 {

@@ -74,6 +74,11 @@ impl Variant {
         self.sides().1
     }
 
+    /// The number of cells.
+    pub const fn area(self) -> u32 {
+        self.width() as u32 * self.height() as u32
+    }
+
     const fn sides(self) -> (u8, u8) {
         match self {
             Self::Ultimate | Self::UltimateCount | Self::UltimateSender => (9, 9),

@@ -88,13 +88,13 @@ impl Duel {
         {
             let points = Player::BOTH.map(|new| {
                 let mut game = opening(self.variant, self.first_opening + pairs.count());
-                while game.outcome().is_none() {
+                loop {
+                    if let Some(outcome) = game.outcome() {
+                        return outcome.result_for(new).half_points();
+                    }
                     let search = &mut searches[usize::from(game.to_move() != new)];
                     game.play_unchecked(search.search(&game, limits, &Budget::default()).moves()[0].cell);
                 }
-                game.outcome()
-                    .and_then(|outcome| outcome.winner())
-                    .map_or(1, |winner| 2 * usize::from(winner == new))
             });
             pairs.0[points[0] + points[1]] += 1;
             if progress.is_due(2 * pairs.count()) {

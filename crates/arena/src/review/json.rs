@@ -2,15 +2,12 @@
 
 use engine::Value as Worth;
 use serde_json::{Value, json};
+use uttt_core::text::rounded;
 
 use super::findings::{Mistake, Review};
 
-fn thousandths(value: f32) -> f64 {
-    (f64::from(value) * 1000.0).round() / 1000.0 + 0.0
-}
-
 fn worth(value: Worth) -> Value {
-    json!({ "value": thousandths(value.expected()), "outcome": value.outcome(), "plies": value.plies() })
+    json!({ "value": rounded(value.expected().into(), 3), "outcome": value.outcome(), "plies": value.plies() })
 }
 
 fn mistake(mistake: &Mistake) -> Value {
@@ -23,7 +20,7 @@ fn mistake(mistake: &Mistake) -> Value {
         "proven": review.is_proven(),
         "ask": mistake.ask,
         "position": mistake.position.to_string(),
-        "loss": thousandths(review.loss()),
+        "loss": rounded(review.loss().into(), 3),
         "after_played": worth(review.played_value),
         "after_better": worth(review.best_value),
         "times": mistake.times,

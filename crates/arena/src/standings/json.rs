@@ -5,18 +5,12 @@ use std::ops::Range;
 use ratings::{Decision, Sprt};
 use serde::Serialize;
 use serde_json::json;
-use uttt_core::Wdl;
+use uttt_core::{Wdl, text::rounded};
 
 use super::{
     table::{Participant, SprtStatus, Standings},
     verdict::verdict,
 };
-
-/// `value` rounded to `places`, and never `-0`.
-fn rounded(value: f64, places: i32) -> f64 {
-    let scale = 10_f64.powi(places);
-    (value * scale).round() / scale + 0.0
-}
 
 #[derive(Serialize)]
 struct SummaryJson<'a, R, L> {

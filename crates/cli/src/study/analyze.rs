@@ -7,7 +7,7 @@ use std::{
 
 use engine::{Analysis, AnalysisReport, Budget, Limits, MoveWays, Spec, SpecError};
 use terminal::{Diagram, Style};
-use uttt_core::{Cell, Game, Position};
+use uttt_core::{Cell, Game, Position, names::split_player};
 
 use crate::{failure::usage_error, position::PositionArgs, table, values};
 
@@ -25,7 +25,7 @@ pub struct Args {
 
 /// A spec may start with `NAME=` wherever one is taken, though nothing here shows the name.
 fn spec(text: &str) -> Result<Spec, SpecError> {
-    text.split_once('=').filter(|(name, _)| !name.contains(':')).map_or(text, |(_, spec)| spec).parse()
+    split_player(text).1.parse()
 }
 
 impl Args {

@@ -23,7 +23,7 @@ pub(crate) const MAX_SMALL_CELLS: u32 = 25;
 const NODES_FOR_DISTANCES: u64 = 200_000;
 
 pub(crate) fn is_small(variant: Variant) -> bool {
-    u32::from(variant.width()) * u32::from(variant.height()) <= MAX_SMALL_CELLS
+    variant.area() <= MAX_SMALL_CELLS
 }
 
 /// How much [`solve`] is to prove.

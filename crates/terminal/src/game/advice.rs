@@ -1,9 +1,8 @@
 //! The answers to `hint` and `best`.
 
 use engine::{Analysis, Budget, Limits, Spec, Value};
-use uttt_core::{Board, Cell, Game, Position};
+use uttt_core::{Board, Cell, Game, Position, text::pluralize};
 
-use super::messages;
 use crate::{MoveInput, move_name};
 
 const ADVICE_SPEC: &str = "best:ms=1000";
@@ -47,7 +46,7 @@ pub(super) fn hint(position: &Position) -> String {
 pub(super) fn best(position: &Position) -> String {
     with_analysis(position, |analysis| {
         let within = |plies: Option<u32>| {
-            plies.map(|plies| format!(" in {}", messages::moves(plies as usize))).unwrap_or_default()
+            plies.map(|plies| format!(" in {}", pluralize(plies.into(), "move"))).unwrap_or_default()
         };
         let verdict = match analysis.value {
             Value::Win { plies } => format!("It wins{}.", within(plies)),

@@ -1,13 +1,9 @@
 //! The messages of the terminal game.
 
-use uttt_core::{Board, Cell, Game, Outcome, Player, Position, Reason, Score, Variant};
+use uttt_core::{Board, Cell, Game, Outcome, Player, Position, Reason, Score, Variant, text::pluralize};
 
 use super::{options::PlayOptions, player_spec::first_mark};
 use crate::{Style, how_to_type, move_name};
-
-pub(super) fn moves(count: usize) -> String {
-    format!("{count} {}", if count == 1 { "move" } else { "moves" })
-}
 
 pub(super) fn title(options: &PlayOptions, score: Option<&Score>, style: Style) -> String {
     let variant = options.opening.start().variant();
@@ -51,7 +47,9 @@ pub(super) fn result(position: &Position, outcome: Outcome, reason: Reason, styl
             )
         }
         (Some(winner), ..) => format!("{} wins!", style.mark(winner)),
-        (None, Reason::MoveLimit, Some(limit)) => format!("It is a draw: nobody won in {}.", moves(limit)),
+        (None, Reason::MoveLimit, Some(limit)) => {
+            format!("It is a draw: nobody won in {}.", pluralize(limit as u64, "move"))
+        }
         (None, ..) => "It is a draw.".into(),
     }
 }

@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use engine::{Spec, SpecError};
-use uttt_core::{Player, Variant, text::printable_line};
+use uttt_core::{Player, Variant, names::split_player, text::printable_line};
 
 /// The mark of `-p1`.
 pub fn first_mark(variant: Variant) -> Player {
@@ -43,8 +43,8 @@ impl FromStr for PlayerSpec {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let named = text.split_once('=').filter(|(name, _)| !name.contains(':'));
-        let (name, spec) = named.map_or(("", text), |(name, spec)| (name.trim(), spec));
+        let (name, spec) = split_player(text);
+        let name = name.unwrap_or_default().trim();
         let lower = spec.trim().to_lowercase();
         let kind = match (lower.as_str(), lower.split(':').next()) {
             ("player", _) => PlayerSpecKind::Person,

@@ -6,7 +6,7 @@ use std::{
 };
 
 use engine::{Budget, SpecError};
-use uttt_core::{Cell, Game, Outcome, Player, Position, Score, Scoresheet, Seats};
+use uttt_core::{Cell, Game, Outcome, Player, Position, Score, Scoresheet, Seats, text::pluralize};
 
 use super::{
     keyboard::{self, Command},
@@ -224,7 +224,7 @@ impl Series<'_> {
                 log.take_back();
             }
         }
-        self.screen.note(format!("Took back {}.", messages::moves(count)));
+        self.screen.note(format!("Took back {}.", pluralize(count as u64, "move")));
         self.save_log();
     }
 }
