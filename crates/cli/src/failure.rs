@@ -1,7 +1,7 @@
 //! From an error to a message and an exit status.
 
 use std::{
-    fmt::{self, Display},
+    fmt::Display,
     io::{self, Write},
     process::ExitCode,
 };
@@ -9,16 +9,9 @@ use std::{
 use uttt_core::text::printable;
 
 /// Wrong arguments. It exits with 2 where any other failure exits with 1.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 struct UsageError(String);
-
-impl Display for UsageError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for UsageError {}
 
 /// The error for arguments that make no sense.
 pub fn usage_error(message: impl Display) -> anyhow::Error {

@@ -82,6 +82,6 @@ pub(crate) fn check_move<G: Game>(
             variant_check(cell)
         }
     };
-    kind(cell)
-        .map_or(Ok(()), |found| Err(IllegalMove::new(cell, found, kind(Cell::new(cell.y, cell.x)).is_none())))
+    let Some(found) = kind(cell) else { return Ok(()) };
+    Err(IllegalMove { cell, kind: found, legal_if_swapped: kind(Cell::new(cell.y, cell.x)).is_none() })
 }

@@ -57,7 +57,7 @@ impl Scoresheet {
     /// Plays `cell` if it is legal, and otherwise changes nothing.
     pub fn play(&mut self, cell: Cell) -> Result<(), IllegalMove> {
         if self.at_move_limit() {
-            return Err(IllegalMove::new(cell, IllegalMoveKind::GameOver, false));
+            return Err(IllegalMove { cell, kind: IllegalMoveKind::GameOver, legal_if_swapped: false });
         }
         self.position.play(cell)?;
         self.moves.push(cell);

@@ -70,14 +70,9 @@ impl Args {
 }
 
 /// A checkpoint that this run cannot go on from.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("cannot go on from {0:?}")]
 pub(crate) struct UnusableCheckpoint(PathBuf);
-
-impl std::fmt::Display for UnusableCheckpoint {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "cannot go on from {:?}", self.0)
-    }
-}
 
 /// Writes the net, or only a checkpoint if `must_stop` says so first.
 pub(crate) fn run(args: &Args, must_stop: &dyn Fn() -> bool) -> Result<()> {

@@ -226,7 +226,9 @@ impl Game for Ultimate {
         check_move(self, cell, |cell| {
             let board = Board::containing(cell);
             match self.forced {
-                Some(forced) if forced != board => Some(IllegalMoveKind::WrongBoard(forced)),
+                Some(forced) if forced != board => {
+                    Some(IllegalMoveKind::WrongBoard { from: forced.cell(0), to: forced.cell(8) })
+                }
                 _ if self.is_closed(board) => Some(IllegalMoveKind::ClosedBoard),
                 _ if self.is_picking() => (cell != board.centre()).then_some(IllegalMoveKind::NotAPick),
                 _ => self.mark(cell).map(|_| IllegalMoveKind::Taken),
