@@ -36,8 +36,8 @@ enum Command {
     Serve(serve::Command),
     #[command(flatten)]
     Database(database::Command),
-    #[command(flatten)]
-    Play(play::Command),
+    /// Play in the terminal: two people, a person and a bot, or two bots
+    Play(play::Args),
     #[command(flatten)]
     Compete(compete::Command),
     /// List a bot's costliest moves, and its bad habits

@@ -1,7 +1,5 @@
 //! One player's lead over another.
 
-use uttt_core::Wdl;
-
 use crate::{
     Pairs,
     elo::{Z_95, elo_of_score, score_of_elo},
@@ -36,11 +34,6 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// From independent games.
-    pub fn of_games(results: Wdl) -> Self {
-        Self::with_repeats(Trials::independent(results.into()), Trial::Game)
-    }
-
     /// From game pairs that all differ.
     pub fn of_pairs(pairs: Pairs) -> Self {
         Self::with_repeats(Trials::independent(pairs), Trial::Pair)

@@ -95,8 +95,8 @@ fn so_do_equal_players_in_games_that_belong_to_no_pair() {
             let rate = percent(10_000, |rng| {
                 let mut results = [0; 3];
                 (0..games).for_each(|_| results[equal.half_points(rng.random_range(0..2), rng)] += 1);
-                Estimate::of_games(Wdl { wins: results[2], draws: results[1], losses: results[0] })
-                    .is_decisive()
+                let results = Wdl { wins: results[2], draws: results[1], losses: results[0] };
+                Estimate::with_repeats(Trials::independent(results.into()), Trial::Game).is_decisive()
             });
             assert!(rate <= 5.0, "{rate}% in {games} games: {}", game.name);
         }

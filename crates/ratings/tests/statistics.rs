@@ -24,7 +24,14 @@ fn expected(elo: f64) -> f64 {
 #[test]
 fn fastchess_values() {
     for (estimate, elo, error) in [
-        (Estimate::of_games(Wdl { wins: 136, draws: 111, losses: 96 }), "40.70", 30.43),
+        (
+            Estimate::with_repeats(
+                Trials::independent(Wdl { wins: 136, draws: 111, losses: 96 }.into()),
+                Trial::Game,
+            ),
+            "40.70",
+            30.43,
+        ),
         (Estimate::of_pairs(Pairs([34, 54, 63, 64, 75])), "55.58", 27.65),
         (Estimate::of_pairs(Pairs([332, 433, 498, 333, 334])), "-8.64", 10.33),
     ] {

@@ -40,11 +40,7 @@ fn main() -> ExitCode {
         Command::Fit(args) => fit::run(&args, &|| false),
         Command::Duel(args) => duel::run(&args),
     };
-    done.map_or_else(
-        |error| {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    let Err(error) = done else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
 }

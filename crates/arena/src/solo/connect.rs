@@ -69,7 +69,7 @@ async fn play_program(
                 let client = games_left.map_or_else(|| client.clone(), |games| client.clone().games(games));
                 let mut visit = Visit::start(client, kind, None);
                 let failure = stop.unless_aborted(serve(&mut guest, &mut visit)).await.and_then(Result::err);
-                is_in_league |= visit.is_in_league();
+                is_in_league |= visit.is_in_league;
                 let played = visit.end().await?;
                 games_left = games_left.map(|games| games.saturating_sub(played));
                 if played > 2 {
@@ -99,7 +99,7 @@ async fn serve(guest: &mut Guest<'_>, visit: &mut Visit) -> Result<(), Failure> 
             biased;
             request = visit.next() => request,
             () = guest.until_gone() => {
-                let stage = if visit.is_in_game() { Stage::Playing } else { Stage::Waiting };
+                let stage = if visit.is_in_game { Stage::Playing } else { Stage::Waiting };
                 return Err(guest.explain_absence(stage).await);
             }
         };

@@ -43,8 +43,8 @@ pub(super) struct Visit {
     prompt: Option<State>,
     reply: Option<oneshot::Sender<Option<Reply>>>,
     game_ended: watch::Receiver<()>,
-    is_in_league: bool,
-    is_in_game: bool,
+    pub is_in_league: bool,
+    pub is_in_game: bool,
     results: u32,
     unfit: Option<SpecError>,
 }
@@ -173,14 +173,6 @@ impl Visit {
             _ = self.game_ended.changed() => {}
             _ = self.client_ended.changed() => {}
         }
-    }
-
-    pub fn is_in_league(&self) -> bool {
-        self.is_in_league
-    }
-
-    pub fn is_in_game(&self) -> bool {
-        self.is_in_game
     }
 
     /// Leaves the server, if the client has not. Returns the games played, with any that leaving has lost.

@@ -19,13 +19,6 @@ use crate::{
     position::{PositionArgs, check_variant},
 };
 
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Play in the terminal: two people, a person and a bot, or two bots
-    #[command(after_help = EXAMPLES)]
-    Play(Args),
-}
-
 const EXAMPLES: &str = "\
 Each flag also works with one dash. At the prompt, type a move, or undo, hint, best, help or quit.
 
@@ -36,6 +29,7 @@ Examples:
   uttt play -p1 replay -p2 replay";
 
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The first player: player (the keyboard), replay, level:1 to level:8, random, first, next, ways,
     /// minimax, mcts, perfect or best. NAME=SPEC gives a name
@@ -80,23 +74,20 @@ fn default_log() -> PathBuf {
     std::env::temp_dir().join("TicTacToe.log")
 }
 
-impl Command {
+impl Args {
     pub fn run(self) -> anyhow::Result<()> {
-        let Self::Play(args) = self;
         let console = Console {
             input: &mut io::stdin().lock(),
             input_is_terminal: io::stdin().is_terminal(),
             output: &mut io::stdout().lock(),
             style: Style::for_stdout(),
         };
-        terminal::play(args.into_options()?, console).map_err(|error| match error {
+        terminal::play(self.into_options()?, console).map_err(|error| match error {
             PlayError::Console(error) => error.into(),
             error => error.into(),
         })
     }
-}
 
-impl Args {
     fn into_options(self) -> anyhow::Result<PlayOptions> {
         let asked = self.position;
         let replay_path = self.replay_file.or(asked.from.clone()).unwrap_or_else(default_log);

@@ -65,7 +65,7 @@ pub fn solve(
     budget: &Budget,
     progress: &mut dyn FnMut(Progress),
 ) -> Solution {
-    Solver::new(limits.bytes()).solve(position, scope, budget, progress)
+    Solver::new(limits.bytes()).solve_within(position, scope, u64::MAX, budget, progress)
 }
 
 /// The proofs that a player keeps from one move to the next.
@@ -78,17 +78,7 @@ impl Solver {
         Self { table: TranspositionTable::new(bytes) }
     }
 
-    pub(crate) fn solve(
-        &mut self,
-        position: &Position,
-        scope: Scope,
-        budget: &Budget,
-        progress: &mut dyn FnMut(Progress),
-    ) -> Solution {
-        self.solve_within(position, scope, u64::MAX, budget, progress)
-    }
-
-    /// As [`solve`](Self::solve), but it begins no new slice of work after `max_nodes`.
+    /// As [`solve`], but it begins no new slice of work after `max_nodes`.
     pub(crate) fn solve_within(
         &mut self,
         position: &Position,

@@ -45,6 +45,7 @@ pub(crate) struct Program<'a> {
 }
 
 /// Starts the programs of one run.
+#[derive(Default)]
 pub(crate) struct Spawner {
     memory_mb: Option<u32>,
     /// The program that supervises them, if it is not this one.
@@ -56,13 +57,7 @@ pub(crate) struct Spawner {
 
 impl Spawner {
     pub fn new(memory_mb: Option<u32>, uttt: Option<PathBuf>) -> Self {
-        Self {
-            memory_mb,
-            uttt,
-            table: Arc::default(),
-            tracker: TaskTracker::new(),
-            node_prelude: OnceCell::new(),
-        }
+        Self { memory_mb, uttt, ..Self::default() }
     }
 
     pub fn spawn(&self, program: Program<'_>, transport: Transport<'_>) -> io::Result<Process> {

@@ -8,7 +8,6 @@ use std::{
     ffi::OsString,
     io::{self, Write},
     os::unix::process::{CommandExt, parent_id},
-    path::Path,
     process::{self, Command},
     thread,
     time::{Duration, Instant},
@@ -35,23 +34,6 @@ const TERM_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// How long a supervisor tries to end what the bot started.
 const KILL_TIMEOUT: Duration = Duration::from_secs(5);
-
-/// A command that runs `words` under a supervisor. If `is_attached`, both stay in this process's group, which is the
-/// one that may read the terminal.
-pub(super) fn command(words: &[OsString], is_attached: bool, uttt: Option<&Path>) -> io::Result<Command> {
-    // This path still leads to the running program after a rebuild has replaced its file.
-    let own = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
-    let mut command = Command::new(uttt.unwrap_or(&own));
-    // Its own name and group keep it clear of `killall uttt` and of the terminal's Ctrl-C.
-    command.arg0("bot-supervisor").args([SUPERVISOR_COMMAND, &process::id().to_string()]);
-    if is_attached {
-        command.arg("--attached");
-    } else {
-        command.process_group(0);
-    }
-    command.arg("--").args(words);
-    Ok(command)
-}
 
 /// Asks the supervisor with this id to end its bot.
 pub(super) fn terminate(supervisor: u32) {

@@ -4,15 +4,28 @@ use std::{ffi::OsString, io, path::Path, process::ExitStatus};
 
 use tokio::process::{self, ChildStderr, ChildStdin, ChildStdout, Command};
 
-use crate::process::supervisor;
+use crate::process::supervisor::{self, SUPERVISOR_COMMAND};
 
+/// A command that runs `words` under a supervisor. If `is_attached`, both stay in this process's group, which is the
+/// one that may read the terminal.
 pub fn command(
     words: &[OsString],
     _folder: &Path,
     is_attached: bool,
     uttt: Option<&Path>,
 ) -> io::Result<Command> {
-    supervisor::command(words, is_attached, uttt).map(Command::from)
+    // This path still leads to the running program after a rebuild has replaced its file.
+    let own = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+    let mut command = Command::new(uttt.unwrap_or(&own));
+    // Its own name and group keep it clear of `killall uttt` and of the terminal's Ctrl-C.
+    command.arg0("bot-supervisor").args([SUPERVISOR_COMMAND, &std::process::id().to_string()]);
+    if is_attached {
+        command.arg("--attached");
+    } else {
+        command.process_group(0);
+    }
+    command.arg("--").args(words);
+    Ok(command)
 }
 
 pub struct Child(process::Child);
