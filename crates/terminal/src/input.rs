@@ -1,6 +1,13 @@
 //! Moves as people type them.
 
-use uttt_core::{Board, Cell, Game, Position, Ultimate, Variant, text::quoted};
+use std::io::{self, BufRead, Read};
+
+use uttt_core::{
+    Board, Cell, Game, Position, Ultimate, Variant,
+    text::{quoted, trim},
+};
+
+const MAX_LINE_BYTES: u64 = 4096;
 
 /// Typed text that is not a legal move. The message says why, and what to type.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -159,6 +166,19 @@ pub fn how_to_type(variant: Variant) -> &'static str {
             "Type 1-9 in reading order, or x,y from 0 at the top left.\n"
         }
     }
+}
+
+/// The next line without the space around it, or `None` at the end of input. Bytes that are not UTF-8
+/// are replaced and a huge line is cut short, so neither ends the input.
+pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
+    let mut bytes = Vec::new();
+    if input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)? == 0 {
+        return Ok(None);
+    }
+    if bytes.len() as u64 == MAX_LINE_BYTES && bytes.last() != Some(&b'\n') {
+        input.skip_until(b'\n')?;
+    }
+    Ok(Some(trim(&String::from_utf8_lossy(&bytes)).to_owned()))
 }
 
 /// Whether a typed line asks to leave.

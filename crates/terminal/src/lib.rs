@@ -14,10 +14,8 @@ mod board;
 mod game;
 mod input;
 mod style;
-mod text;
 
 pub use board::Diagram;
 pub use game::{Console, PlayError, PlayOptions, PlayerSpec, first_mark, play};
-pub use input::{InputError, MoveInput, how_to_type, is_quit, move_name};
+pub use input::{InputError, MoveInput, how_to_type, is_quit, move_name, read_line};
 pub use style::Style;
-pub use text::read_line;

@@ -1,7 +1,8 @@
-//! What a review finds.
+//! What a review finds, and its JSON.
 
-use engine::MoveReview;
-use uttt_core::{Cell, Position};
+use engine::{MoveReview, Value as Worth};
+use serde_json::{Value, json};
+use uttt_core::{Cell, Position, text::rounded};
 
 use super::patterns::Patterns;
 
@@ -43,4 +44,37 @@ pub struct Review {
     pub patterns: Patterns,
     /// What a reader should know.
     pub notes: Vec<String>,
+}
+
+fn worth(value: Worth) -> Value {
+    json!({ "value": rounded(value.expected().into(), 3), "outcome": value.outcome(), "plies": value.plies() })
+}
+
+fn mistake(mistake: &Mistake) -> Value {
+    let review = mistake.review;
+    json!({
+        "game": mistake.game,
+        "ply": mistake.ply,
+        "played": mistake.played,
+        "better": review.best,
+        "proven": review.is_proven(),
+        "ask": mistake.ask,
+        "position": mistake.position.to_string(),
+        "loss": rounded(review.loss().into(), 3),
+        "after_played": worth(review.played_value),
+        "after_better": worth(review.best_value),
+        "times": mistake.times,
+        "note": mistake.note,
+        "output": mistake.output,
+    })
+}
+
+/// The review, with its `top` worst mistakes.
+pub fn review_json(review: &Review, top: usize) -> Value {
+    json!({
+        "player": review.player,
+        "mistakes": review.mistakes.iter().take(top).map(mistake).collect::<Vec<_>>(),
+        "patterns": review.patterns,
+        "notes": review.notes,
+    })
 }

@@ -2,8 +2,6 @@
 
 mod findings;
 mod games;
-mod json;
-mod options;
 mod patterns;
 
 use std::{
@@ -13,9 +11,8 @@ use std::{
 };
 
 use engine::{Budget, MoveReview, Spec, review_move};
-pub use findings::{Mistake, Review};
-pub use json::review_json;
-pub use options::ReviewOptions;
+pub use findings::{Mistake, Review, review_json};
+pub use games::ReviewOptions;
 pub use patterns::Patterns;
 use rayon::prelude::*;
 use records::{BotOrigin, PlayedGame};
