@@ -8,6 +8,8 @@ use uttt_core::text::printable;
 
 pub const BOLD: Style = Style::new().bold();
 
+pub const LABEL_WIDTH: usize = 9;
+
 /// Makes text safe to print on one line. A file of records can put anything in a name.
 pub fn one_line(text: &str) -> String {
     printable(text).replace(['\n', '\t'], " ")

@@ -16,7 +16,7 @@ use terminal::{Diagram, Style};
 use uttt_core::{Game, text::pluralize};
 
 use crate::{
-    output::{BOLD, one_line, print_json, write_field},
+    output::{BOLD, LABEL_WIDTH, one_line, print_json, write_field},
     values,
 };
 
@@ -28,7 +28,6 @@ const LOG_INTERVAL: Duration = Duration::from_secs(5);
 /// How many of the last lines of a move's output are shown.
 const OUTPUT_LINES: usize = 6;
 
-const LABEL_WIDTH: usize = 9;
 const HEADING_WIDTH: usize = 23;
 
 #[derive(clap::Args)]

@@ -39,6 +39,10 @@ impl StoredNet {
     }
 }
 
+pub(crate) fn remove(path: &Path) -> Result<()> {
+    fs::remove_file(path).with_context(|| format!("cannot remove {path:?}"))
+}
+
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let temporary = path.with_added_extension("draft");
     let write = || {

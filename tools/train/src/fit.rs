@@ -127,5 +127,5 @@ pub(crate) fn run(args: &Args, must_stop: &dyn Fn() -> bool) -> Result<()> {
         }
     }
     files::replace(&args.out, &run.model.quantised().to_bytes())?;
-    fs::remove_file(checkpoint).with_context(|| format!("cannot remove {checkpoint:?}"))
+    files::remove(checkpoint)
 }

@@ -16,15 +16,13 @@ use super::{
 };
 use crate::{
     clock::millis,
-    output::{one_line, print_json, write_field},
+    output::{LABEL_WIDTH, one_line, print_json, write_field},
     position::PositionArgs,
     values,
 };
 
 /// The effort of the verdict on the move.
 const VERDICT_MS: u32 = 150;
-
-const LABEL_WIDTH: usize = 9;
 
 #[derive(clap::Args)]
 pub struct Args {

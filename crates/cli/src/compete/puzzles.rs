@@ -14,11 +14,10 @@ use serde_json::{Value, json};
 use uttt_core::text::pluralize;
 
 use super::signals::{self, OnCtrlC};
-use crate::output::{BOLD, one_line, print_json, write_field};
+use crate::output::{BOLD, LABEL_WIDTH, one_line, print_json, write_field};
 
 /// How many of the puzzles that it failed are shown.
 const FAILURES_SHOWN: usize = 3;
-const LABEL_WIDTH: usize = 9;
 
 /// Puzzles solved, and puzzles given.
 type Score = (usize, usize);

@@ -82,10 +82,7 @@ fn cells(player: &Participant) -> Vec<String> {
 
 /// The statistics of a match.
 pub fn figures(standings: &Standings, layout: Layout) -> Vec<String> {
-    let &[a, b] = &standings.entered[..] else { return Vec::new() };
-    if layout != Layout::Match {
-        return Vec::new();
-    }
+    let (Layout::Match, &[a, b]) = (layout, &standings.entered[..]) else { return Vec::new() };
     let lead = standings.lead(a, b);
     let name = &standings.players[a].name;
     let [elo, low, high] = [lead.elo, lead.low, lead.high].map(signed);

@@ -21,7 +21,10 @@ use anyhow::{Context, Result, bail, ensure};
 use uttt_core::Variant;
 
 use super::history::{FORMAT, History};
-use crate::{files, games::Games};
+use crate::{
+    files::{remove, replace},
+    games::Games,
+};
 
 /// `new/` gets one part in this many of the size limit, and `games/` the rest.
 pub(super) const NEW_SHARE: u64 = 4;
@@ -62,10 +65,6 @@ fn list(folder: &Path) -> Result<Vec<GamesFile>> {
 
 fn create(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {folder:?}"))
-}
-
-fn remove(path: &Path) -> Result<()> {
-    fs::remove_file(path).with_context(|| format!("cannot remove {path:?}"))
 }
 
 impl Folder {
@@ -128,8 +127,8 @@ impl Folder {
     pub(super) fn commit(&self, history: &History) -> Result<()> {
         let best = self.net(history.best());
         let net = fs::read(&best).with_context(|| format!("cannot read the net {best:?}"))?;
-        files::replace(&self.0.join("history.json"), &serde_json::to_vec_pretty(history)?)?;
-        files::replace(&self.best_net(), &net)?;
+        replace(&self.0.join("history.json"), &serde_json::to_vec_pretty(history)?)?;
+        replace(&self.best_net(), &net)?;
         let old = (1..history.rounds.len()).map(|round| self.net(round));
         old.filter(|path| *path != best && path.exists()).try_for_each(|path| remove(&path))
     }
@@ -139,10 +138,7 @@ impl Folder {
     }
 
     pub(super) fn add_games(&self, seed: u64, cpu_time: Duration, bytes: &[u8]) -> Result<()> {
-        files::replace(
-            &self.0.join("new").join(format!("{seed:016x}-{}ms.games", cpu_time.as_millis())),
-            bytes,
-        )
+        replace(&self.0.join("new").join(format!("{seed:016x}-{}ms.games", cpu_time.as_millis())), bytes)
     }
 
     pub(super) fn taken_games(&self, round: usize) -> Result<Vec<GamesFile>> {

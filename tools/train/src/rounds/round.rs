@@ -1,8 +1,8 @@
 //! One round: gather games, fit a net, duel it, and promote it if it wins.
 
-use std::{fs, path::PathBuf, time::Duration};
+use std::{path::PathBuf, time::Duration};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use engine::CpuClock;
 use ratings::{Decision, Sprt};
 
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     duel::{Duel, Lead},
-    files::StoredNet,
+    files::{self, StoredNet},
     fit::{self, DEFAULT_DECAY, DEFAULT_LOOKAHEAD, UnusableCheckpoint},
     games::{BYTES_PER_POSITION, Games},
     progress::Progress,
@@ -118,8 +118,7 @@ impl NextRound<'_> {
         match fit::run(&args, self.must_stop) {
             Err(error) if error.is::<UnusableCheckpoint>() => {
                 eprintln!("the fit starts again, since its checkpoint does not suit this run");
-                let checkpoint = args.checkpoint();
-                fs::remove_file(&checkpoint).with_context(|| format!("cannot remove {checkpoint:?}"))?;
+                files::remove(&args.checkpoint())?;
                 fit::run(&args, self.must_stop)
             }
             done => done,
