@@ -11,21 +11,18 @@ use uttt_core::{Cell, Game, Position, TimeControl};
 
 use super::{
     args::ListenArgs,
-    progress::ProgressDisplay,
+    progress::notify,
     signals::{self, OnCtrlC},
-    tables::Layout,
 };
 use crate::{
     clock::millis,
-    output::{one_line, print_json, write_field},
+    output::{LABEL_WIDTH, one_line, print_json, write_field},
     position::PositionArgs,
     values,
 };
 
 /// The effort of the verdict on the move.
 const VERDICT_MS: u32 = 150;
-
-const LABEL_WIDTH: usize = 9;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,7 +62,7 @@ impl Args {
             told_time: TimeControl::per_move(self.move_ms).with_bank(self.bank_ms, self.increment_ms),
             seed: self.seed,
             codingame: self.codingame,
-            listen: self.listen.addresses().pop(),
+            listen: self.listen.address,
             is_stdout_taken: self.json,
         };
         let sheet = &question.sheet;
@@ -82,13 +79,10 @@ impl Args {
             )?;
         }
 
-        let display = ProgressDisplay::new(Layout::Match);
         let has_terminal = self.player.is_program() && io::stdin().is_terminal();
         let on_ctrl_c = if has_terminal { OnCtrlC::LeaveToBot } else { OnCtrlC::Abort };
-        let answer = signals::run(&display, on_ctrl_c, async |stop| {
-            arena::ask(&self.player, &question, stop, &|event| display.show(event)).await
-        });
-        let answer = answer??;
+        let answer =
+            signals::run(on_ctrl_c, async |stop| arena::ask(&self.player, &question, stop, &notify).await)?;
         if self.json {
             let ms = answer.time.as_millis() as u64;
             return Ok(print_json(&json!({ "move": answer.cell, "ms": ms, "note": answer.note }), &[])?);

@@ -12,9 +12,9 @@ mod tables;
 use std::{io, path::PathBuf};
 
 use anyhow::bail;
-use arena::{Gauntlet, Plan, RoundRobin, Scheduler, SequentialTest, Settings};
+use arena::{Plan, Rounds, Settings};
 use args::{ArenaArgs, ConditionArgs, ListenArgs};
-use progress::ProgressDisplay;
+use progress::notify;
 use ratings::Sprt;
 use runner::{Entrant, StdioPlayer};
 use signals::OnCtrlC;
@@ -155,19 +155,21 @@ impl Command {
             Self::Match { a, b, sprt, arena } => {
                 let games = if sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };
                 let plan = Plan::new(vec![a, b], arena.settings(games))?;
-                match sprt {
-                    Some(sprt) => compete(&plan, SequentialTest::new(&plan, sprt), &arena, Layout::Match),
-                    None => compete(&plan, RoundRobin::new(&plan), &arena, Layout::Match),
-                }
+                let rounds = match sprt {
+                    Some(sprt) => Rounds::sequential_test(&plan, sprt),
+                    None => Rounds::round_robin(&plan),
+                };
+                compete(&plan, rounds, &arena, Layout::Match)
             }
             Self::Tournament { players, roster, gauntlet, arena } => {
                 let listed = roster.as_deref().map(arena::read_roster).transpose()?;
                 let players = listed.into_iter().flatten().chain(players).collect();
                 let plan = Plan::new(players, arena.settings(DEFAULT_GAMES))?;
-                match gauntlet {
-                    Some(name) => compete(&plan, Gauntlet::new(&plan, &name)?, &arena, Layout::Tournament),
-                    None => compete(&plan, RoundRobin::new(&plan), &arena, Layout::Tournament),
-                }
+                let rounds = match gauntlet {
+                    Some(name) => Rounds::gauntlet(&plan, &name)?,
+                    None => Rounds::round_robin(&plan),
+                };
+                compete(&plan, rounds, &arena, Layout::Tournament)
             }
             Self::Rate(args) => args.run(),
             Self::Ask(args) => args.run(),
@@ -187,11 +189,7 @@ impl Command {
                 check(player, &sheet, settings, &listen)
             }
             Self::Connect { player, flags } => {
-                let display = ProgressDisplay::new(Layout::Match);
-                let played = signals::run(&display, OnCtrlC::Abort, async |stop| {
-                    arena::connect(&player, flags, stop, &|event| display.show(event)).await
-                });
-                Ok(played??)
+                signals::run(OnCtrlC::Abort, async |stop| arena::connect(&player, flags, stop, &notify).await)
             }
             Self::Stdio { player, variant } => {
                 let player = StdioPlayer::new(&player, variant, rand::random()).map_err(usage_error)?;
@@ -211,8 +209,8 @@ impl Command {
     }
 }
 
-fn compete(plan: &Plan, scheduler: impl Scheduler, args: &ArenaArgs, layout: Layout) -> anyhow::Result<()> {
-    runs::play(plan, scheduler, args, layout, |_, progress| {
+fn compete(plan: &Plan, rounds: Rounds, args: &ArenaArgs, layout: Layout) -> anyhow::Result<()> {
+    runs::play(plan, rounds, args, layout, |_, progress| {
         tables::print(&progress.standings, layout, args.json)
     })
 }
@@ -223,11 +221,9 @@ fn check(
     settings: Settings,
     listen: &ListenArgs,
 ) -> anyhow::Result<()> {
-    let display = ProgressDisplay::new(Layout::Match);
-    let report = signals::run(&display, OnCtrlC::Abort, async |stop| {
-        arena::check(player, sheet, settings, &listen.addresses(), stop, &|event| display.show(event)).await
-    });
-    let report = report??;
+    let report = signals::run(OnCtrlC::Abort, async |stop| {
+        arena::check(player, sheet, settings, listen.address, stop, &notify).await
+    })?;
     // The exit status tells of a problem even if nobody reads about it.
     let printed = tables::print_findings(&report);
     if report.findings.iter().any(|finding| matches!(finding, arena::Finding::Problem(_))) {

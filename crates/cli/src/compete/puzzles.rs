@@ -13,16 +13,11 @@ use runner::Entrant;
 use serde_json::{Value, json};
 use uttt_core::text::pluralize;
 
-use super::{
-    progress::ProgressDisplay,
-    signals::{self, OnCtrlC},
-    tables::Layout,
-};
-use crate::output::{BOLD, one_line, print_json, write_field};
+use super::signals::{self, OnCtrlC};
+use crate::output::{BOLD, LABEL_WIDTH, one_line, print_json, write_field};
 
 /// How many of the puzzles that it failed are shown.
 const FAILURES_SHOWN: usize = 3;
-const LABEL_WIDTH: usize = 9;
 
 /// Puzzles solved, and puzzles given.
 type Score = (usize, usize);
@@ -36,7 +31,7 @@ pub fn run(player: &Entrant, settings: &Settings, json: bool) -> anyhow::Result<
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} puzzles, {eta} left")?;
     let bar = ProgressBar::new(puzzles.len() as u64).with_style(style);
     let mut attempts = Vec::new();
-    let name = signals::run(&ProgressDisplay::new(Layout::Rating), OnCtrlC::FinishGames, async |stop| {
+    let name = signals::run(OnCtrlC::FinishGames(bar.clone()), async |stop| {
         let note = |attempt| {
             bar.inc(1);
             attempts.push(attempt);
@@ -44,7 +39,7 @@ pub fn run(player: &Entrant, settings: &Settings, json: bool) -> anyhow::Result<
         arena::solve_puzzles(player, &puzzles, settings, stop, note).await
     });
     bar.finish_and_clear();
-    let name = name??;
+    let name = name?;
 
     attempts.sort_by_key(|attempt| (attempt.puzzle.win_in(), attempt.puzzle.grade()));
     if json {

@@ -23,7 +23,7 @@ pub(crate) const MAX_SMALL_CELLS: u32 = 25;
 const NODES_FOR_DISTANCES: u64 = 200_000;
 
 pub(crate) fn is_small(variant: Variant) -> bool {
-    u32::from(variant.width()) * u32::from(variant.height()) <= MAX_SMALL_CELLS
+    variant.area() <= MAX_SMALL_CELLS
 }
 
 /// How much [`solve`] is to prove.
@@ -65,7 +65,7 @@ pub fn solve(
     budget: &Budget,
     progress: &mut dyn FnMut(Progress),
 ) -> Solution {
-    Solver::new(limits.bytes()).solve(position, scope, budget, progress)
+    Solver::new(limits.bytes()).solve_within(position, scope, u64::MAX, budget, progress)
 }
 
 /// The proofs that a player keeps from one move to the next.
@@ -78,17 +78,7 @@ impl Solver {
         Self { table: TranspositionTable::new(bytes) }
     }
 
-    pub(crate) fn solve(
-        &mut self,
-        position: &Position,
-        scope: Scope,
-        budget: &Budget,
-        progress: &mut dyn FnMut(Progress),
-    ) -> Solution {
-        self.solve_within(position, scope, u64::MAX, budget, progress)
-    }
-
-    /// As [`solve`](Self::solve), but it begins no new slice of work after `max_nodes`.
+    /// As [`solve`], but it begins no new slice of work after `max_nodes`.
     pub(crate) fn solve_within(
         &mut self,
         position: &Position,
