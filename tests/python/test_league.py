@@ -5,10 +5,12 @@ import io
 import json
 import shlex
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
 import urllib.error
+from contextlib import closing
 from datetime import datetime, timedelta, timezone
 
 import pytest
@@ -230,6 +232,20 @@ def test_mistakes_in_commands_and_routes_are_named(league, server):
             server.get(f"/api/{path}")
         assert failure.value.code == status
         failure.value.close()
+
+
+def test_a_stored_member_with_a_blank_name_plays_and_can_be_removed(league, server, spawn, tmp_path):
+    blank = "\u3164"
+    league("create", "class", "--variant", "classic", *UNHURRIED)
+    assert "visible" in league("enroll", "class", "--name", blank, status=2)
+    enroll(league, "ada")
+    with closing(sqlite3.connect(tmp_path / "games.db")) as database, database:
+        database.execute("UPDATE members SET name = ?", [blank])
+    (member,) = rows(league("rekey", "class", blank))
+    flags = ("--server", server.url, "--key", member["key"], "--games", "2")
+    bot = spawn(binary("uttt"), "connect", "random", *flags)
+    assert bot.wait() == 0, bot.output
+    assert "Removed" in league("remove", "class", blank)
 
 
 NOTING_AGENT = """

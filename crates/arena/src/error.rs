@@ -40,7 +40,7 @@ pub enum Error {
     FolderInUse(PathBuf),
     #[error("{0} holds no games")]
     NoGames(String),
-    #[error("{places}: no finished games between two players. {}", .notes.join(" "))]
+    #[error("{places}: no finished games between two players.{}", .notes.iter().flat_map(|note| [" ", note]).collect::<String>())]
     NoResults { places: String, notes: Vec<String> },
     #[error("game {0}: {1}")]
     BadRecord(String, RecordError),

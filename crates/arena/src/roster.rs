@@ -77,7 +77,8 @@ fn parse_table<T, const N: usize>(
             return items(&rows[header], &rows[header + 1..], titles, required, item).map_err(RosterError);
         }
     }
-    Err(RosterError(format!("no row names the columns: start with a line such as {}", titles.join(","))))
+    let (needed, example) = (titles[..required].join(" and "), titles.join(","));
+    Err(RosterError(format!("no row has {needed} among its titles: start with a line such as {example}")))
 }
 
 /// Evens out line ends and spaces, and drops the invisible characters that editors leave.
@@ -243,7 +244,7 @@ mod tests {
     #[test]
     fn mistakes_are_named_with_their_line() {
         for (text, says) in [
-            ("ada,random\n", "no row names the columns"),
+            ("ada,random\n", "no row has name and player among its titles"),
             ("name,player\n", "no players"),
             ("name,player\n\nada,\nbob,mtcs\n", "line 3 (ada): the player is missing"),
             ("name,player\n\nada,\nbob,mtcs\n", "line 4 (bob): unknown player"),

@@ -37,7 +37,10 @@ pub struct SpecError(pub(crate) String);
 impl Spec {
     /// Whether `name` reads as a built-in player's spec, in any letter case.
     pub fn is_reserved(name: &str) -> bool {
-        name.parse::<Self>().is_ok()
+        // What draws nothing would not tell the two apart.
+        let mut shown = name.to_owned();
+        shown.retain(|it| it == ' ' || !uttt_core::names::is_blank(it.encode_utf8(&mut [0; 4])));
+        shown.parse::<Self>().is_ok()
     }
 
     /// Refuses `perfect` on a variant too large to solve.

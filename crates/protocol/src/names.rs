@@ -56,8 +56,12 @@ macro_rules! checked_text {
         impl TryFrom<String> for $name {
             type Error = NameError;
 
+            /// For a name that someone has already. A league's stored member may have a blank one.
             fn try_from(text: String) -> Result<Self, NameError> {
-                text.parse()
+                match text.parse() {
+                    Err(NameError::Name(InvalidName::Blank)) => Ok(Self(text)),
+                    checked => checked,
+                }
             }
         }
 

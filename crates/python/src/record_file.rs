@@ -18,7 +18,8 @@ fn exception(error: FileError) -> PyErr {
     match &error.cause {
         ReadError::Io(cause) => match cause.raw_os_error().filter(|_| cfg!(unix)) {
             Some(number) => {
-                PyOSError::new_err((number, cause.kind().to_string(), error.path.into_os_string()))
+                let why = cause.to_string().replace(&format!(" (os error {number})"), "");
+                PyOSError::new_err((number, why, error.path.into_os_string()))
             }
             None => std::io::Error::new(cause.kind(), error.to_string()).into(),
         },

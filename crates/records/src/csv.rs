@@ -2,9 +2,7 @@
 
 use std::io::{self, Write};
 
-use uttt_core::text::printable;
-
-use crate::standing::tenths;
+use uttt_core::text::{printable, rounded};
 
 /// Without this at its start, Excel reads a file in the system's code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -38,7 +36,7 @@ impl Cell {
 
     /// A number to one place.
     pub fn tenths(figure: f64) -> Self {
-        Self(format!("{:.1}", tenths(figure)))
+        Self(format!("{:.1}", rounded(figure, 1)))
     }
 
     /// The `cell` of `value`, or an empty one.
@@ -89,7 +87,9 @@ fn write_line(out: &mut impl Write, cells: impl Iterator<Item: AsRef<[u8]>>) -> 
     out.write_all(&line.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }
 
+/// A name that only looks marked is marked too, so that no two are written alike.
 fn needs_mark(name: &str) -> bool {
+    let name = name.trim_start_matches('\'');
     is_formula(name) || is_rewritten(name)
 }
 
@@ -97,16 +97,18 @@ fn is_formula(text: &str) -> bool {
     text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with('\t')
 }
 
-/// Whether a spreadsheet would take this for a number or a date, and show something else: `007`, `1e5`, `3-1`, `may-2`.
+/// Whether a spreadsheet would take this for a number, a date or a truth value, and show something else: `007`, `1e5`, `3-1`, `may-2`.
 fn is_rewritten(text: &str) -> bool {
     if text.chars().all(|character| character.is_ascii_digit()) {
         return text.len() > MAX_DIGITS || (text.len() > 1 && text.starts_with('0'));
     }
     let text = text.to_lowercase();
     let is_month = |word: &str| word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(word));
-    let mut words = text.split(|character: char| character.is_ascii_digit() || " .,-/:%".contains(character));
+    let mut words =
+        text.split(|character: char| character.is_ascii_digit() || " .,-/:%$()".contains(character));
     let has_digit = text.contains(|character: char| character.is_ascii_digit());
-    has_digit && (text.parse::<f64>().is_ok() || words.all(|word| word.is_empty() || is_month(word)))
+    matches!(text.as_str(), "true" | "false")
+        || has_digit && (text.parse::<f64>().is_ok() || words.all(|word| word.is_empty() || is_month(word)))
 }
 
 #[cfg(test)]
@@ -129,6 +131,10 @@ mod tests {
             "=1+1",
             "-1",
             "@a",
+            "(1)",
+            "$5",
+            "true",
+            "'007",
         ] {
             let cell = Cell::name(name).0;
             assert_eq!((cell.as_str(), unmarked(&cell)), (format!("'{name}").as_str(), name));

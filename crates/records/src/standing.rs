@@ -86,7 +86,7 @@ impl<D: Serialize> Serialize for Standing<D> {
 
 /// `figure` to one place, and never `-0.0`.
 pub fn tenths(figure: f64) -> f64 {
-    (figure * 10.0).round() / 10.0 + 0.0
+    uttt_core::text::rounded(figure, 1)
 }
 
 /// Whether three quarters of a player's games or more were lost by faults, so that its results say little of its play.

@@ -118,3 +118,15 @@ mod tests {
         assert!(CommandLine::parse("run", "sh -c './bot 2>/dev/null | cat' ws://h/?a=1&b=2").is_ok());
     }
 }
+
+/// The command that runs `file`, if it is a script in a language that is known.
+pub(crate) fn with_interpreter(file: &str) -> Option<String> {
+    let interpreter = match extension(file) {
+        "py" => crate::shell::PYTHON,
+        "js" | "mjs" => "node",
+        "jar" => "java -jar",
+        "rb" => "ruby",
+        _ => return None,
+    };
+    Some(format!("{interpreter} {file}"))
+}

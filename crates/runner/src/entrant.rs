@@ -6,7 +6,10 @@ use protocol::{Name, NameError};
 use records::BotOrigin;
 use uttt_core::{Variant, names::split_player, text::truncate};
 
-use crate::{command_line::CommandLine, error::SpecError};
+use crate::{
+    command_line::{CommandLine, with_interpreter},
+    error::SpecError,
+};
 
 /// A player of a match or a tournament.
 #[derive(Clone, Debug, PartialEq)]
@@ -111,7 +114,11 @@ impl FromStr for PlayerKind {
             "remote" if rest.is_empty() => Ok(Self::Remote),
             "remote" => Err(SpecError::RemoteAddress),
             "player" | "replay" => Err(SpecError::TerminalOnly(kind)),
-            _ if kind.contains([' ', '/', '\\', '.']) => Err(SpecError::NoKind(truncate(text, 200))),
+            _ if kind.contains([' ', '/', '\\', '.']) => {
+                let text = truncate(text, 200);
+                let command = with_interpreter(&text).filter(|_| !text.contains(' '));
+                Err(SpecError::NoKind { command: command.unwrap_or_else(|| text.clone()), text })
+            }
             _ => text.parse().map(Self::BuiltIn).map_err(|error| match kind.parse::<engine::Spec>() {
                 Err(_) if kind != "level" => SpecError::UnknownKind(error),
                 _ => SpecError::BuiltIn(error),

@@ -23,8 +23,8 @@ pub enum SpecError {
         printable(&quote(.command))
     )]
     NeedsShell { operator: String, kind: String, command: String },
-    #[error("{:?} looks like a command: write \"run:{}\", or plain: or stdio: in front", .0, printable(.0))]
-    NoKind(String),
+    #[error("{:?} looks like a command: write \"run:{}\", or plain: or stdio: in front", .text, printable(.command))]
+    NoKind { text: String, command: String },
     #[error("remote takes no address: the arena prints one for the agent to connect to")]
     RemoteAddress,
     #[error("{0} takes part in `uttt play` only")]

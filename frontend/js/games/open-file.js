@@ -7,7 +7,7 @@ import { PLAYERS, other } from "../lib/protocol.js";
 import { studyOfRecord } from "../study/replay.js";
 import { field } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
-import { messageOf, toast, warning } from "../ui/notices.js";
+import { clearToast, messageOf, standingToast, toast, warning } from "../ui/notices.js";
 import { keepFile, keptFile } from "./file-cache.js";
 import { GameTable, resultSelect } from "./game-table.js";
 import { readRecords } from "./record-files.js";
@@ -20,6 +20,8 @@ import { GAMES_FILE, droppedSource, pickedSource } from "./sources.js";
 /** @import { Source } from "./sources.js" */
 
 const PAGE = 100;
+/** After this long, the user is told that a file is being read. */
+const SLOW_MS = 500;
 const MAX_PROBLEMS_SHOWN = 5;
 
 /**
@@ -31,7 +33,12 @@ export function openFileButtons(root) {
   const open = async (source) => {
     try {
       if (!source) return;
-      const file = await readSource(await source);
+      const picked = await source;
+      const slow = setTimeout(() => standingToast("Reading the games…"), SLOW_MS);
+      const file = await readSource(picked).finally(() => {
+        clearTimeout(slow);
+        clearToast();
+      });
       const isOneGame = file.records.length === 1 && !file.problems.length;
       const key = await keepFile(file);
       keepAddress();
@@ -77,7 +84,7 @@ export async function reopenFile(root, key) {
 
 /** @type {(source: Source) => Promise<OpenedFile>} */
 async function readSource({ name, files }) {
-  if (!files.length) throw new Error(`${name} holds no ${GAMES_FILE}.`);
+  if (!files.length) throw new Error(`The folder ${name} holds no ${GAMES_FILE}.`);
   if (files.length === 1) return { name, ...(await readRecords(files[0])) };
   const found = [];
   // One at a time, since the server holds only so much at once.

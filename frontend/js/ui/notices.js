@@ -13,10 +13,19 @@ export function messageOf(error) {
   return /[.?!…]$/.test(sentence) ? sentence : `${sentence}.`;
 }
 
-/** @param {string} text */
-export function toast(text) {
+/**
+ * A toast that stays until another comes, or it is cleared.
+ * @param {string} text
+ */
+export function standingToast(text) {
   const note = h("p", { class: "toast" }, text);
   fill(byId("toasts"), note);
+  return note;
+}
+
+/** @param {string} text */
+export function toast(text) {
+  const note = standingToast(text);
   setTimeout(() => note.remove(), 2000 + 40 * text.length);
 }
 

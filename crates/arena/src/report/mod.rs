@@ -32,7 +32,8 @@ pub const REPORT_FILE: &str = "report.html";
 /// The standings of all the records in `paths`, each counted once. With `out`, that folder gets the
 /// merged records and their report.
 pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Standings> {
-    let files = Reader::files(paths)?;
+    let mut files = Reader::files(paths)?;
+    files.extend(paths.iter().flat_map(|path| READER.merged_runs(path)));
     let mut scorebook = Scorebook::new([], None)?;
     let mut merger = out.map(|out| Merger::new(out, &files)).transpose()?;
     let mut notes = READER.visit(&files, |found| match (scorebook.add(&found.game)?, &mut merger) {

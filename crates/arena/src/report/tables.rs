@@ -52,23 +52,20 @@ fn numbers<T: Display>(f: &mut Formatter<'_>, tag: &str, cells: impl IntoIterato
     Ok(())
 }
 
-fn rank(player: &Participant) -> String {
-    player.rank.map(|rank| rank.to_string()).unwrap_or_default()
-}
-
 /// Starts a player's row.
-fn name(f: &mut Formatter<'_>, player: &Participant) -> fmt::Result {
+fn name(f: &mut Formatter<'_>, number: Option<usize>, player: &Participant) -> fmt::Result {
+    let number = number.map(|number| number.to_string()).unwrap_or_default();
     let mark = if player.details.is_broken { r#" <span class="bad small">broken</span>"# } else { "" };
     write!(
         f,
-        r#"<tr><th scope="row"><span class="rank muted">{}</span><bdi>{}</bdi>{mark}</th>"#,
-        rank(player),
+        r#"<tr><th scope="row"><span class="rank muted">{number}</span><bdi>{}</bdi>{mark}</th>"#,
         Escaped(&player.name)
     )
 }
 
 impl Tables<'_> {
-    /// A row for each of the first `limit` players, with a heading above each group. `cells` is given its place.
+    /// A row for each of the first `limit` players, with a heading above each group. `cells` is given its place, and
+    /// writes the whole row.
     fn rows(
         &self,
         f: &mut Formatter<'_>,
@@ -82,7 +79,6 @@ impl Tables<'_> {
                 writeln!(f, r#"</tbody><tbody><tr class="group"><th scope="rowgroup">{title}</th></tr>"#)?;
             }
             for place in places.take_while(|&place| place < limit) {
-                name(f, &self.0.players[place])?;
                 cells(f, place, &self.0.players[place])?;
                 writeln!(f, "</tr>")?;
             }
@@ -91,7 +87,7 @@ impl Tables<'_> {
     }
 
     fn standings(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let ends = self.0.players.iter().map(|player| player.rating);
+        let ends = self.0.players.iter().filter_map(Participant::rated);
         let (min, max) = ends.fold((-1.0_f64, 1.0_f64), |(min, max), r| (min.min(r.low), max.max(r.high)));
         let at = |elo: f64| format!("{:.1}%", 3.0 + 94.0 * (elo - min) / (max - min));
         let caption = "Elo above the average of the players that games connect, with its 95% interval. Where two bars \
@@ -104,6 +100,10 @@ impl Tables<'_> {
             numbers(f, "th", ["From", "To", "Score", "Won", "Drawn", "Lost", "Faults"])?;
             writeln!(f, "</tr></thead><tbody>")?;
             self.rows(f, usize::MAX, |f, _, player| {
+                name(f, player.rank, player)?;
+                if player.rated().is_none() {
+                    return write!(f, r#"<td class="muted" colspan="9">No games</td>"#);
+                }
                 let Participant { rating, results, .. } = player;
                 numbers(f, "td", [signed(rating.rating)])?;
                 let [zero, low, middle, high] = [0.0, rating.low, rating.rating, rating.high].map(at);
@@ -140,18 +140,20 @@ impl Tables<'_> {
     fn cross_table(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let crossed = || self.0.players.iter().take(MAX_CROSS_TABLE_PLAYERS);
         let mut caption = "Each row's share of the points against each column, in percent. \
-                           Bold where the difference is clear."
+                           Columns are numbered as the rows are. Bold where the difference is clear."
             .to_owned();
         if self.0.players.len() > MAX_CROSS_TABLE_PLAYERS {
             caption += &format!(" Only the first {MAX_CROSS_TABLE_PLAYERS} players are shown.");
         }
         table(f, "Cross-table", &caption, |f| {
             write!(f, "<thead><tr><th>Player</th>")?;
-            for player in crossed() {
-                write!(f, r#"<th class="cross" title="{}">{}</th>"#, Escaped(&player.name), rank(player))?;
+            // Ranks may be shared, so they would not tell the columns apart.
+            for (number, player) in (1..).zip(crossed()) {
+                write!(f, r#"<th class="cross" title="{}">{number}</th>"#, Escaped(&player.name))?;
             }
             writeln!(f, "</tr></thead><tbody>")?;
             self.rows(f, MAX_CROSS_TABLE_PLAYERS, |f, place, player| {
+                name(f, Some(place + 1), player)?;
                 for (other_place, other) in crossed().enumerate() {
                     let results = self.0.pairing(place, other_place).results();
                     let percent = results.percent();
@@ -218,7 +220,10 @@ impl Tables<'_> {
             write!(f, "<thead><tr><th>Player</th>")?;
             numbers(f, "th", titles)?;
             writeln!(f, "</tr></thead><tbody>")?;
-            self.rows(f, usize::MAX, |f, _, player| numbers(f, "td", cells(player)))
+            self.rows(f, usize::MAX, |f, _, player| {
+                name(f, player.rank, player)?;
+                numbers(f, "td", cells(player))
+            })
         })
     }
 

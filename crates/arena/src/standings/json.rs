@@ -39,9 +39,9 @@ struct PlayerJson<'a, R> {
 #[derive(Serialize)]
 struct RatingJson {
     rank: Option<usize>,
-    rating: f64,
-    rating_low: f64,
-    rating_high: f64,
+    rating: Option<f64>,
+    rating_low: Option<f64>,
+    rating_high: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -110,7 +110,8 @@ fn summary<'a, R, L>(
 pub fn tournament_json(standings: &Standings) -> impl Serialize {
     let rated = standings.players.iter().map(|standing| {
         let ratings::Rating { rating, low, high } = standing.rating;
-        let [rating, rating_low, rating_high] = [rating, low, high].map(|elo| rounded(elo, 2));
+        let [rating, rating_low, rating_high] =
+            [rating, low, high].map(|elo| standing.rated().map(|_| rounded(elo, 2)));
         player(standing, RatingJson { rank: standing.rank, rating, rating_low, rating_high })
     });
     let names = |places: &Range<usize>| -> Vec<&str> {

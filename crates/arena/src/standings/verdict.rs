@@ -181,6 +181,15 @@ fn tournament_verdict(standings: &Standings, group: &Range<usize>) -> String {
     let faults = fault_clause(standings, a, b);
     let gap = first.rating.rating - second.rating.rating;
     let runner_up = &second.name;
+    let repeats = (standings.games >= 2 * standings.distinct_games.max(1))
+        .then(|| too_many_repeats(standings.games, standings.distinct_games));
+    if let equals @ 1.. =
+        standings.players[b..group.end].iter().take_while(|it| it.rank == first.rank).count()
+    {
+        let others = if equals == 1 { runner_up.clone() } else { format!("{equals} others") };
+        let why = repeats.map(|why| format!(": {why}")).unwrap_or_default();
+        return format!("{} and {others} share first place of {}{why}{faults}.", first.name, group.len());
+    }
     if direct.high < 0.0 {
         return format!("{opening}, but the runner-up {runner_up} is ahead in their own games{faults}.");
     }
@@ -198,12 +207,9 @@ fn tournament_verdict(standings: &Standings, group: &Range<usize>) -> String {
             "{opening}, but these games do not show whether it plays better than {runner_up}{faults}."
         );
     }
-    let remedy = if standings.games >= 2 * standings.distinct_games.max(1) {
-        too_many_repeats(standings.games, standings.distinct_games)
-    } else {
-        let more = more_games(standings, a, b, gap);
-        format!("it would take about {more} more games between the two")
-    };
+    let remedy = repeats.unwrap_or_else(|| {
+        format!("it would take about {} more games between the two", more_games(standings, a, b, gap))
+    });
     format!(
         "{opening}, but its lead of {gap:.0} Elo over {runner_up} is too close to call: {remedy}{faults}."
     )

@@ -115,7 +115,11 @@ fn print(name: &str, attempts: &[Attempt]) -> io::Result<()> {
     writeln!(out, "{}", crate::table::text(&["Win in", "Solved", "Of"], 3, rows))?;
     let faults = attempts.iter().filter(|attempt| attempt.answer.is_err()).count();
     if faults > 0 {
-        writeln!(out, "\nIn {} it gave no legal move in time.", pluralize(faults as u64, "puzzle"))?;
+        writeln!(
+            out,
+            "\nIn {} it gave an illegal move, or none in time.",
+            pluralize(faults as u64, "puzzle")
+        )?;
     }
     let solved = attempts.len() - failures(attempts).count();
     let given = pluralize(attempts.len() as u64, "puzzle");

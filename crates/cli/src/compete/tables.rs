@@ -71,7 +71,8 @@ pub fn table(standings: &Standings, layout: Layout) -> Vec<String> {
 fn cells(player: &Participant) -> Vec<String> {
     let Participant { rank, rating, results, .. } = player;
     let mut cells = vec![rank.map(|rank| rank.to_string()).unwrap_or_default()];
-    cells.extend([rating.rating, rating.low, rating.high].map(signed));
+    let figure = |elo| if rank.is_some() { signed(elo) } else { "-".into() };
+    cells.extend([rating.rating, rating.low, rating.high].map(figure));
     cells.push(format!("{:.1}%", results.percent()));
     cells.extend(
         [results.wins, results.draws, results.losses, player.details.faults].map(|count| count.to_string()),

@@ -65,6 +65,7 @@ enum Action {
         /// The league
         name: LeagueName,
         /// The member's name
+        #[arg(value_parser = |text: &str| Name::try_from(text.to_owned()))]
         member: Name,
     },
     /// Take a member out of the standings. Its games stay
@@ -72,6 +73,7 @@ enum Action {
         /// The league
         name: LeagueName,
         /// The member's name
+        #[arg(value_parser = |text: &str| Name::try_from(text.to_owned()))]
         member: Name,
     },
     /// Move a league's end
@@ -130,7 +132,7 @@ impl Action {
                 let key = LeagueAdmin::open(path)?.rekey(&name, &member)?;
                 print_keys(&[(member, key)])?;
             }
-            Action::Remove { name, member } => {
+            Self::Remove { name, member } => {
                 LeagueAdmin::open(path)?.remove(&name, &member)?;
                 writeln!(io::stdout(), "Removed {member} from {name}. Its games stay.")?;
             }

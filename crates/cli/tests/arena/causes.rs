@@ -120,3 +120,9 @@ fn an_exit_in_the_middle_of_a_game_is_explained() {
         assert_contains(&dir.run(&format!("check {} {LONG_CLOCK}", python("stdio", "bot.py"))).out, cause);
     }
 }
+
+#[test]
+fn a_bare_script_is_told_its_whole_spec() {
+    let advice = format!("write \"run:{} my_bot.py\"", runner::shell::PYTHON);
+    assert_contains(&TestDir::new().run("check my_bot.py").err, &advice);
+}

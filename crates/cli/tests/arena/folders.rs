@@ -69,12 +69,26 @@ fn merged_shards_equal_an_unbroken_run() {
 }
 
 #[test]
-fn a_player_with_no_games_in_a_shard_stands_alone_with_an_open_rating() {
-    let summary = TestDir::new().json("tournament random first next --games 2 --shard 1/3");
+fn a_player_with_no_games_in_a_shard_stands_alone_with_no_rating() {
+    let dir = TestDir::new();
+    let summary = dir.json("tournament random first next --games 2 --shard 1/3 --out t");
     let groups = summary["groups"].as_array().unwrap();
     assert_eq!(groups.iter().map(|group| group.as_array().unwrap().len()).collect::<Vec<_>>(), [2, 1]);
     let idle = player(&summary, groups[1][0].as_str().unwrap());
-    assert!(idle["rating_high"].as_f64() > Some(500.0) && idle["rank"].is_null(), "{idle}");
+    assert!(["rank", "rating", "rating_low", "rating_high"].iter().all(|key| idle[key].is_null()), "{idle}");
+    assert_contains(&dir.read("t/standings.csv"), ",0,0,0,0,0,0.0,,,,");
+}
+
+#[test]
+fn a_folder_that_was_merged_in_place_takes_in_later_runs() {
+    let dir = TestDir::new();
+    for seed in 1..=3 {
+        dir.json(&format!("match random first --games 2 --seed {seed} --out all/{seed}"));
+        assert_eq!(dir.json("report all --out all")["games"], 2 * seed);
+    }
+    // A run that only lies inside another run's folder is no part of it.
+    dir.json("match random next --games 2 --out all/1/other");
+    assert_eq!(dir.json("report all/1")["games"], 2);
 }
 
 #[test]

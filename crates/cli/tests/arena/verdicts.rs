@@ -165,3 +165,11 @@ fn wrong_calls_exit_with_2_and_say_why() {
         assert_contains(&output.err, expected);
     }
 }
+
+#[test]
+fn equals_share_first_place_and_still_have_columns_of_their_own() {
+    let dir = TestDir::new();
+    let summary = dir.json("tournament a=first b=first c=first --games 4 --out t");
+    assert_contains(summary["verdict"].as_str().unwrap(), "a and 2 others share first place of 3");
+    assert_contains(&dir.read("t/report.html"), r#"title="b">2</th><th class="cross" title="c">3</th>"#);
+}

@@ -16,7 +16,7 @@ fn a_spec_is_written_in_one_way_and_reads_back() {
     ] {
         assert_eq!(spec(text).to_string(), canonical);
         assert_eq!(spec(canonical), spec(text));
-        assert!(Spec::is_reserved(text));
+        assert!(Spec::is_reserved(text) && Spec::is_reserved(&format!("{text}\u{fe0f}\u{2800}")));
     }
 }
 

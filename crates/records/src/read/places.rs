@@ -96,6 +96,17 @@ impl Reader {
         Ok(files)
     }
 
+    /// The files of the runs that lie in `folder`, if its own games were merged from any of them. They may have
+    /// grown since, or been joined by others.
+    pub fn merged_runs(&self, folder: &Path) -> Vec<PathBuf> {
+        let ids =
+            |file: &Path| self.open(file).into_iter().flatten().flatten().map(|found| found.game.record.id);
+        let runs = runs_in(folder).unwrap_or_default();
+        let first_ids: Vec<String> = runs.iter().filter_map(|run| ids(run).next()).collect();
+        let is_merged = !runs.is_empty() && ids(&folder.join(GAMES_FILE)).any(|id| first_ids.contains(&id));
+        if is_merged { runs } else { Vec::new() }
+    }
+
     /// The games in one file, or on standard input for `-`.
     pub fn open(&self, file: &Path) -> Result<Games<'static>, FileError> {
         self.texts(file).map(Games::new).map_err(FileError::at(file))
@@ -181,12 +192,17 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>, ReadError> {
     } else if path.join(GAMES_FILE).exists() {
         return Ok(vec![path.join(GAMES_FILE)]);
     }
-    let folders = fs::read_dir(path)?.flatten();
-    let mut files: Vec<PathBuf> =
-        folders.map(|folder| folder.path().join(GAMES_FILE)).filter(|file| file.exists()).collect();
-    files.sort();
+    let files = runs_in(path)?;
     if files.is_empty() {
         return Err(ReadError::File(format!("this folder holds no {GAMES_FILE}")));
     }
+    Ok(files)
+}
+
+fn runs_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder)?.flatten();
+    let mut files: Vec<PathBuf> =
+        entries.map(|entry| entry.path().join(GAMES_FILE)).filter(|file| file.exists()).collect();
+    files.sort();
     Ok(files)
 }

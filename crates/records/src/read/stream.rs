@@ -86,7 +86,8 @@ fn texts_in<'a>(
     input.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
     if head.starts_with(SQLITE_MAGIC) {
         // Its newest games may be in the write-ahead log beside it.
-        return Err(ReadError::File("this is a database, which is read only where it lies: name its path, as in `uttt serve --db FILE`".into()));
+        let why = "this is a database: only uttt's own can be read, and only by its path, as in `uttt serve --db FILE`";
+        return Err(ReadError::File(why.into()));
     }
     let is_log = Log::is_start(&head);
     let input = Cursor::new(head).chain(input);

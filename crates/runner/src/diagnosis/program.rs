@@ -7,8 +7,8 @@ use std::{
 };
 
 use crate::{
-    command_line::{CommandLine, expand_home, extension, is_script, locate},
-    shell::{PYTHON, RUN_IN_SHELL},
+    command_line::{CommandLine, expand_home, extension, is_script, locate, with_interpreter},
+    shell::RUN_IN_SHELL,
 };
 
 /// How much of a file's start is looked at.
@@ -90,17 +90,10 @@ fn missing_file(word: &str, folder: &Path) -> String {
 
 /// What to do with a file that is no program by itself.
 fn way_to_run(file: &str) -> Option<String> {
-    let runner = match extension(file) {
-        "py" => PYTHON,
-        "js" | "mjs" => "node",
-        "jar" => "java -jar",
-        "rb" => "ruby",
-        "c" | "cc" | "cpp" | "cs" | "go" | "java" | "rs" => {
-            return Some("it is source code: compile it, and name the program that comes out".into());
-        }
-        _ => return None,
-    };
-    Some(format!("it needs its interpreter: write {runner} {file}"))
+    if matches!(extension(file), "c" | "cc" | "cpp" | "cs" | "go" | "java" | "rs") {
+        return Some("it is source code: compile it, and name the program that comes out".into());
+    }
+    with_interpreter(file).map(|command| format!("it needs its interpreter: write {command}"))
 }
 
 /// The start of a regular file. A named pipe would keep its reader waiting.

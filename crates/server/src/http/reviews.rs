@@ -37,10 +37,9 @@ struct MoveValue {
 
 impl MoveValue {
     fn new(cell: Option<Cell>, value: Value) -> Self {
-        let thousandths = (f64::from(value.expected()) * 1000.0).round() / 1000.0 + 0.0;
         Self {
             cell,
-            value: thousandths,
+            value: uttt_core::text::rounded(value.expected().into(), 3),
             outcome: value.outcome(),
             plies: value.plies(),
             exact: value.is_exact(),
