@@ -102,7 +102,7 @@ impl Tables<'_> {
             self.rows(f, usize::MAX, |f, _, player| {
                 name(f, player.rank, player)?;
                 if player.rated().is_none() {
-                    return write!(f, r#"<td class="muted" colspan="9">No games</td>"#);
+                    return write!(f, r#"<td colspan="9"></td>"#);
                 }
                 let Participant { rating, results, .. } = player;
                 numbers(f, "td", [signed(rating.rating)])?;

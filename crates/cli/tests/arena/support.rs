@@ -59,6 +59,7 @@ pub fn with_plain_port(_name: &str, body: impl FnOnce()) {
 }
 
 /// Tries all `cases` at once. This is for those that spend their time waiting for a clock.
+#[cfg(target_os = "linux")]
 pub fn all_at_once<T: Send>(cases: impl IntoIterator<Item = T>, test: impl Fn(T) + Sync) {
     thread::scope(|scope| {
         for case in cases {
