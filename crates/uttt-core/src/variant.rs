@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::quoted;
+use crate::text::{quoted, truncate};
 
 /// A set of rules. As text and in JSON it is a name such as `ultimate` or `grid:7x6:4`.
 ///
@@ -155,11 +155,14 @@ impl GridSize {
 #[error("{0}")]
 pub struct VariantError(String);
 
+/// No variant has a longer name, so no more of a text is copied.
+const MAX_NAME_CHARS: usize = 40;
+
 impl FromStr for Variant {
     type Err = VariantError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let name = text.trim().to_ascii_lowercase().replace('_', "-");
+        let name = truncate(text.trim(), MAX_NAME_CHARS).to_ascii_lowercase().replace('_', "-");
         if let Some(size) = name.strip_prefix("grid:") {
             return GridSize::parse(size).map(Self::Grid);
         }
