@@ -24,4 +24,4 @@ pub use played_game::{BotOrigin, Evidence, PlayedGame, Usage};
 pub use read::{FileError, FoundGame, GAMES_FILE, Games, JsonRecords, PickError, Reader, Texts};
 pub use record_text::{ReadError, RecordText};
 pub use repeat::fingerprint;
-pub use standing::{Standing, is_broken, rank, rate_groups, tenths};
+pub use standing::{Standing, is_broken, rank, rate_groups};

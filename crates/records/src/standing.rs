@@ -4,7 +4,7 @@ use std::cmp::{Ordering, Reverse};
 
 use ratings::{Estimate, Pairing, Rating, Trial, Trials, bradley_terry};
 use serde::{Serialize, Serializer};
-use uttt_core::Wdl;
+use uttt_core::{Wdl, text::rounded};
 
 /// One player's line in a tournament, on the leaderboard or in a league. Each of those adds `details` of its own.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,9 +35,9 @@ impl<D> Standing<D> {
     pub fn rated(&self) -> Option<Rating> {
         let Rating { rating, low, high } = self.rating;
         (self.results.games() > 0).then(|| Rating {
-            rating: tenths(rating),
-            low: tenths(low),
-            high: tenths(high),
+            rating: rounded(rating, 1),
+            low: rounded(low, 1),
+            high: rounded(high, 1),
         })
     }
 
@@ -82,11 +82,6 @@ impl<D: Serialize> Serialize for Standing<D> {
         };
         fields.serialize(serializer)
     }
-}
-
-/// `figure` to one place, and never `-0.0`.
-pub fn tenths(figure: f64) -> f64 {
-    uttt_core::text::rounded(figure, 1)
 }
 
 /// Whether three quarters of a player's games or more were lost by faults, so that its results say little of its play.
@@ -148,7 +143,6 @@ fn rate(players: usize, pairings: &[Pairing], trial: Trial) -> Vec<Rating> {
         _ => return bradley_terry(players, pairings, trial),
     };
     // Two players share the lead that a match would report, so that their ratings agree with its verdict.
-    // One who has no games gets the widest interval.
     let lead = Estimate::with_repeats(trials, trial);
     let both = [
         Rating { rating: lead.elo / 2.0, low: lead.low / 2.0, high: lead.high / 2.0 },

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use ratings::{Pairing, Rating, anchored_ratings};
-use records::{fingerprint, tenths};
+use records::fingerprint;
 use serde::Serialize;
-use uttt_core::{GameResult, Reason, Record, Wdl};
+use uttt_core::{GameResult, Reason, Record, Wdl, text::rounded};
 
 use super::standings::{Fit, LeagueStanding};
 
@@ -162,9 +162,9 @@ fn history(fit: &Fit, games: &[RatedGame]) -> Vec<HistoryPoint> {
                 at: game.started_at.clone(),
                 version: game.version.clone(),
                 games: index + 1,
-                rating: tenths(rating),
-                rating_low: tenths(low),
-                rating_high: tenths(high),
+                rating: rounded(rating, 1),
+                rating_low: rounded(low, 1),
+                rating_high: rounded(high, 1),
             });
         }
     }
