@@ -10,7 +10,7 @@ use std::{
 
 use engine::Budget;
 use protocol::{Action, State};
-use uttt_core::{Cell, Game, Position, TimeControl};
+use uttt_core::{Cell, Game, Position, Scoresheet, TimeControl};
 
 /// A bot. A closure that takes a `&Turn` and returns a `Cell` is one too.
 pub trait Agent {
@@ -34,6 +34,8 @@ pub struct Turn {
     pub position: Position,
     /// The action that led here, where there is one and the server tells it.
     pub last_move: Option<Cell>,
+    /// The game so far. Its `moves()` led to `position`, and include any opening.
+    pub history: Scoresheet,
     /// The most that this move may take, as of when the server asked, or `None` with no clock.
     pub time_left: Option<Duration>,
     /// The agent's time for the rest of the game, or `None` with no bank.
@@ -62,6 +64,7 @@ impl Turn {
         Self {
             position,
             last_move: None,
+            history: Scoresheet::new(position),
             time_left: None,
             bank: None,
             deadline: None,

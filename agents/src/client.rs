@@ -107,6 +107,13 @@ impl Client {
         self
     }
 
+    /// Whether it asks for a seat in a league.
+    pub fn is_for_league(&self) -> bool {
+        let mut options = self.url.split(['?', '&']).skip(1);
+        let is_in_url = options.any(|option| option.starts_with("league=") || option.starts_with("key="));
+        is_in_url || self.hello.league.is_some() || self.hello.key.is_some()
+    }
+
     /// Leaves after this many games, which must be at least 1.
     pub fn games(mut self, games: u32) -> Self {
         self.hello.max_games = Some(games);

@@ -30,6 +30,7 @@ pub mod cli;
 mod client;
 mod connection;
 mod error;
+mod history;
 mod prompts;
 mod report;
 mod session;

@@ -3,13 +3,14 @@
 use std::time::{Duration, Instant};
 
 use protocol::{Action, ErrorCode, Hello, Refusal, ServerMessage, Setup, State};
-use uttt_core::{Cell, Game};
+use uttt_core::{Cell, Game, Scoresheet};
 
 use crate::{
     Error, Results, Turn,
     address::Address,
     connection::{Connection, Incoming, READ_TIMEOUT},
     error::ConnectError,
+    history,
     prompts::{Prompt, Prompts},
     report::{self, note},
 };
@@ -51,6 +52,8 @@ pub(crate) struct AgentSession {
     prompts: Prompts,
     controller: Controller,
     latest: Option<State>,
+    /// The game as of that state.
+    game: Option<Scoresheet>,
     results: Results,
     /// Set once, when there is nothing more to do.
     end: Option<Result<(), Error>>,
@@ -72,6 +75,7 @@ impl AgentSession {
             prompts: Prompts::default(),
             controller,
             latest: None,
+            game: None,
             results: Results::default(),
             end: None,
         }
@@ -191,8 +195,16 @@ impl AgentSession {
             (ServerMessage::State(state), Some(seat)) => {
                 // The backoff is reset only once a connection gets as far as a game.
                 self.backoff = Duration::ZERO;
+                let position = state.view.to_position();
+                self.game = position
+                    .as_ref()
+                    .ok()
+                    .map(|&position| history::follow(self.game.take(), &state, position));
                 if state.view.current_turn == seat {
-                    self.on_prompt(&state)?;
+                    position.map_err(|error| {
+                        Error::Protocol(format!("the server sent an impossible position: {error}"))
+                    })?;
+                    self.on_prompt(&state);
                 } else {
                     self.prompts.expire();
                 }
@@ -200,6 +212,7 @@ impl AgentSession {
             }
             (ServerMessage::GameOver(over), Some(seat)) => {
                 self.prompts.expire();
+                self.game = None;
                 if self.controller == Controller::Person {
                     report::ending(self.latest.take(), &over);
                 }
@@ -248,21 +261,17 @@ impl AgentSession {
         Ok(())
     }
 
-    fn on_prompt(&mut self, state: &State) -> Result<(), Error> {
-        let position = state
-            .view
-            .to_position()
-            .map_err(|error| Error::Protocol(format!("the server sent an impossible position: {error}")))?;
-        if position.outcome().is_some() {
-            return Ok(());
-        }
-        let mut turn = Turn::new(position);
+    fn on_prompt(&mut self, state: &State) {
+        let Some(game) = self.game.as_ref().filter(|game| game.position().outcome().is_none()) else {
+            return;
+        };
+        let mut turn = Turn::new(*game.position());
+        turn.history = game.clone();
         turn.last_move = state.view.last_move;
         turn.start_clock(state);
         let known = self.prompts.ask(Prompt { turn, number: state.turn, game_id: state.game_id.clone() });
         if let (Some(action), Some(connection)) = (known, &mut self.connection) {
             connection.send(&action);
         }
-        Ok(())
     }
 }

@@ -174,6 +174,27 @@ def test_connect_plays_each_kind_of_bot_in_a_league_and_in_a_room(server, spawn,
     assert len(server.get("/api/games?player=ada")["games"]) == 8
 
 
+def test_connect_leads_a_codingame_bot_through_a_leagues_openings_if_it_obeys(server, spawn, tmp_path):
+    # It begins every game in the centre, whatever is listed.
+    stubborn = tmp_path / "stubborn.py"
+    stubborn.write_text(
+        "while True:\n"
+        "    last = input()\n"
+        "    moves = [input() for _ in range(int(input()))]\n"
+        "    print('4 4' if last == '-1 -1' else moves[0], flush=True)\n"
+    )
+    for name, command, plies in [
+        ("ada", f"{binary('uttt')} stdio ways", 4),
+        ("bob", shlex.join([sys.executable, str(stubborn)]), 0),
+    ]:
+        flags = ("--server", server.url, "--league", "open", "--games", 4)
+        bot = spawn(binary("uttt"), "connect", f"{name}=stdio:{command}", *flags)
+        assert bot.wait() == 0, bot.output
+        games = server.get(f"/api/games?player={name}")["games"]
+        assert [(game["opening_plies"], game.get("fault")) for game in games] == [(plies, None)] * 4
+        assert ("len(listed) == 1" in bot.output) == (plies == 0)
+
+
 def test_connect_starts_a_bot_that_crashes_again_until_it_is_rested(server, spawn):
     flags = ("--server", server.url, "--league", "open", "--name", "ada")
     bot = spawn(binary("uttt"), "connect", f"run:{TEST_BOT} ws crash", *flags)

@@ -8,7 +8,7 @@ use std::{
 use protocol::Name;
 use records::{FileError, PickError};
 use runner::{Cause, SpecError};
-use uttt_core::{Cell, IllegalMove, RecordError, Variant, text::printable};
+use uttt_core::{Cell, IllegalMove, ParseCellError, RecordError, Variant, text::printable};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -60,6 +60,11 @@ pub enum Error {
     NoSolutions(Name, usize, String),
     #[error("{0} failed: {1}")]
     BotFailed(String, Cause),
+    #[error(
+        "{name} changed during the run: {file} is no longer as it was, so the run has stopped. Its games until then \
+         stand. Play the new code under a new name or with another --out, and edit a copy while a run goes on"
+    )]
+    ChangedInRun { name: Name, file: PathBuf },
     #[error("interrupted")]
     Interrupted,
     #[error("the check was interrupted")]
@@ -103,6 +108,13 @@ pub enum UsageError {
         "{0} was made with other settings: {1}. Repeat its command to resume it, or choose another --out"
     )]
     OtherRun(PathBuf, String),
+    #[error(
+        "{name} has changed since its games in {folder}: {what}. To keep those and add the new code, give it a new \
+         name, as in {example}. Or choose another --out"
+    )]
+    ChangedBot { name: Name, folder: PathBuf, what: String, example: String },
+    #[error("--openings {0}: {1}")]
+    Openings(PathBuf, OpeningsError),
     #[error("{0} holds other games, which would be lost: choose another --out")]
     OtherGames(PathBuf),
     #[error("--game picks from one place: give one path")]
@@ -119,6 +131,23 @@ pub enum UsageError {
     RemoteConnects,
     #[error("--puzzles takes a built-in player or a program, not remote")]
     RemotePuzzles,
+}
+
+/// What is wrong with a file of openings.
+#[derive(Debug, thiserror::Error)]
+pub enum OpeningsError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it has more than {0} MB")]
+    TooLarge(u64),
+    #[error("it holds no opening: write one on each line, as in 4,4 3,3")]
+    Empty,
+    #[error("line {0}: {1}")]
+    NoCell(usize, ParseCellError),
+    #[error("line {0}, move {1}: {2}")]
+    Illegal(usize, usize, IllegalMove),
+    #[error("line {0}: these moves end the game")]
+    GameOver(usize),
 }
 
 /// What is wrong with a roster, with a line for each row at fault. The text is safe for a terminal.

@@ -63,9 +63,11 @@ pub(crate) fn command(
     } else {
         (Variant::default(), DEFAULT_TIME_CONTROL)
     };
+    let led = game.record.opening_plies.filter(|&plies| plies > 0 && entrant.is_stdio());
     let flags = [
         condition_flags(entrant, settings, seed),
         position_flags(&game.sheet, plies, variant),
+        led.map(|plies| vec!["--opening-plies".into(), plies.to_string()]).unwrap_or_default(),
         time_flags(control, clock),
     ];
     shell::line(program.into_iter().chain(flags.concat()), entrant.origin().folder.as_deref())
@@ -166,6 +168,6 @@ mod tests {
             flags("run:bot", both),
             "--move-ms 1000 --bank-ms 300 --increment-ms 50 --first-move-ms 1000"
         );
-        assert_eq!(flags("stdio:bot", bank_only), "--bank-ms 1000 --increment-ms 50");
+        assert_eq!(flags("stdio:bot", bank_only), "--opening-plies 2 --bank-ms 1000 --increment-ms 50");
     }
 }

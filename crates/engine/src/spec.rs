@@ -4,7 +4,7 @@ use std::{fmt, ops::RangeInclusive, str::FromStr};
 
 use uttt_core::{Variant, text::quoted};
 
-use crate::solver;
+use crate::{net, solver};
 
 const DEFAULT_MS: u32 = 100;
 
@@ -57,6 +57,11 @@ impl Spec {
     /// Whether its moves depend on the machine's speed. If not, the seed decides them.
     pub fn uses_clock(&self) -> bool {
         self.ms().is_some()
+    }
+
+    /// The file of the net that it plays `variant` with, if any.
+    pub fn net(&self, variant: Variant) -> Option<&'static [u8]> {
+        net::embedded(variant).filter(|_| matches!(self.0, SpecKind::Best { .. }))
     }
 
     /// Whether it looks ahead, and so may take long over a move.

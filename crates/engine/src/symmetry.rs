@@ -1,18 +1,10 @@
-//! Mirror images of cells and moves.
+//! Moves that are mirror images of one another.
 
 use uttt_core::{Board, Cell, Game, Ultimate};
 
-/// Applies symmetry 0 to 7 to a cell. Number 0 is the identity, and a board that is not square repeats 0 to 3.
-#[inline]
-pub(crate) fn transform(Cell { x, y }: Cell, width: u8, height: u8, symmetry: usize) -> Cell {
-    let x = if symmetry & 1 == 0 { x } else { width - 1 - x };
-    let y = if symmetry & 2 == 0 { y } else { height - 1 - y };
-    if symmetry & 4 != 0 && width == height { Cell::new(y, x) } else { Cell::new(x, y) }
-}
-
 /// The images of `cell` under each symmetry that leaves `game` as it is. They are equally good moves.
 pub(crate) fn symmetric_moves(game: &Ultimate, cell: Cell) -> Vec<Cell> {
-    let transform = |cell, symmetry| transform(cell, 9, 9, symmetry);
+    let transform = |cell: Cell, symmetry| cell.mirrored(9, 9, symmetry);
     let forced = game.forced_board().map(Board::centre);
     let preserves_position = |&symmetry: &usize| {
         let mut cells = (0..81).map(|index| Cell::new(index % 9, index / 9));

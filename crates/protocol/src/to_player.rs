@@ -43,10 +43,11 @@ impl ServerMessage {
             time_left_ms: Option<u32>,
             banks_ms: Option<Seats<u32>>,
             increment_ms: Option<u32>,
+            moves: Option<Vec<Cell>>,
         }
         // Two plain passes cost less than the copies that serde makes for a tag and a flattened field.
         if message.starts_with(br#"{"type":"state","#) {
-            let StateFields { turn, game_id, time_left_ms, banks_ms, increment_ms } =
+            let StateFields { turn, game_id, time_left_ms, banks_ms, increment_ms, moves } =
                 serde_json::from_slice(message)?;
             return Ok(Self::State(State {
                 view: serde_json::from_slice(message)?,
@@ -55,6 +56,7 @@ impl ServerMessage {
                 time_left_ms,
                 banks_ms,
                 increment_ms,
+                moves,
             }));
         }
         serde_json::from_slice(message)
@@ -104,6 +106,10 @@ pub struct State {
     /// What each move adds to its side's bank; left out with no bank.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub increment_ms: Option<u32>,
+    /// The game's actions so far, after an opening and after a resume; left out where `last_move` tells all that is new.
+    #[schemars(with = "Option<Vec<[u8; 2]>>")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves: Option<Vec<Cell>>,
 }
 
 /// The end of a game.

@@ -18,6 +18,7 @@ fn every_position_of_the_test_games_survives_a_state() {
                 time_left_ms: Some(9),
                 banks_ms: None,
                 increment_ms: None,
+                moves: Some(vec![uttt_core::Cell::new(4, 4)]),
             });
             assert_eq!(ServerMessage::parse(&serde_json::to_vec(&sent).unwrap()).unwrap(), sent);
             let ServerMessage::State(read) = serde_json::from_value(json!(sent)).unwrap() else { panic!() };

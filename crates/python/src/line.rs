@@ -23,6 +23,14 @@ impl Line {
         Self { position, plies: 0, last: None }
     }
 
+    pub fn of(sheet: &Scoresheet) -> Self {
+        let mut line = Self::new(*sheet.start());
+        for &cell in sheet.moves() {
+            line.push(cell).expect("a scoresheet has only legal moves");
+        }
+        line
+    }
+
     pub fn position(&self) -> &Position {
         &self.position
     }

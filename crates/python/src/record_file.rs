@@ -96,7 +96,8 @@ fn by_number(texts: Seats<String>) -> BTreeMap<u8, String> {
     texts.iter().map(|(seat, text)| (seat.number(), text.clone())).collect()
 }
 
-fn schedule_fields(py: Python<'_>, Schedule { run, pair, leg }: Schedule) -> PyResult<Bound<'_, PyDict>> {
+/// The game's place in its run. The rest is for a run that resumes.
+fn schedule_fields(py: Python<'_>, Schedule { run, pair, leg, .. }: Schedule) -> PyResult<Bound<'_, PyDict>> {
     let fields = PyDict::new(py);
     fields.set_item("run", run)?;
     fields.set_item("pair", pair)?;

@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 
-use crate::position::Position;
+use crate::{line::Line, position::Position};
 
 /// A request for a move. `Turn(position)` makes one with no clock, to try an agent without a server.
 #[pyclass(module = "uttt", frozen)]
 pub struct Turn {
-    /// The position, with the agent to move. The agent may push and pop on it.
+    /// The position, with the agent to move. Its history has the moves that led to it. The agent may push and pop on it.
     #[pyo3(get)]
     pub position: Py<Position>,
     pub turn: agents::Turn,
@@ -18,7 +18,7 @@ pub struct Turn {
 
 impl Turn {
     pub fn asked(py: Python<'_>, turn: agents::Turn) -> PyResult<Self> {
-        Ok(Self { position: Py::new(py, Position::from(turn.position))?, turn, asked_at: Instant::now() })
+        Ok(Self { position: Py::new(py, Position(Line::of(&turn.history)))?, turn, asked_at: Instant::now() })
     }
 
     fn seconds_left_of(&self, time: Option<Duration>) -> Option<f64> {
@@ -32,6 +32,7 @@ impl Turn {
     fn new(py: Python<'_>, position: &Position) -> PyResult<Self> {
         let mut turn = agents::Turn::new(*position.0.position());
         turn.last_move = position.0.last_move();
+        turn.history = position.0.scoresheet();
         Ok(Self { position: Py::new(py, position.clone())?, turn, asked_at: Instant::now() })
     }
 

@@ -38,6 +38,12 @@ pub struct Trials {
     pub distinct: Pairs,
 }
 
+impl From<Pairs> for Trials {
+    fn from(pairs: Pairs) -> Self {
+        Self::independent(pairs)
+    }
+}
+
 impl Trials {
     /// Trials that all differ.
     pub fn independent(pairs: Pairs) -> Self {
@@ -48,6 +54,11 @@ impl Trials {
     pub fn add(&mut self, half_points: usize, is_distinct: bool) {
         self.all.0[half_points] += 1;
         self.distinct.0[half_points] += u64::from(is_distinct);
+    }
+
+    /// Whether at least half of them are repeats, so that more would add little.
+    pub fn mostly_repeat(&self) -> bool {
+        self.all.count() >= 2 * self.distinct.count().max(1)
     }
 
     /// The same trials as the opponent counts them.

@@ -6,7 +6,7 @@ use crate::{
     Pairs,
     elo::score_of_elo,
     estimate::{Estimate, MIN_TRIALS},
-    sample::{SCORES, Sample},
+    sample::{SCORES, Sample, Trial, Trials},
 };
 
 /// The chance of accepting either hypothesis when the other is true.
@@ -64,13 +64,14 @@ impl Sprt {
     }
 
     /// The hypothesis that `pairs` are enough to accept, if any.
-    pub fn decide(&self, pairs: Pairs) -> Option<Decision> {
-        let llr = self.llr(pairs);
-        if (pairs.count() as f64) < MIN_TRIALS || llr.abs() < Self::bound() {
+    pub fn decide(&self, pairs: impl Into<Trials>) -> Option<Decision> {
+        let pairs = pairs.into();
+        let llr = self.llr(pairs.distinct);
+        if (pairs.distinct.count() as f64) < MIN_TRIALS || llr.abs() < Self::bound() {
             return None;
         }
         // A verdict gives the interval too, so that must agree.
-        let estimate = Estimate::of_pairs(pairs);
+        let estimate = Estimate::with_repeats(pairs, Trial::Pair);
         if llr > 0.0 {
             (estimate.low > self.elo0).then_some(Decision::H1)
         } else {

@@ -23,5 +23,5 @@ pub use log::{Log, LogError, LogFile, LoggedGame, MoveLine};
 pub use played_game::{BotOrigin, Evidence, PlayedGame, Usage};
 pub use read::{FileError, FoundGame, GAMES_FILE, Games, JsonRecords, PickError, Reader, Texts};
 pub use record_text::{ReadError, RecordText};
-pub use repeat::fingerprint;
+pub use repeat::{as_one_game, count_repeat, fingerprint};
 pub use standing::{Standing, is_broken, rank, rate_groups};

@@ -1,5 +1,7 @@
 //! A record with its moves checked, and what an arena observed in that game.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use uttt_core::{Game, Player, Record, Scoresheet, Seats};
 
@@ -34,6 +36,12 @@ pub struct Evidence {
 pub struct BotOrigin {
     /// The player, as it is written on a command line.
     pub spec: String,
+    /// Identifies its code. A remote player has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
+    /// The files that the digest covers, each with a short digest of its own. Only a bot's first game lists them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
     /// Where its command ran, if not in the current folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
@@ -44,6 +52,9 @@ pub struct BotOrigin {
     /// Whether it ran in a sandbox.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sandboxed: bool,
+    /// Whether it is a CodinGame bot that cannot be led through an opening.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_openings: bool,
 }
 
 /// What a program and all that it started used for one game.
@@ -72,6 +83,17 @@ pub struct PlayedGame {
 }
 
 impl PlayedGame {
+    /// How the player in `seat` was started, if an arena says.
+    pub fn origin(&self, seat: Player) -> Option<&BotOrigin> {
+        Some(&self.evidence.bots.as_ref()?[seat])
+    }
+
+    /// What tells the code of the player in `seat` from other code under its name: a digest, or a league's version.
+    pub fn code(&self, seat: Player) -> Option<&str> {
+        let version = || Some(self.record.versions.as_ref()?[seat].as_str());
+        self.origin(seat).and_then(|origin| origin.digest.as_deref()).or_else(version)
+    }
+
     /// Whether the player in `seat` moved after the opening.
     pub fn has_moved(&self, seat: Player) -> bool {
         self.times().any(|(mover, _)| mover == seat)

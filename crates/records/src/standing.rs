@@ -2,7 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use ratings::{Estimate, Pairing, Rating, Trial, Trials, bradley_terry};
+use ratings::{Estimate, Pairing, Rating, Trial, Trials, anchored_ratings, bradley_terry};
 use serde::{Serialize, Serializer};
 use uttt_core::{Wdl, text::rounded};
 
@@ -103,11 +103,13 @@ pub fn rank<D>(players: &mut [Standing<D>]) {
 }
 
 /// Rates and ranks each set of players that games connect by itself, and returns the sets, largest first.
-/// `pairings` index `players`, and hold each two players once.
+/// `pairings` index `players`, and hold each two players once. A set is on the scale of its players whose rating
+/// is `pinned`, and with none of those its mean is 0.
 pub fn rate_groups<D>(
     players: Vec<Standing<D>>,
     pairings: &[Pairing],
     trial: Trial,
+    pinned: impl Fn(&Standing<D>) -> Option<f64>,
 ) -> Vec<Vec<Standing<D>>> {
     let members = ratings::groups(players.len(), pairings.iter().map(|pairing| (pairing.a, pairing.b)));
     // Each player's group, and its index there.
@@ -126,7 +128,8 @@ pub fn rate_groups<D>(
         evidence[places[a].0].push(Pairing { a: places[a].1, b: places[b].1, trials });
     }
     for (group, pairings) in groups.iter_mut().zip(evidence) {
-        for (index, rating) in rate(group.len(), &pairings, trial).into_iter().enumerate() {
+        let pinned: Vec<_> = group.iter().map(&pinned).collect();
+        for (index, rating) in rate(&pinned, &pairings, trial).into_iter().enumerate() {
             group[index].rating = rating;
         }
         rank(group);
@@ -135,20 +138,47 @@ pub fn rate_groups<D>(
     groups
 }
 
-fn rate(players: usize, pairings: &[Pairing], trial: Trial) -> Vec<Rating> {
+fn rate(pinned: &[Option<f64>], pairings: &[Pairing], trial: Trial) -> Vec<Rating> {
     let trials = match pairings {
         [] => Trials::default(),
         [only] if only.a == 0 => only.trials,
         [only] => only.trials.reversed(),
-        _ => return bradley_terry(players, pairings, trial),
+        _ => return rate_many(pinned, pairings, trial),
     };
-    // Two players share the lead that a match would report, so that their ratings agree with its verdict.
+    // Two players have the lead that a match would report, so that their ratings agree with its verdict.
     let lead = Estimate::with_repeats(trials, trial);
-    let both = [
-        Rating { rating: lead.elo / 2.0, low: lead.low / 2.0, high: lead.high / 2.0 },
-        Rating { rating: -lead.elo / 2.0, low: -lead.high / 2.0, high: -lead.low / 2.0 },
-    ];
-    both[..players].to_vec()
+    let share = |base: f64, share: f64| {
+        let [rating, one, other] = [lead.elo, lead.low, lead.high].map(|lead| base + share * lead);
+        Rating { rating, low: one.min(other), high: one.max(other) }
+    };
+    match *pinned {
+        [Some(a), Some(b)] => vec![share(a, 0.0), share(b, 0.0)],
+        [Some(a), None] => vec![share(a, 0.0), share(a, -1.0)],
+        [None, Some(b)] => vec![share(b, 1.0), share(b, 0.0)],
+        _ => [share(0.0, 0.5), share(0.0, -0.5)][..pinned.len()].to_vec(),
+    }
+}
+
+/// As in a match, a rating follows the score of all games, and its interval surrounds that of the distinct ones too.
+fn rate_many(pinned: &[Option<f64>], pairings: &[Pairing], trial: Trial) -> Vec<Rating> {
+    let fit = |pairings: &[Pairing]| {
+        if pinned.iter().any(Option::is_some) {
+            anchored_ratings(pinned, pairings, trial)
+        } else {
+            bradley_terry(pinned.len(), pairings, trial)
+        }
+    };
+    let mut ratings = fit(pairings);
+    let distinct =
+        |pairing: &Pairing| Pairing { trials: Trials::independent(pairing.trials.distinct), ..*pairing };
+    let distinct: Vec<_> = pairings.iter().map(distinct).collect();
+    if distinct != pairings {
+        for (rating, other) in ratings.iter_mut().zip(fit(&distinct)) {
+            rating.low = rating.low.min(other.low);
+            rating.high = rating.high.max(other.high);
+        }
+    }
+    ratings
 }
 
 #[cfg(test)]
@@ -181,7 +211,7 @@ mod tests {
     fn each_group_is_ranked_by_itself() {
         let won = |a, b| Pairing::of_games(a, b, Wdl { wins: 8, draws: 0, losses: 2 });
         let players = ["p", "a", "q", "b", "c"].map(|name| player(name, 0.0, 1)).to_vec();
-        let groups = rate_groups(players, &[won(2, 0), won(4, 1), won(4, 3)], Trial::Game);
+        let groups = rate_groups(players, &[won(2, 0), won(4, 1), won(4, 3)], Trial::Game, |_| None);
         assert_eq!(ranks(&groups[0]), [("c", Some(1)), ("a", Some(2)), ("b", Some(2))]);
         assert_eq!(ranks(&groups[1]), [("q", Some(1)), ("p", Some(2))]);
     }

@@ -70,6 +70,11 @@ pub(crate) fn is_script(word: &str) -> bool {
     SCRIPT_EXTENSIONS.contains(&extension(word))
 }
 
+/// Whether `word` names a file that has to be compiled.
+pub(crate) fn is_source(word: &str) -> bool {
+    matches!(extension(word), "c" | "cc" | "cpp" | "cs" | "go" | "java" | "rs")
+}
+
 /// `word`, with the home folder in place of a leading `~/`.
 pub(crate) fn expand_home(word: &str) -> PathBuf {
     let rest = word.strip_prefix('~').and_then(|rest| rest.strip_prefix(path::is_separator));

@@ -84,6 +84,14 @@ pub enum Cause {
     Closed(&'static str),
     #[error("it {0}")]
     Wrong(WrongAnswer),
+    #[error("it closed its standard output, and went on running")]
+    ClosedOutput,
+    #[error("it played `{} {}`", .0.y, .0.x)]
+    OwnMove(Cell),
+    #[error("it played `{} {}`, where the opening had put its own mark", .0.y, .0.x)]
+    Forgot(Cell),
+    #[error("it took so long over the opening that its first move was late")]
+    SlowlyLed,
     #[error("it sent a message that is no move: {0}")]
     NoMove(String),
     #[error("it played {0}, an illegal move: {1}")]
@@ -103,8 +111,24 @@ pub enum Cause {
 }
 
 impl Cause {
-    /// A move that was not the one listed may well be legal, so it is only quoted.
-    fn in_brief(&self) -> String {
+    /// Whether a CodinGame bot has shown that it does not follow an opening.
+    pub fn is_disobedience(&self) -> bool {
+        match self {
+            Self::NotLed { cause, .. } => cause.is_disobedience(),
+            _ => matches!(self, Self::OwnMove(_) | Self::Forgot(_)),
+        }
+    }
+
+    /// Whether trying again is quick, and may turn out otherwise.
+    pub(crate) fn may_be_chance(&self) -> bool {
+        match self {
+            Self::NotLed { cause, .. } => cause.may_be_chance(),
+            _ => matches!(self, Self::Exited(_) | Self::Wrong(_)),
+        }
+    }
+
+    /// Advice on a move that was not listed would mislead where only one was, so it is only quoted.
+    pub(crate) fn in_brief(&self) -> String {
         match self {
             Self::Wrong(WrongAnswer::NotListed { line, .. }) => format!("it wrote {line:?}"),
             other => other.to_string().trim_end_matches('.').into(),

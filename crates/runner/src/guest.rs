@@ -11,9 +11,9 @@ use crate::{
     codingame::{Driver, Reply},
     diagnosis::Stage,
     embedded_server::{EmbeddedServer, url},
-    error::{Error, SpecError},
-    failure::{BotFailure, Cause, Failure},
+    failure::{Cause, Failure},
     launcher::Launcher,
+    leading::Opening,
     process::{OutputKind, Process},
     timer::timeout,
 };
@@ -23,7 +23,7 @@ const DISMISS_TIMEOUT: Duration = Duration::from_millis(300);
 
 enum Channel {
     Socket(Box<AgentSocket>),
-    /// A CodinGame bot, with the id of its game once it has been asked for a move.
+    /// A CodinGame bot, with the id of its game once it has joined one.
     Streams {
         driver: Driver,
         game: Option<Option<String>>,
@@ -94,17 +94,10 @@ impl<'a> Guest<'a> {
         let Some(process) = &self.process else { return Cause::Closed("").into() };
         match process.exit_status().await {
             Some(status) => Failure::Bot(self.launcher.failure_by_exit(process, stage, Some(status))),
+            None if self.launcher.entrant.is_stdio() => Cause::ClosedOutput.into(),
             None if stage == Stage::Playing => Cause::Closed(" during a game").into(),
             None => Cause::Closed(" by itself").into(),
         }
-    }
-
-    /// Refuses a `state` that begins a game for a CodinGame bot on a board that it cannot be told of.
-    pub fn check_start(&self, state: &State) -> Result<(), Error> {
-        let marks = state.view.board.iter().flatten().filter(|mark| **mark != 0).count();
-        let is_new =
-            matches!(&self.channel, Channel::Streams { game, .. } if game.as_ref() != Some(&state.game_id));
-        if is_new && marks > 1 { Err(SpecError::NoSetUp.into()) } else { Ok(()) }
     }
 
     /// Gives an agent a moment to exit by itself, before it is ended.
@@ -134,24 +127,35 @@ impl<'a> Guest<'a> {
         Ok(())
     }
 
-    /// Takes a CodinGame bot through an earlier turn, by listing only the move that was `made` at `ply`.
-    pub async fn lead(&mut self, mut state: State, ply: usize, made: Cell) -> Result<(), Failure> {
-        state.view.valid_actions = vec![made];
-        match self.ask(state).await {
-            Err(Failure::Bot(BotFailure { cause, output })) => Err(Failure::Bot(BotFailure {
-                cause: Cause::NotLed { ply, made, cause: cause.into() },
-                output,
-            })),
-            other => other.map(drop),
-        }
+    /// Whether it is a CodinGame bot that has yet to join the game with this id.
+    pub fn is_new_to(&self, game_id: &Option<String>) -> bool {
+        matches!(&self.channel, Channel::Streams { game, .. } if game.as_ref() != Some(game_id))
     }
 
-    /// Its move, or `None` if it resigns.
-    pub async fn ask(&mut self, state: State) -> Result<Option<Reply>, Failure> {
+    /// Readies a CodinGame bot for the game with this id, unless it is in that game already. It is led through its
+    /// turns of `opening`, in at most `limit` each.
+    pub async fn join(
+        &mut self,
+        game_id: &Option<String>,
+        opening: Opening<'_>,
+        limit: Option<Duration>,
+    ) -> Result<(), Failure> {
+        if !self.is_new_to(game_id) {
+            return Ok(());
+        }
         // A game that the server's stop cut short has had no `game_over`.
-        if matches!(&self.channel, Channel::Streams { game: Some(game), .. } if *game != state.game_id) {
+        if matches!(self.channel, Channel::Streams { game: Some(_), .. }) {
             self.restart()?;
         }
+        if let (Channel::Streams { driver, game }, Some(process)) = (&mut self.channel, &self.process) {
+            *game = Some(game_id.clone());
+            self.launcher.lead((process, driver), opening, limit).await.map_err(Failure::Bot)?;
+        }
+        Ok(())
+    }
+
+    /// Its move in the game that it has [joined](Self::join), or `None` if it resigns.
+    pub async fn ask(&mut self, state: State) -> Result<Option<Reply>, Failure> {
         match &mut self.channel {
             Channel::Socket(socket) => {
                 socket.send(ServerMessage::State(state)).await;
@@ -159,8 +163,7 @@ impl<'a> Guest<'a> {
                     return Ok(read_action(&message)?);
                 }
             }
-            Channel::Streams { driver, game } => {
-                *game = Some(state.game_id);
+            Channel::Streams { driver, .. } => {
                 driver.dialogue.lock().shuffle_seed = self.shuffle_seed;
                 if let Some(reply) = driver.ask(&state.view).await.map_err(Cause::Wrong)? {
                     return Ok(Some(reply));

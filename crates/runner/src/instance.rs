@@ -13,9 +13,10 @@ use crate::{
     codingame::{self, Dialogue},
     diagnosis::{Lateness, Stage},
     embedded_server::EmbeddedServer,
-    failure::{BotFailure, Failure},
+    failure::{BotFailure, Cause, Failure},
     inspect::{Activity, CAN_INSPECT},
     launcher::Launcher,
+    leading::Opening,
     process::{OutputKind, Process},
     timer::timeout,
 };
@@ -61,18 +62,25 @@ impl BotInstance {
     }
 
     /// A program that is ready to play at `server`. With `through_pipe` a CodinGame bot's output is a pipe, as it is
-    /// under most other referees, and not a terminal.
+    /// under most other referees, and not a terminal. Such a bot is led through the `opening`.
     pub async fn launch(
         launcher: &Launcher<'_>,
         server: &EmbeddedServer,
+        opening: Option<Opening<'_>>,
         through_pipe: bool,
     ) -> Result<Self, Failure> {
         let mut bot = Self::remote(server.referee.issue_ticket(launcher.name.clone()));
         let process = if launcher.entrant.is_stdio() {
             let start = Instant::now();
             let output = if through_pipe { OutputKind::Pipe } else { OutputKind::Terminal };
-            let (mut process, driver) = launcher.launch_stdio(output).await?;
+            let (mut process, mut driver) = launcher.launch_stdio(output).await?;
             bot.startup = start.elapsed();
+            if let Some(opening) = opening {
+                launcher
+                    .lead((&process, &mut driver), opening, launcher.lead_limit())
+                    .await
+                    .map_err(Failure::Bot)?;
+            }
             bot.dialogue = driver.dialogue.clone();
             process.add_carrier(driver.run(bot.ticket.connect_local()));
             process
@@ -140,6 +148,9 @@ impl BotInstance {
         let activity = self.process.as_ref().and_then(Process::activity);
         match activity {
             _ if self.presence() == Presence::Ready => return Lateness::Answered,
+            _ if self.process.as_ref().is_some_and(Process::has_closed_output) => {
+                return Lateness::ClosedOutput;
+            }
             Some(Activity { is_running: true, .. }) => return Lateness::Computing,
             _ => {}
         }
@@ -169,8 +180,8 @@ impl BotInstance {
         self.process.as_ref()?.overrun()
     }
 
-    /// The last few lines that its program wrote.
-    pub fn last_output(&self) -> Option<String> {
-        self.process.as_ref()?.output.tail()
+    /// Whether the wrong answer of a CodinGame bot shows that it did not keep a move of its `opening`.
+    pub fn forgot(&self, opening: Opening<'_>) -> Option<Cause> {
+        opening.forgotten(self.dialogue().wrong_answer.as_ref()?).map(Cause::Forgot)
     }
 }

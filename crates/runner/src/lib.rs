@@ -3,6 +3,7 @@
 //! A [`Host`] has a [`Launcher`] for each [`Entrant`]. What a launcher starts is a [`BotInstance`] if a referee is
 //! at the other end of its connection, and a [`Guest`] if the caller is. Both fail with a [`Failure`].
 
+mod code;
 mod codingame;
 mod command_line;
 mod diagnosis;
@@ -15,12 +16,14 @@ mod host;
 mod inspect;
 mod instance;
 mod launcher;
+mod leading;
 mod plain_agents;
 mod process;
 mod sandbox;
 pub mod shell;
 mod timer;
 
+pub use code::Code;
 pub use codingame::{Quirk, Reply, StdioPlayer};
 pub use diagnosis::{Lateness, Stage, more_time};
 pub use embedded_server::EmbeddedServer;
@@ -32,6 +35,7 @@ pub use host::{Conditions, Host};
 pub use inspect::CAN_INSPECT;
 pub use instance::BotInstance;
 pub use launcher::Launcher;
+pub use leading::{Opening, explain_no_openings};
 pub use process::{Attachment, LogFile};
 #[cfg(unix)]
 pub use process::{SUPERVISOR_COMMAND, supervise};

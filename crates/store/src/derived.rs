@@ -1,8 +1,10 @@
 //! What is derived from the rated games: the tallies of the leaderboard, and those of each league.
 
-use records::fingerprint;
-use rusqlite::{Connection, Result, ToSql, params};
+use records::{as_one_game, fingerprint};
+use rusqlite::{Connection, OptionalExtension, Result, ToSql, params};
 use uttt_core::{Outcome, Player, Record, Seats, Wdl};
+
+use crate::tally::read_results;
 
 /// Whether a game is being stored or deleted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,8 +17,7 @@ pub(crate) enum Change {
 pub(crate) fn count(connection: &Connection, record: &Record, change: Change) -> Result<()> {
     let has_two_players = record.players[Player::X] != record.players[Player::O];
     let Some(outcome) = record.winner.filter(|_| record.rated && has_two_players) else { return Ok(()) };
-    let is_distinct = count_copy(connection, record, change)?;
-    let tally = TallyChange { outcome, change, is_distinct };
+    let tally = TallyChange { outcome, change, line: count_in_line(connection, record, outcome, change)? };
     match record.league.as_ref().zip(record.versions.as_ref()) {
         Some((league, versions)) => {
             let [x, o] =
@@ -32,20 +33,34 @@ pub(crate) fn count(connection: &Connection, record: &Record, change: Change) ->
     }
 }
 
-/// Says whether this is the first copy of its game to come, or the last to go. One statement with `RETURNING` would
-/// do, but SQLite sets up a temporary table and a journal each time that it runs one.
-fn count_copy(connection: &Connection, record: &Record, change: Change) -> Result<bool> {
+/// Counts a game among the repeats of its line. Returns the outcome that the line had as one game, and that it has now.
+fn count_in_line(
+    connection: &Connection,
+    record: &Record,
+    outcome: Outcome,
+    change: Change,
+) -> Result<[Option<Outcome>; 2]> {
     let fingerprint = fingerprint(record);
-    let only_copy = match change {
-        Change::Add => "INSERT INTO repeats (fingerprint, copies) VALUES (?, 1) ON CONFLICT DO NOTHING",
-        Change::Remove => "DELETE FROM repeats WHERE fingerprint = ? AND copies = 1",
-    };
-    let is_only_copy = connection.prepare_cached(only_copy)?.execute([fingerprint])? == 1;
-    if !is_only_copy {
-        let sql = "UPDATE repeats SET copies = copies + ? WHERE fingerprint = ?";
-        connection.prepare_cached(sql)?.execute([change as i64, fingerprint])?;
+    let mut select =
+        connection.prepare_cached("SELECT wins, draws, losses FROM lines WHERE fingerprint = ?")?;
+    let before = select.query_row([fingerprint], |row| read_results(row, 0)).optional()?.unwrap_or_default();
+    let mut after = before;
+    match change {
+        Change::Add => after += outcome.result_for(record.starter),
+        Change::Remove => after -= outcome.result_for(record.starter),
     }
-    Ok(is_only_copy)
+    if after.games() == 0 {
+        connection.prepare_cached("DELETE FROM lines WHERE fingerprint = ?")?.execute([fingerprint])?;
+    } else {
+        let [wins, draws, losses] = counts(after);
+        let mut replace = connection.prepare_cached("REPLACE INTO lines VALUES (?, ?, ?, ?)")?;
+        replace.execute([fingerprint, wins, draws, losses])?;
+    }
+    Ok([before, after].map(|repeats| Some(as_one_game(repeats)?.outcome(record.starter))))
+}
+
+fn counts(results: Wdl) -> [i64; 3] {
+    [results.wins, results.draws, results.losses].map(u64::cast_signed)
 }
 
 /// Counts a league's game for the player in `seat`, and returns the id of its entry.
@@ -77,7 +92,8 @@ fn count_entry(
 struct TallyChange {
     outcome: Outcome,
     change: Change,
-    is_distinct: bool,
+    /// What its line counted as before, and what it does now.
+    line: [Option<Outcome>; 2],
 }
 
 impl TallyChange {
@@ -90,25 +106,20 @@ impl TallyChange {
         players: Seats<P>,
     ) -> Result<()> {
         let first = if players[Player::X] < players[Player::O] { Player::X } else { Player::O };
-        let Wdl { wins, draws, losses } = self.outcome.result_for(first).into();
-        let [wins, draws, losses] = [wins, draws, losses].map(|count| count as i64 * self.change as i64);
+        let of = |outcome: Outcome| counts(outcome.result_for(first).into());
+        let [wins, draws, losses] = of(self.outcome).map(|count| count * self.change as i64);
+        let [before, after] = self.line.map(|outcome| outcome.map(of).unwrap_or_default());
+        let distinct = [0, 1, 2].map(|index| after[index] - before[index]);
         let add = format!(
             "INSERT INTO {table} ({column}, a, b, wins, draws, losses, distinct_wins, distinct_draws, distinct_losses)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?4 * ?7, ?5 * ?7, ?6 * ?7)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
              ON CONFLICT DO UPDATE SET wins = wins + ?4, draws = draws + ?5, losses = losses + ?6,
-                 distinct_wins = distinct_wins + ?4 * ?7, distinct_draws = distinct_draws + ?5 * ?7,
-                 distinct_losses = distinct_losses + ?6 * ?7"
+                 distinct_wins = distinct_wins + ?7, distinct_draws = distinct_draws + ?8,
+                 distinct_losses = distinct_losses + ?9"
         );
         let [a, b] = [first, first.opponent()].map(|seat| &players[seat]);
-        connection.prepare_cached(&add)?.execute(params![
-            scope,
-            a,
-            b,
-            wins,
-            draws,
-            losses,
-            self.is_distinct
-        ])?;
+        let values = params![scope, a, b, wins, draws, losses, distinct[0], distinct[1], distinct[2]];
+        connection.prepare_cached(&add)?.execute(values)?;
         if self.change == Change::Remove {
             let tidy = format!(
                 "DELETE FROM {table} WHERE ({column}, a, b) = (?, ?, ?) AND wins + draws + losses <= 0"

@@ -66,7 +66,7 @@ impl Tallies {
             pair.credit(&mut players);
         }
         let evidence: Vec<_> = self.pairs.iter().map(HeadToHead::evidence).collect();
-        let rated = rate_groups(players, &evidence, Trial::Game);
+        let rated = rate_groups(players, &evidence, Trial::Game, |_| None);
         let groups =
             rated.iter().map(|group| group.iter().map(|player| player.name.clone()).collect()).collect();
         let mut players = rated.concat();

@@ -8,15 +8,20 @@ use crate::derived::{self, Change};
 pub(crate) type Migration = fn(&Connection) -> Result<()>;
 
 /// Step `n` takes the schema from version `n` to `n + 1`. A file takes all the steps that it lacks at once.
-pub(crate) const MIGRATIONS: [Migration; 3] =
-    [|connection| connection.execute_batch(include_str!("schema-1.sql")), normalize_names, add_leagues];
+pub(crate) const MIGRATIONS: [Migration; 4] = [
+    |connection| connection.execute_batch(include_str!("schema-1.sql")),
+    normalize_names,
+    add_leagues,
+    tally_lines,
+];
 pub(crate) const APPLICATION_ID: i32 = i32::from_be_bytes(*b"uttt");
+
+pub(crate) fn version(connection: &Connection) -> Result<usize> {
+    connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)).map(|it| it as usize)
+}
 
 /// Applies the migrations that the database lacks, all or none.
 pub(crate) fn migrate(connection: &mut Connection, migrations: &[Migration]) -> Result<()> {
-    let version = |connection: &Connection| {
-        connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)).map(|it| it as usize)
-    };
     if version(connection)? >= migrations.len() {
         return Ok(());
     }
@@ -38,7 +43,7 @@ pub(crate) fn migrate(connection: &mut Connection, migrations: &[Migration]) -> 
 }
 
 /// Schema 2: the names in columns are normalized. The records themselves stay as they were written, and the
-/// next step tallies them anew.
+/// last step tallies them anew.
 fn normalize_names(connection: &Connection) -> Result<()> {
     for column in ["room", "player1", "player2"] {
         let mut distinct = connection.prepare(&format!("SELECT DISTINCT {column} FROM games"))?;
@@ -59,21 +64,32 @@ fn add_leagues(connection: &Connection) -> Result<()> {
     // Schema 2 kept odd spaces and invisible characters in names.
     normalize_names(connection)?;
     connection.execute_batch(include_str!("schema-3.sql"))?;
-    connection.execute_batch("DELETE FROM tallies")?;
-    let mut statement = connection.prepare("SELECT seq, record FROM games")?;
-    let mut rows = statement.query([])?;
     let mut in_leagues = Vec::new();
-    while let Some(row) = rows.next()? {
-        // A garbled record stays where it is, for the check of the file to report.
-        let Ok(record) = serde_json::from_slice::<Record>(row.get_ref(1)?.as_bytes()?) else { continue };
-        derived::count(connection, &record, Change::Add)?;
-        if let Some(league) = record.league {
-            in_leagues.push((league, row.get::<_, i64>(0)?));
-        }
-    }
+    for_each_record(connection, |seq, record| {
+        in_leagues.extend(record.league.map(|league| (league, seq)));
+        Ok(())
+    })?;
     let mut update = connection.prepare("UPDATE games SET league = ? WHERE seq = ?")?;
     for values in in_leagues {
         update.execute(values)?;
+    }
+    Ok(())
+}
+
+/// Schema 4: games that follow one line are repeats, however they end.
+fn tally_lines(connection: &Connection) -> Result<()> {
+    connection.execute_batch(include_str!("schema-4.sql"))?;
+    for_each_record(connection, |_, record| derived::count(connection, &record, Change::Add))
+}
+
+fn for_each_record(connection: &Connection, mut take: impl FnMut(i64, Record) -> Result<()>) -> Result<()> {
+    let mut statement = connection.prepare("SELECT seq, record FROM games")?;
+    let mut rows = statement.query([])?;
+    while let Some(row) = rows.next()? {
+        // A garbled record stays where it is, for the check of the file to report.
+        if let Ok(record) = serde_json::from_slice(row.get_ref(1)?.as_bytes()?) {
+            take(row.get(0)?, record)?;
+        }
     }
     Ok(())
 }

@@ -5,13 +5,19 @@ use records::Standing;
 use rusqlite::{Result, Row};
 use uttt_core::Wdl;
 
+/// The wins, draws and losses in three columns of `row`, from the one `at`.
+pub(crate) fn read_results(row: &Row<'_>, at: usize) -> Result<Wdl> {
+    let count = |column| row.get(column).map(i64::unsigned_abs);
+    Ok(Wdl { wins: count(at)?, draws: count(at + 1)?, losses: count(at + 2)? })
+}
+
 /// The results of the player with index `a` against that with index `b`.
 #[derive(Clone, Copy, Debug, Hash)]
 pub(crate) struct HeadToHead {
     pub a: usize,
     pub b: usize,
     pub all: Wdl,
-    /// Those that repeat no other game.
+    /// One game for each line that they played.
     pub distinct: Wdl,
 }
 
@@ -20,10 +26,7 @@ impl HeadToHead {
     pub const COLUMNS: &str = "wins, draws, losses, distinct_wins, distinct_draws, distinct_losses";
 
     pub fn read(a: usize, b: usize, row: &Row<'_>) -> Result<Self> {
-        let count = |column| row.get(column).map(i64::unsigned_abs);
-        let results =
-            |at| Result::<_>::Ok(Wdl { wins: count(at)?, draws: count(at + 1)?, losses: count(at + 2)? });
-        Ok(Self { a, b, all: results(2)?, distinct: results(5)? })
+        Ok(Self { a, b, all: read_results(row, 2)?, distinct: read_results(row, 5)? })
     }
 
     /// What ratings rest on. On a server a player can replay a won game at will, so repeats do not move its score.

@@ -1,5 +1,7 @@
 //! The game record, from which replays, standings and ratings are all computed.
 
+use std::collections::BTreeMap;
+
 use serde::{
     Deserialize, Deserializer, Serialize,
     de::{Error as _, IgnoredAny},
@@ -94,7 +96,7 @@ pub struct Record {
 }
 
 /// A game's place in an arena's run.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Schedule {
     /// A hash of the run's settings and players.
     pub run: String,
@@ -102,6 +104,15 @@ pub struct Schedule {
     pub pair: u64,
     /// Which game of the pair, 0 or 1.
     pub leg: u8,
+    /// Which of its pairing's openings it has, from 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round: Option<u64>,
+    /// The run that began the folder, if this one has other players.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extends: Option<String>,
+    /// The command, and the flags that decided the game and that the record does not show otherwise.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub settings: BTreeMap<String, String>,
 }
 
 /// A record that does not describe a game that could have been played.

@@ -80,6 +80,16 @@ impl Cell {
         Self { x, y }
     }
 
+    /// Its mirror image number 0 to 7 on a board of this size. Number 0 is the cell itself, and a board that is not
+    /// square repeats 0 to 3.
+    #[inline]
+    #[must_use]
+    pub const fn mirrored(self, width: u8, height: u8, image: usize) -> Self {
+        let x = if image & 1 == 0 { self.x } else { (width - 1).wrapping_sub(self.x) };
+        let y = if image & 2 == 0 { self.y } else { (height - 1).wrapping_sub(self.y) };
+        if image & 4 != 0 && width == height { Self::new(y, x) } else { Self::new(x, y) }
+    }
+
     /// Reads cells written `x,y` and separated by white space, as in `4,4 3,3`.
     pub fn parse_list(text: &str) -> Result<Vec<Self>, ParseCellError> {
         let compact = text.split(',').map(str::trim).collect::<Vec<_>>().join(",");

@@ -1,6 +1,10 @@
 //! Results as one player counts them.
 
-use std::{fmt, ops::AddAssign, str::FromStr};
+use std::{
+    fmt,
+    ops::{AddAssign, SubAssign},
+    str::FromStr,
+};
 
 use serde::Serialize;
 
@@ -117,6 +121,16 @@ impl<T: Into<Wdl>> AddAssign<T> for Wdl {
         self.wins += more.wins;
         self.draws += more.draws;
         self.losses += more.losses;
+    }
+}
+
+impl<T: Into<Wdl>> SubAssign<T> for Wdl {
+    /// No count goes below 0.
+    fn sub_assign(&mut self, fewer: T) {
+        let fewer = fewer.into();
+        self.wins = self.wins.saturating_sub(fewer.wins);
+        self.draws = self.draws.saturating_sub(fewer.draws);
+        self.losses = self.losses.saturating_sub(fewer.losses);
     }
 }
 

@@ -1,6 +1,7 @@
 """uttt.Agent and uttt.run."""
 
 import re
+import shlex
 import signal
 import sys
 from pathlib import Path
@@ -112,3 +113,16 @@ def test_a_built_in_player_keeps_to_a_turns_clock(mock, bot):
 def test_no_proxy_stands_between_it_and_a_server(mock, bot):
     bot(mock.url, http_proxy="nonsense", https_proxy="nonsense", no_proxy="")
     assert mock.accept().hello["client"] == "agent"
+
+
+def test_a_turn_has_the_moves_that_led_to_it_with_the_opening(cli):
+    note = "turn.note(turn.position.history); return turn.position.moves()[0]"
+    Path("bot.py").write_text(BOT.format(body=note))
+    bot = f"run:{shlex.quote(sys.executable)} bot.py"
+    for variant in ("ultimate", "ultimate-sender", "odds-evens"):
+        cli("match", bot, "random", "--games", 2, "--variant", variant, "--move-ms", 60_000, "--out", variant)
+        for game in uttt.read_records(variant):
+            noted = [(ply, note) for ply, note in enumerate(game.notes) if note and len(note) < 1000]
+            assert game.opening_plies and noted
+            assert all(note == str(game.moves[:ply]) for ply, note in noted)
+    assert "[(4, 4), (3, 3)]" in cli("ask", bot, "--moves", "4,4 3,3")

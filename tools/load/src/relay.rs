@@ -29,6 +29,7 @@ pub fn mean_state() -> String {
                 time_left_ms: None,
                 banks_ms: None,
                 increment_ms: None,
+                moves: None,
             };
             texts.extend(serde_json::to_string(&ServerMessage::State(state)));
         }

@@ -15,7 +15,9 @@ use conduct::Conduct;
 use engine::{Bot, Budget};
 pub use finding::Finding;
 use records::PlayedGame;
-use runner::{BotInstance, CAN_INSPECT, Entrant, Host, Lateness, LogFile, SpecError, more_time};
+use runner::{
+    BotInstance, CAN_INSPECT, Entrant, Host, Lateness, LogFile, SpecError, explain_no_openings, more_time,
+};
 use timing::{Timing, describe_timeout};
 use tokio::{select, time::sleep};
 use uttt_core::{
@@ -25,7 +27,7 @@ use uttt_core::{
 
 use crate::{
     error::{Error, Result, UsageError},
-    game::{BotPool, PendingGame, describe_refusal, prepare_all},
+    game::{BotPool, PendingGame, Role, describe_refusal, prepare_all},
     plan::{Plan, Settings},
     standings::{Fault, fault_details},
     stop::Stop,
@@ -77,7 +79,7 @@ pub async fn check(
     let host = Host::new(plan.entrants.clone(), settings.conditions(), None)?;
     let server = host.serve(listen, axum::Router::new(), notify)?;
     let [bot, opponent] = [0, 1].map(|index| {
-        BotPool::new(host.launcher(index, LogFile::default()), &server, settings, false, notify)
+        BotPool::new(host.launcher(index, LogFile::default()), &server, settings, Role::Player, notify)
     });
     let checker = Checker { settings, bot, opponent, sheet };
     let findings = stop.unless_requested(checker.findings()).await;
@@ -96,7 +98,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     async fn findings(&self) -> Result<Vec<Finding>> {
-        prepare_all(std::slice::from_ref(&self.bot), NonZero::<usize>::MIN, false).await?;
+        prepare_all(std::slice::from_ref(&self.bot), NonZero::<usize>::MIN, false, false).await?;
         let start = Instant::now();
         let mut findings = vec![Finding::Good("It starts.".into())];
         let mut games = 0;
@@ -133,6 +135,13 @@ impl Checker<'_> {
                        pipe, as on Windows and under many referees, it is silent: flush after each answer.";
             findings.push(Finding::Warning(why.into()));
         }
+        let launcher = &self.bot.launcher;
+        if launcher.entrant.is_stdio() && self.sheet.moves().is_empty() {
+            findings.push(match launcher.try_openings(self.settings.variant).await? {
+                Some(cause) => Finding::Warning(printable(&explain_no_openings("In a match it", &cause))),
+                None => Finding::Good("It can be led through an opening.".into()),
+            });
+        }
         self.bot.shut_down().await;
         Ok(findings)
     }
@@ -154,7 +163,7 @@ impl Checker<'_> {
         if !CAN_INSPECT || !self.bot.launcher.entrant.is_stdio() {
             return false;
         }
-        let Ok(bot) = BotInstance::launch(&self.bot.launcher, self.bot.server, true).await else {
+        let Ok(bot) = BotInstance::launch(&self.bot.launcher, self.bot.server, None, true).await else {
             return false;
         };
         let opponent = self.opponent_with(ScriptedBot::default());
@@ -180,9 +189,13 @@ impl Checker<'_> {
         conduct: &mut Conduct,
     ) -> Result<Result<PlayedGame, String>> {
         let is_stdio = self.bot.launcher.entrant.is_stdio();
-        let opening = if is_stdio { Scoresheet::new(*self.sheet.start()) } else { self.sheet.clone() };
+        // A CodinGame bot chooses its earlier moves again, but for those of an opening.
+        let mut opening = self.sheet.clone();
+        while is_stdio && opening.moves().len() > self.settings.opening_plies.unwrap_or(0) as usize {
+            opening.undo();
+        }
         let pending = self.pending_game(number, seat, opening);
-        let mut bot = match self.bot.acquire(number).await? {
+        let mut bot = match self.bot.acquire(number, Some(pending.opening_for(seat))).await? {
             Ok(bot) => bot,
             Err(failure) => return Ok(Err(printable(&self.bot.launcher.describe(&failure)))),
         };
@@ -219,7 +232,10 @@ impl Checker<'_> {
         };
         let position = game.sheet.position().to_string();
         let command = pending.reproduction(&game, seat);
-        let details = fault_details(&position, Some(&command), bot.last_output().as_deref());
+        let ply = game.sheet.moves().len();
+        let output = game.evidence.fault_output.as_deref().filter(|_| ply == game.record.moves.len());
+        let output = output.or(game.record.output_at(ply));
+        let details = fault_details(&position, Some(&command), output);
         Ok(Err(format!("{}\n{details}", printable(&what))))
     }
 

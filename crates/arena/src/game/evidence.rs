@@ -6,7 +6,7 @@ use records::{Evidence, PlayedGame};
 use runner::{BotInstance, Launcher, Stage, more_time};
 use server::{FinishedGame, Refused};
 use tokio::time::sleep;
-use uttt_core::{Outcome, Player, Reason, Seats, TimeControl, text::truncate};
+use uttt_core::{Game, Outcome, Player, Reason, Seats, TimeControl, text::truncate};
 
 use crate::error::{Error, Result};
 
@@ -43,7 +43,8 @@ pub(super) async fn collect(
     let sheet = record.replay().map_err(|error| Error::BadRecord(record.id.clone(), error))?;
     let refused =
         Seats::from_fn(|seat| refusals.iter().filter(|refused| refused.player == seat).count() as u32);
-    let usage = Seats::from_fn(|seat| bots[seat].process.as_ref()?.meter().finish_game());
+    let is_late = |seat| sheet.result().is_none() && sheet.position().to_move() == seat;
+    let usage = Seats::from_fn(|seat| bots[seat].process.as_ref()?.meter().finish_game(is_late(seat)));
     let evidence = Evidence {
         refused: unless_empty(refused),
         dropped_lines: unless_empty(Seats::from_fn(|seat| bots[seat].dialogue().dropped_lines)),
@@ -63,11 +64,16 @@ pub(super) async fn collect(
         game.record.fault =
             Some(describe_fault(&game, seat, bots[seat], launchers[seat], refused, control).await);
     }
-    if let Some(bot) = game.record.seat_at_fault().map(|seat| bots[seat]).filter(|bot| bot.process.is_some())
+    if let Some(seat) = game.record.seat_at_fault()
+        && let Some(process) = &bots[seat].process
     {
         // What it wrote just before may still be in the pipe.
         sleep(Duration::from_millis(10)).await;
-        game.evidence.fault_output = bot.last_output();
+        // A program that ended before its first game began has only its start to tell why.
+        let never_played = bots[seat].games_finished == 0 && !game.has_moved(seat);
+        let at_start =
+            || process.output.tail().filter(|_| never_played && game.record.reason == Reason::Disconnect);
+        game.evidence.fault_output = process.output.unmade_move(game.record.moves.len()).or_else(at_start);
     }
     let printed = Player::BOTH.map(|seat| Some(bots[seat].process.as_ref()?.output.finish_game()));
     game.record
@@ -123,6 +129,7 @@ async fn describe_fault(
         },
         (Reason::Disconnect, ..) if let Some(process) = &bot.process => match process.exit_status().await {
             Some(status) => launcher.explain_exit(process, Stage::Playing, Some(status)),
+            None if bot.is_stdio() => "closed its standard output, and went on running".into(),
             None => by_referee,
         },
         _ => by_referee,

@@ -6,4 +6,4 @@ mod pool;
 
 pub(crate) use evidence::describe_refusal;
 pub(crate) use pending::PendingGame;
-pub(crate) use pool::{BotPool, prepare_all};
+pub(crate) use pool::{BotPool, Role, prepare_all};

@@ -1,12 +1,15 @@
 //! Seating two players for a game, and the forfeit of one that does not come.
 
 use records::{BotOrigin, Evidence, PlayedGame};
-use runner::{BotFailure, BotInstance, Cause};
+use runner::{BotFailure, BotInstance, Cause, Opening};
 use server::{FinishedGame, GameSpec, HostError};
 use tokio::select;
 use uttt_core::{Outcome, Player, Reason, Record, Scoresheet, Seats};
 
-use super::{evidence, pool::BotPool};
+use super::{
+    evidence,
+    pool::{BotPool, Role},
+};
 use crate::{
     error::{Error, Result},
     plan::Settings,
@@ -37,7 +40,7 @@ pub(crate) struct PendingGame<'a> {
 
 impl PendingGame<'_> {
     /// Returns `None` if the run was stopped before the game began.
-    pub async fn play(&self, stop: &Stop) -> Result<Option<PlayedGame>> {
+    pub async fn play(mut self, stop: &Stop) -> Result<Option<PlayedGame>> {
         let mut game = self.play_or_forfeit(stop).await?;
         if let Some(game) = &mut game {
             game.evidence.bots = Some(Seats::from_fn(|seat| self.origin(seat)));
@@ -51,11 +54,12 @@ impl PendingGame<'_> {
         BotOrigin {
             shuffle_seed: is_shuffled.then(|| self.seeds[seat].to_string()),
             sandboxed: self.settings.sandbox.is_some() && entrant.is_program(),
+            no_openings: !self.pools[seat].takes_openings.get(),
             ..entrant.origin()
         }
     }
 
-    async fn play_or_forfeit(&self, stop: &Stop) -> Result<Option<PlayedGame>> {
+    async fn play_or_forfeit(&mut self, stop: &Stop) -> Result<Option<PlayedGame>> {
         if let Some(game) = self.walkover() {
             return Ok(Some(game));
         }
@@ -69,6 +73,9 @@ impl PendingGame<'_> {
         let mut attempts = 0;
         loop {
             attempts += 1;
+            if self.pools.iter().any(|(_, pool)| !pool.takes_openings.get()) {
+                self.drop_opening();
+            }
             let Some(bots) = stop.unless_requested(self.acquire_bots()).await else { return Ok(None) };
             let attended = match bots? {
                 Ok(mut bots) => {
@@ -82,6 +89,15 @@ impl PendingGame<'_> {
             };
             match attended {
                 Ok(game) => return Ok(Some(game)),
+                // No bot loses a game by its opening. It gets the empty board instead.
+                Err((seat, BotFailure { cause, .. })) if cause.is_disobedience() => {
+                    self.pools[seat].deny_openings(&cause);
+                    attempts = 0;
+                }
+                Err((_, BotFailure { cause: Cause::NotLed { .. }, .. })) if attempts == MAX_ATTEMPTS => {
+                    self.drop_opening();
+                    attempts = 0;
+                }
                 Err((seat, failure)) if attempts == MAX_ATTEMPTS || failure.is_overrun() => {
                     return Ok(Some(self.forfeit(seat, "could not be started again", failure)));
                 }
@@ -90,9 +106,19 @@ impl PendingGame<'_> {
         }
     }
 
+    fn drop_opening(&mut self) {
+        self.opening = Scoresheet::new(*self.opening.start());
+    }
+
+    /// The opening, for the player in `seat`.
+    pub fn opening_for(&self, seat: Player) -> Opening<'_> {
+        Opening { sheet: &self.opening, seat }
+    }
+
     /// One bot's failure does not cancel the wait for the other, which would drop that instance.
     async fn acquire_bots(&self) -> Result<Attended<[BotInstance; 2]>> {
-        let [x, o] = Player::BOTH.map(|seat| self.pools[seat].acquire(self.seeds[seat]));
+        let [x, o] =
+            Player::BOTH.map(|seat| self.pools[seat].acquire(self.seeds[seat], Some(self.opening_for(seat))));
         let (seat, failure, other) = match tokio::try_join!(x, o)? {
             (Ok(x), Ok(o)) => return Ok(Ok([x, o])),
             (Err(failure), o) => (Player::X, failure, o),
@@ -109,7 +135,12 @@ impl PendingGame<'_> {
             Ok(finished) => finished,
             Err(absence) => return Ok(Err(absence)),
         };
-        for (seat, pool) in self.pools.iter().filter(|(_, pool)| !pool.is_yardstick) {
+        if let Some(seat) = finished.record.seat_at_fault()
+            && let Some(cause) = bots[seat.index()].forgot(self.opening_for(seat))
+        {
+            return Ok(Err((seat, BotFailure { cause, output: None })));
+        }
+        for (seat, pool) in self.pools.iter().filter(|(_, pool)| pool.role == Role::Player) {
             if finished.starved[seat] {
                 pool.notice_once("had too little CPU time to play its best; a lower --concurrency may help");
             } else if finished.hit_deadline[seat] && self.settings.time_control.bank_ms == 0 {

@@ -8,7 +8,10 @@ use std::{
 
 use engine::{Bot, Budget, Limits};
 use futures_util::{StreamExt, future::join_all, stream};
-use runner::{BotFailure, BotInstance, EmbeddedServer, Failure, Launcher, PlayerKind, SpecError, timeout};
+use runner::{
+    BotFailure, BotInstance, Cause, EmbeddedServer, Failure, Launcher, Opening, PlayerKind, SpecError,
+    explain_no_openings, timeout,
+};
 use server::{Presence, Ticket};
 use tokio::sync::{Mutex, MutexGuard};
 use uttt_core::Position;
@@ -36,11 +39,22 @@ impl Bot for Untimed {
     }
 }
 
+/// What an entrant is there for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Player,
+    /// A level in a tournament, which fixes the scale. It plays at its published strength whatever the clock says.
+    Anchor,
+    /// The same, but it is there only to measure others.
+    Yardstick,
+}
+
 pub(crate) struct BotPool<'a> {
     pub launcher: Launcher<'a>,
     pub server: &'a EmbeddedServer,
-    /// Whether it is a built-in player that must play at its published strength.
-    pub is_yardstick: bool,
+    pub role: Role,
+    /// False for a CodinGame bot that cannot be led through an opening.
+    pub takes_openings: Cell<bool>,
     settings: &'a Settings,
     notify: &'a dyn Fn(&str),
     idle: RefCell<Vec<BotInstance>>,
@@ -56,13 +70,14 @@ impl<'a> BotPool<'a> {
         launcher: Launcher<'a>,
         server: &'a EmbeddedServer,
         settings: &'a Settings,
-        is_yardstick: bool,
+        role: Role,
         notify: &'a dyn Fn(&str),
     ) -> Self {
         let pool = Self {
             launcher,
             server,
-            is_yardstick,
+            role,
+            takes_openings: Cell::new(true),
             settings,
             notify,
             idle: RefCell::default(),
@@ -86,16 +101,34 @@ impl<'a> BotPool<'a> {
     }
 
     /// Starts the first instance of a program, and says why if it cannot. Other players need nothing.
-    async fn prepare(&self) -> Result<Option<BotFailure>> {
+    async fn prepare(&self, has_openings: bool) -> Result<Option<BotFailure>> {
         if !self.launcher.entrant.is_program() {
             return Ok(None);
         }
-        let tried = match self.acquire(0).await? {
+        let tried = match self.acquire(0, None).await? {
             Ok(bot) => bot.try_out(&self.launcher).await,
             Err(failure) => Err(failure),
         };
-        let failure = tried.map(|bot| self.idle.borrow_mut().extend(bot)).err();
-        Ok(failure.filter(|failure| !failure.is_overrun()))
+        let mut bot = match tried {
+            Ok(bot) => bot,
+            Err(failure) => return Ok(Some(failure).filter(|failure| !failure.is_overrun())),
+        };
+        if has_openings && self.launcher.entrant.is_stdio() && self.takes_openings.get() {
+            // Each game starts a process of its own, to lead it through that game's opening.
+            bot = None;
+            if let Some(cause) = self.launcher.try_openings(self.settings.variant).await? {
+                self.deny_openings(&cause);
+            }
+        }
+        self.idle.borrow_mut().extend(bot);
+        Ok(None)
+    }
+
+    /// Has all its further games start from the empty board, and tells the user why.
+    pub fn deny_openings(&self, cause: &Cause) {
+        if self.takes_openings.replace(false) {
+            (self.notify)(&explain_no_openings(self.launcher.name.as_str(), cause));
+        }
     }
 
     /// Says where a remote player is to connect, unless it has.
@@ -116,9 +149,18 @@ impl<'a> BotPool<'a> {
         if self.is_remote() { Some(self.remote_lock.lock().await) } else { None }
     }
 
-    /// An instance that is ready to play, unless the bot fails to start. `seed` is for a built-in player.
-    pub async fn acquire(&self, seed: u64) -> Result<Result<BotInstance, BotFailure>> {
-        while let Some(bot) = self.pop() {
+    /// An instance that is ready to play, unless the bot fails to start. `seed` is for a built-in player, and
+    /// a CodinGame bot is led through the `opening`.
+    pub async fn acquire(
+        &self,
+        seed: u64,
+        opening: Option<Opening<'_>>,
+    ) -> Result<Result<BotInstance, BotFailure>> {
+        let opening =
+            opening.filter(|opening| self.launcher.entrant.is_stdio() && opening.turns().next().is_some());
+        while opening.is_none()
+            && let Some(bot) = self.pop()
+        {
             let presence = bot.wait_for_late_move(self.late_move_timeout.get()).await;
             if presence == Presence::Ready {
                 return Ok(Ok(bot));
@@ -142,11 +184,11 @@ impl<'a> BotPool<'a> {
                 let spec = spec.clone().with_bank(self.settings.time_control.bank_ms > 0);
                 let bot =
                     spec.build(self.settings.variant, seed, Limits::default()).map_err(SpecError::BuiltIn)?;
-                let bot = if self.is_yardstick { Box::new(Untimed(bot)) } else { bot };
+                let bot = if self.role == Role::Player { bot } else { Box::new(Untimed(bot)) };
                 Ok(Ok(BotInstance::built_in(self.issue_ticket(), bot, spec.uses_clock())))
             }
             PlayerKind::Remote => Err(Error::RemoteLost(self.launcher.name.clone())),
-            _ => Ok(Failure::blame(BotInstance::launch(&self.launcher, self.server, false).await)?),
+            _ => Ok(Failure::blame(BotInstance::launch(&self.launcher, self.server, opening, false).await)?),
         }
     }
 
@@ -184,19 +226,20 @@ impl<'a> BotPool<'a> {
 }
 
 /// Starts every program once. With `forfeit_broken`, one that cannot start forfeits its games, unless none can.
-/// Otherwise the error names them all.
+/// Otherwise the error names them all. If the run `has_openings`, CodinGame bots are tried in one.
 pub(crate) async fn prepare_all(
     pools: &[BotPool<'_>],
     concurrency: NonZero<usize>,
     forfeit_broken: bool,
+    has_openings: bool,
 ) -> Result<()> {
-    let starts = stream::iter(pools).map(|pool| async move { (pool, pool.prepare().await) });
+    let starts = stream::iter(pools).map(|pool| async move { (pool, pool.prepare(has_openings).await) });
     let mut starts = starts.buffered(concurrency.get().max(4));
     let mut broken = Vec::new();
     while let Some((pool, outcome)) = starts.next().await {
         broken.extend(outcome?.map(|failure| (pool, failure)));
     }
-    let sound = pools.iter().filter(|pool| !pool.is_yardstick).count() - broken.len();
+    let sound = pools.iter().filter(|pool| pool.role != Role::Yardstick).count() - broken.len();
     if !broken.is_empty() && (!forfeit_broken || sound == 0) {
         let mut lines: Vec<String> =
             broken.iter().map(|(pool, failure)| pool.launcher.describe(failure)).collect();

@@ -1,32 +1,55 @@
 //! Who plays in a run and under what conditions, settled before any bot starts.
 
+mod openings;
 mod settings;
 
-use engine::Openings;
+use std::path::PathBuf;
+
+pub(crate) use openings::{OpeningList, Openings};
 use protocol::Name;
 use ratings::Sprt;
-use runner::{CAN_INSPECT, Entrant, assign_names};
+use runner::{CAN_INSPECT, Code, Entrant, assign_names};
 pub use settings::{
     CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Settings, default_move_ms,
 };
-use unicode_normalization::UnicodeNormalization;
-use uttt_core::{TimeControl, stable_hash};
 
 use crate::error::{Result, UsageError};
 
-/// The version of a folder: how its run is named, and how its schedule and openings follow from the
-/// settings. It starts every run's name. A release that changes any of these must keep the old way too.
-pub(crate) const FORMAT: u32 = 1;
+/// What a run is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    /// The lead of one player over another.
+    Match,
+    /// The standings of all the players in its folder.
+    Tournament,
+    /// One player's rating against the levels.
+    Rate,
+}
 
-/// What sets a way of scheduling apart in a run's name. A round robin has the default.
-#[derive(Clone, Default)]
+impl Command {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Match => "match",
+            Self::Tournament => "tournament",
+            Self::Rate => "rate",
+        }
+    }
+}
+
+/// What sets a way of scheduling apart.
+#[derive(Clone, Copy)]
 pub struct Method {
-    /// Words of its own, each with a space in front.
-    pub tag: String,
+    pub command: Command,
     /// The index of the entrant that meets all others.
     pub tested: Option<usize>,
     /// The sequential test, which the records and the standings tell of too.
     pub sprt: Option<Sprt>,
+}
+
+impl From<Command> for Method {
+    fn from(command: Command) -> Self {
+        Self { command, tested: None, sprt: None }
+    }
 }
 
 /// Checked settings and players.
@@ -35,10 +58,14 @@ pub struct Plan {
     pub(crate) entrants: Vec<Entrant>,
     /// The entrants' names, in the same order.
     pub(crate) names: Vec<Name>,
+    /// The names in the Unicode spelling in which they were typed.
+    pub(crate) spellings: Vec<String>,
+    /// The entrants' code, as it was when the plan was made.
+    pub(crate) codes: Vec<Option<Code>>,
     pub(crate) opening_plies: u32,
+    pub(crate) opening_list: Option<OpeningList>,
     /// How the plan differs from what was asked for.
     pub(crate) notes: Vec<String>,
-    spellings: Vec<String>,
 }
 
 impl Plan {
@@ -67,53 +94,34 @@ impl Plan {
                 settings.games
             ));
         }
-        let mut opening_plies = settings.opening_plies.unwrap_or(Openings::default_plies(settings.variant));
-        let stdio = entrants.iter().position(Entrant::is_stdio);
-        if let Some(index) = stdio.filter(|_| opening_plies > 0) {
-            opening_plies = 0;
-            notes.push(format!(
-                "This run uses no openings: the CodinGame protocol cannot set up a position for {}.",
-                names[index]
-            ));
-        }
-        Ok(Self { settings, entrants, names, opening_plies, notes, spellings })
+        let Settings { variant, seed, .. } = settings;
+        let opening_plies = settings.opening_plies.unwrap_or(engine::Openings::default_plies(variant));
+        let read = |path: &PathBuf| {
+            OpeningList::read(path, variant, seed).map_err(|why| UsageError::Openings(path.clone(), why))
+        };
+        let opening_list = settings.openings.as_ref().map(read).transpose()?;
+        let codes = entrants.iter().map(|entrant| Code::of(entrant, variant)).collect();
+        Ok(Self { settings, entrants, names, spellings, codes, opening_plies, opening_list, notes })
     }
 
-    /// The name of the run in its records, and then those that it has with the players' names in another Unicode
-    /// spelling. A folder that has any of them holds this run.
-    pub(crate) fn run_names(&self, method: &Method) -> [String; 3] {
-        let composed = self.names.iter().map(Name::to_string).collect();
-        let decomposed = self.names.iter().map(|name| name.as_str().nfd().collect()).collect();
-        [self.spellings.clone(), composed, decomposed].map(|spellings| self.run_name(method, spellings))
-    }
-
-    /// The format and a hash of everything that must be equal for two runs to be the same run.
-    fn run_name(&self, Method { tag, tested, sprt }: &Method, spellings: Vec<String>) -> String {
-        let Settings { variant, games, time_control, seed, codingame, memory_mb, .. } = &self.settings;
-        let TimeControl { move_ms, first_move_ms, margin_ms, bank_ms, increment_ms, .. } = *time_control;
-        // A run without these must keep the name that it has in releases that lack them.
-        let bank = if bank_ms > 0 { format!(" {bank_ms}+{increment_ms}") } else { String::new() };
-        let shuffled = if *codingame { " shuffled" } else { "" };
-        let memory = memory_mb.map(|limit| format!(" {limit}MB")).unwrap_or_default();
-        let mut parts = vec![
-            format!(
-                "{variant} {games} {move_ms} {first_move_ms} {margin_ms} {} {seed}{bank}{shuffled}{memory}{tag}",
-                self.opening_plies
-            ),
-            tested.map(|index| index.to_string()).unwrap_or_default(),
-            sprt.map(|sprt| sprt.to_string()).unwrap_or_default(),
-        ];
-        for (entrant, spelling) in self.entrants.iter().zip(spellings) {
-            let folder = entrant.folder.as_ref().map(|folder| folder.display().to_string());
-            parts.extend([spelling, entrant.kind.to_string(), folder.unwrap_or_default()]);
-        }
-        format!("{FORMAT}-{:016x}", stable_hash(parts))
-    }
-
-    pub(crate) fn openings(&self) -> Result<Openings, UsageError> {
+    /// The openings of its file, or else those of this many random `plies`.
+    pub(crate) fn openings(&self, plies: u32) -> Result<Openings<'_>, UsageError> {
         let Settings { variant, seed, .. } = self.settings;
-        Openings::new(variant, self.opening_plies, seed)
-            .ok_or(UsageError::LongOpening(variant, self.opening_plies))
+        match &self.opening_list {
+            Some(list) => Ok(Openings::Listed(list)),
+            None => engine::Openings::new(variant, plies, seed)
+                .map(Openings::Random)
+                .ok_or(UsageError::LongOpening(variant, plies)),
+        }
+    }
+
+    /// The index of the entrant with this name.
+    pub(crate) fn index(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|known| known.as_str() == name)
+    }
+
+    pub(crate) fn digest(&self, entrant: usize) -> Option<&str> {
+        Some(&self.codes[entrant].as_ref()?.digest)
     }
 
     /// How many pairs of games each pairing has.

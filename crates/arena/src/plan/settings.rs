@@ -35,6 +35,8 @@ pub struct Settings {
     pub time_control: TimeControl,
     /// The random moves that start each game, or `None` for the variant's default.
     pub opening_plies: Option<u32>,
+    /// A file of openings to play in their place.
+    pub openings: Option<PathBuf>,
     /// This decides the openings and the built-in players' choices.
     pub seed: u64,
     /// Whether a CodinGame bot gets the legal moves in a shuffled order, as it does on CodinGame.

@@ -3,6 +3,7 @@
 mod columns;
 mod html;
 mod modules;
+mod namesakes;
 mod page;
 mod replays;
 mod tables;
@@ -13,11 +14,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use namesakes::Namesakes;
 pub(crate) use page::live_page;
 use records::{FoundGame, GAMES_FILE, Reader, csv};
 use replays::Replays;
 pub(crate) use replays::packed_games;
 use store::READER;
+use tempfile::NamedTempFile;
 use uttt_core::text::pluralize;
 
 use crate::{
@@ -34,12 +37,37 @@ pub const REPORT_FILE: &str = "report.html";
 pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Standings> {
     let mut files = Reader::files(paths)?;
     files.extend(paths.iter().flat_map(|path| READER.merged_runs(path)));
-    let mut scorebook = Scorebook::new([], None)?;
-    let mut merger = out.map(|out| Merger::new(out, &files)).transpose()?;
-    let mut notes = READER.visit(&files, |found| match (scorebook.add(&found.game)?, &mut merger) {
-        (true, Some(merger)) => merger.add(&found),
-        _ => Ok(()),
+    // Whether a name stands for several bots is known only at the end, and then all is read again. A pipe cannot be.
+    let temporary = Error::at(Path::new("a temporary file"));
+    let has_pipe = files.iter().any(|file| !file.is_file());
+    let mut copy = has_pipe.then(NamedTempFile::new).transpose().map_err(&temporary)?.map(BufWriter::new);
+    let mut namesakes = Namesakes::default();
+    let mut sum = Sum::new(out, &files)?;
+    let mut notes = READER.visit(&files, |found| {
+        copy.as_mut()
+            .map_or(Ok(()), |copy| writeln!(copy, "{}", found.text.one_line()))
+            .map_err(&temporary)?;
+        namesakes.add(&found.game);
+        if namesakes.names.is_empty() { sum.add(&found) } else { Ok(()) }
     })?;
+    if !namesakes.names.is_empty() {
+        drop(sum);
+        sum = Sum::new(out, &files)?;
+        if let Some(copy) = &mut copy {
+            copy.flush().map_err(&temporary)?;
+            files = vec![copy.get_ref().path().into()];
+        }
+        READER.visit(&files, |mut found| {
+            namesakes.rename(&mut found.game);
+            sum.add(&found)
+        })?;
+        let names = pluralize(namesakes.names.len() as u64, "name");
+        notes.push(format!(
+            "{names} stood for more than one bot. Each has its digest or its version in brackets."
+        ));
+    }
+
+    let Sum { scorebook, merger } = sum;
     let mut standings = scorebook.standings();
     if let missing @ 1.. = scorebook.missing_games() {
         let games = pluralize(missing, "game");
@@ -52,21 +80,49 @@ pub fn report(paths: &[PathBuf], out: Option<&Path>) -> Result<Standings> {
         let places = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
         return Err(Error::NoResults { places, notes: standings.notes });
     }
-    merger.map_or(Ok(()), |merger| merger.finish(&scorebook, &standings))?;
+    merger.map_or(Ok(()), |merger| merger.finish(&scorebook, &namesakes, &standings))?;
     Ok(standings)
 }
 
-/// Writes the report of a run's folder.
-pub(crate) fn write_folder_report(out: &Path, standings: &Standings) -> Result<()> {
+/// The games that have been read, each once.
+struct Sum<'a> {
+    scorebook: Scorebook,
+    merger: Option<Merger<'a>>,
+}
+
+impl<'a> Sum<'a> {
+    fn new(out: Option<&'a Path>, files: &[PathBuf]) -> Result<Self> {
+        Ok(Self {
+            scorebook: Scorebook::new([], None)?,
+            merger: out.map(|out| Merger::new(out, files)).transpose()?,
+        })
+    }
+
+    fn add(&mut self, found: &FoundGame) -> Result<()> {
+        match (self.scorebook.add(&found.game)?, &mut self.merger) {
+            (true, Some(merger)) => merger.add(found),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Writes the report of a run's folder. `standings` are those of all its games, if the run has them.
+pub(crate) fn write_folder_report(out: &Path, standings: Option<Standings>) -> Result<()> {
     let mut replays = Replays::new(out)?;
-    READER.visit(&[out.join(GAMES_FILE)], |found| replays.add(&found.game).map_err(Error::at(out)))?;
-    write_files(out, standings, replays)
+    let mut scorebook = Scorebook::new([], None)?;
+    READER.visit(&[out.join(GAMES_FILE)], |found| {
+        if standings.is_none() {
+            scorebook.add(&found.game)?;
+        }
+        replays.add(&found.game).map_err(Error::at(out))
+    })?;
+    write_files(out, &standings.unwrap_or_else(|| scorebook.standings()), replays)
 }
 
 /// A file that takes the place of another only once it is whole.
 struct AtomicFile {
     path: PathBuf,
-    file: BufWriter<tempfile::NamedTempFile>,
+    file: BufWriter<NamedTempFile>,
 }
 
 impl AtomicFile {
@@ -114,9 +170,10 @@ impl<'a> Merger<'a> {
             .map_err(Error::at(self.out))
     }
 
-    fn finish(self, scorebook: &Scorebook, standings: &Standings) -> Result<()> {
+    fn finish(self, scorebook: &Scorebook, namesakes: &Namesakes, standings: &Standings) -> Result<()> {
         if let Some((merged, _lock)) = self.games {
-            let keep = |found: FoundGame| {
+            let keep = |mut found: FoundGame| {
+                namesakes.rename(&mut found.game);
                 let is_kept = scorebook.contains_record(&found.game)?;
                 if is_kept { Ok(()) } else { Err(Error::Usage(UsageError::OtherGames(merged.path.clone()))) }
             };

@@ -90,9 +90,16 @@ impl Tables<'_> {
         let ends = self.0.players.iter().filter_map(Participant::rated);
         let (min, max) = ends.fold((-1.0_f64, 1.0_f64), |(min, max), r| (min.min(r.low), max.max(r.high)));
         let at = |elo: f64| format!("{:.1}%", 3.0 + 94.0 * (elo - min) / (max - min));
-        let caption = "Elo above the average of the players that games connect, with its 95% interval. Where two bars \
-                       overlap, the order is not certain unless the cross-table has their games in bold.";
-        table(f, "Standings", caption, |f| {
+        let scale = if self.0.is_on_level_scale {
+            "Elo on the scale of the levels"
+        } else {
+            "Elo above the average of the players that games connect"
+        };
+        let caption = format!(
+            "{scale}, with its 95% interval. Where two bars overlap, the order is not certain unless the cross-table \
+             has their games in bold."
+        );
+        table(f, "Standings", &caption, |f| {
             write!(
                 f,
                 r#"<thead><tr><th>Player</th><th class="number">Elo</th><th class="bar">Interval</th>"#
@@ -155,7 +162,7 @@ impl Tables<'_> {
             self.rows(f, MAX_CROSS_TABLE_PLAYERS, |f, place, player| {
                 name(f, Some(place + 1), player)?;
                 for (other_place, other) in crossed().enumerate() {
-                    let results = self.0.pairing(place, other_place).results();
+                    let results = self.0.pairing(place, other_place).results;
                     let percent = results.percent();
                     if results.games() == 0 {
                         write!(f, r#"<td class="cross muted">·</td>"#)?;

@@ -4,11 +4,11 @@ mod live;
 
 use std::{net::SocketAddr, num::NonZero, path::PathBuf, pin::pin, thread, time::Duration};
 
-use engine::Openings;
+use engine::Level;
 use futures_util::{StreamExt, future::join_all, stream::FuturesUnordered};
 use live::LiveView;
 use records::PlayedGame;
-use runner::{Host, LogFile};
+use runner::{Code, Host, LogFile};
 use tokio::{
     select,
     time::{Instant, sleep},
@@ -16,10 +16,10 @@ use tokio::{
 use uttt_core::{Schedule, Seats, text::pluralize};
 
 use crate::{
-    error::Result,
-    folder::RunFolder,
-    game::{BotPool, PendingGame, prepare_all},
-    plan::Plan,
+    error::{Error, Result},
+    folder::{History, RunFolder},
+    game::{BotPool, PendingGame, Role, prepare_all},
+    plan::{Command, Openings, Plan},
     progress::Progress,
     report,
     schedule::{ScheduledGame, Scheduler, Shard},
@@ -55,34 +55,35 @@ pub async fn run(
     notify: &dyn Fn(&str),
     on_progress: &dyn Fn(&Progress),
 ) -> Result<Progress> {
-    let openings = plan.openings()?;
     let method = scheduler.method();
     let listed = plan.names.iter().enumerate().filter(|&(index, _)| !scheduler.is_yardstick(index));
     let mut scorebook = Scorebook::new(listed.map(|(_, name)| name.as_str()), method.sprt)?;
     let mut folder = options.out.as_deref().map(RunFolder::lock).transpose()?;
-    let run_names = plan.run_names(&method);
+    let mut history = History::new(plan, method, folder.as_ref())?;
+    let openings = plan.openings(history.opening_plies())?;
     let mut played = 0;
+    let mut has_every_game = true;
     let take = |game: &PlayedGame| {
-        if scorebook.add(game)? {
+        let own = history.take_in(game)?;
+        if let Some((round, seats)) = own {
             scheduler.add(game);
             played +=
-                u64::from(game.record.schedule.as_ref().is_some_and(|at| options.shard.contains(at.pair)));
+                u64::from(scheduler.pair_of(round, seats).is_some_and(|pair| options.shard.contains(pair)));
+        }
+        // A match or a rating is about its own players, whoever else the folder has.
+        if own.is_some() || method.command == Command::Tournament {
+            scorebook.add(game)?;
+        } else {
+            has_every_game = false;
         }
         Ok(())
     };
-    let adopted = folder.as_mut().map_or(Ok(0), |folder| folder.resume(plan, &run_names, take))?;
-    for note in &plan.notes {
-        notify(note);
-    }
-    if openings.are_decided() {
-        notify("Every opening found is won by force for one side. Each is still played from both.");
-    }
+    folder.as_mut().map_or(Ok(()), |folder| folder.resume(take))?;
 
     scheduler.take_stock(notify);
     let mut run = Run {
         plan,
         scheduler,
-        name: &run_names[adopted],
         options,
         stop,
         notify,
@@ -90,47 +91,37 @@ pub async fn run(
         openings,
         scorebook,
         folder,
+        history,
         played,
         faults_shown: Vec::new(),
     };
-    if let Some(out) = options.out.as_ref().filter(|_| played > 0) {
-        let games = pluralize(played, "game");
-        let start = if run.is_complete() {
-            format!("Nothing new was played: {} already holds all {games} of this run", out.display())
-        } else {
-            format!("Resuming after {games}")
-        };
-        notify(&format!(
-            "{start}. Those are the games of the bots as they were then; to try a changed bot, choose another --out."
-        ));
-    }
-    if !run.is_complete() {
-        run.host().await?;
-    }
-    let progress = run.progress();
-    if let Some((folder, out)) = run.folder.as_mut().zip(options.out.as_ref())
+    run.announce();
+    let hosted = if run.is_complete() { Ok(()) } else { run.host().await };
+    // The games of a bot that has changed since are sound, and get their report.
+    if matches!(hosted, Ok(()) | Err(Error::ChangedInRun { .. }))
+        && let progress = run.progress()
+        && let Some((folder, out)) = run.folder.as_mut().zip(options.out.as_ref())
         && (progress.is_complete || progress.played > 0)
     {
         folder.commit()?;
         if !stop.is_aborted() {
-            report::write_folder_report(out, &progress.standings)?;
+            report::write_folder_report(out, has_every_game.then_some(progress.standings))?;
         }
     }
-    Ok(progress)
+    hosted.map(|()| run.progress())
 }
 
 struct Run<'a> {
     plan: &'a Plan,
     scheduler: &'a mut dyn Scheduler,
-    /// The name of the run in its records.
-    name: &'a str,
     options: &'a Options,
     stop: &'a Stop,
     notify: &'a dyn Fn(&str),
     on_progress: &'a dyn Fn(&Progress),
-    openings: Openings,
+    openings: Openings<'a>,
     scorebook: Scorebook,
     folder: Option<RunFolder>,
+    history: History<'a>,
     played: u64,
     /// The players whose first fault has been reported.
     faults_shown: Vec<String>,
@@ -155,6 +146,41 @@ impl Run<'_> {
         };
         self.scheduler.annotate(&mut progress);
         progress
+    }
+
+    /// Tells the user how the run differs from what they may expect.
+    fn announce(&self) {
+        let notify = self.notify;
+        for note in &self.plan.notes {
+            notify(note);
+        }
+        if matches!(&self.openings, Openings::Random(openings) if openings.are_decided()) {
+            notify("Every opening found is won by force for one side. Each is still played from both.");
+        }
+        let Some(out) = self.options.out.as_ref().filter(|_| self.played > 0) else { return };
+        let games = pluralize(self.played, "game");
+        notify(&if self.is_complete() {
+            format!("Nothing new was played: {} already holds all {games} of this run.", out.display())
+        } else {
+            format!("Resuming after {games}.")
+        });
+        if self.history.lacks_digests() {
+            notify(
+                "An earlier release began this folder, and did not note the bots' code. If a bot has changed since, \
+                 choose another --out.",
+            );
+        }
+    }
+
+    fn role(&self, entrant: usize) -> Role {
+        let is_level = Level::named(&self.plan.entrants[entrant].kind.to_string()).is_some();
+        if self.scheduler.is_yardstick(entrant) {
+            Role::Yardstick
+        } else if is_level && self.scheduler.method().command == Command::Tournament {
+            Role::Anchor
+        } else {
+            Role::Player
+        }
     }
 
     fn warn_of_crowding(&self) {
@@ -183,11 +209,14 @@ impl Run<'_> {
         let pool = |index: usize| {
             let log = options.out.as_ref().map(|out| LogFile::new(out, index, plan.names[index].as_str()));
             let launcher = host.launcher(index, log.unwrap_or_default());
-            BotPool::new(launcher, &server, &plan.settings, self.scheduler.is_yardstick(index), notify)
+            let pool = BotPool::new(launcher, &server, &plan.settings, self.role(index), notify);
+            pool.takes_openings.set(!self.history.without_openings.contains(&index));
+            pool
         };
         let pools: Vec<BotPool<'_>> = (0..plan.entrants.len()).map(pool).collect();
         let play = async {
-            let prepare = prepare_all(&pools, options.concurrency, options.forfeit_broken);
+            let has_openings = !self.openings.get(0).moves().is_empty();
+            let prepare = prepare_all(&pools, options.concurrency, options.forfeit_broken, has_openings);
             if let Some(prepared) = stop.unless_requested(prepare).await {
                 prepared?;
                 // These have been explained just now.
@@ -231,11 +260,10 @@ impl Run<'_> {
                 && let Some(scheduled) =
                     schedule.next_if(|game| game.leg == 1 || !self.scheduler.is_settled(&self.scorebook))
             {
-                let id = format!("{}-{}-{}", self.name, scheduled.pair, scheduled.leg);
-                if !self.scorebook.contains(&id)? {
+                if let Some(place) = self.history.place_for(scheduled)? {
                     free_tables.pop();
                     let game = PendingGame {
-                        id,
+                        id: format!("{}-{}-{}", place.run, place.pair, place.leg),
                         table,
                         opening: self.openings.get(scheduled.round),
                         settings: &plan.settings,
@@ -244,15 +272,15 @@ impl Run<'_> {
                             scheduled.seed(plan.settings.seed, scheduled.seats[seat])
                         }),
                     };
-                    running.push(async move { (scheduled, table, game.play(stop).await) });
+                    running.push(async move { (scheduled, place, table, game.play(stop).await) });
                 }
             }
             select! {
                 finished = running.next() => {
-                    let Some((scheduled, table, game)) = finished else { return Ok(()) };
+                    let Some((scheduled, place, table, game)) = finished else { return Ok(()) };
                     free_tables.push(table);
                     if let Some(mut game) = game? {
-                        self.record(scheduled, &mut game)?;
+                        self.record(scheduled, place, &mut game)?;
                         live.add_game(game);
                     }
                 }
@@ -267,9 +295,18 @@ impl Run<'_> {
         }
     }
 
-    fn record(&mut self, scheduled: ScheduledGame, game: &mut PlayedGame) -> Result<()> {
-        game.record.schedule =
-            Some(Schedule { run: self.name.into(), pair: scheduled.pair, leg: scheduled.leg });
+    fn record(&mut self, scheduled: ScheduledGame, place: Schedule, game: &mut PlayedGame) -> Result<()> {
+        // Either bot may have been started from the new files, so the game is not kept.
+        for (_, &entrant) in scheduled.seats.iter() {
+            if let Some(file) = self.plan.codes[entrant].as_ref().and_then(Code::changed_file) {
+                return Err(Error::ChangedInRun {
+                    name: self.plan.names[entrant].clone(),
+                    file: file.into(),
+                });
+            }
+        }
+        self.history.add(scheduled, game)?;
+        game.record.schedule = Some(place);
         game.evidence.sprt = self.scheduler.method().sprt.map(|sprt| sprt.to_string());
         self.folder.as_mut().map_or(Ok(()), |folder| folder.append(game))?;
         self.scorebook.add(game)?;

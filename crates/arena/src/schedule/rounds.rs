@@ -1,13 +1,15 @@
 //! The same pairings in every round, so that standings are fair at any moment.
 
+use std::collections::HashMap;
+
 use protocol::Name;
 use ratings::Sprt;
-use uttt_core::names::normalize;
+use uttt_core::{Player, Seats, names::normalize};
 
 use super::scheduler::{Games, ScheduledGame, Scheduler};
 use crate::{
     error::{Result, UsageError},
-    plan::{Method, Plan},
+    plan::{Command, Method, Plan},
     standings::Scorebook,
 };
 
@@ -19,17 +21,29 @@ pub struct Rounds {
     /// The pairings, in batches in which nobody plays twice, so that concurrent games seldom need a second
     /// process of one bot.
     batches: Vec<Vec<(usize, usize)>>,
+    /// The place of each pairing in a round, with either entrant first.
+    places: HashMap<(usize, usize), u64>,
     count: u64,
     method: Method,
 }
 
 impl Rounds {
+    fn new(plan: &Plan, batches: Vec<Vec<(usize, usize)>>, method: Method) -> Self {
+        let places =
+            batches.iter().flatten().zip(0..).flat_map(|(&(a, b), place)| [((a, b), place), ((b, a), place)]);
+        Self { places: places.collect(), batches, count: plan.rounds(), method }
+    }
+
+    fn pairings(&self) -> u64 {
+        self.places.len() as u64 / 2
+    }
+
     /// Every entrant meets every other.
     pub fn round_robin(plan: &Plan) -> Self {
         let players = plan.names.len();
         let batch =
             |sum| (0..players).map(|a| (a, (players + sum - a) % players)).filter(|(a, b)| a < b).collect();
-        Self { batches: (0..players).map(batch).collect(), count: plan.rounds(), method: Method::default() }
+        Self::new(plan, (0..players).map(batch).collect(), Command::Tournament.into())
     }
 
     /// The entrant called `wanted` meets each of the others.
@@ -38,23 +52,28 @@ impl Rounds {
         let unknown = || UsageError::NoSuchPlayer { wanted: wanted.into(), known: names.join(", ") };
         let tested = names.iter().position(|name| *name == normalize(wanted.trim())).ok_or_else(unknown)?;
         let batches = (0..names.len()).filter(|&other| other != tested).map(|other| vec![(tested, other)]);
-        let method = Method { tested: Some(tested), ..Method::default() };
-        Ok(Self { batches: batches.collect(), count: plan.rounds(), method })
+        let method = Method { tested: Some(tested), ..Command::Tournament.into() };
+        Ok(Self::new(plan, batches.collect(), method))
     }
 
-    /// A match that ends once `sprt` accepts a hypothesis on the lead of the first entrant over the second.
-    pub fn sequential_test(plan: &Plan, sprt: Sprt) -> Self {
-        Self { method: Method { sprt: Some(sprt), ..Method::default() }, ..Self::round_robin(plan) }
+    /// A match. With `sprt` it ends once that accepts a hypothesis on the lead of the first entrant over the second.
+    pub fn head_to_head(plan: &Plan, sprt: Option<Sprt>) -> Self {
+        Self { method: Method { sprt, ..Command::Match.into() }, ..Self::round_robin(plan) }
     }
 }
 
 impl Scheduler for Rounds {
     fn method(&self) -> Method {
-        self.method.clone()
+        self.method
     }
 
     fn pair_count(&self) -> u64 {
-        self.count * self.batches.iter().flatten().count() as u64
+        self.count * self.pairings()
+    }
+
+    fn pair_of(&self, round: u64, seats: Seats<usize>) -> Option<u64> {
+        let place = self.places.get(&(seats[Player::X], seats[Player::O]))?;
+        (round < self.count).then(|| round * self.pairings() + place)
     }
 
     fn next_games(&self, _concurrency: usize) -> Games {
@@ -84,8 +103,6 @@ impl Scheduler for Rounds {
 mod tests {
     use std::collections::HashSet;
 
-    use uttt_core::Player;
-
     use super::*;
     use crate::Settings;
 
@@ -97,7 +114,9 @@ mod tests {
     #[test]
     fn everyone_meets_everyone_once_a_round_from_each_side() {
         for players in 2..9 {
-            let games: Vec<ScheduledGame> = Rounds::round_robin(&plan(players)).next_games(1).collect();
+            let rounds = Rounds::round_robin(&plan(players));
+            let games: Vec<ScheduledGame> = rounds.next_games(1).collect();
+            assert!(games.iter().all(|game| rounds.pair_of(game.round, game.seats) == Some(game.pair)));
             let meetings: HashSet<_> = games.iter().map(|game| (game.round, game.seats)).collect();
             assert_eq!([games.len(), meetings.len()], [3 * players * (players - 1); 2]);
             assert!(games.iter().all(|game| game.seats[Player::X] != game.seats[Player::O]));

@@ -33,11 +33,14 @@ impl ScheduledGame {
 
 /// Decides the games of a run. The run leaves out those that its folder holds, and those of other shards.
 pub trait Scheduler {
-    /// What it adds to the run's name, so that no folder mixes the games of two schedules.
+    /// What sets it apart from other ways of scheduling.
     fn method(&self) -> Method;
 
     /// The most pairs of games that it has. They are numbered from 0.
     fn pair_count(&self) -> u64;
+
+    /// The number of the pair in which the entrants in `seats` meet in this `round`, if it has that pair.
+    fn pair_of(&self, round: u64, seats: Seats<usize>) -> Option<u64>;
 
     /// The games to play next, of which `concurrency` run at once. It is asked again when all have ended.
     fn next_games(&self, concurrency: usize) -> Games;
@@ -47,7 +50,7 @@ pub trait Scheduler {
         false
     }
 
-    /// Takes in a game that has just ended, or that the folder holds.
+    /// Takes in a game between two entrants that has just ended, or that the folder holds.
     fn add(&mut self, _game: &PlayedGame) {}
 
     /// Does its slow work, at the start and whenever no game runs. `notify` tells the user.

@@ -6,11 +6,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use runner::{Attachment, Cause, Conditions, Entrant, Failure, Guest, Host, Launcher, LogFile, PlayerKind};
+use runner::{
+    Attachment, Cause, Conditions, Entrant, Failure, Guest, Host, Launcher, LogFile, Opening, PlayerKind,
+};
 use tokio::{select, time::sleep};
 use uttt_core::{Cell, Game, Position, Scoresheet, TimeControl, text::pluralize};
 
-use super::examiner::{Examinee, Examiner, earlier_turns};
+use super::examiner::{Examinee, Examiner};
 use crate::{
     error::{Error, Result, UsageError},
     stop::Stop,
@@ -84,7 +86,7 @@ async fn put(launcher: &Launcher<'_>, question: &Question, notify: &dyn Fn(&str)
             "The CodinGame protocol cannot set up a position, so the bot does not know this board. With --moves it would.",
         );
     }
-    if is_stdio && let turns @ 1.. = earlier_turns(sheet).count() {
+    if is_stdio && let turns @ 1.. = (Opening { sheet, seat: sheet.position().to_move() }).turns().count() {
         let turns = pluralize(turns as u64, "earlier turn");
         notify(&format!("The bot first gets its {turns}, each with only the move that it made listed."));
     } else {

@@ -8,9 +8,9 @@ use std::{
 
 use engine::{Bot, Budget, Limits, TurnClock};
 use protocol::{ServerMessage, Setup, State, View};
-use runner::{Cause, Failure, Guest, Launcher, PlayerKind, Reply, SpecError, timeout};
+use runner::{Cause, Failure, Guest, Launcher, Opening, PlayerKind, Reply, SpecError, timeout};
 use tokio::task::spawn_blocking;
-use uttt_core::{Game, Position, Scoresheet, Seats, TimeControl, Variant};
+use uttt_core::{Game, Scoresheet, Seats, TimeControl, Variant};
 
 /// A player that is ready to be asked.
 pub(super) enum Examinee<'a> {
@@ -28,12 +28,6 @@ pub(super) struct Examiner<'a> {
     pub game_id: String,
     /// The number of the last prompt.
     pub turn: u64,
-}
-
-/// Each ply before the end of `sheet` at which the same side was to move, with its position.
-pub(super) fn earlier_turns(sheet: &Scoresheet) -> impl Iterator<Item = (usize, Position)> {
-    let turns = sheet.positions().enumerate().take(sheet.moves().len());
-    turns.filter(|(_, position)| position.to_move() == sheet.position().to_move())
 }
 
 impl<'a> Examiner<'a> {
@@ -59,11 +53,8 @@ impl<'a> Examiner<'a> {
             version: None,
         };
         guest.hear(ServerMessage::Setup(setup)).await?;
-        for (ply, position) in earlier_turns(sheet).filter(|_| self.launcher.entrant.is_stdio()) {
-            let state = self.prompt(sheet, ply, &position);
-            self.in_time(guest.lead(state, ply, sheet.moves()[ply])).await?;
-        }
-        Ok(())
+        let opening = Opening { sheet, seat: sheet.position().to_move() };
+        guest.join(&Some(self.game_id.clone()), opening, self.time_left()).await
     }
 
     /// The player's legal move at the end of `sheet`.
@@ -82,7 +73,7 @@ impl<'a> Examiner<'a> {
                 search.await.map_err(|error| runner::Error::Io(io::Error::from(error)))?
             }
             Examinee::Guest(guest) => {
-                let state = self.prompt(sheet, sheet.moves().len(), &position);
+                let state = self.prompt(sheet);
                 self.in_time(guest.ask(state)).await?
             }
         };
@@ -91,25 +82,28 @@ impl<'a> Examiner<'a> {
         Ok(reply)
     }
 
-    /// The prompt of a server in `position`, which is `ply` moves into `sheet`.
-    fn prompt(&mut self, sheet: &Scoresheet, ply: usize, position: &Position) -> State {
+    /// The prompt of a server at the end of `sheet`.
+    fn prompt(&mut self, sheet: &Scoresheet) -> State {
         self.turn += 1;
         let TimeControl { move_ms, bank_ms, increment_ms, .. } = self.control;
         State {
-            view: View::new(position, sheet.moves()[..ply].last().copied()),
+            view: View::new(sheet.position(), sheet.moves().last().copied()),
             turn: Some(self.turn),
             game_id: Some(self.game_id.clone()),
             time_left_ms: [move_ms, bank_ms].into_iter().filter(|&ms| ms > 0).min(),
             banks_ms: (bank_ms > 0).then_some(Seats::new(bank_ms, bank_ms)),
             increment_ms: (bank_ms > 0).then_some(increment_ms),
+            moves: Some(sheet.moves().to_vec()).filter(|moves| !moves.is_empty()),
         }
     }
 
     /// Any answer may come from a program that has just started, so each gets the time of a first move.
+    fn time_left(&self) -> Option<Duration> {
+        self.control.time_left(None, true).filter(|_| self.is_timed)
+    }
+
     async fn in_time<T>(&self, answer: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
-        let Some(limit) = self.control.time_left(None, true).filter(|_| self.is_timed) else {
-            return answer.await;
-        };
+        let Some(limit) = self.time_left() else { return answer.await };
         let margin = Duration::from_millis(self.control.margin_ms.into());
         timeout(limit + margin, answer).await.ok_or(Cause::Late(limit))?
     }

@@ -13,7 +13,7 @@ use tokio::{
     sync::{mpsc, oneshot, watch},
     task::{JoinHandle, spawn_blocking},
 };
-use uttt_core::{Cell, Player, Position};
+use uttt_core::{Cell, Player, Position, Scoresheet};
 
 use crate::error::Result;
 
@@ -21,13 +21,13 @@ use crate::error::Result;
 pub(super) enum Request {
     /// Any message but a prompt.
     Hear(ServerMessage),
-    /// A prompt, to be [answered](Visit::answer).
-    Move(State),
+    /// A prompt, to be [answered](Visit::answer), and the game so far.
+    Move(State, Box<Scoresheet>),
 }
 
 enum FromClient {
     Message(ServerMessage),
-    Turn(Box<Position>, oneshot::Sender<Option<Reply>>),
+    Turn(Box<Scoresheet>, oneshot::Sender<Option<Reply>>),
     /// The player cannot play the server's variant.
     Unfit(SpecError),
 }
@@ -77,7 +77,7 @@ impl Visit {
                 return Some(chooser(turn));
             }
             let (reply, answer) = oneshot::channel();
-            outbox.send(FromClient::Turn(Box::new(turn.position), reply)).ok()?;
+            outbox.send(FromClient::Turn(Box::new(turn.history.clone()), reply)).ok()?;
             let Reply { cell, note } = answer.blocking_recv().ok()??;
             if let Some(note) = note {
                 turn.note(note);
@@ -116,10 +116,10 @@ impl Visit {
             };
             match received {
                 FromClient::Unfit(why) => self.unfit = Some(why),
-                FromClient::Turn(position, reply) => match self.prompt_for(&position) {
+                FromClient::Turn(game, reply) => match self.prompt_for(game.position()) {
                     Some(prompt) => {
                         self.reply = Some(reply);
-                        return Some(Request::Move(prompt));
+                        return Some(Request::Move(prompt, game));
                     }
                     // Its game has ended. The server waits for an answer, and drops it.
                     None => drop(reply.send(Some(Reply { cell: Cell::new(0, 0), note: None }))),

@@ -5,8 +5,12 @@ use std::fmt;
 use records::PlayedGame;
 use uttt_core::{
     Reason,
-    text::{indent, printable},
+    text::{indent, printable, truncate},
 };
+
+/// How many lines of a bot's last output are shown.
+const FIRST_LINES: usize = 4;
+const LAST_LINES: usize = 12;
 
 /// One fault. `Display` describes it in full, in text that is safe for a terminal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,9 +58,18 @@ pub(crate) fn fault_details(position: &str, command: Option<&str>, output: Optio
         details += &format!("\n  reproduce: {command}");
     }
     if let Some(output) = output {
-        details += &format!("\n  its last output:\n{}", indent(output, "  | "));
+        details += &format!("\n  its last output:\n{}", indent(&abridged(output), "  | "));
     }
     printable(&details)
+}
+
+/// The first lines of `output` and its last, which is where a clue and a traceback's point are.
+fn abridged(output: &str) -> String {
+    let mut lines: Vec<String> = output.lines().map(|line| truncate(line, 240)).collect();
+    if lines.len() > FIRST_LINES + 1 + LAST_LINES {
+        lines.splice(FIRST_LINES..lines.len() - LAST_LINES, ["…".into()]);
+    }
+    lines.join("\n")
 }
 
 impl fmt::Display for Fault {

@@ -25,6 +25,7 @@ struct SummaryJson<'a, R, L> {
 #[derive(Serialize)]
 struct PlayerJson<'a, R> {
     name: &'a str,
+    digest: Option<&'a str>,
     #[serde(flatten)]
     results: Wdl,
     faults: u64,
@@ -67,6 +68,7 @@ struct SprtJson {
 fn player<R>(standing: &Participant, rating: R) -> PlayerJson<'_, R> {
     PlayerJson {
         name: &standing.name,
+        digest: standing.details.digest.as_deref(),
         results: standing.results,
         faults: standing.details.faults,
         broken: standing.details.is_broken,
@@ -118,7 +120,11 @@ pub fn tournament_json(standings: &Standings) -> impl Serialize {
         standings.players[places.clone()].iter().map(|player| player.name.as_str()).collect()
     };
     let groups: Vec<_> = standings.groups.iter().map(names).collect();
-    summary(standings, rated.collect(), json!({ "groups": groups }))
+    summary(
+        standings,
+        rated.collect(),
+        json!({ "groups": groups, "level_scale": standings.is_on_level_scale }),
+    )
 }
 
 /// The standings as `uttt match` gives them, for the first two players entered.

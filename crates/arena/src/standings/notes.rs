@@ -11,6 +11,7 @@ pub(super) struct Irregular {
     pub unpaired: u64,
     pub copies: u64,
     pub clashes: u64,
+    pub replayed: u64,
     pub aborted: u64,
     pub self_play: u64,
 }
@@ -21,7 +22,7 @@ impl Irregular {
             (
                 self.repeats,
                 "game",
-                "repeated another move for move. Repeats count in the score, but narrow no interval.",
+                "followed the line of another. Such repeats count in the score, but narrow no interval.",
             ),
             (
                 self.unpaired,
@@ -34,6 +35,7 @@ impl Irregular {
                 "record",
                 "had the id of a different game, and did not count. Give each run its own --seed.",
             ),
+            (self.replayed, "game", "had been played in another shard too, and counted once."),
             (self.aborted, "game", "had no result, and did not count."),
             (self.self_play, "game", "had one name on both sides, and did not count."),
         ];
@@ -53,6 +55,9 @@ impl Standings {
 pub(super) fn player_notes(player: &Participant) -> Vec<String> {
     let name = &player.name;
     let mut notes = Vec::new();
+    if player.details.no_openings {
+        notes.push(format!("{name} could not be led through openings, and played from the empty board."));
+    }
     if player.details.retries > 0 {
         let answers = pluralize(player.details.retries, "refused answer");
         notes.push(format!("{name} played on after {answers}; `uttt check` explains them."));

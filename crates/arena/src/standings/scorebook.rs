@@ -1,19 +1,23 @@
 //! Adding up games, one at a time.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    hash::Hash,
+};
 
-use ratings::{Decision, Pairing, Pairs, Sprt, Trial};
-use records::{PlayedGame, is_broken, rate_groups};
-use uttt_core::{Outcome, Player};
+use engine::Level;
+use ratings::{Decision, Pairing, Sprt, Trial};
+use records::{PlayedGame, count_repeat, is_broken, rate_groups};
+use uttt_core::{Outcome, Player, Record, Schedule, Variant};
 
 use super::{
-    encounter::Encounter,
+    encounter::{Encounter, Start},
     fault::Fault,
     notes::{Irregular, player_notes},
     seen::{SeenSet, hash},
     table::{Participant, SprtStatus, Standings},
 };
-use crate::error::Result;
+use crate::{error::Result, plan::Command};
 
 /// How many of a player's faults are kept whole.
 const MAX_FAULT_EXAMPLES: usize = 3;
@@ -27,13 +31,17 @@ pub struct Scorebook {
     /// The fingerprint and half points of each game whose pair is not yet complete.
     unpaired: HashMap<i64, (i64, usize)>,
     seen: SeenSet,
-    /// For each run, its games so far and the last pair that they reach.
+    /// For each run, its games so far and the number of pairs that they reach into.
     runs: HashMap<i64, (u64, u64)>,
-    variants: BTreeSet<String>,
+    variants: HashSet<Variant>,
     irregular: Irregular,
     /// Whether some game belongs to no pair.
     has_single_games: bool,
+    /// Whether all games are those of `uttt match`.
+    has_only_matches: bool,
     sprt: Option<Sprt>,
+    /// Whether the test was asked for, rather than found in the records.
+    is_test_given: bool,
     /// What the test accepted when it first crossed a bound. Games that were running then cannot undo it.
     pub(crate) decision: Option<Decision>,
     /// How many of the latest pairs repeated an earlier one.
@@ -50,10 +58,12 @@ impl Scorebook {
             unpaired: HashMap::new(),
             seen: SeenSet::new()?,
             runs: HashMap::new(),
-            variants: BTreeSet::new(),
+            variants: HashSet::new(),
             irregular: Irregular::default(),
             has_single_games: false,
+            has_only_matches: true,
             sprt,
+            is_test_given: sprt.is_some(),
             decision: None,
             repeats_in_a_row: 0,
         };
@@ -75,44 +85,48 @@ impl Scorebook {
 
     /// How many games are absent although a later one of their run is here.
     pub fn missing_games(&self) -> u64 {
-        let gap = |&(games, last_pair): &(u64, u64)| {
-            last_pair.saturating_add(1).saturating_mul(2).saturating_sub(games)
-        };
+        let gap = |&(games, pairs): &(u64, u64)| pairs.saturating_mul(2).saturating_sub(games);
         self.runs.values().map(gap).fold(0, u64::saturating_add)
-    }
-
-    /// Whether a record with this id has been added.
-    pub fn contains(&self, id: &str) -> Result<bool> {
-        self.seen.contains(("id", id))
     }
 
     /// Whether this very record has been added, and not just another with its id.
     pub fn contains_record(&self, played: &PlayedGame) -> Result<bool> {
-        self.seen.contains(("record", &played.record.id, records::fingerprint(&played.record)))
+        self.seen.contains(identity(&played.record))
     }
 
-    /// Adds a record, and says whether it was the first with its id.
+    /// Adds a record, and says whether it was the first of its game.
     pub fn add(&mut self, played: &PlayedGame) -> Result<bool> {
         let record = &played.record;
-        let game = records::fingerprint(&played.record);
         if !self.seen.insert(("id", &record.id))? {
             let is_copy = self.contains_record(played)?;
             *(if is_copy { &mut self.irregular.copies } else { &mut self.irregular.clashes }) += 1;
             return Ok(false);
         }
-        self.seen.insert(("record", &record.id, game))?;
-        self.follow_test(played);
+        self.seen.insert(identity(record))?;
+        if !self.is_test_given {
+            self.follow_test(played);
+        }
         if let Some(schedule) = &record.schedule {
-            let (games, last_pair) = self.runs.entry(hash(&schedule.run)).or_default();
-            *games += 1;
-            *last_pair = schedule.pair.max(*last_pair);
+            let (games, pairs) = self.runs.entry(hash(&schedule.run)).or_default();
+            // A run that extends others leaves out the games that they played.
+            if schedule.extends.is_none() {
+                *games += 1;
+                *pairs = schedule.pair.saturating_add(1).max(*pairs);
+            }
+        }
+        // Further players share the schedule out anew, so one shard may play a game that another has.
+        if let Some(Schedule { run, extends, round: Some(round), .. }) = &record.schedule
+            && !self.seen.insert(("place", extends.as_ref().unwrap_or(run), round, &record.players))?
+        {
+            self.irregular.replayed += 1;
+            return Ok(false);
         }
         match record.winner {
             None => self.irregular.aborted += 1,
             Some(_) if record.players[Player::X] == record.players[Player::O] => {
                 self.irregular.self_play += 1
             }
-            Some(outcome) => self.count(played, game, outcome)?,
+            Some(outcome) => self.count(played, outcome)?,
         }
         Ok(true)
     }
@@ -137,31 +151,44 @@ impl Scorebook {
         self.decision = None;
     }
 
-    fn count(&mut self, played: &PlayedGame, game: i64, outcome: Outcome) -> Result<()> {
+    fn count(&mut self, played: &PlayedGame, outcome: Outcome) -> Result<()> {
         let record = &played.record;
         let [x, o] = Player::BOTH.map(|seat| self.index(&record.players[seat]));
-        self.variants.insert(record.variant.to_string());
-        let is_distinct = self.seen.insert(("game", game))?;
-        self.credit(played, outcome, is_distinct, [x, o]);
+        self.variants.insert(record.variant);
+        let command = record.schedule.as_ref().and_then(|schedule| schedule.settings.get("command"));
+        self.has_only_matches &= command.is_some_and(|command| command == Command::Match.as_str());
 
         let (key, first) = if x < o { ((x, o), Player::X) } else { ((o, x), Player::O) };
-        let half_points = outcome.result_for(first).half_points();
+        let (line, result) = (records::fingerprint(record), outcome.result_for(first));
         let pairing = self.pairings.entry(key).or_default();
-        pairing.games.add(2 * half_points, is_distinct);
+        let lines_before = pairing.distinct.games();
+        self.seen.change_results(line, |repeats| count_repeat(&mut pairing.distinct, repeats, result))?;
+        pairing.results += result;
+        pairing.start = Start::of(record);
+        if let Some(seat) = record.seat_at_fault() {
+            pairing.faults[usize::from(seat != first)] += 1;
+        }
+        let is_distinct = pairing.distinct.games() > lines_before;
+        self.credit(played, outcome, is_distinct, [x, o]);
 
         let Some(schedule) = &record.schedule else {
             self.has_single_games = true;
             return Ok(());
         };
         let pair = hash((&schedule.run, schedule.pair, key));
-        let Some((other_leg, other_points)) = self.unpaired.remove(&pair) else {
-            self.unpaired.insert(pair, (game, half_points));
+        let Some((other_line, other_points)) = self.unpaired.remove(&pair) else {
+            self.unpaired.insert(pair, (line, result.half_points()));
             return Ok(());
         };
-        let is_new = self.seen.insert(("pair", game.min(other_leg), game.max(other_leg)))?;
-        pairing.pairs.add(half_points + other_points, is_new);
+        // Each line is evidence in one pair only, whatever other game it is paired with later.
+        let is_new = !self.seen.contains(("paired", line))? && self.seen.insert(("paired", other_line))?;
+        if is_new {
+            self.seen.insert(("paired", line))?;
+        }
+        let pairing = self.pairings.entry(key).or_default();
+        pairing.pairs.add(result.half_points() + other_points, is_new);
         self.repeats_in_a_row = if is_new { 0 } else { self.repeats_in_a_row + 1 };
-        self.decision = self.decision.or_else(|| self.sprt?.decide(pairing.pairs.distinct));
+        self.decision = self.decision.or_else(|| self.sprt?.decide(pairing.pairs));
         Ok(())
     }
 
@@ -173,6 +200,11 @@ impl Scorebook {
             let player = &mut self.players[indices[seat.index()]];
             player.results += outcome.result_for(seat);
             player.distinct_games += u64::from(is_distinct);
+            player.details.level = level_of(played, seat);
+            if let Some(origin) = played.origin(seat) {
+                player.details.digest = player.details.digest.take().or_else(|| origin.digest.clone());
+                player.details.no_openings |= origin.no_openings;
+            }
             if let Some(usage) = played.evidence.usage.and_then(|usage| usage[seat]) {
                 player.details.usage.get_or_insert_default().add(usage, played.thinking_ms(seat.opponent()));
             }
@@ -195,10 +227,13 @@ impl Scorebook {
         let pairing =
             |(&(a, b), encounter): (_, &Encounter)| Pairing { a, b, trials: encounter.trials(trial) };
         let pairings: Vec<_> = self.pairings.iter().map(pairing).collect();
+        let is_a_match = self.has_only_matches && self.players.len() == 2;
+        let variant = self.variants.iter().next().filter(|_| self.variants.len() == 1 && !is_a_match);
+        let pinned = |player: &Participant| player.details.level?.published_rating(*variant?);
         let mut players = Vec::new();
         let mut groups = Vec::new();
         let mut entered = vec![0; self.players.len()];
-        for (group, members) in (1..).zip(rate_groups(self.players.clone(), &pairings, trial)) {
+        for (group, members) in (1..).zip(rate_groups(self.players.clone(), &pairings, trial, pinned)) {
             groups.push(players.len()..players.len() + members.len());
             for mut player in members {
                 player.details.group = group;
@@ -208,21 +243,28 @@ impl Scorebook {
             }
         }
 
-        let total = |count: fn(&Encounter) -> Pairs| {
-            self.pairings.values().map(|pairing| count(pairing).count()).sum()
-        };
-        let games = total(|pairing| pairing.games.all);
-        let distinct_games = total(|pairing| pairing.games.distinct);
-        let unpaired = if trial == Trial::Pair { games - 2 * total(|pairing| pairing.pairs.all) } else { 0 };
-        let tested = self.pairings.get(&(0, 1)).map(|pairing| pairing.pairs.distinct).unwrap_or_default();
+        let total = |count: fn(&Encounter) -> u64| self.pairings.values().map(count).sum::<u64>();
+        let games = total(|pairing| pairing.results.games());
+        let distinct_games = total(|pairing| pairing.distinct.games());
+        let unpaired = if trial == Trial::Pair { games - 2 * total(|it| it.pairs.all.count()) } else { 0 };
+        let tested = self.pairings.get(&(0, 1)).copied().unwrap_or_default();
+        let test = self.sprt.map(|sprt| SprtStatus {
+            sprt,
+            llr: sprt.llr(tested.pairs.distinct),
+            decision: self.decision.filter(|_| !tested.is_about_faults()),
+        });
+        let is_on_level_scale = players.iter().any(|player| pinned(player).is_some());
+        let mut variants: Vec<String> = self.variants.iter().map(Variant::to_string).collect();
+        variants.sort();
         Standings {
             games,
             distinct_games,
             notes: self.notes(&players, games - distinct_games, unpaired),
             players,
             groups,
-            variants: self.variants.iter().cloned().collect(),
-            test: self.sprt.map(|sprt| SprtStatus { sprt, llr: sprt.llr(tested), decision: self.decision }),
+            is_on_level_scale,
+            variants,
+            test,
             pairings: self
                 .pairings
                 .iter()
@@ -241,4 +283,14 @@ impl Scorebook {
         notes.extend(players.iter().flat_map(player_notes));
         notes
     }
+}
+
+/// What tells a record from another with its id.
+fn identity(record: &Record) -> impl Hash {
+    ("record", &record.id, records::fingerprint(record), &record.moves, record.winner)
+}
+
+/// The level that played in `seat`, under whatever name. Outside an arena no other player may have a level's name.
+pub(crate) fn level_of(game: &PlayedGame, seat: Player) -> Option<Level> {
+    Level::named(game.origin(seat).map_or(&game.record.players[seat], |origin| &origin.spec))
 }

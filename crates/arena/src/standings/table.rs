@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
+use engine::Level;
 use ratings::{Decision, Estimate, Pairs, Sprt, Trial};
 use records::Standing;
 
@@ -15,6 +16,12 @@ pub type Participant = Standing<Conduct>;
 pub struct Conduct {
     /// The number of its group, from 1.
     pub group: usize,
+    /// Identifies its code, if that is known.
+    pub digest: Option<String>,
+    /// The level that it is, if it is one.
+    pub(super) level: Option<Level>,
+    /// Whether it is a CodinGame bot that cannot be led through an opening.
+    pub(super) no_openings: bool,
     /// The games that it lost by a fault.
     pub faults: u64,
     /// Whether those are so many that its rating says little of its play.
@@ -56,12 +63,14 @@ pub struct SprtStatus {
 pub struct Standings {
     /// The games that count.
     pub games: u64,
-    /// Those that repeat no other, move for move.
+    /// Those that repeat no other.
     pub distinct_games: u64,
     /// The players, group by group and strongest first.
     pub players: Vec<Participant>,
     /// The places in `players` of each set of players that games connect, largest first.
     pub groups: Vec<Range<usize>>,
+    /// Whether levels among the players fix the scale of the ratings.
+    pub is_on_level_scale: bool,
     /// The variants played.
     pub variants: Vec<String>,
     /// What a reader should know before trusting the figures.

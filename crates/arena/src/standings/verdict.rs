@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-use ratings::{Decision, Estimate, Lead, Sprt};
+use ratings::{Decision, Estimate, Lead, Sprt, Trial, Trials};
 use uttt_core::text::{pluralize, signed};
 
-use super::table::{Participant, SprtStatus, Standings};
+use super::{
+    encounter::Start,
+    table::{Participant, SprtStatus, Standings},
+};
 
 /// A lead smaller than this is not worth the games that it would take to show.
 const MIN_LEAD: f64 = 10.0;
@@ -22,10 +25,57 @@ fn interval(estimate: &Estimate) -> String {
     }
 }
 
-/// What to say in place of a number of games, where most of those played were repeats.
-fn too_many_repeats(games: u64, distinct: u64) -> String {
-    let distinct = pluralize(distinct, "distinct game");
-    format!("the {games} games hold only {distinct}, so it would take more varied openings, not more games")
+/// If the players in places `a` and `b` mostly repeated their games: that, and what would make them vary.
+fn too_many_repeats(standings: &Standings, a: usize, b: usize) -> Option<String> {
+    let pairing = standings.pairing(a, b);
+    let trials = Some(pairing.trials(standings.trial)).filter(Trials::mostly_repeat)?;
+    let distinct = pluralize(pairing.distinct.games(), "distinct game");
+    let pairs = match trials.distinct.count() {
+        pairs if standings.trial == Trial::Pair && 2 * pairs < pairing.distinct.games() => {
+            format!(", which make {}", pluralize(pairs, "pair"))
+        }
+        _ => String::new(),
+    };
+    let unled = [a, b].map(|place| &standings.players[place]).into_iter().filter(|it| it.details.no_openings);
+    let unled: Vec<&str> = unled.map(|player| player.name.as_str()).collect();
+    let remedy = match pairing.start {
+        _ if !unled.is_empty() => {
+            format!(
+                "For openings, make {} play the listed move whenever only one is listed",
+                unled.join(" and ")
+            )
+        }
+        Start::Unscheduled => "Play them with `uttt match`, which gives them openings".into(),
+        Start::Empty => "For openings, leave out --opening-plies 0".into(),
+        Start::EmptyInOldFolder => {
+            "For openings, play them with another --out, and no --opening-plies 0".into()
+        }
+        Start::Listed => "Give --openings a file with more lines".into(),
+        Start::Random => "For more openings, raise --opening-plies".into(),
+    };
+    let games = pairing.results.games();
+    Some(format!("their {games} games hold only {distinct}{pairs}, so more games would add little. {remedy}"))
+}
+
+/// If faults ended too many of the games between the players in places `a` and `b` to compare their play: that, and
+/// what to do. A broken player is simply weaker than one with no faults.
+fn too_many_faults(standings: &Standings, a: usize, b: usize) -> Option<String> {
+    let pairing = standings.pairing(a, b);
+    let [one, other] = [a, b].map(|place| &standings.players[place].name);
+    let [own, others] = pairing.faults;
+    let whose = match pairing.faults {
+        _ if !pairing.is_about_faults() => return None,
+        [0, _] | [_, 0] if is_either_broken(standings, a, b) => return None,
+        [_, 0] => format!("all by {one}"),
+        [0, _] => format!("all by {other}"),
+        _ => format!("{own} by {one} and {others} by {other}"),
+    };
+    Some(format!(
+        "faults ended {} of their {}, {whose}. Mend those first, with `uttt check`. If sound bots are late, raise \
+         --move-ms or lower --concurrency",
+        own + others,
+        pluralize(pairing.results.games(), "game")
+    ))
 }
 
 /// Rounds an estimated number of games up to two digits.
@@ -120,6 +170,9 @@ fn match_verdict(standings: &Standings, a: usize, b: usize) -> String {
     let other = &standings.players[b].name;
     let estimate = standings.lead(a, b);
     let faults = fault_clause(standings, a, b);
+    if let Some(why) = too_many_faults(standings, a, b) {
+        return format!("No verdict between {name} and {other}: {why}.");
+    }
     if estimate.is_decisive() && estimate.open_ended {
         let least = estimate.low.ceil();
         return format!("{name} is stronger than {other}, by at least {least} Elo (95% confidence){faults}.");
@@ -134,15 +187,8 @@ fn match_verdict(standings: &Standings, a: usize, b: usize) -> String {
     if is_either_broken(standings, a, b) {
         return format!("These games do not show whether {name} or {other} plays better{faults}.");
     }
-    let pairing = standings.pairing(a, b);
-    let played = pairing.trials(standings.trial).all.count();
-    let known = pairing.trials(standings.trial).distinct.count();
-    let opening = format!("Too close to call between {name} and {other}");
-    if played >= 2 * known.max(1) {
-        return format!(
-            "{opening}: {}{faults}.",
-            too_many_repeats(pairing.games.all.count(), pairing.games.distinct.count())
-        );
+    if let Some(why) = too_many_repeats(standings, a, b) {
+        return format!("No verdict between {name} and {other}{faults}: {why}.");
     }
     let more = more_games(standings, a, b, estimate.elo);
     let lead = if estimate.elo < MIN_LEAD {
@@ -151,7 +197,7 @@ fn match_verdict(standings: &Standings, a: usize, b: usize) -> String {
         "a lead of that size".into()
     };
     format!(
-        "{opening} ({} Elo for {name}, {}): about {more} more games would show {lead}{faults}.",
+        "Too close to call between {name} and {other} ({} Elo for {name}, {}): about {more} more games would show {lead}{faults}.",
         signed(estimate.elo),
         interval(&estimate)
     )
@@ -181,14 +227,17 @@ fn tournament_verdict(standings: &Standings, group: &Range<usize>) -> String {
     let faults = fault_clause(standings, a, b);
     let gap = first.rating.rating - second.rating.rating;
     let runner_up = &second.name;
-    let repeats = (standings.games >= 2 * standings.distinct_games.max(1))
-        .then(|| too_many_repeats(standings.games, standings.distinct_games));
+    let repeats = too_many_repeats(standings, a, b);
+    if let Some(why) = too_many_faults(standings, a, b) {
+        return format!("{opening}, but there is no verdict between it and {runner_up}: {why}.");
+    }
     if let equals @ 1.. =
         standings.players[b..group.end].iter().take_while(|it| it.rank == first.rank).count()
     {
         let others = if equals == 1 { runner_up.clone() } else { format!("{equals} others") };
-        let why = repeats.map(|why| format!(": {why}")).unwrap_or_default();
-        return format!("{} and {others} share first place of {}{why}{faults}.", first.name, group.len());
+        let why =
+            repeats.map(|why| format!(". Between {} and {runner_up}, {why}", first.name)).unwrap_or_default();
+        return format!("{} and {others} share first place of {}{faults}{why}.", first.name, group.len());
     }
     if direct.high < 0.0 {
         return format!("{opening}, but the runner-up {runner_up} is ahead in their own games{faults}.");
@@ -207,10 +256,12 @@ fn tournament_verdict(standings: &Standings, group: &Range<usize>) -> String {
             "{opening}, but these games do not show whether it plays better than {runner_up}{faults}."
         );
     }
-    let remedy = repeats.unwrap_or_else(|| {
-        format!("it would take about {} more games between the two", more_games(standings, a, b, gap))
-    });
+    if let Some(why) = repeats {
+        return format!("{opening}, but there is no verdict between it and {runner_up}{faults}: {why}.");
+    }
     format!(
-        "{opening}, but its lead of {gap:.0} Elo over {runner_up} is too close to call: {remedy}{faults}."
+        "{opening}, but its lead of {gap:.0} Elo over {runner_up} is too close to call: it would take about {} more \
+         games between the two{faults}.",
+        more_games(standings, a, b, gap)
     )
 }

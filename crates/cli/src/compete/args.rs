@@ -23,10 +23,13 @@ pub struct ArenaArgs {
     /// Random moves that start each game [default: 4, or 2 on boards of under 49 cells]
     #[arg(long, value_name = "N")]
     opening_plies: Option<u32>,
+    /// Play these openings in place of random ones: one on each line, as in 4,4 3,3
+    #[arg(long, value_name = "FILE", conflicts_with = "opening_plies")]
+    openings: Option<PathBuf>,
     /// Games at once [default: one fewer than the cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     concurrency: Option<u16>,
-    /// Keep the games, standings.csv, report.html and the bots' output here, and resume from it
+    /// Keep the games, standings.csv, report.html and the bots' output here, and resume from it or add to it
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Let an entry that cannot start forfeit its games, and the others play on
@@ -46,7 +49,12 @@ impl ArenaArgs {
     /// Settings with these flags, and nothing else set.
     pub fn settings(&self, default_games: u32) -> Settings {
         let games = self.games.unwrap_or(default_games);
-        Settings { games, opening_plies: self.opening_plies, ..self.conditions.settings() }
+        Settings {
+            games,
+            opening_plies: self.opening_plies,
+            openings: self.openings.clone(),
+            ..self.conditions.settings()
+        }
     }
 
     pub fn options(&self) -> Options {

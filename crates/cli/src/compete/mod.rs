@@ -103,6 +103,9 @@ pub enum Command {
         /// Ask about the position after these moves, each x,y from 0: "4,4 3,3"
         #[arg(long, value_name = "MOVES")]
         moves: Option<String>,
+        /// Lead a CodinGame bot through the first N of those moves, as through an opening
+        #[arg(long, value_name = "N", requires = "moves")]
+        opening_plies: Option<u32>,
         #[command(flatten)]
         conditions: ConditionArgs,
         #[command(flatten)]
@@ -155,11 +158,7 @@ impl Command {
             Self::Match { a, b, sprt, arena } => {
                 let games = if sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };
                 let plan = Plan::new(vec![a, b], arena.settings(games))?;
-                let rounds = match sprt {
-                    Some(sprt) => Rounds::sequential_test(&plan, sprt),
-                    None => Rounds::round_robin(&plan),
-                };
-                compete(&plan, rounds, &arena, Layout::Match)
+                compete(&plan, Rounds::head_to_head(&plan, sprt), &arena, Layout::Match)
             }
             Self::Tournament { players, roster, gauntlet, arena } => {
                 let listed = roster.as_deref().map(arena::read_roster).transpose()?;
@@ -181,8 +180,8 @@ impl Command {
                 }
                 Ok(())
             }
-            Self::Check { player, moves, conditions, listen } => {
-                let settings = conditions.settings();
+            Self::Check { player, moves, opening_plies, conditions, listen } => {
+                let settings = Settings { opening_plies, ..conditions.settings() };
                 let sheet =
                     PositionArgs { variant: Some(settings.variant), moves, ..PositionArgs::default() }
                         .scoresheet()?;

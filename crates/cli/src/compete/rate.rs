@@ -29,7 +29,7 @@ pub struct Args {
     interval: u32,
     /// Give it the proven puzzles in place of games; --games N then takes the first N
     #[arg(long, conflicts_with_all = [
-        "interval", "variant", "codingame", "bank_ms", "opening_plies", "concurrency", "out", "forfeit_broken", "shard",
+        "interval", "variant", "codingame", "bank_ms", "opening_plies", "openings", "concurrency", "out", "forfeit_broken", "shard",
         "listen", "sandbox", "memory_mb",
     ])]
     puzzles: bool,
@@ -52,7 +52,12 @@ impl Args {
         runs::play(&plan, rater, &self.arena, Layout::Rating, |rater, progress| {
             let rating = &rater.rating();
             let mut notes = progress.standings.player_notes();
-            if progress.is_complete && !rating.is_settled {
+            if progress.is_complete && !rating.is_settled && rating.games() >= 2 * rating.distinct_games {
+                notes.push(format!(
+                    "The interval is wider than {}, since most games repeated others. It takes more openings.",
+                    self.interval
+                ));
+            } else if progress.is_complete && !rating.is_settled {
                 notes.push(format!(
                     "The interval is wider than {}, since --games allowed no more.",
                     self.interval

@@ -81,8 +81,11 @@ fn cells(player: &Participant) -> Vec<String> {
     cells
 }
 
-/// The statistics of a match.
+/// The statistics of a match, or the scale of a tournament.
 pub fn figures(standings: &Standings, layout: Layout) -> Vec<String> {
+    if layout == Layout::Tournament && standings.is_on_level_scale {
+        return vec!["The ratings are on the scale of the levels, which keep their published ones.".into()];
+    }
     let (Layout::Match, &[a, b]) = (layout, &standings.entered[..]) else { return Vec::new() };
     let lead = standings.lead(a, b);
     let name = &standings.players[a].name;

@@ -90,7 +90,7 @@ fn one_flag_sets_the_rules_and_the_clock_with_no_margin() {
     dir.json(&format!("match {} random --codingame --games 2 --out m", python("stdio", "bot.py")));
     let game = &dir.games("m")[0];
     assert_eq!([&game["variant"], &game["reason"]], ["ultimate-count", "timeout"]);
-    assert_eq!((&game["move_ms"], game["moves"].as_array().unwrap().len()), (&100.into(), 2));
+    assert_eq!((&game["move_ms"], game["moves"].as_array().unwrap().len()), (&100.into(), 4 + 2));
     assert_contains(game["fault_command"].as_str().unwrap(), "--codingame --seed");
 }
 
@@ -109,7 +109,7 @@ fn the_listed_moves_are_shuffled_by_the_seed_and_a_fault_can_be_reproduced() {
     assert_eq!(games("--codingame --concurrency 3", "b"), shuffled);
     assert_ne!(games("--codingame --seed 2", "c"), shuffled);
     assert_ne!(shuffled[0], shuffled[2]);
-    assert_eq!(games("", "d")[0][0], serde_json::json!([0, 0]));
+    assert_eq!(games("--opening-plies 0", "d")[0][0], serde_json::json!([0, 0]));
 
     let command = dir.games("a")[3]["fault_command"].as_str().unwrap().to_owned();
     assert_contains(&dir.run(command.strip_prefix("uttt ").unwrap()).out, &command);

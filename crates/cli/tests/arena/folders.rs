@@ -1,4 +1,4 @@
-//! Resuming, sharding, and the folders that earlier releases wrote.
+//! Resuming, sharding and adding to a folder.
 
 use std::fs;
 
@@ -7,9 +7,6 @@ use serde_json::Value;
 use crate::support::*;
 
 const TOURNAMENT: &str = "tournament random first next b=random --move-ms 60000";
-
-/// The command that wrote `fixtures/folder-format-1`. Its players have no seed, so all their moves are fixed.
-const FORMAT_1: &str = "tournament a=first b=next c=first --games 4 --move-ms 60000 --out old";
 
 /// A folder's games, but for when, where and by which commands they were played, and what that used.
 fn reproducible_games(dir: &TestDir, folder: &str) -> Vec<Value> {
@@ -98,17 +95,27 @@ fn a_folder_made_with_other_settings_is_refused_and_left_alone() {
     dir.json(&line);
     let torn = dir.read("t/games.jsonl") + "{\"format\":1,";
     dir.write("t/games.jsonl", &torn);
+    dir.write("lines.txt", "4,4\n");
     for (change, expected) in [
-        ("--seed 2", "--seed"),
+        ("--seed 2", "--seed 1"),
         ("--move-ms 5", "--move-ms 60000"),
-        ("--games 4", "--games"),
-        ("ways", "players"),
+        ("--first-move-ms 7", "--first-move-ms 5000"),
+        ("--margin-ms 7", "--margin-ms 50"),
+        ("--bank-ms 900", "--bank-ms 0"),
+        ("--opening-plies 2", "--opening-plies 4"),
+        ("--openings lines.txt", "no --openings"),
+        ("--variant classic", "--variant ultimate"),
+        ("--codingame", "no --codingame"),
+        ("--seed 2 --margin-ms 7", "--margin-ms 50 and --seed 1"),
     ] {
         let output = dir.run(&format!("{line} {change}"));
         assert_eq!(output.code, Some(2));
-        assert_contains(&output.err, "other settings");
-        assert_contains(&output.err, expected);
+        assert_contains(&output.err, &format!("other settings: it has {expected}. "));
     }
+    assert_contains(
+        &dir.run(&format!("rate random --out t {LONG_CLOCK}")).err,
+        "a folder of `uttt tournament`",
+    );
     assert_eq!(dir.read("t/games.jsonl"), torn);
 }
 
@@ -140,74 +147,67 @@ fn repeating_a_finished_run_says_that_nothing_was_played() {
 }
 
 #[test]
-fn a_folder_of_format_1_reports_and_resumes() {
+fn a_folder_with_more_games_equals_a_run_that_had_them_all() {
     let dir = TestDir::new();
-    let stored = fs::read_to_string(format!("{TESTS_DIR}/fixtures/folder-format-1/games.jsonl")).unwrap();
-    dir.write("stored/games.jsonl", &stored);
-    dir.write("old/games.jsonl", stored.lines().take(5).collect::<Vec<_>>().join("\n"));
-    assert_eq!(dir.json("report stored")["games"], 12);
-    assert_eq!(dir.json(FORMAT_1), dir.json("report stored"));
-    assert_eq!(reproducible_games(&dir, "old"), reproducible_games(&dir, "stored"));
-
-    dir.write("old/games.jsonl", stored.replace("\"run\":\"1-", "\"run\":\"2-"));
-    assert_contains(&dir.run(FORMAT_1).err, "a later version of uttt");
-}
-
-const COMPOSED: &str = "Zo\u{eb}";
-const DECOMPOSED: &str = "Zoe\u{308}";
-
-/// With both names decomposed, this wrote `fixtures/folder-format-1-nfd`, whose records spell the name so too.
-fn gauntlet(name: &str, tested: &str) -> String {
-    format!("tournament {name}=first b=next c=first --gauntlet {tested} --games 4 --move-ms 60000 --out old")
-}
-
-#[test]
-fn a_folder_with_a_decomposed_name_resumes_and_reports_in_either_spelling() {
-    let stored = fs::read_to_string(format!("{TESTS_DIR}/fixtures/folder-format-1-nfd/games.jsonl")).unwrap();
-    assert!(stored.contains(DECOMPOSED) && !stored.contains(COMPOSED));
-    let ids = |games: Vec<Value>| games.iter().map(|game| game["id"].clone()).collect::<Vec<_>>();
-    for (name, tested) in [(DECOMPOSED, DECOMPOSED), (DECOMPOSED, COMPOSED), (COMPOSED, DECOMPOSED)] {
-        let dir = TestDir::new();
-        dir.write("stored/games.jsonl", &stored);
-        dir.write("old/games.jsonl", stored.lines().take(3).collect::<Vec<_>>().join("\n"));
-        let whole = dir.json("report stored");
-        assert_eq!(results(&whole, COMPOSED)[..3].iter().sum::<u64>(), 8);
-        assert_eq!(dir.json(&gauntlet(name, tested)), whole);
-        assert_eq!(ids(dir.games("old")), ids(dir.games("stored")));
-
-        // The folder holds both spellings by now.
-        assert_contains(&dir.read("old/games.jsonl"), COMPOSED);
-        assert_eq!(dir.json("report old"), whole);
+    for command in [TOURNAMENT, "match random first --sprt 0,1", "rate mcts:iters=6 --concurrency 1"] {
+        let _ = ["whole", "grown"].map(|folder| fs::remove_dir_all(dir.path(folder)));
+        dir.json(&format!("{command} --games 4 --out grown"));
+        let before = dir.read("grown/games.jsonl");
+        let whole = dir.json(&format!("{command} --games 10 --out whole"));
+        assert_eq!(dir.json(&format!("{command} --games 10 --out grown")), whole);
+        assert_eq!(reproducible_games(&dir, "grown"), reproducible_games(&dir, "whole"));
+        assert!(dir.read("grown/games.jsonl").starts_with(&before));
+        assert_eq!(dir.json(&format!("{command} --games 2 --out grown")), whole);
     }
 }
 
 #[test]
-fn a_new_shard_with_a_decomposed_name_belongs_to_the_stored_run() {
+fn players_join_a_folder_and_those_left_off_keep_their_games() {
     let dir = TestDir::new();
-    let stored = format!("{TESTS_DIR}/fixtures/folder-format-1-nfd");
-    dir.json(&format!("{} --shard 2/2", gauntlet(DECOMPOSED, DECOMPOSED)));
-    assert_eq!(dir.json(&format!("report old {}", shell_words::quote(&stored)))["games"], 8);
+    let play = |command: &str| dir.json(&format!("{command} --concurrency 1 --out t {LONG_CLOCK}"));
+    let games = |summary: &Value| ["a", "b", "c"].map(|name| results(summary, name)[..3].iter().sum::<u64>());
+    play("match a=first b=next --games 4");
+    // The last pair is left half played.
+    dir.write("t/games.jsonl", dir.read("t/games.jsonl").split_inclusive('\n').take(3).collect::<String>());
+
+    let joined = play("tournament c=ways b=next a=first --games 4");
+    assert_eq!(joined, dir.json(&format!("tournament a=first b=next c=ways --games 4 {LONG_CLOCK}")));
+    assert_eq!(games(&play("tournament b=next c=ways --games 6")), [8, 10, 10]);
+    let head_to_head = play("match b=next a=first --games 8");
+    assert_eq!(head_to_head, dir.json(&format!("match b=next a=first --games 8 {LONG_CLOCK}")));
+
+    let report = dir.run("report t");
+    assert_eq!(games(&dir.json("report t")), [12, 14, 10]);
+    assert!(!report.out.contains("missing") && !report.out.contains("return game"), "{}", report.out);
+    assert_eq!(dir.read("t/standings.csv").lines().count(), 1 + 3);
+}
+
+#[test]
+fn shards_that_gain_a_player_merge_to_every_game_once() {
+    let dir = TestDir::new();
+    for players in ["first next ways", "first next ways minimax:depth=1"] {
+        for shard in 1..=2 {
+            dir.json(&format!(
+                "tournament {players} --games 4 --shard {shard}/2 --out shards/{shard} {LONG_CLOCK}"
+            ));
+        }
+    }
+    let whole = dir.json(&format!("tournament first next ways minimax:depth=1 --games 4 {LONG_CLOCK}"));
+    assert_eq!(dir.json("report shards"), whole);
+}
+
+#[test]
+fn one_folder_has_the_ratings_of_several_versions() {
+    let dir = TestDir::new();
+    let rate = |player: &str| dir.json(&format!("rate {player} --games 6 --concurrency 1 --out r"));
+    let first = rate("v1=first");
+    assert_eq!(rate("v2=ways")["games"], 6);
+    assert_eq!((rate("v1=first"), dir.games("r").len()), (first, 12));
 }
 
 #[test]
 fn two_spellings_of_a_name_in_a_roster_are_one_name() {
     let dir = TestDir::new();
-    dir.write("list.csv", format!("name,player\n{COMPOSED},random\n{DECOMPOSED},first\n"));
-    assert_contains(
-        &dir.run("tournament --roster list.csv").err,
-        &format!("two players are named {COMPOSED}"),
-    );
-}
-
-#[test]
-fn each_way_of_scheduling_keeps_the_name_under_which_its_folders_resume() {
-    for (line, name) in [
-        ("rate first", "1-b0eeadb15680cd33"),
-        ("tournament random first next --gauntlet next", "1-2fa6760878f455e5"),
-        ("match random first --sprt 0,10", "1-8e991c0532fc0f3e"),
-    ] {
-        let dir = TestDir::new();
-        dir.json(&format!("{line} --games 2 --move-ms 60000 --out m"));
-        assert_eq!(dir.games("m")[0]["id"], format!("{name}-0-0"), "{line}");
-    }
+    dir.write("list.csv", "name,player\nZo\u{eb},random\nZoe\u{308},first\n");
+    assert_contains(&dir.run("tournament --roster list.csv").err, "two players are named Zo\u{eb}");
 }

@@ -5,6 +5,7 @@ mod banks;
 #[cfg(target_os = "linux")]
 mod causes;
 mod check;
+mod code;
 mod codingame;
 #[cfg(target_os = "linux")]
 mod fairness;
@@ -13,6 +14,10 @@ mod folders;
 #[cfg(target_os = "linux")]
 mod limits;
 mod notes;
+mod old_folders;
+mod openings;
+#[cfg(unix)]
+mod output;
 mod players;
 #[cfg(target_os = "linux")]
 mod processes;

@@ -17,7 +17,7 @@ fn word_starting<'a>(text: &'a str, start: &str) -> Option<&'a str> {
 }
 
 #[test]
-fn kinds_mix_and_a_codingame_bot_rules_out_openings() {
+fn kinds_mix_and_all_get_openings() {
     let dir = TestDir::new();
     let ours =
         shell_words::quote(&format!("ours=stdio:{} stdio random", shell_words::quote(UTTT))).into_owned();
@@ -26,13 +26,11 @@ fn kinds_mix_and_a_codingame_bot_rules_out_openings() {
     let output = dir.run(&format!(
         "tournament {socket} {pipes} {ours} random --games 2 --concurrency 1 --out t {LONG_CLOCK}"
     ));
-    assert_contains(&output.err, "uses no openings");
     let games = dir.games("t");
     assert_eq!(games.len(), 12);
-    assert!(games.iter().all(|game| game["opening_plies"] == 0 && game["fault"].is_null()), "{}", output.err);
-    // Where the arena cannot see a bot wait for its input, it first starts one on trial.
-    let trials = usize::from(!cfg!(target_os = "linux"));
-    assert_eq!(["sockets", "pipes"].map(|starts| dir.read(starts).lines().count()), [1, 6 + trials]);
+    assert!(games.iter().all(|game| game["opening_plies"] == 4 && game["fault"].is_null()), "{}", output.err);
+    // A CodinGame bot is started once to see that it can be, and tried in an opening from each side.
+    assert_eq!(["sockets", "pipes"].map(|starts| dir.read(starts).lines().count()), [1, 3 + 6]);
 }
 
 #[test]

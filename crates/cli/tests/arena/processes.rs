@@ -13,7 +13,7 @@ fn survivors(dir: &TestDir) -> usize {
 
 #[test]
 fn no_descendant_outlives_a_finished_run() {
-    for (kind, processes) in [("run", 3), ("stdio", 6)] {
+    for (kind, processes) in [("run", 3), ("stdio", 15)] {
         let dir = TestDir::new();
         dir.json(&format!(
             "match {} random --games 2 --concurrency 1 {LONG_CLOCK}",

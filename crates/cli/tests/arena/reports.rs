@@ -1,15 +1,21 @@
 //! `uttt report`, and the files that it writes.
 
 use serde_json::json;
+use uttt_core::{Game, Player, Position, Scoresheet, Variant};
 
 use crate::support::*;
 
-/// A distinct game for each number, which `winner` wins on time.
+/// A distinct game for each number, which `winner` wins by resignation.
 fn record(number: usize, x: &str, o: &str, winner: u8) -> String {
-    let moves = [[number % 9, number / 9]];
+    let mut sheet = Scoresheet::new(Position::new(Variant::Ultimate, Player::X));
+    // The first move has no mirror image that is itself.
+    for choice in [1, number % 8, number / 8] {
+        sheet.play(sheet.position().moves().nth(choice).unwrap()).unwrap();
+    }
+    let moves = sheet.moves();
     let players = json!({"1": x, "2": o});
     let record = json!({"format": 1, "id": format!("g{number}"), "variant": "ultimate", "players": players,
-                        "starter": 1, "moves": moves, "winner": winner, "reason": "timeout", "later": "field"});
+                        "starter": 1, "moves": moves, "winner": winner, "reason": "resign", "later": "field"});
     format!("{record}\n")
 }
 
@@ -28,7 +34,7 @@ fn records_from_elsewhere_count_as_single_games() {
             .collect::<Vec<_>>(),
     );
     let summary = dir.json("report games.txt --out r");
-    assert_eq!((results(&summary, "ada"), results(&summary, "bob")), ([26, 0, 15, 15], [15, 0, 26, 26]));
+    assert_eq!((results(&summary, "ada"), results(&summary, "bob")), ([26, 0, 15, 0], [15, 0, 26, 0]));
     assert_contains(
         summary["verdict"].as_str().unwrap(),
         "Too close to call between ada and bob (+96 Elo for ada",

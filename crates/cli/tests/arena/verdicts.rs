@@ -1,6 +1,7 @@
 //! What a match claims, and what it does not.
 
-use serde_json::Value;
+use serde_json::{Value, json};
+use uttt_core::{Game, Outcome, Player, Position, Record, Schedule, Scoresheet, Seats, StableRng, Variant};
 
 use crate::support::*;
 
@@ -29,8 +30,8 @@ fn ten_to_nothing_names_the_winner_from_either_side() {
 #[test]
 fn all_draws_are_too_close_to_call() {
     let summary =
-        TestDir::new().json(&format!("match a=perfect b=perfect --variant classic --games 20 {LONG_CLOCK}"));
-    assert_eq!(results(&summary, "a"), [0, 20, 0, 0]);
+        TestDir::new().json(&format!("match a=perfect b=perfect --variant classic --games 10 {LONG_CLOCK}"));
+    assert_eq!(results(&summary, "a"), [0, 10, 0, 0]);
     assert_contains(checked_verdict(&summary), "Too close to call between a and b");
     assert_contains(checked_verdict(&summary), "more games");
     assert_eq!((summary["elo"].to_string(), &summary["los"]), ("0.0".into(), &0.5.into()));
@@ -48,8 +49,11 @@ fn a_single_pair_shows_nothing() {
 fn one_game_played_fifty_times_is_one_game() {
     let summary = TestDir::new().json(&format!("match ways first --opening-plies 0 {LONG_CLOCK}"));
     assert_eq!((&summary["games"], &summary["distinct_games"]), (&100.into(), &2.into()));
-    assert_contains(checked_verdict(&summary), "Too close to call");
-    assert_contains(checked_verdict(&summary), "only 2 distinct games");
+    assert_contains(
+        checked_verdict(&summary),
+        "No verdict between ways and first: their 100 games hold only 2 distinct games",
+    );
+    assert!(checked_verdict(&summary).ends_with("leave out --opening-plies 0."));
     assert!(summary["elo_low"].as_f64() < Some(0.0) && summary["elo_high"].as_f64() > Some(0.0));
 }
 
@@ -136,7 +140,7 @@ fn a_tournament_ranks_its_players_and_gives_all_the_same_openings() {
     let repeats = dir.json(&format!("tournament ways first next --opening-plies 0 --games 20 {LONG_CLOCK}"));
     assert_contains(
         repeats["verdict"].as_str().unwrap(),
-        "too close to call: the 60 games hold only 6 distinct games",
+        "no verdict between it and next: their 20 games hold only 2 distinct games",
     );
 
     let gauntlet = dir.json(&format!("tournament random next first --gauntlet next --games 4 {LONG_CLOCK}"));
@@ -172,4 +176,111 @@ fn equals_share_first_place_and_still_have_columns_of_their_own() {
     let summary = dir.json("tournament a=first b=first c=first --games 4 --out t");
     assert_contains(summary["verdict"].as_str().unwrap(), "a and 2 others share first place of 3");
     assert_contains(&dir.read("t/report.html"), r#"title="b">2</th><th class="cross" title="c">3</th>"#);
+}
+
+/// One leg of a pair that `a` wins. Its first 30 plies follow from `line`, in the mirror image `pair % 8`, and the rest
+/// from `pair`.
+fn won_by_a(pair: u64, leg: u8, line: u64) -> String {
+    let seat = Player::BOTH[usize::from(leg)];
+    let sheets = (0..).map(|attempt| {
+        let mut sheet = Scoresheet::new(Position::new(Variant::Ultimate, Player::X));
+        let mut rngs = [line, 1000 * pair + attempt].map(StableRng::new);
+        while sheet.result().is_none() {
+            let mut moves = sheet.position().moves();
+            sheet
+                .play(moves.nth(rngs[usize::from(sheet.moves().len() >= 30)].below(moves.len())).unwrap())
+                .unwrap();
+        }
+        sheet
+    });
+    let sheet =
+        sheets.take(1000).find(|sheet| sheet.position().outcome() == Some(Outcome::Win(seat))).unwrap();
+    let players = Seats::from_fn(|side| if side == seat { "a" } else { "b" }.into());
+    let mut record = Record::new(format!("{pair}-{leg}"), players, &sheet);
+    record.moves = record.moves.iter().map(|cell| cell.mirrored(9, 9, pair as usize % 8)).collect();
+    record.schedule = Some(Schedule { pair, leg, ..Schedule::default() });
+    let mut record = json!(record);
+    record["sprt"] = "0,50".into();
+    format!("{record}\n")
+}
+
+#[test]
+fn other_endings_mirror_images_and_new_combinations_are_no_new_evidence() {
+    let report = |lines: fn(u64) -> [u64; 2]| {
+        let dir = TestDir::new();
+        let pairs =
+            (0..48).flat_map(|pair| [0, 1].map(|leg| won_by_a(pair, leg, lines(pair)[usize::from(leg)])));
+        dir.write("games.jsonl", pairs.collect::<String>());
+        let summary = dir.json("report games.jsonl");
+        let is_open = player(&summary, "a")["rating_low"].as_f64() < Some(0.0);
+        (
+            summary["distinct_games"].as_u64().unwrap(),
+            is_open,
+            summary["verdict"].as_str().unwrap().to_owned(),
+        )
+    };
+    let (distinct, is_open, verdict) = report(|pair| [pair, 100 + pair]);
+    assert!(distinct == 96 && !is_open && verdict.contains("accepts H1"), "{verdict}");
+    for (lines, expected) in [
+        ((|_| [1, 2]) as fn(u64) -> [u64; 2], 2),
+        (|pair| [pair % 4, 100 + pair / 4], 16),
+        (|pair| [1, 100 + pair], 49),
+    ] {
+        let (distinct, is_open, verdict) = report(lines);
+        assert!(distinct == expected && is_open, "{distinct}: {verdict}");
+        assert!(verdict.starts_with("No verdict") && verdict.ends_with("is undecided."), "{verdict}");
+    }
+}
+
+#[test]
+fn bots_that_vary_freely_need_no_openings_on_a_large_board_or_a_small_one() {
+    for players in
+        ["level:3 level:2", "level:3 level:1 --variant classic", "level:3 level:1 --variant grid:7x6:4"]
+    {
+        let summary = TestDir::new().json(&format!("match {players} --opening-plies 0 {LONG_CLOCK}"));
+        assert_contains(checked_verdict(&summary), "level:3 is stronger");
+    }
+}
+
+#[test]
+fn where_faults_end_many_games_they_are_the_story() {
+    let dir = TestDir::new();
+    // Whichever has the first move gives up first.
+    for name in ["a.py", "b.py"] {
+        dir.write(name, stdio_script("", "sys.exit(3) if turn > 5 else print(move)"));
+    }
+    let players = format!("{} {}", python("stdio", "a.py"), python("stdio", "b.py"));
+    for command in ["match", "match --sprt 0,10", "tournament"] {
+        let summary = dir.json(&format!("{command} {players} --games 12 {LONG_CLOCK}"));
+        let verdict = summary["verdict"].as_str().unwrap();
+        assert!(
+            verdict.starts_with("No verdict") && verdict.contains("faults ended 12 of their 12"),
+            "{verdict}"
+        );
+    }
+}
+
+#[test]
+fn levels_put_a_tournament_on_their_scale_and_leave_a_match_its_own_lead() {
+    let dir = TestDir::new();
+    let rating = |summary: &Value, name| {
+        ["rating_low", "rating", "rating_high"].map(|key| player(summary, name)[key].as_f64().unwrap())
+    };
+    // The clock would cut every search of a level short.
+    let summary = dir.json(
+        "tournament four=level:4 level:2 anyone=random --games 40 --move-ms 1 --first-move-ms 1 --out t",
+    );
+    assert_eq!([rating(&summary, "four"), rating(&summary, "level:2")], [[920.0; 3], [310.0; 3]]);
+    let [low, _, high] = rating(&summary, "anyone");
+    assert!(low < 0.0 && 0.0 < high && high < 310.0 && summary["level_scale"] == true, "{summary}");
+    assert_eq!(dir.json("report t"), summary);
+    assert_eq!(rating(&dir.json("tournament random level:2 --games 4"), "level:2"), [310.0; 3]);
+
+    let lead =
+        dir.json(&format!("match level:3 level:2 --games 20 --out m {LONG_CLOCK}"))["elo"].as_f64().unwrap();
+    let report = dir.json("report m");
+    assert!(
+        (rating(&report, "level:3")[1] - lead / 2.0).abs() < 0.02 && report["level_scale"] == false,
+        "{report}"
+    );
 }

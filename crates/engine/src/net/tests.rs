@@ -4,7 +4,6 @@ use super::{weights::WeightsError, *};
 use crate::{
     rng::Rng,
     state::ultimate::moves::{boards, playable, vacant},
-    symmetry,
 };
 
 /// Every position of a few random games.
@@ -70,7 +69,7 @@ fn mirror_images_score_the_same() {
     while let Some(cell) = rng.pick(images[0].moves()) {
         assert!(images.iter().all(|image| net.score(image) == net.score(&images[0])), "{}", images[0]);
         for (view, image) in images.iter_mut().enumerate() {
-            image.play(symmetry::transform(cell, 9, 9, view)).unwrap();
+            image.play(cell.mirrored(9, 9, view)).unwrap();
         }
     }
 }

@@ -99,18 +99,18 @@ fn matchups(players: usize, pairings: &[Pairing], trial: Trial) -> Vec<Matchup> 
     merged.into_iter().filter_map(matchup).collect()
 }
 
-/// Rates players from single games, on the scale of those whose rating is `pinned`, which get no interval.
+/// Rates players on the scale of those whose rating is `pinned`, which get no interval.
 ///
 /// ```
-/// use ratings::{Pairing, anchored_ratings};
+/// use ratings::{Pairing, Trial, anchored_ratings};
 /// use uttt_core::Wdl;
 ///
 /// let pairing = Pairing::of_games(0, 1, Wdl { wins: 7600, draws: 0, losses: 2400 });
-/// let ratings = anchored_ratings(&[None, Some(920.0)], &[pairing]);
+/// let ratings = anchored_ratings(&[None, Some(920.0)], &[pairing], Trial::Game);
 /// assert_eq!([ratings[0].rating.round(), ratings[1].rating], [1120.0, 920.0]);
 /// ```
-pub fn anchored_ratings(pinned: &[Option<f64>], pairings: &[Pairing]) -> Vec<Rating> {
-    let matchups = matchups(pinned.len(), pairings, Trial::Game);
+pub fn anchored_ratings(pinned: &[Option<f64>], pairings: &[Pairing], trial: Trial) -> Vec<Rating> {
+    let matchups = matchups(pinned.len(), pairings, trial);
     // Whether each player has ever gained a point, and ever dropped one.
     let mut has_scored = vec![[false; 2]; pinned.len()];
     for &Matchup { a, b, score, .. } in &matchups {

@@ -71,8 +71,11 @@ fn a_bot_plays_a_level_rather_than_wait_long_for_a_slow_one() {
 #[test]
 fn a_perfect_score_is_a_finite_lead_that_grows_with_the_games() {
     let after = |wins| {
-        anchored_ratings(&[None, Some(920.0)], &[Pairing::of_games(0, 1, Wdl { wins, draws: 0, losses: 0 })])
-            [0]
+        anchored_ratings(
+            &[None, Some(920.0)],
+            &[Pairing::of_games(0, 1, Wdl { wins, draws: 0, losses: 0 })],
+            ratings::Trial::Game,
+        )[0]
     };
     assert!(after(2).low < 920.0 && 920.0 < after(2).rating);
     assert!(after(2).rating < after(40).rating && after(40).rating < 1800.0);

@@ -119,7 +119,7 @@ impl League {
     /// The bots' ratings, which the matchmaker then goes by, as a server's does.
     pub fn fit(&mut self) -> Vec<Rating> {
         let pinned: Vec<_> = (0..self.bots).map(|_| None).chain(LEVELS.map(Some)).collect();
-        let mut ratings = anchored_ratings(&pinned, &self.tallies);
+        let mut ratings = anchored_ratings(&pinned, &self.tallies, ratings::Trial::Game);
         ratings.truncate(self.bots);
         for (bot, rating) in ratings.iter().enumerate() {
             self.matchmaker.set_skill(bot, Skill::fitted(*rating, self.games[bot]), self.now);

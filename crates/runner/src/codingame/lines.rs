@@ -38,15 +38,19 @@ impl Quirk {
     pub(super) fn of(line: &str) -> Option<Self> {
         let line = line.trim_end_matches(['\r', '\n']);
         let words: Vec<&str> = line.split_whitespace().collect();
-        let is_plain = |number: &&str| *number == "0" || !number.starts_with(['+', '-', '0']);
+        let is_plain = |number: &&str| matches!(*number, "0" | "-0") || !number.starts_with(['+', '-', '0']);
+        // Its pattern takes a second trailing space for a message.
+        let trailing = line.len() - line.trim_end().len();
+        let before_message =
+            message(line).map_or(line, |message| &line[..line.trim_end().len() - message.len()]);
         let oddity = if line.starts_with(char::is_whitespace) {
             "a leading space"
-        } else if words.len() == 2 && line.ends_with(char::is_whitespace) {
+        } else if words.len() == 2 && trailing == 1 {
             "a trailing space"
         } else if !words.iter().take(2).all(is_plain) {
             "a sign or a leading zero"
-        } else if !line.starts_with(&words.get(..2)?.join(" ")) {
-            "more than one plain space between the numbers"
+        } else if !before_message.is_ascii() {
+            "a space that is not ASCII"
         } else {
             return None;
         };
@@ -94,6 +98,14 @@ pub enum WrongAnswer {
     Overlong,
     #[error("flooded its standard output with lines that answer no turn")]
     Flood,
+}
+
+impl WrongAnswer {
+    /// The cell that it names, if it does.
+    pub(crate) fn cell(&self) -> Option<Cell> {
+        let &Self::NotListed { row, column, .. } = self else { return None };
+        cell((row, column))
+    }
 }
 
 /// The move in a bot's `line`.
@@ -169,13 +181,13 @@ mod tests {
             (" 1 2\n", "leading space"),
             ("1 2 \n", "trailing space"),
             ("+1 2\n", "sign"),
-            ("1 -0\n", "sign"),
             ("1 02\n", "leading zero"),
-            ("1  2\n", "between"),
-            ("1\t2\n", "between"),
+            ("1\u{a0}2\n", "not ASCII"),
         ] {
             assert!(Quirk::of(line).unwrap().to_string().contains(oddity), "{line:?}");
         }
-        assert_eq!(["0 0\n", "1 2\r\n", "10 2 good  luck \n"].map(Quirk::of), [None, None, None]);
+        for line in ["0 0\n", "1 2\r\n", "10 2 good  luck \n", "1  2\n", "1\t2 \u{e9}\n", "1 2  \n"] {
+            assert_eq!(Quirk::of(line), None);
+        }
     }
 }

@@ -56,7 +56,9 @@ pub(crate) fn explain_exit(
 fn describe_exit(status: Option<ExitStatus>) -> String {
     let code = status.and_then(|status| status.code());
     #[cfg(unix)]
-    if let Some(signal) = code.and_then(|code| nix::sys::signal::Signal::try_from(code - 128).ok()) {
+    if let Some(signal) = status.and_then(|status| std::os::unix::process::ExitStatusExt::signal(&status))
+        && let Ok(signal) = nix::sys::signal::Signal::try_from(signal)
+    {
         use nix::sys::signal::Signal::*;
         let meaning = match signal {
             SIGSEGV | SIGBUS => " (a bad memory access, or a stack overflow)",

@@ -14,6 +14,8 @@ pub enum Lateness {
     Computing,
     /// It sleeps for a set time.
     Sleeping,
+    /// A CodinGame bot has closed its standard output.
+    ClosedOutput,
     /// A CodinGame bot has written this with no line break.
     UnfinishedLine(String),
     /// A CodinGame bot has written this move to its standard error.
@@ -48,6 +50,7 @@ impl fmt::Display for Lateness {
             Self::Answered => f.write_str("It answered too late"),
             Self::Computing => f.write_str("It was still computing"),
             Self::Sleeping => f.write_str("It was in a call to sleep"),
+            Self::ClosedOutput => f.write_str("It had closed its standard output, so no answer could come"),
             Self::UnfinishedLine(text) => {
                 write!(f, "It wrote {:?} with no line break after it", truncate(text, 60))
             }

@@ -1,13 +1,13 @@
 //! Why a command failed, as far as the files that it names show.
 
 use std::{
-    fs::{self, File},
-    io::Read,
+    fs,
     path::{self, Path},
 };
 
 use crate::{
-    command_line::{CommandLine, expand_home, extension, is_script, locate, with_interpreter},
+    code::start_of,
+    command_line::{CommandLine, expand_home, extension, is_script, is_source, locate, with_interpreter},
     shell::RUN_IN_SHELL,
 };
 
@@ -90,19 +90,14 @@ fn missing_file(word: &str, folder: &Path) -> String {
 
 /// What to do with a file that is no program by itself.
 fn way_to_run(file: &str) -> Option<String> {
-    if matches!(extension(file), "c" | "cc" | "cpp" | "cs" | "go" | "java" | "rs") {
+    if is_source(file) {
         return Some("it is source code: compile it, and name the program that comes out".into());
     }
     with_interpreter(file).map(|command| format!("it needs its interpreter: write {command}"))
 }
 
-/// The start of a regular file. A named pipe would keep its reader waiting.
 fn header(file: &Path) -> Vec<u8> {
-    let mut header = Vec::new();
-    if file.is_file() {
-        let _ = File::open(file).and_then(|file| file.take(HEADER_BYTES).read_to_end(&mut header));
-    }
-    header
+    start_of(file, HEADER_BYTES)
 }
 
 fn unrunnable(program: &str, file: &Path, never_ran: bool) -> Option<String> {

@@ -1,6 +1,6 @@
 //! Processes as `/proc` shows them. One that has gone, or belongs to another user, gives `None`.
 
-use std::{fs, net::SocketAddr, time::Duration};
+use std::{fs, net::SocketAddr, os::unix::fs::MetadataExt, time::Duration};
 
 use nix::{libc, time::ClockId, unistd::Pid};
 use procfs::process::{FDTarget, Process, Stat, Syscall};
@@ -118,4 +118,10 @@ pub(crate) fn client_socket(address: SocketAddr, server_port: u16) -> Option<u64
 pub(crate) fn has_socket(process: u32, inode: u64) -> bool {
     let mut descriptors = open(process).and_then(|process| process.fd().ok()).into_iter().flatten().flatten();
     descriptors.any(|open| matches!(open.target, FDTarget::Socket(found) if found == inode))
+}
+
+/// Whether it has the file with this device and inode open.
+pub(crate) fn has_file(process: u32, file: (u64, u64)) -> Option<bool> {
+    let mut open = fs::read_dir(format!("/proc/{process}/fd")).ok()?.flatten();
+    Some(open.any(|link| fs::metadata(link.path()).is_ok_and(|found| (found.dev(), found.ino()) == file)))
 }

@@ -21,4 +21,5 @@ seeing_nothing! {
     fn is_running(Thread) -> bool;
     fn client_socket(SocketAddr, u16) -> Option<u64>;
     fn has_socket(u32, u64) -> bool;
+    fn has_file(u32, (u64, u64)) -> Option<bool>;
 }

@@ -22,6 +22,8 @@ pub struct Meter {
     /// The part of `cpu` that earlier games were charged with, if there were any.
     charged: Option<Duration>,
     off_turn: Duration,
+    /// Whether its last game ended while it was thinking about a move.
+    is_late: bool,
     /// The opponent's turn at the last sample, and each process's CPU time then.
     last_sample: Option<(u64, Vec<(u32, Duration)>)>,
     pub(super) peak_kb: u64,
@@ -60,10 +62,11 @@ impl Meter {
         }
     }
 
-    /// What the bot has computed since its last game counts as off its turn.
+    /// What the bot has computed since its last game counts as off its turn, unless it was finishing a move.
     pub fn start_game(&mut self) {
         self.refresh();
-        self.off_turn = self.charged.map_or(Duration::ZERO, |charged| self.cpu - charged);
+        self.off_turn =
+            self.charged.filter(|_| !self.is_late).map_or(Duration::ZERO, |charged| self.cpu - charged);
         self.last_sample = None;
     }
 
@@ -90,8 +93,9 @@ impl Meter {
         self.last_sample = Some((turn, now));
     }
 
-    /// What the bot used for the game that has just ended, if it could be seen.
-    pub fn finish_game(&mut self) -> Option<Usage> {
+    /// What the bot used for the game that has just ended, if it could be seen. It `is_late` if it was to move.
+    pub fn finish_game(&mut self, is_late: bool) -> Option<Usage> {
+        self.is_late = is_late;
         self.refresh();
         let cpu = self.cpu - self.charged.replace(self.cpu).unwrap_or_default();
         let [cpu_us, cpu_off_turn_us] = [cpu, self.off_turn.min(cpu)].map(|time| time.as_micros() as u64);

@@ -12,6 +12,7 @@ mod spawner;
 mod streams;
 #[cfg(unix)]
 mod supervisor;
+mod transcript;
 
 pub use attachment::Attachment;
 pub(crate) use family::Family;

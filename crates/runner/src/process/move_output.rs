@@ -14,10 +14,12 @@ pub struct MoveOutput(BTreeMap<usize, String>);
 
 impl MoveOutput {
     /// A ply gets more than one piece if an answer is refused.
-    pub(super) fn add(&mut self, ply: usize, bytes: &[u8]) {
-        let text = self.0.entry(ply).or_default();
-        *text += &String::from_utf8_lossy(bytes).replace("\r\n", "\n");
-        keep_end(text, MAX_MOVE_BYTES);
+    pub(super) fn add(&mut self, ply: usize, lines: &str) {
+        if !lines.is_empty() {
+            let text = self.0.entry(ply).or_default();
+            *text += lines;
+            keep_end(text, MAX_MOVE_BYTES);
+        }
     }
 
     /// Cuts the longest texts to one length, so that late moves keep as much as early ones.
@@ -46,6 +48,8 @@ impl MoveOutput {
 fn keep_end(text: &mut String, max_bytes: usize) {
     if text.len() > max_bytes {
         let start = text.ceil_char_boundary(text.len() - max_bytes.saturating_sub(CUT_MARK.len()));
+        // Only a last line that is too long by itself is cut in the middle.
+        let start = start + text[start..].trim_end().find('\n').unwrap_or(0);
         text.replace_range(..start, CUT_MARK);
     }
 }
@@ -57,10 +61,10 @@ mod tests {
     #[test]
     fn a_game_is_bounded_and_every_move_keeps_its_end() {
         let mut output = MoveOutput::default();
-        output.add(0, b"short\r\n");
+        output.add(0, "short\n");
         for ply in 1..40 {
-            output.add(ply, "é".repeat(3000).as_bytes());
-            output.add(ply, format!("end of {ply}\n").as_bytes());
+            output.add(ply, &"é".repeat(3000));
+            output.add(ply, &format!("end of {ply}\n"));
         }
         assert!((1990..=MAX_MOVE_BYTES).contains(&output.at(1).unwrap().len()));
 
@@ -72,5 +76,14 @@ mod tests {
             let text = output.at(ply).unwrap();
             assert!(text.starts_with("…é") && text.ends_with(&format!("éend of {ply}")), "{text}");
         }
+    }
+
+    #[test]
+    fn a_move_is_cut_between_lines() {
+        let mut output = MoveOutput::default();
+        output.add(0, &"a whole line\n".repeat(500));
+        let mut lines = output.at(0).unwrap().lines();
+        assert_eq!(lines.next(), Some(CUT_MARK));
+        assert!(lines.all(|line| line == "a whole line"));
     }
 }

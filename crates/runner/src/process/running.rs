@@ -65,7 +65,8 @@ impl Process {
     ) -> Self {
         let (stdin, stdout, stderr) = child.take_pipes();
         #[cfg(not(unix))]
-        let (streams, stdout) = if streams.is_some() { (Some(stdout), None) } else { (None, stdout) };
+        let (streams, stdout) =
+            if streams.is_some() { (Some(stdout.zip(Some(None))), None) } else { (None, stdout) };
         let streams = streams.and_then(|end| Some(Streams::new(stdin?, end?)));
         let input_inode = streams.as_ref().and_then(Streams::input_inode);
         let streams = streams.map(Arc::new);
@@ -79,6 +80,8 @@ impl Process {
         let end_requested = end.clone();
         let (exited, exit) = watch::channel(None);
         let held_open = streams.clone();
+        #[cfg(unix)]
+        let printed = output.clone();
         tracker.spawn(async move {
             let status = select! {
                 status = child.wait() => status,
@@ -92,6 +95,11 @@ impl Process {
                 timeout(Duration::from_secs(1), &mut drain).await;
                 drain.abort();
             }
+            #[cfg(unix)]
+            let status = match printed.reported_signal() {
+                Some(signal) => Ok(std::os::unix::process::ExitStatusExt::from_raw(signal)),
+                None => status,
+            };
             exited.send_replace(status.ok());
         });
         Self {
@@ -114,6 +122,13 @@ impl Process {
 
     pub(crate) fn has_unread_input(&self) -> bool {
         self.streams.as_ref().is_some_and(|streams| streams.unread() > 0)
+    }
+
+    /// Whether it runs, and none of its processes has the output that it was given to play through.
+    pub(crate) fn has_closed_output(&self) -> bool {
+        let Some(file) = self.streams.as_ref().and_then(|streams| streams.output_file) else { return false };
+        let members = self.family.members(Duration::ZERO);
+        !members.is_empty() && members.into_iter().all(|id| inspect::has_file(id, file) == Some(false))
     }
 
     pub fn meter(&self) -> MutexGuard<'_, Meter> {

@@ -20,10 +20,12 @@ pub(crate) enum OutputKind {
 pub(crate) struct Streams {
     input: Mutex<ChildStdin>,
     output: Mutex<Reader>,
+    /// The device and the inode of the bot's end of its output, where the system tells.
+    pub(super) output_file: Option<(u64, u64)>,
 }
 
-/// The arena's end of a bot's standard output. On Windows there is none until the bot has started.
-pub(super) type OutputEnd = Option<Reader>;
+/// The arena's end of a bot's standard output, and which file the bot's end is. On Windows there is none until the bot has started.
+pub(super) type OutputEnd = Option<(Reader, Option<(u64, u64)>)>;
 
 #[cfg(unix)]
 type Reader = tokio::net::unix::pipe::Receiver;
@@ -73,8 +75,8 @@ impl BotStreams for Streams {
 }
 
 impl Streams {
-    pub(super) fn new(input: ChildStdin, output: Reader) -> Self {
-        Self { input: input.into(), output: output.into() }
+    pub(super) fn new(input: ChildStdin, (output, output_file): (Reader, Option<(u64, u64)>)) -> Self {
+        Self { input: input.into(), output: output.into(), output_file }
     }
 
     /// The number by which the system knows the input's pipe.
@@ -89,10 +91,14 @@ impl Streams {
 /// Both ends of a bot's standard output.
 #[cfg(unix)]
 pub(super) fn open_output(kind: OutputKind) -> io::Result<(OutputEnd, Stdio)> {
+    use std::os::unix::fs::MetadataExt;
+
     let pipe = || io::pipe().map(|(ours, theirs)| (ours.into(), theirs.into()));
     let (ours, theirs) = if kind == OutputKind::Terminal { terminal().or_else(|_| pipe()) } else { pipe() }?;
     rustix::io::ioctl_fionbio(&ours, true)?;
-    Ok((Some(Reader::from_owned_fd_unchecked(ours)?), theirs.into()))
+    let theirs = std::fs::File::from(theirs);
+    let file = theirs.metadata().ok().map(|file| (file.dev(), file.ino()));
+    Ok((Some((Reader::from_owned_fd_unchecked(ours)?, file)), theirs.into()))
 }
 
 #[cfg(not(unix))]

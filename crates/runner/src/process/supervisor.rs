@@ -6,6 +6,7 @@
 
 use std::{
     ffi::OsString,
+    fs::File,
     io::{self, Write},
     os::unix::process::{CommandExt, parent_id},
     process::{self, Command},
@@ -15,13 +16,14 @@ use std::{
 
 use nix::{
     sys::{
-        signal::{SigSet, Signal, kill, killpg},
+        resource::{Resource, setrlimit},
+        signal::{SigHandler, SigSet, Signal, kill, killpg, raise},
         wait::{WaitPidFlag, WaitStatus, waitpid},
     },
     unistd::Pid,
 };
 
-use super::family;
+use super::{family, transcript::SIGNAL_REPORT};
 
 /// The hidden subcommand of `uttt` that calls [`supervise`]: `keep-bot ARENA_PID [--attached] -- PROGRAM ARGS…`.
 pub const SUPERVISOR_COMMAND: &str = "keep-bot";
@@ -45,7 +47,7 @@ fn pid(id: u32) -> Pid {
 }
 
 /// Runs a bot until it exits, its parent `arena` goes, or a signal arrives. Then ends all that the bot
-/// started, and exits with its status as a shell would give it.
+/// started, and ends as the bot did.
 pub fn supervise(arena: u32, is_attached: bool, program: &OsString, arguments: &[OsString]) -> ! {
     let status = run_bot(arena, is_attached, Command::new(program).args(arguments)).unwrap_or_else(|error| {
         let why = if error.kind() == io::ErrorKind::NotFound {
@@ -54,12 +56,39 @@ pub fn supervise(arena: u32, is_attached: bool, program: &OsString, arguments: &
             error.to_string()
         };
         let _ = writeln!(io::stderr(), "cannot run {}: {why}", program.display());
-        127
+        Ending::Exited(127)
     });
-    process::exit(status)
+    match status {
+        Ending::Exited(code) => process::exit(code),
+        Ending::Signalled(signal) => end_by(signal),
+    }
 }
 
-fn run_bot(arena: u32, is_attached: bool, command: &mut Command) -> io::Result<i32> {
+#[derive(Clone, Copy)]
+enum Ending {
+    Exited(i32),
+    Signalled(Signal),
+}
+
+/// An exit status cannot stand for a signal, since a bot may exit with any status itself.
+fn end_by(signal: Signal) -> ! {
+    // The first process in a sandbox cannot signal itself, and the sandbox would make a status of it anyway.
+    if process::id() == 1 {
+        let _ = io::stderr().write_all(format!("{SIGNAL_REPORT}{}\n", signal as i32).as_bytes());
+    } else {
+        let _ = setrlimit(Resource::RLIMIT_CORE, 0, 0);
+        #[cfg(target_os = "linux")]
+        let _ = nix::sys::prctl::set_dumpable(false);
+        #[expect(unsafe_code, reason = "Rust's runtime handles or ignores some signals")]
+        // SAFETY: the default action runs none of this program's code.
+        let _ = unsafe { nix::sys::signal::signal(signal, SigHandler::SigDfl) };
+        let _ = SigSet::from(signal).thread_unblock();
+        let _ = raise(signal);
+    }
+    process::exit(128 + signal as i32)
+}
+
+fn run_bot(arena: u32, is_attached: bool, command: &mut Command) -> io::Result<Ending> {
     let signals = SigSet::from_iter([Signal::SIGCHLD, Signal::SIGTERM, Signal::SIGINT, Signal::SIGHUP]);
     signals.thread_block()?;
     #[cfg(target_os = "linux")]
@@ -86,6 +115,10 @@ fn run_bot(arena: u32, is_attached: bool, command: &mut Command) -> io::Result<i
         command.process_group(0);
     }
     let mut bot = BotProcess { id: pid(command.spawn()?.id()), status: None };
+    // With no other copy open, the arena sees at once when the bot closes its output.
+    if let Ok(nothing) = File::options().write(true).open("/dev/null") {
+        let _ = rustix::stdio::dup2_stdout(nothing);
+    }
     thread::spawn(move || {
         while parent_id() == arena {
             thread::sleep(ARENA_POLL_INTERVAL);
@@ -103,7 +136,7 @@ fn run_bot(arena: u32, is_attached: bool, command: &mut Command) -> io::Result<i
 
 struct BotProcess {
     id: Pid,
-    status: Option<i32>,
+    status: Option<Ending>,
 }
 
 impl BotProcess {
@@ -112,9 +145,9 @@ impl BotProcess {
         loop {
             match waitpid(None, Some(WaitPidFlag::WNOHANG)) {
                 Ok(WaitStatus::StillAlive) => return true,
-                Ok(WaitStatus::Exited(id, code)) if id == self.id => self.status = Some(code),
+                Ok(WaitStatus::Exited(id, code)) if id == self.id => self.status = Some(Ending::Exited(code)),
                 Ok(WaitStatus::Signaled(id, signal, _)) if id == self.id => {
-                    self.status = Some(128 + signal as i32)
+                    self.status = Some(Ending::Signalled(signal))
                 }
                 Ok(_) => {}
                 Err(_) => return false,
@@ -129,7 +162,7 @@ impl BotProcess {
         }
     }
 
-    fn end(mut self) -> i32 {
+    fn end(mut self) -> Ending {
         let start = Instant::now();
         let pause = Duration::from_micros(500);
         self.signal(Signal::SIGTERM);
@@ -144,6 +177,6 @@ impl BotProcess {
             }
             thread::sleep(pause);
         }
-        self.status.unwrap_or(1)
+        self.status.unwrap_or(Ending::Exited(1))
     }
 }

@@ -15,6 +15,8 @@ pub struct GameState {
     pub time_left_ms: Option<u32>,
     /// The banks, and the increment.
     pub banks_ms: Option<(Seats<u32>, u32)>,
+    /// The game so far, for a player who has not been told all of it.
+    pub moves: Option<Box<[Cell]>>,
 }
 
 impl GameState {
@@ -27,6 +29,7 @@ impl GameState {
             time_left_ms: self.time_left_ms,
             banks_ms,
             increment_ms,
+            moves: self.moves.as_deref().map(Vec::from),
         })
     }
 
@@ -47,6 +50,9 @@ impl GameState {
         if let Some((banks_ms, increment_ms)) = &self.banks_ms {
             write_field(out, br#","banks_ms":"#, banks_ms)?;
             write_field(out, br#","increment_ms":"#, increment_ms)?;
+        }
+        if let Some(moves) = &self.moves {
+            write_field(out, br#","moves":"#, moves)?;
         }
         json.push(b'}');
         Ok(json)
@@ -130,6 +136,7 @@ mod tests {
                     record_id: "a \"game\"".into(),
                     time_left_ms: rng.random::<bool>().then(|| rng.random()),
                     banks_ms: rng.random::<bool>().then(|| (Seats::from_fn(|_| rng.random()), rng.random())),
+                    moves: rng.random::<bool>().then(|| sheet.moves().into()),
                 };
                 let json = String::from_utf8(state.to_json().unwrap()).unwrap();
                 assert_eq!(json, serde_json::to_string(&state.to_message()).unwrap());

@@ -10,6 +10,8 @@ use jiff::Timestamp;
 use protocol::{LeagueName, Name};
 use rusqlite::{Connection, Transaction, TransactionBehavior, params};
 
+use tempfile::TempDir;
+
 use super::{
     key::{KeyHash, new_key},
     settings::LeagueSettings,
@@ -67,12 +69,14 @@ type Result<T> = std::result::Result<T, LeagueError>;
 pub struct LeagueAdmin {
     connection: Connection,
     path: PathBuf,
+    /// Holds the copy that is read in place of a database with an older schema.
+    _copy: Option<TempDir>,
 }
 
 impl LeagueAdmin {
     /// Opens the database for a change, making it if need be.
     pub fn create_database(path: &Path) -> Result<Self> {
-        Ok(Self { connection: database::open(path)?, path: path.into() })
+        Ok(Self { connection: database::open(path)?, path: path.into(), _copy: None })
     }
 
     /// Opens the database for a change. One that does not exist is taken for an empty one, and is not made.
@@ -82,17 +86,20 @@ impl LeagueAdmin {
         }
         let mut connection = Connection::open_in_memory()?;
         schema::migrate(&mut connection, &MIGRATIONS)?;
-        Ok(Self { connection, path: path.into() })
+        Ok(Self { connection, path: path.into(), _copy: None })
     }
 
-    /// Opens a database that may be read-only, such as a backup.
+    /// Opens a database that may be read-only, such as a backup. One with an older schema is left as it is, and
+    /// a copy is migrated.
     pub fn open_to_read(path: &Path) -> Result<Self> {
-        match database::open_to_read(path) {
-            Ok(connection) if connection.table_exists(None::<&str>, "leagues")? => {
-                Ok(Self { connection, path: path.into() })
-            }
-            _ => Self::open(path),
+        let Ok(connection) = database::open_to_read(path) else { return Self::open(path) };
+        if schema::version(&connection)? == MIGRATIONS.len() {
+            return Ok(Self { connection, path: path.into(), _copy: None });
         }
+        let folder = TempDir::new().map_err(StoreError::opening(path))?;
+        let copy = folder.path().join("games.db");
+        database::copy_into(&connection, &copy)?;
+        Ok(Self { connection: database::open(&copy)?, path: path.into(), _copy: Some(folder) })
     }
 
     /// Every league, by name.

@@ -1,9 +1,9 @@
 //! One bot's story in a league: its rating over time, whom it has met, and what went wrong.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
-use ratings::{Pairing, Rating, anchored_ratings};
-use records::fingerprint;
+use ratings::{Pairing, Rating, Trial, anchored_ratings};
+use records::{count_repeat, fingerprint};
 use serde::Serialize;
 use uttt_core::{GameResult, Reason, Record, Wdl, text::rounded};
 
@@ -139,20 +139,19 @@ impl Performance<'_> {
             tallies.push(Pairing::of_games(0, pinned.len(), results));
             pinned.push(fit.skill(name, version).map(|skill| skill.rating));
         }
-        anchored_ratings(&pinned, &tallies)[0]
+        anchored_ratings(&pinned, &tallies, Trial::Game)[0]
     }
 }
 
 fn history(fit: &Fit, games: &[RatedGame]) -> Vec<HistoryPoint> {
-    let mut seen = HashSet::new();
+    let mut lines = HashMap::<i64, Wdl>::new();
     let mut versions = HashMap::<&str, Performance<'_>>::new();
     let mut points = Vec::new();
     for (index, game) in games.iter().enumerate() {
         let performance = versions.entry(&game.version).or_default();
         performance.games += 1;
-        if seen.insert(game.fingerprint) {
-            *performance.results.entry([&game.opponent, &game.opponent_version]).or_default() += game.result;
-        }
+        let results = performance.results.entry([&game.opponent, &game.opponent_version]).or_default();
+        count_repeat(results, lines.entry(game.fingerprint).or_default(), game.result);
         let is_last = games.get(index + 1).is_none_or(|next| next.version != game.version);
         let step = (performance.games / HISTORY_STEP).max(2);
         if is_last || performance.games >= performance.games_at_last_point + step {

@@ -9,7 +9,7 @@ use std::{
 
 use engine::Level;
 use protocol::{Name, Version};
-use ratings::{Rating, Skill, anchored_ratings};
+use ratings::{Rating, Skill, Trial, anchored_ratings};
 use records::{
     Standing,
     csv::{self, Cell, Column},
@@ -137,8 +137,8 @@ impl Fit {
     pub fn new(variant: Variant, LeagueResults { entries, tallies }: LeagueResults) -> Self {
         let pin = |entry: &Entry| Level::named(&entry.name)?.published_rating(variant);
         let pinned: Vec<_> = entries.iter().map(pin).collect();
-        let ratings =
-            anchored_ratings(&pinned, &tallies.iter().map(HeadToHead::evidence).collect::<Vec<_>>());
+        let evidence: Vec<_> = tallies.iter().map(HeadToHead::evidence).collect();
+        let ratings = anchored_ratings(&pinned, &evidence, Trial::Game);
         let line = |(entry, rating): (&Entry, Rating)| Standing {
             rating,
             ..unrated(&entry.name, Some(&entry.version))

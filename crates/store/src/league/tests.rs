@@ -130,6 +130,22 @@ fn a_repeated_game_is_counted_but_is_no_evidence() {
 }
 
 #[test]
+fn a_line_is_one_game_however_it_ends_and_in_whatever_order() {
+    let first = wins(Some("open"), "ada", "level:4", 1, 1).remove(0);
+    let mut games = repeats_of(&first, 10);
+    for (image, game) in games.iter_mut().enumerate() {
+        let mut sheet = game.replay().unwrap();
+        sheet.play(sheet.position().moves().cycle().nth(image).unwrap()).unwrap();
+        game.moves = sheet.moves().iter().map(|cell| cell.mirrored(9, 9, image % 8)).collect();
+    }
+    games[0].winner = first.winner.and_then(Outcome::winner).map(|winner| Outcome::Win(winner.opponent()));
+    let [once, varied] = [vec![first], games.clone()].map(|games| standings(games).remove(0));
+    assert_eq!((varied.results.games(), varied.distinct_games, varied.rating), (10, 1, once.rating));
+    games.reverse();
+    assert_eq!(standings(games)[0], varied);
+}
+
+#[test]
 fn forfeits_from_the_empty_board_all_count_however_alike_they_are() {
     let mut forfeit = wins(Some("open"), "level:4", "ada", 1, 1).remove(0);
     forfeit.moves.clear();
@@ -210,12 +226,43 @@ fn a_record_with_fields_of_its_own_called_league_and_versions_is_kept_whole() {
 }
 
 #[test]
-fn the_leagues_of_schema_3_open_whole() {
+fn the_leagues_of_each_schema_open_whole() {
+    for fixture in ["store-schema-3.sqlite", "store-schema-4.sqlite"] {
+        assert_opens_whole(fixture);
+    }
+}
+
+#[test]
+fn the_tallies_of_schema_3_are_counted_again_by_lines() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.db");
+    let mut connection = database::open_unmigrated(&path).unwrap();
+    crate::schema::migrate(&mut connection, &crate::schema::MIGRATIONS[..3]).unwrap();
+    let mut games = repeats_of(&wins(None, "ada", "bob", 1, 1)[0], 8);
+    for (image, game) in games.iter_mut().enumerate() {
+        game.moves = game.moves.iter().map(|cell| cell.mirrored(9, 9, image)).collect();
+        let insert = "INSERT INTO games (id, variant, room, player1, player2, record) VALUES (?, 'ultimate', '', '', '', ?)";
+        connection.execute(insert, [&game.id, &serde_json::to_string(game).unwrap()]).unwrap();
+    }
+    connection
+        .execute_batch("INSERT INTO tallies VALUES ('ultimate', 'ada', 'bob', 8, 0, 0, 8, 0, 0)")
+        .unwrap();
+    drop(connection);
+    let board = Tallies::read(&database::open(&path).unwrap(), Variant::Ultimate).unwrap().fit();
+    assert_eq!((board.players[0].results.wins, board.players[0].distinct_games), (8, 1));
+    assert_eq!(board, leaderboard(games));
+}
+
+fn assert_opens_whole(fixture: &str) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("games.db");
     let testdata = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../testdata");
-    fs::copy(testdata.join("store-schema-3.sqlite"), &path).unwrap();
+    fs::copy(testdata.join(fixture), &path).unwrap();
+    // Reading changes nothing, and gives what the migrated file does.
+    let read = standings_in(&path, "class");
+    assert_eq!(fs::read(&path).unwrap(), fs::read(testdata.join(fixture)).unwrap());
     let connection = database::open(&path).unwrap();
+    assert_eq!(standings_in(&path, "class"), read);
     let members = stored::members(&connection, &"class".parse().unwrap()).unwrap();
     assert!(members.contains(&(KeyHash::of("uttt_1ef4n06zxfc07e4qw94jpky9vh"), "ada".parse().unwrap())));
     let table = standings_in(&path, "class");

@@ -35,6 +35,9 @@ pub struct LevelRating {
     pub(super) level: u8,
     pub(super) off_scale: Option<OffLadder>,
     pub(super) faults: u64,
+    pub(super) digest: Option<String>,
+    /// The games that repeat no other, which are the ones that it rests on.
+    pub distinct_games: u64,
 }
 
 /// As in `1,250`.
@@ -46,7 +49,7 @@ fn grouped(rating: f64) -> String {
 }
 
 impl LevelRating {
-    /// The games that it rests on.
+    /// The games that were played.
     pub fn games(&self) -> u64 {
         self.levels.iter().map(|level| level.results.games()).sum()
     }
@@ -100,6 +103,8 @@ impl LevelRating {
             "rating_high": self.rating.high as i64,
             "level": self.level,
             "games": self.games(),
+            "distinct_games": self.distinct_games,
+            "digest": self.digest,
             "off_scale": off_scale,
             "faults": self.faults,
             "levels": self.levels,

@@ -1,12 +1,12 @@
 //! Which games a bot plays next, and when it has played enough.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use engine::Level;
 use ratings::{Placement, Rung};
-use records::PlayedGame;
+use records::{PlayedGame, count_repeat, fingerprint};
 use runner::{Entrant, PlayerKind};
-use uttt_core::{Player, Variant, Wdl};
+use uttt_core::{Player, Seats, Variant, Wdl};
 
 use super::{
     ladder,
@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    plan::{Method, Plan, Settings},
+    plan::{Command, Method, Plan, Settings},
     progress::Progress,
     schedule::scheduler::{Games, ScheduledGame, Scheduler},
     standings::Scorebook,
@@ -26,12 +26,16 @@ const MIN_LEVELS: usize = 4;
 /// Rates the first entrant of a plan, whose other entrants are the levels, weakest first.
 pub struct Rater {
     player: String,
+    digest: Option<String>,
     variant: Variant,
     width: f64,
     max_pairs: u64,
     /// Weakest first. It may stop short of the upper levels.
     ladder: Vec<Rung>,
     results: [Wdl; 8],
+    /// The same with one game for each line, and each line's results.
+    distinct: [Wdl; 8],
+    lines: HashMap<i64, Wdl>,
     /// For each pair that has begun, the index of its level and how many of its games are played.
     pairs: BTreeMap<u64, (usize, u8)>,
     faults: u64,
@@ -52,11 +56,14 @@ impl Rater {
         let plan = Plan::new([player].into_iter().chain(levels).collect(), settings)?;
         let rater = Self {
             player: plan.names[0].to_string(),
+            digest: plan.digest(0).map(Into::into),
             variant: plan.settings.variant,
             width: width.into(),
             max_pairs: plan.rounds(),
             ladder: ladder::published(plan.settings.variant),
             results: Default::default(),
+            distinct: Default::default(),
+            lines: HashMap::new(),
             pairs: BTreeMap::new(),
             faults: 0,
             is_settled: false,
@@ -70,7 +77,7 @@ impl Rater {
             games: results.games() as f64,
             ..*rung
         };
-        Placement::new(self.ladder.iter().zip(&self.results).map(rung).collect())
+        Placement::new(self.ladder.iter().zip(&self.distinct).map(rung).collect())
     }
 
     /// The rating so far.
@@ -88,19 +95,24 @@ impl Rater {
             off_scale: placement.off_ladder(),
             levels: (1..).zip(self.ladder.iter().zip(&self.results)).map(level).collect(),
             faults: self.faults,
+            digest: self.digest.clone(),
+            distinct_games: self.lines.len() as u64,
             is_settled: self.is_settled,
         }
     }
 }
 
 impl Scheduler for Rater {
-    /// The width is left out, so that a finished rating can be narrowed.
     fn method(&self) -> Method {
-        Method { tag: " rating".into(), ..Method::default() }
+        Command::Rate.into()
     }
 
     fn pair_count(&self) -> u64 {
         self.max_pairs
+    }
+
+    fn pair_of(&self, round: u64, _seats: Seats<usize>) -> Option<u64> {
+        Some(round).filter(|&round| round < self.max_pairs)
     }
 
     fn next_games(&self, concurrency: usize) -> Games {
@@ -127,6 +139,11 @@ impl Scheduler for Rater {
         *played = played.saturating_add(1);
         if let Some(result) = record.result_for(seat) {
             self.results[index] += result;
+            count_repeat(
+                &mut self.distinct[index],
+                self.lines.entry(fingerprint(record)).or_default(),
+                result,
+            );
         }
         self.faults += u64::from(game.record.seat_at_fault() == Some(seat));
     }

@@ -2,7 +2,7 @@
 
 use uttt_core::{Cell, Game, Grid, Player};
 
-use crate::{rng::splitmix64, symmetry};
+use crate::rng::splitmix64;
 
 /// A run of K cells, which is one way to win.
 #[derive(Clone, Copy)]
@@ -77,7 +77,7 @@ impl Geometry {
     #[inline]
     pub(super) fn mark_keys(&self, player: Player, cell: Cell) -> [u64; 8] {
         std::array::from_fn(|image| {
-            let Cell { x, y } = symmetry::transform(cell, self.width, self.height, image);
+            let Cell { x, y } = cell.mirrored(self.width, self.height, image);
             splitmix64(u64::from_le_bytes([x, y, player.number(), 0, 0, 0, 0, 0]))
         })
     }

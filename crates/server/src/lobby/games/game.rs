@@ -108,7 +108,9 @@ impl RunningGame {
         let to_move = self.referee.to_move();
         // The player on turn first, since only its clock is running.
         let order = [to_move, to_move.opponent()].map(|seat| self.players[seat].client);
-        clients.send_state(order, self.referee.state(now));
+        let is_first = self.referee.sheet().moves().len() == self.opening_plies as usize;
+        let state = if is_first { self.referee.state_with_moves(now) } else { self.referee.state(now) };
+        clients.send_state(order, state);
         if self.builtins[to_move].is_some() {
             let prompt = Prompt {
                 position: *self.referee.position(),

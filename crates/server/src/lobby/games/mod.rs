@@ -178,7 +178,7 @@ impl Games {
 
     pub fn resend_state(&self, client: ClientId, clients: &mut Clients, now: Instant) {
         if let Some(game) = self.of(client) {
-            clients.send_state([client; 2], game.referee.state(now));
+            clients.send_state([client; 2], game.referee.state_with_moves(now));
         }
     }
 

@@ -102,7 +102,14 @@ impl Referee {
             record_id: self.record_id.clone(),
             time_left_ms: self.clock.time_left(now).map(millis),
             banks_ms: self.clock.banks_ms(now).map(|banks| (banks, self.clock.control().increment_ms)),
+            moves: None,
         }
+    }
+
+    /// The same, for players who have not seen the moves that led here.
+    pub fn state_with_moves(&self, now: Instant) -> GameState {
+        let moves = Some(self.sheet.moves()).filter(|moves| !moves.is_empty());
+        GameState { moves: moves.map(Into::into), ..self.state(now) }
     }
 
     /// The clock of the side on turn, if it has one.

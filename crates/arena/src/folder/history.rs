@@ -1,0 +1,227 @@
+//! What a folder holds already, and whether a plan may add to it.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    path::PathBuf,
+};
+
+use records::{BotOrigin, PlayedGame};
+use runner::shell;
+use uttt_core::{Player, Schedule, Seats};
+
+use super::{
+    file::RunFolder,
+    format_1::{OldRun, old_schedule},
+    terms::{FORMAT, Terms, format_of},
+};
+use crate::{
+    error::{Error, Result, UsageError},
+    plan::{Method, Plan},
+    schedule::ScheduledGame,
+    standings::SeenSet,
+};
+
+/// The most changed files that a refusal names.
+const MAX_FILES_NAMED: usize = 5;
+
+/// The games of a folder, or of a run that has none, as far as the next ones depend on them.
+pub(crate) struct History<'a> {
+    plan: &'a Plan,
+    /// The file of games.
+    path: PathBuf,
+    terms: Terms,
+    /// The name of the plan's run.
+    run: String,
+    /// The run that began the folder, and whether the folder has any run but the plan's.
+    first_run: Option<String>,
+    has_other_runs: bool,
+    old_run: Option<OldRun>,
+    /// The round and the seats of each game between two of the plan's entrants.
+    played: SeenSet,
+    /// By the round and the seats of each game that a pair still lacks, the place of the pair's other game.
+    half_pairs: HashMap<(u64, Seats<usize>), Schedule>,
+    /// How each player was started in its first game that has a digest.
+    origins: HashMap<String, BotOrigin>,
+    /// The entrants that have been found unable to play openings.
+    pub without_openings: BTreeSet<usize>,
+}
+
+impl<'a> History<'a> {
+    /// One with no games yet, which is ready to [take in](Self::take_in) those of `folder`.
+    pub fn new(plan: &'a Plan, method: Method, folder: Option<&RunFolder>) -> Result<Self> {
+        let old_run = folder.map(|folder| OldRun::find(folder, plan, method)).transpose()?.flatten();
+        let terms =
+            Terms::of_plan(plan, method, old_run.as_ref().map_or(plan.opening_plies, |it| it.opening_plies));
+        let same_run = old_run.as_ref().filter(|old| old.has_all_players);
+        Ok(Self {
+            plan,
+            path: folder.map(|folder| folder.path.clone()).unwrap_or_default(),
+            run: same_run.map_or_else(|| terms.run_name(plan, method), |old| old.name.clone()),
+            terms,
+            first_run: None,
+            has_other_runs: false,
+            old_run,
+            played: SeenSet::new()?,
+            half_pairs: HashMap::new(),
+            origins: HashMap::new(),
+            without_openings: BTreeSet::new(),
+        })
+    }
+
+    /// The random moves that start each game.
+    pub fn opening_plies(&self) -> u32 {
+        self.old_run.as_ref().map_or(self.plan.opening_plies, |old| old.opening_plies)
+    }
+
+    /// Whether the folder has games whose bots' code is not known.
+    pub fn lacks_digests(&self) -> bool {
+        self.old_run.is_some()
+    }
+
+    /// Takes in a game of the folder, or refuses to add to it. If two of the plan's entrants played it, and it is no
+    /// copy of an earlier one, this returns its round and their indices.
+    pub fn take_in(&mut self, game: &PlayedGame) -> Result<Option<(u64, Seats<usize>)>> {
+        let (schedule, round) =
+            self.place_of(game).map_err(|why| UsageError::OtherRun(self.path.clone(), why))?;
+        self.first_run.get_or_insert_with(|| schedule.run.clone());
+        self.has_other_runs |= schedule.run != self.run;
+        for (seat, name) in game.record.players.iter() {
+            if let Some(origin) = game.origin(seat).filter(|_| !schedule.settings.is_empty()) {
+                self.check_code(name, origin)?;
+            }
+        }
+        let [Some(x), Some(o)] = Player::BOTH.map(|seat| self.plan.index(&game.record.players[seat])) else {
+            return Ok(None);
+        };
+        let seats = Seats::new(x, o);
+        if !self.played.insert((round, seats))? {
+            return Ok(None);
+        }
+        if self.half_pairs.remove(&(round, seats)).is_none() {
+            self.half_pairs.insert((round, Seats::new(o, x)), schedule.clone());
+        }
+        Ok(Some((round, seats)))
+    }
+
+    /// A stored game's place and its round, or else how its settings differ.
+    fn place_of<'g>(&self, game: &'g PlayedGame) -> Result<(&'g Schedule, u64), String> {
+        let schedule = game.record.schedule.as_ref().ok_or("its games are not an arena's")?;
+        if let Some(format) = format_of(&schedule.run).filter(|&format| format > FORMAT) {
+            return Err(format!("a later version of uttt wrote it, in format {format}"));
+        }
+        if let Some(difference) = self.terms.difference(&Terms::of_game(game)) {
+            return Err(difference);
+        }
+        let old_round = || self.old_run.as_ref()?.round(old_schedule(game)?);
+        let round = schedule.round.or_else(old_round).ok_or_else(|| {
+            match game.record.players.iter().find(|(_, name)| self.plan.index(name).is_none()) {
+                Some((_, name)) => {
+                    format!("it has a player named {name}, and an earlier release of uttt made it")
+                }
+                None => "an earlier release of uttt made it, which kept too little to tell which".into(),
+            }
+        })?;
+        let opening =
+            game.record.moves.get(..game.record.opening_plies.unwrap_or(0) as usize).unwrap_or_default();
+        match &self.plan.opening_list {
+            Some(list) if !opening.is_empty() && list.get(round).moves() != opening => {
+                Err("it has other --openings".into())
+            }
+            _ => Ok((schedule, round)),
+        }
+    }
+
+    fn check_code(&mut self, name: &str, origin: &BotOrigin) -> Result<()> {
+        let entrant = self.plan.index(name);
+        self.without_openings.extend(entrant.filter(|_| origin.no_openings));
+        if let Some(first) = self.origins.get(name) {
+            let why =
+                || UsageError::OtherRun(self.path.clone(), format!("it has two different bots named {name}"));
+            return if first.digest == origin.digest { Ok(()) } else { Err(why().into()) };
+        }
+        self.origins.insert(name.into(), origin.clone());
+        match entrant {
+            Some(entrant) if origin.digest.as_deref() != self.plan.digest(entrant) => {
+                Err(self.changed(entrant, origin))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The refusal of an entrant whose code is no longer that of its games.
+    fn changed(&self, entrant: usize, stored: &BotOrigin) -> Error {
+        let kind = self.plan.entrants[entrant].kind.to_string();
+        let now = self.files(entrant);
+        let differs = |file: &&String| now.get(*file) != stored.files.get(*file);
+        let mut files: Vec<&String> = now.keys().chain(stored.files.keys()).filter(differs).collect();
+        files.sort();
+        files.dedup();
+        // A file that is no longer named has not been edited: the one that named it has.
+        let edited: Vec<_> = files
+            .iter()
+            .copied()
+            .filter(|it| now.contains_key(*it) && stored.files.contains_key(*it))
+            .collect();
+        let folder = self.plan.entrants[entrant].directory().unwrap_or_default();
+        let list = |files: &[&String]| {
+            let paths =
+                files.iter().take(MAX_FILES_NAMED).map(|file| folder.join(file).display().to_string());
+            let more = if files.len() > MAX_FILES_NAMED { " and more" } else { "" };
+            paths.collect::<Vec<_>>().join(", ") + more
+        };
+        let what = match (edited.len(), files.len()) {
+            (1, _) => format!("{} is different", list(&edited)),
+            (2.., _) => format!("{} are different", list(&edited)),
+            _ if stored.spec != kind => format!("it was {}", stored.spec),
+            (_, 1..) => format!("it has gained or lost {}", list(&files)),
+            _ => "another release of uttt played them".into(),
+        };
+        let name = self.plan.names[entrant].clone();
+        let is_free = |new: &String| !self.origins.contains_key(new) && self.plan.index(new).is_none();
+        let new = (2..).map(|number| format!("{name}-{number}")).find(is_free).unwrap_or_default();
+        let folder = self.path.parent().unwrap_or(&self.path).into();
+        UsageError::ChangedBot { name, folder, what, example: shell::quote(&format!("{new}={kind}")).into() }
+            .into()
+    }
+
+    fn files(&self, entrant: usize) -> BTreeMap<String, String> {
+        self.plan.codes[entrant].as_ref().map(|code| code.files()).unwrap_or_default()
+    }
+
+    /// The place that `game` will have in its record, unless it has been played. One that completes a pair of
+    /// another run joins that.
+    pub fn place_for(&self, game: ScheduledGame) -> Result<Option<Schedule>> {
+        if self.played.contains((game.round, game.seats))? {
+            return Ok(None);
+        }
+        let extends = self.first_run.clone().filter(|_| self.has_other_runs);
+        let place = match self.half_pairs.get(&(game.round, game.seats)) {
+            Some(other) if other.run != self.run => {
+                Schedule { leg: u8::from(other.leg == 0), ..other.clone() }
+            }
+            _ => Schedule {
+                run: self.run.clone(),
+                pair: game.pair,
+                leg: game.leg,
+                extends,
+                ..Schedule::default()
+            },
+        };
+        Ok(Some(Schedule { round: Some(game.round), settings: self.terms.for_record(), ..place }))
+    }
+
+    /// Notes that `scheduled` has been played as `game`, and says there what code played it.
+    pub fn add(&mut self, scheduled: ScheduledGame, game: &mut PlayedGame) -> Result<()> {
+        self.played.insert((scheduled.round, scheduled.seats))?;
+        for (seat, &entrant) in scheduled.seats.iter() {
+            let Some(bots) = &mut game.evidence.bots else { continue };
+            bots[seat].digest = self.plan.digest(entrant).map(Into::into);
+            let name = self.plan.names[entrant].as_str();
+            if !self.origins.contains_key(name) {
+                bots[seat].files = self.files(entrant);
+                self.origins.insert(name.into(), bots[seat].clone());
+            }
+        }
+        Ok(())
+    }
+}

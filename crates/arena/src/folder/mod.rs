@@ -1,0 +1,12 @@
+//! A run's folder. `games.jsonl` is its only state: a game has been played once its line is there.
+//!
+//! A game is known by its two players and its round, so a folder takes more games and more players. Each record has
+//! the settings and the digests that later commands must agree with.
+
+mod file;
+mod format_1;
+mod history;
+mod terms;
+
+pub(crate) use file::{FolderLock, RunFolder};
+pub(crate) use history::History;

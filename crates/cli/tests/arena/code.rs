@@ -1,0 +1,104 @@
+//! A bot is its code: the games of two codes are never added up.
+
+use std::process::Stdio;
+
+use serde_json::Value;
+
+use crate::support::*;
+
+/// A bot that imports its taste, and writes a log and a cache.
+fn write_bot(dir: &TestDir, place: &str) {
+    let start = "import taste\nopen(sys.argv[1], 'a').write('started')\nopen('cache.json', 'w').write(str(time.time()))";
+    dir.write("bot.py", stdio_script(start, "print(moves[taste.PLACE])"));
+    dir.write("taste.py", format!("PLACE = {place}\n"));
+}
+
+fn play(name: &str, flags: &str) -> String {
+    format!(
+        "match {} first --games 2 {flags} {LONG_CLOCK}",
+        python(&format!("{name}=stdio"), "bot.py bot.log")
+    )
+}
+
+fn names(summary: &Value) -> Vec<&str> {
+    let mut names: Vec<_> =
+        summary["players"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()).collect();
+    names.sort_unstable();
+    names
+}
+
+#[test]
+fn a_folder_refuses_an_edited_bot_names_the_file_and_takes_it_under_a_new_name() {
+    let dir = TestDir::new();
+    write_bot(&dir, "0");
+    let digest = player(&dir.json(&play("mine", "--out m")), "mine")["digest"].clone();
+    assert_eq!(dir.games("m")[1]["bots"]["2"]["digest"].as_str(), Some(digest.as_str().unwrap()));
+    assert_eq!(dir.json(&play("mine", "--out m --games 4"))["games"], 4);
+
+    write_bot(&dir, "-1");
+    let before = dir.read("m/games.jsonl");
+    let refused = dir.run(&play("mine", "--out m"));
+    assert_eq!((refused.code, refused.out.as_str(), dir.read("m/games.jsonl")), (Some(2), "", before));
+    assert_contains(&refused.err, "mine has changed since its games in m: taste.py is different");
+    assert_contains(&refused.err, "mine-2=stdio:");
+    assert_contains(&dir.run(&format!("match mine=ways first --out m {LONG_CLOCK}")).err, "it was stdio:");
+
+    assert_ne!(player(&dir.json(&play("mine-2", "--out m")), "mine-2")["digest"], digest);
+    assert_eq!(names(&dir.json("report m")), ["first", "mine", "mine-2"]);
+}
+
+#[test]
+fn a_report_keeps_two_codes_of_one_name_apart() {
+    let dir = TestDir::new();
+    let digests = [("0", "a"), ("-1", "b")].map(|(place, out)| {
+        write_bot(&dir, place);
+        player(&dir.json(&play("mine", &format!("--out {out}"))), "mine")["digest"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    });
+    let summary = dir.json("report a b --out both");
+    for digest in digests {
+        let mine = player(&summary, &format!("mine ({})", &digest[..8]));
+        assert_eq!(mine["digest"], digest);
+    }
+    assert_eq!((names(&summary).len(), &summary["games"]), (3, &4.into()));
+    assert_eq!(dir.json("report both a --out both"), summary);
+
+    let mut piped = dir.command("report - --json");
+    let piped = piped.stdin(std::fs::File::open(dir.path("both/games.jsonl")).unwrap()).stderr(Stdio::null());
+    assert_eq!(serde_json::from_slice::<Value>(&piped.output().unwrap().stdout).unwrap(), summary);
+}
+
+#[test]
+fn a_report_keeps_a_leagues_versions_apart() {
+    let dir = TestDir::new();
+    let game = |version: &str| {
+        format!(
+            r#"{{"format":1,"id":"{version}","variant":"ultimate","players":{{"1":"ada","2":"bob"}},"starter":1,"moves":[],"winner":1,"reason":"resign","league":"c","versions":{{"1":"{version}","2":"1"}}}}"#
+        )
+    };
+    dir.write("games.json", game("1") + "\n" + &game("faster-search"));
+    assert_eq!(names(&dir.json("report games.json")), ["ada (1)", "ada (faster-search)", "bob"]);
+}
+
+#[test]
+fn a_bot_that_is_edited_during_a_run_stops_it() {
+    let dir = TestDir::new();
+    write_bot(&dir, "0");
+    let mut run = dir.start(&play("mine", "--out m --games 100000"));
+    wait_until("some games", || dir.read("m/games.jsonl").lines().count() > 2);
+    write_bot(&dir, "-1");
+    assert_eq!(run.wait(), Some(1));
+    assert_contains(&dir.read("err.txt"), "mine changed during the run");
+    assert_eq!(dir.read("out.txt"), "");
+
+    // With the old code back, the run goes on as if nothing had happened.
+    write_bot(&dir, "0");
+    let games = dir.games("m").len() / 2 * 2 + 2;
+    let moves = |out| dir.games(out).iter().map(|game| game["moves"].clone()).collect::<Vec<_>>();
+    for out in ["m", "whole"] {
+        dir.json(&play("mine", &format!("--out {out} --games {games} --concurrency 1")));
+    }
+    assert_eq!(moves("m")[..games], moves("whole"));
+}

@@ -1,0 +1,180 @@
+//! Which words of a command name the bot's code.
+//!
+//! A file that is neither a program nor source code may well be a log or a cache, so only its name counts.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    files::{Files, folder_of, source, start_of},
+    languages, python,
+};
+use crate::command_line::{expand_home, extension, is_script, is_source, locate};
+
+/// Programs that run another, by their names without a version, and the language of what they are given.
+const INTERPRETERS: [(&str, Language); 4] = [
+    ("python pythonw pypy py", Language::Python),
+    ("sh bash dash zsh ksh cmd", Language::Shell),
+    ("node nodejs deno bun", Language::JavaScript),
+    (
+        "java cargo ruby perl php lua luajit julia dotnet mono wine env nice timeout taskset gdb",
+        Language::Other,
+    ),
+];
+
+/// How programs start: for Linux, for Windows, for macOS, and as scripts.
+const MAGIC_NUMBERS: [&[u8]; 5] = [b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"#!"];
+
+/// A script is followed into those that it runs, down to this depth.
+const MAX_NESTING: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Language {
+    Python,
+    Shell,
+    JavaScript,
+    Other,
+}
+
+fn stem(program: &str) -> String {
+    let name = Path::new(program).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.trim_end_matches(".exe").trim_end_matches(|it: char| it.is_ascii_digit() || it == '.').into()
+}
+
+fn interpreted_by(program: &str) -> Option<Language> {
+    let stem = stem(program);
+    INTERPRETERS
+        .iter()
+        .find(|(names, _)| names.split(' ').any(|name| name == stem))
+        .map(|&(_, language)| language)
+}
+
+/// The language of a file that is code, by its extension or its first line.
+fn language_of(path: &Path) -> Option<Language> {
+    let name = path.to_str().filter(|_| path.is_file())?;
+    let start = start_of(path, 128);
+    let first_line = String::from_utf8_lossy(start.split(|&byte| byte == b'\n').next()?);
+    match (extension(name), first_line.strip_prefix("#!")) {
+        ("py", _) => Some(Language::Python),
+        ("sh" | "bat" | "cmd", _) => Some(Language::Shell),
+        ("js" | "mjs" | "cjs" | "ts", _) => Some(Language::JavaScript),
+        (_, Some(line)) => {
+            line.split_whitespace().filter_map(interpreted_by).next_back().or(Some(Language::Other))
+        }
+        _ if is_script(name) || is_source(name) => Some(Language::Other),
+        _ => MAGIC_NUMBERS.iter().any(|magic| start.starts_with(magic)).then_some(Language::Other),
+    }
+}
+
+/// The files of the code that `words` run in `folder`, and the words that are arguments to that code.
+pub(super) fn split<'a>(words: &'a [String], folder: &Path) -> (Vec<PathBuf>, Vec<&'a str>) {
+    let mut search = Search { files: Files::default(), folder: folder.into(), nesting: 0 };
+    let mut arguments = Vec::new();
+    // The language of the interpreter that has yet to be given its script.
+    let mut awaiting = None;
+    let mut on_path = None;
+    for (index, word) in words.iter().map(String::as_str).enumerate() {
+        let path = folder.join(expand_home(word));
+        let before = index.checked_sub(1).map(|before| words[before].as_str());
+        let has_script = awaiting.is_none() && !search.files.paths.is_empty();
+        if let Some(language) = interpreted_by(word).filter(|_| !has_script) {
+            awaiting = Some(language);
+            match stem(word).as_str() {
+                "cargo" => languages::add_crate(&mut search.files, &words[index..], folder),
+                "java" => languages::add_classes(&mut search.files, &words[index..], folder),
+                _ => {}
+            }
+            continue;
+        }
+        match (awaiting, before) {
+            (Some(Language::Python), Some("-m")) => python::add_module(&mut search.files, word, folder),
+            (Some(Language::Python), Some("-c")) => python::add_imports(&mut search.files, word, folder),
+            (Some(Language::Shell), Some("-c" | "-ec" | "-lc" | "/c")) => search.add_commands(word, folder),
+            (Some(_), _) if word.starts_with('-') || word == "/c" => continue,
+            (Some(language), _) if path.is_file() || language == Language::Python && path.is_dir() => {
+                search.add(&path, language_of(&path).unwrap_or(language));
+                awaiting = None;
+                continue;
+            }
+            (None, None) if let Some(program) = locate(&expand_home(word), folder) => {
+                if Path::new(word).components().count() > 1 {
+                    let program = if path.is_file() { path } else { program };
+                    search.add(&program, language_of(&program).unwrap_or(Language::Other));
+                } else {
+                    on_path = Some(program);
+                }
+                continue;
+            }
+            _ if let Some(language) = language_of(&path) => {
+                search.add(&path, language);
+                continue;
+            }
+            _ => {}
+        }
+        arguments.push(word);
+        awaiting.take_if(|language| *language != Language::Other);
+    }
+    // A program on the PATH that is given code to run is an interpreter too.
+    if let Some(program) = on_path.filter(|_| search.files.paths.is_empty()) {
+        search.add(&program, language_of(&program).unwrap_or(Language::Other));
+    }
+    (search.files.paths, arguments)
+}
+
+struct Search {
+    files: Files,
+    /// Where the bot runs.
+    folder: PathBuf,
+    nesting: usize,
+}
+
+impl Search {
+    /// Adds a file, and the bot's other files that it names.
+    fn add(&mut self, path: &Path, language: Language) {
+        match language {
+            Language::Python => python::add_script(&mut self.files, path, &self.folder),
+            Language::JavaScript => languages::add_javascript(&mut self.files, path),
+            Language::Shell | Language::Other => {
+                if self.files.add(path) && language == Language::Shell && self.nesting < MAX_NESTING {
+                    self.nesting += 1;
+                    self.add_commands(&source(path), folder_of(path));
+                    self.nesting -= 1;
+                }
+            }
+        }
+    }
+
+    /// Adds the code that a shell script names, which lies in the folder `beside`, but not what it writes itself.
+    fn add_commands(&mut self, script: &str, beside: &Path) {
+        let script = script.replace('>', " > ");
+        let lines = script.lines().filter(|line| !line.trim_start().starts_with('#'));
+        let words =
+            lines.flat_map(|line| line.split(|it: char| it.is_whitespace() || ";&|()\"'`".contains(it)));
+        let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+        let after =
+            |flag: &'static str| words.windows(2).filter(move |pair| pair[0] == flag).map(|pair| pair[1]);
+        let written: Vec<&str> =
+            after("-o").chain(after(">")).map(|word| word.trim_start_matches("./")).collect();
+        let mut folders = vec![self.folder.clone(), beside.into()];
+        folders.splice(..0, after("cd").map(|word| self.folder.join(word)));
+
+        for word in words.iter().filter(|word| interpreted_by(word).is_none()) {
+            // As in `$(dirname "$0")/bot.py` and `$HERE/bot.py`.
+            let relative = match word.split_once('/') {
+                Some((start, rest)) if start.is_empty() || start.starts_with(['$', '.']) && start != ".." => {
+                    rest
+                }
+                _ => word,
+            };
+            let mut paths = folders.iter().map(|folder| folder.join(relative)).chain([expand_home(word)]);
+            let found = paths.find_map(|path| Some((language_of(&path)?, path)));
+            if let Some((language, path)) = found.filter(|_| !written.contains(&relative)) {
+                self.add(&path, language);
+            }
+        }
+        for module in after("-m") {
+            for folder in &folders {
+                python::add_module(&mut self.files, module, folder);
+            }
+        }
+    }
+}

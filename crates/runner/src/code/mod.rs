@@ -1,0 +1,119 @@
+//! Knowing a bot by its code: which files that is, and their digest.
+
+mod command;
+mod files;
+mod languages;
+mod python;
+
+use std::{
+    cell::Cell,
+    collections::BTreeMap,
+    fs::File,
+    io::{self, BufRead, BufReader},
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+pub(crate) use files::start_of;
+use sha2::{Digest, Sha256};
+use uttt_core::Variant;
+
+use crate::entrant::{Entrant, PlayerKind};
+
+/// How many bytes of a SHA-256 hash are kept for a bot, and for one of its files.
+const DIGEST_BYTES: usize = 16;
+const FILE_DIGEST_BYTES: usize = 4;
+
+type Hash = [u8; 32];
+
+/// A bot's code, as it was when this was made.
+pub struct Code {
+    /// The same for two bots if their files have the same contents and they get the same arguments, whatever
+    /// the files are called and whichever interpreter runs them.
+    pub digest: String,
+    files: Vec<CodeFile>,
+}
+
+struct CodeFile {
+    path: PathBuf,
+    /// Its path from the folder in which the bot runs.
+    name: String,
+    /// `None` if it cannot be read.
+    hash: Option<Hash>,
+    /// While this stays the same, the file is not read again.
+    stamp: Cell<Option<(u64, SystemTime)>>,
+}
+
+impl Code {
+    /// That of `entrant`, when it plays `variant`. A remote player's is not known.
+    pub fn of(entrant: &Entrant, variant: Variant) -> Option<Self> {
+        let mut hasher = Sha256::new();
+        let mut add = |part: &[u8]| hasher.update(Sha256::digest(part));
+        let mut files = Vec::new();
+        if let PlayerKind::BuiltIn(spec) = &entrant.kind {
+            add(spec.to_string().as_bytes());
+            add(spec.net(variant).unwrap_or_default());
+        } else {
+            let folder = entrant.directory().unwrap_or_default();
+            let (paths, arguments) = command::split(entrant.kind.command()?.words(), &folder);
+            files.extend(paths.into_iter().map(|path| CodeFile::read(path, &folder)));
+            for file in &files {
+                add(&file.hash.unwrap_or_default());
+            }
+            for argument in arguments {
+                add(argument.as_bytes());
+            }
+        }
+        Some(Self { digest: hex(&hasher.finalize()[..DIGEST_BYTES]), files })
+    }
+
+    /// The name of each of its files, with a short digest of that file alone.
+    pub fn files(&self) -> BTreeMap<String, String> {
+        let entry =
+            |file: &CodeFile| (file.name.clone(), hex(&file.hash.unwrap_or_default()[..FILE_DIGEST_BYTES]));
+        self.files.iter().map(entry).collect()
+    }
+
+    /// One of its files that no longer has the contents that it had, if there is one.
+    pub fn changed_file(&self) -> Option<&Path> {
+        let has_changed = |file: &&CodeFile| {
+            let now = stamp(&file.path);
+            let has_changed = file.stamp.get() != now && hash(&file.path).ok() != file.hash;
+            if !has_changed {
+                file.stamp.set(now);
+            }
+            has_changed
+        };
+        self.files.iter().find(has_changed).map(|file| file.path.as_path())
+    }
+}
+
+impl CodeFile {
+    fn read(path: PathBuf, folder: &Path) -> Self {
+        let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
+        Self { name, stamp: stamp(&path).into(), hash: hash(&path).ok(), path }
+    }
+}
+
+fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
+fn hash(path: &Path) -> io::Result<Hash> {
+    let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+    let mut hasher = Sha256::new();
+    while let bytes @ [_, ..] = file.fill_buf()? {
+        hasher.update(bytes);
+        let length = bytes.len();
+        file.consume(length);
+    }
+    Ok(hasher.finalize().into())
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,198 @@
+//! The modules that a Python bot imports from its own folder. They are found by reading it, not by running it, so
+//! an import inside a function counts before that function is called.
+
+use std::{
+    iter,
+    path::{Path, PathBuf},
+};
+
+use super::files::{Files, entries, folder_of, source};
+
+/// Adds a script that is run in `folder`, and what it imports.
+pub(super) fn add_script(files: &mut Files, script: &Path, folder: &Path) {
+    let script = if script.is_dir() { script.join("__main__.py") } else { script.into() };
+    let real = if script.is_symlink() { script.canonicalize().unwrap_or_default() } else { script.clone() };
+    let mut search = Search::new(files, folder_of(&real), folder);
+    search.add(script);
+    search.finish();
+}
+
+/// Adds the module that `python -m` runs in `folder`, and what it imports.
+pub(super) fn add_module(files: &mut Files, name: &str, folder: &Path) {
+    let mut search = Search::new(files, folder, folder);
+    search.roots.push(folder.join("src"));
+    search.import(&format!("{name}.__main__"), folder);
+    search.finish();
+}
+
+/// Adds what `source` imports, when `python -c` runs it in `folder`.
+pub(super) fn add_imports(files: &mut Files, source: &str, folder: &Path) {
+    let mut search = Search::new(files, folder, folder);
+    search.read(source, folder);
+    search.finish();
+}
+
+struct Search<'a> {
+    files: &'a mut Files,
+    /// Where modules are looked for. The first is the bot's own folder.
+    roots: Vec<PathBuf>,
+    /// Where the bot runs, until that has joined the roots.
+    folder: Option<&'a Path>,
+    unread: Vec<PathBuf>,
+}
+
+impl<'a> Search<'a> {
+    fn new(files: &'a mut Files, root: &Path, folder: &'a Path) -> Self {
+        Self { files, roots: vec![root.into()], folder: Some(folder), unread: Vec::new() }
+    }
+
+    fn add(&mut self, file: PathBuf) {
+        if self.files.add(&file) {
+            self.unread.push(file);
+        }
+    }
+
+    fn finish(mut self) {
+        while let Some(file) = self.unread.pop() {
+            self.read(&source(&file), folder_of(&file));
+        }
+    }
+
+    fn read(&mut self, source: &str, package: &Path) {
+        // What it adds to the path cannot be worked out, but it is nearly always a folder next to the bot's own.
+        if let Some(folder) = self.folder.take_if(|_| source.contains("sys.path")) {
+            let own = self.roots[0].clone();
+            self.roots.extend([folder.into(), own.join("..")]);
+            let is_named = |path: &PathBuf| {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                path.is_dir() && ['"', '\'', '/'].iter().any(|end| source.contains(&format!("{name}{end}")))
+            };
+            self.roots
+                .extend([entries(&own), entries(&own.join(".."))].concat().into_iter().filter(is_named));
+        }
+        for name in imports(source) {
+            self.import(&name, package);
+        }
+    }
+
+    /// Adds each package and module along a dotted name. One that starts with a dot is relative to `package`.
+    fn import(&mut self, name: &str, package: &Path) {
+        let absolute = name.trim_start_matches('.');
+        let roots = match name.len() - absolute.len() {
+            0 => self.roots.clone(),
+            dots => vec![package.join("../".repeat(dots - 1))],
+        };
+        for mut folder in roots {
+            let mut is_found = false;
+            for part in absolute.split('.').filter(|part| !part.is_empty()) {
+                let module = module_file(&folder, part);
+                is_found |= module.is_some();
+                if let Some(file) = module {
+                    self.add(file);
+                }
+                folder.push(part);
+            }
+            if is_found {
+                return;
+            }
+        }
+    }
+}
+
+/// The file that Python would load for `name` in `folder`: a package, a compiled module or a script.
+fn module_file(folder: &Path, name: &str) -> Option<PathBuf> {
+    let compiled = || {
+        entries(folder).into_iter().find(|path| {
+            let file = path.file_name().unwrap_or_default().to_string_lossy();
+            file.split('.').next() == Some(name) && (file.ends_with(".so") || file.ends_with(".pyd"))
+        })
+    };
+    let written = [folder.join(name).join("__init__.py"), folder.join(format!("{name}.py"))];
+    written.into_iter().find(|path| path.is_file()).or_else(compiled)
+}
+
+/// The dotted names that `source` may import. For `from a import b` that is `a.b`, since `b` may be a module.
+fn imports(source: &str) -> Vec<String> {
+    let tokens = tokens(source);
+    let mut names = Vec::new();
+    for statement in tokens.split(|token| matches!(*token, "\n" | ";" | ":")) {
+        let listed = |list: &[&str]| -> Vec<String> {
+            let items = list.split(|token| *token == ",");
+            items
+                .filter_map(|item| item.iter().find(|token| !matches!(**token, "(" | ")")))
+                .map(|it| it.to_string())
+                .collect()
+        };
+        match statement {
+            ["import", list @ ..] => names.extend(listed(list)),
+            ["from", rest @ ..] if let Some(at) = rest.iter().position(|token| *token == "import") => {
+                let module = rest[..at].concat();
+                let dot = if module.ends_with('.') { "" } else { "." };
+                names.extend(listed(&rest[at + 1..]).iter().map(|name| format!("{module}{dot}{name}")));
+            }
+            _ => {
+                let calls = statement.windows(3).filter(|call| {
+                    call[1] == "(" && (call[0].ends_with("import_module") || call[0] == "__import__")
+                });
+                names.extend(calls.map(|call| call[2].trim_matches(['"', '\'']).to_owned()));
+            }
+        }
+    }
+    names.retain(|name| name.chars().all(|it| is_in_name(it) || it == '*'));
+    names.sort();
+    names.dedup();
+    names
+}
+
+fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '.')
+}
+
+/// Dotted names, whole strings, single other characters, and the line breaks that end a statement.
+fn tokens(source: &str) -> Vec<&str> {
+    let mut rest = source.trim_start_matches('\u{feff}');
+    let mut brackets = 0_usize;
+    let next = || {
+        let first = rest.chars().next()?;
+        let length = match first {
+            '#' => rest.find('\n').unwrap_or(rest.len()),
+            '\\' => rest.len() - rest[1..].trim_start().len(),
+            '"' | '\'' => string_length(rest),
+            _ if is_in_name(first) => rest.find(|it| !is_in_name(it)).unwrap_or(rest.len()),
+            _ => first.len_utf8(),
+        };
+        let token;
+        (token, rest) = rest.split_at(length);
+        brackets =
+            (brackets + usize::from("([{".contains(first))).saturating_sub(")]}".contains(first).into());
+        let is_kept =
+            if first == '\n' { brackets == 0 } else { !first.is_whitespace() && !"#\\".contains(first) };
+        Some(is_kept.then_some(token))
+    };
+    iter::from_fn(next).flatten().collect()
+}
+
+/// The length of the string that `text` starts with, with its quotes.
+fn string_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let quote = if bytes.starts_with(&[bytes[0]; 3]) { &bytes[..3] } else { &bytes[..1] };
+    let mut at = quote.len();
+    while at < bytes.len() && !bytes[at..].starts_with(quote) {
+        at += if bytes[at] == b'\\' { 2 } else { 1 };
+    }
+    bytes.len().min(at + quote.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn imports_are_found_however_they_are_written_but_not_in_strings_or_comments() {
+        let source = "\u{feff}import a, b.c as d\r\n\"\"\"\nimport in_text\n\"\"\"\nx = 'it\\'s' # import in_comment\n\
+                      from .e import (f,\n  g as h,\n)\nfrom .. import i\ntry: import j; import \\\n k\n\
+                      def f():\n    from l import *\n    m = importlib.import_module(\"n.o\")\n    yield from p\n";
+        assert_eq!(imports(source), ["..i", ".e.f", ".e.g", "a", "b.c", "j", "k", "l.*", "n.o"]);
+        assert_eq!(imports("import a\n'never closed \\"), ["a"]);
+    }
+}

@@ -1,0 +1,97 @@
+use std::fs;
+
+use tempfile::TempDir;
+
+use super::*;
+
+const PROGRAM: &str = "\x7fELF";
+
+fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+fn code(spec: &str, folder: &TempDir) -> Code {
+    let entrant = Entrant { folder: Some(folder.path().into()), ..spec.parse().unwrap() };
+    Code::of(&entrant, Variant::Ultimate).unwrap()
+}
+
+#[test]
+fn code_is_what_the_command_runs_and_what_that_loads() {
+    let folder = folder(&[
+        ("bot.py", "import json, search\nfrom parts import table\nlog = open('bot.log', 'w')"),
+        ("search.py", "def choose():\n    import weights, bot"),
+        ("weights.py", ""),
+        ("parts/__init__.py", ""),
+        ("parts/__main__.py", "from . import table"),
+        ("parts/table.py", "from .fast import go"),
+        ("parts/fast.cpython-312-x86_64-linux-gnu.so", PROGRAM),
+        ("parts/unused.py", ""),
+        ("agents/mine.py", "import sys\nsys.path.insert(0, '.')\nimport weights"),
+        ("bot.log", "written by the bot"),
+        ("cache.json", "{}"),
+        ("bot", PROGRAM),
+        ("bot.cpp", ""),
+        (".venv/bin/python3.12", PROGRAM),
+        ("run.sh", "# not bot.py\nexec python3 \"$(dirname \"$0\")/weights.py\" >bot.log"),
+        ("bot.js", "const a = require('./lib/a'); read('./cache.json')"),
+        ("lib/a.js", ""),
+        ("out/Player.class", "\0\x04Node\x01"),
+        ("out/Node.class", ""),
+        ("out/OldPlayer.class", ""),
+        ("Cargo.toml", ""),
+        ("src/lib.rs", ""),
+        ("src/bin/new.rs", ""),
+        ("src/bin/old.rs", ""),
+    ]);
+    let table = "parts/__init__.py parts/fast.cpython-312-x86_64-linux-gnu.so parts/table.py";
+    for (command, expected) in [
+        (".venv/bin/python3.12 -u bot.py --log bot.log", &*format!("bot.py {table} search.py weights.py")),
+        ("python -m parts", &table.replace("__.py", "__.py parts/__main__.py")),
+        ("python -c 'import weights'", "weights.py"),
+        ("env DEPTH=3 python3 agents/mine.py", "agents/mine.py weights.py"),
+        ("uv run weights.py", "weights.py"),
+        ("./bot cache.json", "bot"),
+        ("sh run.sh", "run.sh weights.py"),
+        ("sh -c 'cd lib && node a.js 2>bot.log'", "lib/a.js"),
+        ("sh -c 'g++ bot.cpp -o bot && ./bot'", "bot.cpp"),
+        ("node bot.js", "bot.js lib/a.js"),
+        ("java -cp out Player", "out/Node.class out/Player.class"),
+        ("cargo run --release --bin new", "Cargo.toml src/bin/new.rs src/lib.rs"),
+        ("./missing", ""),
+    ] {
+        let files: Vec<String> = code(&format!("run:{command}"), &folder).files().into_keys().collect();
+        assert_eq!(files.join(" "), expected, "{command}");
+    }
+}
+
+#[test]
+fn a_digest_follows_contents_and_arguments_and_nothing_else() {
+    let [one, copy, edited] = [("a.py", "1"), ("b.py", "1"), ("a.py", "2")].map(|file| folder(&[file]));
+    let digest = code("run:python a.py", &one).digest;
+    assert_eq!(code("stdio:/opt/bin/pypy3 -u ./b.py", &copy).digest, digest);
+    assert_ne!(code("run:python a.py", &edited).digest, digest);
+    assert_ne!(code("run:python a.py --depth 3", &one).digest, digest);
+
+    let of = |spec: &str, variant| Code::of(&spec.parse().unwrap(), variant).map(|code| code.digest);
+    assert_eq!(of("MCTS:iters=5", Variant::Ultimate), of("a=mcts:iters=5", Variant::UltimateCount));
+    assert_ne!(of("mcts:iters=5", Variant::Ultimate), of("mcts:iters=6", Variant::Ultimate));
+    assert_ne!(of("best", Variant::Ultimate), of("best", Variant::UltimateCount));
+    assert_eq!(of("remote", Variant::Ultimate), None);
+}
+
+#[test]
+fn a_file_has_changed_only_if_its_contents_have() {
+    let folder = folder(&[("bot.py", "import search"), ("search.py", "DEPTH = 3")]);
+    let code = code("run:python bot.py", &folder);
+    let search = folder.path().join("search.py");
+    File::options().write(true).open(&search).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    assert_eq!(code.changed_file(), None);
+    fs::write(&search, "DEPTH = 4").unwrap();
+    assert_eq!([code.changed_file(), code.changed_file()], [Some(search.as_path()); 2]);
+}

@@ -1,0 +1,162 @@
+//! Leading a CodinGame bot to a position. The protocol cannot set one up, so the bot gets each of its earlier turns
+//! with only the move that was made listed.
+
+use std::time::Duration;
+
+use protocol::View;
+use uttt_core::{Cell, Game, Player, Position, Scoresheet, Variant};
+
+use crate::{
+    codingame::{Driver, WrongAnswer},
+    diagnosis::Stage,
+    error::Error,
+    failure::{BotFailure, Cause, Failure},
+    launcher::Launcher,
+    process::{OutputKind, Process},
+    timer::timeout,
+};
+
+/// The moves of the trial, each as so many sevenths of the way through the legal ones. None is the first, the last or
+/// the centre, which a bot might play by itself.
+const TRIAL_MOVES: [usize; 5] = [2, 5, 1, 6, 2];
+
+/// The start of a game, as one of its players is to be told it.
+#[derive(Clone, Copy)]
+pub struct Opening<'a> {
+    /// The moves so far.
+    pub sheet: &'a Scoresheet,
+    /// The player's side.
+    pub seat: Player,
+}
+
+impl<'a> Opening<'a> {
+    /// The ply and the position of each turn that the player has had.
+    pub fn turns(self) -> impl Iterator<Item = (usize, Position)> + 'a {
+        let turns = self.sheet.positions().enumerate().take(self.sheet.moves().len());
+        turns.filter(move |(_, position)| position.to_move() == self.seat)
+    }
+
+    fn view(self, ply: usize, position: &Position) -> View {
+        View::new(position, self.sheet.moves()[..ply].last().copied())
+    }
+}
+
+impl Launcher<'_> {
+    /// Takes a bot that has just started through its turns of `opening`, in at most `limit` and the margin each.
+    pub(crate) async fn lead(
+        &self,
+        (process, driver): (&Process, &mut Driver),
+        opening: Opening<'_>,
+        limit: Option<Duration>,
+    ) -> Result<(), BotFailure> {
+        for (ply, position) in opening.turns() {
+            let made = opening.sheet.moves()[ply];
+            let view = View { valid_actions: vec![made], ..opening.view(ply, &position) };
+            let Err(BotFailure { cause, output }) = self.put((process, driver), &view, limit).await else {
+                continue;
+            };
+            if matches!(cause, Cause::Overrun(_)) {
+                return Err(BotFailure { cause, output });
+            }
+            let cause = match cause {
+                Cause::Wrong(wrong)
+                    if let Some(cell) = wrong.cell().filter(|&it| position.check(it).is_ok()) =>
+                {
+                    Cause::OwnMove(cell)
+                }
+                other => other,
+            };
+            return Err(BotFailure { cause: Cause::NotLed { ply, made, cause: cause.into() }, output });
+        }
+        Ok(())
+    }
+
+    async fn put(
+        &self,
+        (process, driver): (&Process, &mut Driver),
+        view: &View,
+        limit: Option<Duration>,
+    ) -> Result<(), BotFailure> {
+        let limit = limit.unwrap_or(Duration::MAX);
+        let margin = Duration::from_millis(self.time_control.margin_ms.into());
+        let cause = match timeout(limit.saturating_add(margin), driver.ask(view)).await {
+            Some(Ok(Some(_))) => return Ok(()),
+            Some(Ok(None)) => return Err(self.failure_by_silence(process).await),
+            Some(Err(wrong)) => Cause::Wrong(wrong),
+            None => Cause::Late(limit),
+        };
+        Err(BotFailure { cause, output: process.output.tail() })
+    }
+
+    /// The failure of a CodinGame bot whose output has ended in a game.
+    pub(crate) async fn failure_by_silence(&self, process: &Process) -> BotFailure {
+        match process.exit_status().await {
+            Some(status) => self.failure_by_exit(process, Stage::Playing, Some(status)),
+            None => BotFailure { cause: Cause::ClosedOutput, output: process.output.tail() },
+        }
+    }
+
+    /// How long a turn of an opening may take. A bot does not know that it is off the clock, and may use the time of
+    /// a first move.
+    pub(crate) fn lead_limit(&self) -> Option<Duration> {
+        self.time_control.time_left(self.time_control.bank(), true)
+    }
+
+    /// Tries a CodinGame bot in an opening of `variant` from each side, and says why it cannot have openings if it
+    /// cannot.
+    pub async fn try_openings(&self, variant: Variant) -> Result<Option<Cause>, Error> {
+        for seat in Player::BOTH {
+            let mut tried = Failure::blame(self.try_opening(variant, seat).await)?;
+            // A bot that crashes now and then must not lose its openings by chance.
+            if tried.as_ref().is_err_and(|failure| failure.cause.may_be_chance()) {
+                tried = Failure::blame(self.try_opening(variant, seat).await)?;
+            }
+            if let Err(failure) = tried {
+                return Ok(Some(failure.cause));
+            }
+        }
+        Ok(None)
+    }
+
+    async fn try_opening(&self, variant: Variant, seat: Player) -> Result<(), Failure> {
+        let mut sheet = Scoresheet::new(Position::new(variant, Player::X));
+        for sevenths in &TRIAL_MOVES[..4 + seat.index()] {
+            let position = *sheet.position();
+            let mut open = position.moves().cycle().skip(position.moves().len() * sevenths / 7);
+            let cell = open.find(|&cell| position.after(cell).outcome().is_none());
+            cell.and_then(|cell| sheet.play(cell).ok()).expect("so early some move does not end the game");
+        }
+        let opening = Opening { sheet: &sheet, seat };
+        let (process, mut driver) = self.launch_stdio(OutputKind::Terminal).await?;
+        self.lead((&process, &mut driver), opening, self.lead_limit()).await.map_err(Failure::Bot)?;
+        // A bot may print the listed move and keep another on its own board, which only its next move shows.
+        let view = opening.view(sheet.moves().len(), sheet.position());
+        match self.put((&process, &mut driver), &view, self.lead_limit()).await {
+            Err(failure) if !matches!(failure.cause, Cause::Late(_)) => Err(Failure::Bot(failure)),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Opening<'_> {
+    /// The cell of this opening that a `wrong` answer names, which shows that the bot did not keep that move.
+    pub(crate) fn forgotten(self, wrong: &WrongAnswer) -> Option<Cell> {
+        wrong.cell().filter(|&cell| self.turns().any(|(ply, _)| self.sheet.moves()[ply] == cell))
+    }
+}
+
+/// Tells the author of the bot called `name` that it gets no openings, for this `cause`, and what would change that.
+pub fn explain_no_openings(name: &str, cause: &Cause) -> String {
+    let what = match cause {
+        Cause::NotLed { made, cause, .. } => {
+            format!("given only the move `{} {}` to choose from, {}", made.y, made.x, cause.in_brief())
+        }
+        other => format!("after a trial opening, {}", other.in_brief()),
+    };
+    let unless = if cause.is_disobedience() { "It" } else { "If it fails only there, it" };
+    format!(
+        "{name} plays from the empty board, where games may repeat: {what}.\n  {unless} gets openings if, whenever only one \
+         move is listed, it plays that move at once and puts it on its own board:\n  \
+         move = listed[0] if len(listed) == 1 else search()"
+    )
+}
