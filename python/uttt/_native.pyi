@@ -116,7 +116,7 @@ class Turn:
     def __new__(cls, position: Position) -> Self: ...
     @property
     def position(self) -> Position:
-        """The position, with the agent to move. The agent may push and pop on it."""
+        """The position, with its history and the agent to move. The agent may push and pop on it."""
 
     @property
     def time_left(self) -> float | None:

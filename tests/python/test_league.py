@@ -307,12 +307,12 @@ def test_a_report_the_leaderboard_and_a_league_agree_on_repeats_faults_and_ranks
     league, start_server, tmp_path
 ):
     def games(**fields):
-        """Ada wins four against each, of which one is a repeat. Only João loses by faults."""
+        """Ada wins four against each, of which one is a mirror image. Only João loses by faults."""
         for loser, reason in [("João", "timeout"), ("007", "resign")]:
-            for number, x in enumerate([0, 1, 2, 2]):
+            for number, move in enumerate([[0, 0], [1, 0], [1, 1], [2, 0]]):
                 yield {
                     **{"format": 1, "id": f"{fields}-{loser}-{number}", "variant": "classic", "rated": True},
-                    **{"players": {"1": "ada", "2": loser}, "starter": 1, "moves": [[x, 0]]},
+                    **{"players": {"1": "ada", "2": loser}, "starter": 1, "moves": [move]},
                     **{"winner": 1, "reason": reason, **fields},
                 }
 

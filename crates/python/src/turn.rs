@@ -9,7 +9,7 @@ use crate::{line::Line, position::Position};
 /// A request for a move. `Turn(position)` makes one with no clock, to try an agent without a server.
 #[pyclass(module = "uttt", frozen)]
 pub struct Turn {
-    /// The position, with the agent to move. Its history has the moves that led to it. The agent may push and pop on it.
+    /// The position, with its history and the agent to move. The agent may push and pop on it.
     #[pyo3(get)]
     pub position: Py<Position>,
     pub turn: agents::Turn,
