@@ -23,8 +23,8 @@ mod stop;
 pub use check::{CheckReport, Finding, check};
 pub use error::Error;
 pub use plan::{
-    CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, Plan, Settings,
-    default_move_ms,
+    CODINGAME_TIME_CONTROL, CODINGAME_VARIANT, DEFAULT_TIME_CONTROL, MAX_FLAG_MS, OpeningList, Plan,
+    Settings, default_move_ms,
 };
 pub use progress::Progress;
 pub use report::{REPORT_FILE, report};

@@ -20,6 +20,9 @@ use crate::{
 /// the centre, which a bot might play by itself.
 const TRIAL_MOVES: [usize; 5] = [2, 5, 1, 6, 2];
 
+/// With no clock, a bot that takes longer over a lone listed move is taken to be stuck on it.
+const UNTIMED_LIMIT: Duration = Duration::from_secs(30);
+
 /// The start of a game, as one of its players is to be told it.
 #[derive(Clone, Copy)]
 pub struct Opening<'a> {
@@ -99,7 +102,7 @@ impl Launcher<'_> {
     /// How long a turn of an opening may take. A bot does not know that it is off the clock, and may use the time of
     /// a first move.
     pub(crate) fn lead_limit(&self) -> Option<Duration> {
-        self.time_control.time_left(self.time_control.bank(), true)
+        Some(self.time_control.time_left(self.time_control.bank(), true).unwrap_or(UNTIMED_LIMIT))
     }
 
     /// Tries a CodinGame bot in an opening of `variant` from each side, and says why it cannot have openings if it

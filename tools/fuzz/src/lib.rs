@@ -11,13 +11,14 @@ use uttt_core::{Cell, Game, Position, Record, Variant};
 pub type Target = fn(&[u8]) -> Option<()>;
 
 /// The targets by name.
-pub const TARGETS: [(&str, Target); 9] = [
+pub const TARGETS: [(&str, Target); 10] = [
     ("variant", variant),
     ("notation", notation),
     ("moves", moves),
     ("spec", spec),
     ("log", log),
     ("roster", roster),
+    ("openings", openings),
     ("hello", hello),
     ("action", action),
     ("record", record),
@@ -76,6 +77,14 @@ fn log(input: &[u8]) -> Option<()> {
 
 fn roster(input: &[u8]) -> Option<()> {
     arena::parse_roster(input).ok().map(drop)
+}
+
+/// A variant, then a file of openings for it.
+fn openings(input: &[u8]) -> Option<()> {
+    let (variant, text) = first_line_and_rest(input)?;
+    let list = arena::OpeningList::parse(text, variant.parse().ok()?).ok()?;
+    assert!((0..9).all(|round| list.get(round).result().is_none()));
+    Some(())
 }
 
 /// A URL's query, then the first message.

@@ -11,11 +11,14 @@ use uttt_core::{Schedule, TimeControl, stable_hash};
 use super::{file::RunFolder, terms::format_of};
 use crate::{
     error::Result,
-    plan::{Command, Method, Plan, Settings},
+    plan::{Command, DEFAULT_TIME_CONTROL, Method, Plan, Settings},
 };
 
 /// The `--games` that such a run had is found by trying each up to this, and the one that is asked for now.
 const MAX_GAMES_TRIED: u32 = 20_000;
+
+/// What is said of a difference that cannot be found.
+pub(super) const UNKNOWN: &str = "an earlier release of uttt made it, which kept too little to tell which";
 
 /// The run of such a folder, once it is known to be the start of a plan.
 pub(super) struct OldRun {
@@ -33,28 +36,60 @@ pub(super) fn old_schedule(game: &PlayedGame) -> Option<&Schedule> {
 }
 
 impl OldRun {
-    /// The run that `folder` began with, if that has format 1 and `plan` differs from it only by its `--games` and
-    /// by further players.
-    pub fn find(folder: &RunFolder, plan: &Plan, method: Method) -> Result<Option<Self>> {
+    /// The run that `folder` began with, if that has format 1. `plan` may differ from it only by its `--games` and
+    /// by further players, and otherwise the inner error says how it does, as far as that can be found.
+    pub fn find(folder: &RunFolder, plan: &Plan, method: Method) -> Result<Option<Result<Self, String>>> {
         let mut name = None;
         let mut have_played = HashSet::new();
+        let mut other_player = None;
         for game in folder.games()? {
             let game = game?;
             let Some(schedule) = old_schedule(&game) else { break };
             name.get_or_insert_with(|| schedule.run.clone());
-            have_played.extend(game.record.players.iter().filter_map(|(_, name)| plan.index(name)));
+            for (seat, player) in game.record.players.iter() {
+                let entrant = plan.index(player);
+                have_played.extend(entrant);
+                other_player = other_player.or_else(|| match (entrant, game.origin(seat)) {
+                    (None, _) => {
+                        Some(format!("an earlier release of uttt made it, so {player} cannot be left off"))
+                    }
+                    (Some(entrant), Some(origin))
+                        if origin.spec != plan.entrants[entrant].kind.to_string() =>
+                    {
+                        Some(format!("it has {player} as {}", origin.spec))
+                    }
+                    _ => None,
+                });
+            }
         }
-        let Some(name) = name.filter(|_| plan.opening_list.is_none()) else { return Ok(None) };
+        let Some(name) = name else { return Ok(None) };
+        if plan.opening_list.is_some() {
+            return Ok(Some(Err("it has no --openings".into())));
+        }
         let all: Vec<usize> = (0..plan.names.len()).collect();
         let earlier = all.iter().copied().filter(|index| have_played.contains(index)).collect();
-        Ok([all, earlier].iter().find_map(|players| Self::with_players(&name, plan, method, players)))
+        let lineups = [all, earlier];
+        let with = |settings: &Settings| {
+            lineups.iter().find_map(|players| Self::with_players(&name, plan, settings, method, players))
+        };
+        let other_flag =
+            || usual_values(&plan.settings).find_map(|(flag, settings)| with(&settings).map(|_| flag));
+        let why =
+            || other_player.or_else(|| Some(format!("it has {}", other_flag()?))).unwrap_or(UNKNOWN.into());
+        Ok(Some(with(&plan.settings).ok_or_else(why)))
     }
 
-    fn with_players(name: &str, plan: &Plan, method: Method, players: &[usize]) -> Option<Self> {
-        let Settings { variant, games, time_control, seed, codingame, memory_mb, .. } = plan.settings;
+    fn with_players(
+        name: &str,
+        plan: &Plan,
+        settings: &Settings,
+        method: Method,
+        players: &[usize],
+    ) -> Option<Self> {
+        let Settings { variant, games, time_control, seed, codingame, memory_mb, .. } = *settings;
         let TimeControl { move_ms, first_move_ms, margin_ms, bank_ms, increment_ms, .. } = time_control;
         let entrants = || players.iter().map(|&index| &plan.entrants[index]);
-        let opening_plies = if entrants().any(Entrant::is_stdio) { 0 } else { plan.opening_plies };
+        let opening_plies = if entrants().any(Entrant::is_stdio) { 0 } else { settings.opening_plies() };
         let bank = if bank_ms > 0 { format!(" {bank_ms}+{increment_ms}") } else { String::new() };
         let shuffled = if codingame { " shuffled" } else { "" };
         let memory = memory_mb.map(|limit| format!(" {limit}MB")).unwrap_or_default();
@@ -101,4 +136,24 @@ impl OldRun {
     pub fn round(&self, schedule: &Schedule) -> Option<u64> {
         (schedule.run == self.name).then(|| schedule.pair / self.pairs_in_a_round)
     }
+}
+
+/// `settings` with one flag changed to a value that it often has, for each flag that the records do not show.
+fn usual_values(settings: &Settings) -> impl Iterator<Item = (String, Settings)> {
+    let same = || settings.clone();
+    let TimeControl { first_move_ms, margin_ms, .. } = DEFAULT_TIME_CONTROL;
+    let clock = |time_control| Settings { time_control, ..same() };
+    let defaults = [
+        (
+            format!("--first-move-ms {first_move_ms}"),
+            clock(settings.time_control.with_first_move(first_move_ms)),
+        ),
+        (format!("--margin-ms {margin_ms}"), clock(settings.time_control.with_margin(margin_ms))),
+        ("no --memory-mb".into(), Settings { memory_mb: None, ..same() }),
+    ];
+    let seeds = (0..4).map(move |seed| (format!("--seed {seed}"), Settings { seed, ..same() }));
+    let plies = (0..8).step_by(2).map(move |plies| {
+        (format!("--opening-plies {plies}"), Settings { opening_plies: Some(plies), ..same() })
+    });
+    defaults.into_iter().chain(seeds).chain(plies)
 }

@@ -11,7 +11,7 @@ use uttt_core::{Player, Schedule, Seats};
 
 use super::{
     file::RunFolder,
-    format_1::{OldRun, old_schedule},
+    format_1::{OldRun, UNKNOWN, old_schedule},
     terms::{FORMAT, Terms, format_of},
 };
 use crate::{
@@ -35,7 +35,10 @@ pub(crate) struct History<'a> {
     /// The run that began the folder, and whether the folder has any run but the plan's.
     first_run: Option<String>,
     has_other_runs: bool,
-    old_run: Option<OldRun>,
+    /// If it began in format 1, that run or else how the plan differs from it.
+    old_run: Option<Result<OldRun, String>>,
+    /// The random moves that start each game.
+    pub opening_plies: u32,
     /// The round and the seats of each game between two of the plan's entrants.
     played: SeenSet,
     /// By the round and the seats of each game that a pair still lacks, the place of the pair's other game.
@@ -50,9 +53,10 @@ impl<'a> History<'a> {
     /// One with no games yet, which is ready to [take in](Self::take_in) those of `folder`.
     pub fn new(plan: &'a Plan, method: Method, folder: Option<&RunFolder>) -> Result<Self> {
         let old_run = folder.map(|folder| OldRun::find(folder, plan, method)).transpose()?.flatten();
-        let terms =
-            Terms::of_plan(plan, method, old_run.as_ref().map_or(plan.opening_plies, |it| it.opening_plies));
-        let same_run = old_run.as_ref().filter(|old| old.has_all_players);
+        let found = old_run.as_ref().and_then(|old| old.as_ref().ok());
+        let opening_plies = found.map_or(plan.settings.opening_plies(), |old| old.opening_plies);
+        let terms = Terms::of_plan(plan, method, opening_plies);
+        let same_run = found.filter(|old| old.has_all_players);
         Ok(Self {
             plan,
             path: folder.map(|folder| folder.path.clone()).unwrap_or_default(),
@@ -61,16 +65,12 @@ impl<'a> History<'a> {
             first_run: None,
             has_other_runs: false,
             old_run,
+            opening_plies,
             played: SeenSet::new()?,
             half_pairs: HashMap::new(),
             origins: HashMap::new(),
             without_openings: BTreeSet::new(),
         })
-    }
-
-    /// The random moves that start each game.
-    pub fn opening_plies(&self) -> u32 {
-        self.old_run.as_ref().map_or(self.plan.opening_plies, |old| old.opening_plies)
     }
 
     /// Whether the folder has games whose bots' code is not known.
@@ -112,15 +112,8 @@ impl<'a> History<'a> {
         if let Some(difference) = self.terms.difference(&Terms::of_game(game)) {
             return Err(difference);
         }
-        let old_round = || self.old_run.as_ref()?.round(old_schedule(game)?);
-        let round = schedule.round.or_else(old_round).ok_or_else(|| {
-            match game.record.players.iter().find(|(_, name)| self.plan.index(name).is_none()) {
-                Some((_, name)) => {
-                    format!("it has a player named {name}, and an earlier release of uttt made it")
-                }
-                None => "an earlier release of uttt made it, which kept too little to tell which".into(),
-            }
-        })?;
+        let old_run = self.old_run.as_ref().map(Result::as_ref).transpose()?;
+        let round = schedule.round.or_else(|| old_run?.round(old_schedule(game)?)).ok_or(UNKNOWN)?;
         let opening =
             game.record.moves.get(..game.record.opening_plies.unwrap_or(0) as usize).unwrap_or_default();
         match &self.plan.opening_list {

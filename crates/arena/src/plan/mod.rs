@@ -5,7 +5,8 @@ mod settings;
 
 use std::path::PathBuf;
 
-pub(crate) use openings::{OpeningList, Openings};
+pub use openings::OpeningList;
+pub(crate) use openings::Openings;
 use protocol::Name;
 use ratings::Sprt;
 use runner::{CAN_INSPECT, Code, Entrant, assign_names};
@@ -62,7 +63,6 @@ pub struct Plan {
     pub(crate) spellings: Vec<String>,
     /// The entrants' code, as it was when the plan was made.
     pub(crate) codes: Vec<Option<Code>>,
-    pub(crate) opening_plies: u32,
     pub(crate) opening_list: Option<OpeningList>,
     /// How the plan differs from what was asked for.
     pub(crate) notes: Vec<String>,
@@ -95,13 +95,12 @@ impl Plan {
             ));
         }
         let Settings { variant, seed, .. } = settings;
-        let opening_plies = settings.opening_plies.unwrap_or(engine::Openings::default_plies(variant));
         let read = |path: &PathBuf| {
             OpeningList::read(path, variant, seed).map_err(|why| UsageError::Openings(path.clone(), why))
         };
         let opening_list = settings.openings.as_ref().map(read).transpose()?;
         let codes = entrants.iter().map(|entrant| Code::of(entrant, variant)).collect();
-        Ok(Self { settings, entrants, names, spellings, codes, opening_plies, opening_list, notes })
+        Ok(Self { settings, entrants, names, spellings, codes, opening_list, notes })
     }
 
     /// The openings of its file, or else those of this many random `plies`.

@@ -12,14 +12,14 @@ const MAX_FILE_MB: u64 = 16;
 const IN_ORDER: u64 = 1;
 
 /// The openings of a file, which are known to be legal.
-pub(crate) struct OpeningList {
+pub struct OpeningList {
     start: Position,
     lines: Vec<Box<[Cell]>>,
 }
 
 impl OpeningList {
     /// Reads one opening from each line that is neither empty nor a comment. Another `seed` gives another order.
-    pub fn read(path: &Path, variant: Variant, seed: u64) -> Result<Self, OpeningsError> {
+    pub(crate) fn read(path: &Path, variant: Variant, seed: u64) -> Result<Self, OpeningsError> {
         let mut bytes = Vec::new();
         if File::open(path)?.take((MAX_FILE_MB << 20) + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_MB << 20
         {
@@ -35,7 +35,8 @@ impl OpeningList {
         Ok(list)
     }
 
-    fn parse(text: &str, variant: Variant) -> Result<Self, OpeningsError> {
+    /// The openings in the text of such a file, in its order.
+    pub fn parse(text: &str, variant: Variant) -> Result<Self, OpeningsError> {
         let start = Position::new(variant, Player::X);
         let mut lines = Vec::new();
         for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
@@ -62,21 +63,17 @@ impl OpeningList {
         if lines.is_empty() { Err(OpeningsError::Empty) } else { Ok(Self { start, lines }) }
     }
 
-    pub fn len(&self) -> u64 {
-        self.lines.len() as u64
-    }
-
     /// The opening of a round, from 0. After the last they repeat.
     pub fn get(&self, round: u64) -> Scoresheet {
         let mut sheet = Scoresheet::new(self.start);
-        for &cell in &self.lines[(round % self.len()) as usize] {
+        for &cell in &self.lines[(round % self.lines.len() as u64) as usize] {
             sheet.play(cell).expect("it was checked when it was read");
         }
         sheet
     }
 
     /// Differs between two lists.
-    pub fn hash(&self) -> u64 {
+    pub(crate) fn hash(&self) -> u64 {
         stable_hash(
             self.lines.iter().map(|line| line.iter().flat_map(|cell| [cell.x, cell.y]).collect::<Vec<_>>()),
         )

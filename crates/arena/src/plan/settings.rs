@@ -48,6 +48,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// How many random moves start each game.
+    pub(crate) fn opening_plies(&self) -> u32 {
+        self.opening_plies.unwrap_or(engine::Openings::default_plies(self.variant))
+    }
+
     /// What the players' programs run under.
     pub(crate) fn conditions(&self) -> Conditions {
         let Self { time_control, memory_mb, .. } = *self;

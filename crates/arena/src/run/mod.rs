@@ -60,7 +60,7 @@ pub async fn run(
     let mut scorebook = Scorebook::new(listed.map(|(_, name)| name.as_str()), method.sprt)?;
     let mut folder = options.out.as_deref().map(RunFolder::lock).transpose()?;
     let mut history = History::new(plan, method, folder.as_ref())?;
-    let openings = plan.openings(history.opening_plies())?;
+    let openings = plan.openings(history.opening_plies)?;
     let mut played = 0;
     let mut has_every_game = true;
     let take = |game: &PlayedGame| {

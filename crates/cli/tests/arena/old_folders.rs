@@ -84,7 +84,18 @@ fn a_folder_of_format_1_with_other_settings_or_of_a_later_format_is_refused() {
     let dir = cut_short("1", 12);
     let refusal = |flags: &str| dir.run(&format!("{FORMAT_1} --out old {LONG_CLOCK} {flags}")).err;
     assert_contains(&refusal("--move-ms 5"), "it has --move-ms 60000");
-    assert_contains(&refusal("--seed 2"), "an earlier release");
+    for (flags, stored) in [
+        ("--seed 7", "--seed 1."),
+        ("--margin-ms 1 --games 8", "--margin-ms 50."),
+        ("--opening-plies 1", "--opening-plies 4."),
+    ] {
+        assert_contains(&refusal(flags), &format!("it has {stored}"));
+    }
+    assert_contains(&refusal("--seed 7 --margin-ms 1"), "too little to tell which");
+    assert_contains(
+        &dir.run(&format!("match a=first b=next --out old {LONG_CLOCK}")).err,
+        "c cannot be left off",
+    );
     dir.write("old/games.jsonl", dir.read("stored/games.jsonl").replace("\"run\":\"1-", "\"run\":\"3-"));
     assert_contains(&refusal(""), "a later version of uttt");
 }

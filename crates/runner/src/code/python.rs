@@ -39,15 +39,23 @@ struct Search<'a> {
     /// Where the bot runs, until that has joined the roots.
     folder: Option<&'a Path>,
     unread: Vec<PathBuf>,
+    /// The names of the modules' files that the bot writes itself, as a cache of tables may be.
+    written: Vec<PathBuf>,
 }
 
 impl<'a> Search<'a> {
     fn new(files: &'a mut Files, root: &Path, folder: &'a Path) -> Self {
-        Self { files, roots: vec![root.into()], folder: Some(folder), unread: Vec::new() }
+        Self {
+            files,
+            roots: vec![root.into()],
+            folder: Some(folder),
+            unread: Vec::new(),
+            written: Vec::new(),
+        }
     }
 
     fn add(&mut self, file: PathBuf) {
-        if self.files.add(&file) {
+        if !self.written.iter().any(|name| file.ends_with(name)) && self.files.add(&file) {
             self.unread.push(file);
         }
     }
@@ -70,7 +78,9 @@ impl<'a> Search<'a> {
             self.roots
                 .extend([entries(&own), entries(&own.join(".."))].concat().into_iter().filter(is_named));
         }
-        for name in imports(source) {
+        let tokens = tokens(source);
+        self.written.extend(written_modules(&tokens).map(PathBuf::from));
+        for name in imports(&tokens) {
             self.import(&name, package);
         }
     }
@@ -111,9 +121,17 @@ fn module_file(folder: &Path, name: &str) -> Option<PathBuf> {
     written.into_iter().find(|path| path.is_file()).or_else(compiled)
 }
 
-/// The dotted names that `source` may import. For `from a import b` that is `a.b`, since `b` may be a module.
-fn imports(source: &str) -> Vec<String> {
-    let tokens = tokens(source);
+/// The `.py` files that a source names, if it writes to some file.
+fn written_modules<'a>(tokens: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    let texts =
+        || tokens.iter().filter(|it| it.starts_with(['"', '\''])).map(|it| it.trim_matches(['"', '\'']));
+    let writes = texts().any(|mode| matches!(mode, "w" | "wt" | "x"))
+        || tokens.iter().any(|it| it.ends_with(".write_text"));
+    texts().filter(move |text| writes && text.ends_with(".py"))
+}
+
+/// The dotted names that a source may import. For `from a import b` that is `a.b`, since `b` may be a module.
+fn imports(tokens: &[&str]) -> Vec<String> {
     let mut names = Vec::new();
     for statement in tokens.split(|token| matches!(*token, "\n" | ";" | ":")) {
         let listed = |list: &[&str]| -> Vec<String> {
@@ -192,7 +210,7 @@ mod tests {
         let source = "\u{feff}import a, b.c as d\r\n\"\"\"\nimport in_text\n\"\"\"\nx = 'it\\'s' # import in_comment\n\
                       from .e import (f,\n  g as h,\n)\nfrom .. import i\ntry: import j; import \\\n k\n\
                       def f():\n    from l import *\n    m = importlib.import_module(\"n.o\")\n    yield from p\n";
-        assert_eq!(imports(source), ["..i", ".e.f", ".e.g", "a", "b.c", "j", "k", "l.*", "n.o"]);
-        assert_eq!(imports("import a\n'never closed \\"), ["a"]);
+        assert_eq!(imports(&tokens(source)), ["..i", ".e.f", ".e.g", "a", "b.c", "j", "k", "l.*", "n.o"]);
+        assert_eq!(imports(&tokens("import a\n'never closed \\")), ["a"]);
     }
 }
