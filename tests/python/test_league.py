@@ -195,6 +195,26 @@ def test_connect_leads_a_codingame_bot_through_a_leagues_openings_if_it_obeys(se
         assert ("len(listed) == 1" in bot.output) == (plies == 0)
 
 
+def test_connect_gives_no_more_openings_to_a_bot_that_fails_in_one(server, spawn, tmp_path):
+    # It gets through both trials, and then exits whenever it is led.
+    bot = tmp_path / "bot.py"
+    bot.write_text(
+        "import sys\n"
+        "with open(sys.argv[1], 'a') as starts:\n"
+        "    is_tried = starts.tell() in (1, 2)\n"
+        "    starts.write('x')\n"
+        "for turn, last in enumerate(sys.stdin):\n"
+        "    moves = [input() for _ in range(int(input()))]\n"
+        "    assert is_tried or turn > 0 or len(moves) > 1\n"
+        "    print(moves[0], flush=True)\n"
+    )
+    command = shlex.join([sys.executable, str(bot), str(tmp_path / "starts")])
+    flags = ("--server", server.url, "--league", "open", "--games", 6)
+    connect = spawn(binary("uttt"), "connect", f"ada=stdio:{command}", *flags)
+    assert connect.wait() == 0, connect.output
+    assert connect.output.count("failed: at ply") == 1 and "plays from the empty board" in connect.output
+
+
 def test_connect_starts_a_bot_that_crashes_again_until_it_is_rested(server, spawn):
     flags = ("--server", server.url, "--league", "open", "--name", "ada")
     bot = spawn(binary("uttt"), "connect", f"run:{TEST_BOT} ws crash", *flags)

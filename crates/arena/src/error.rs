@@ -61,8 +61,8 @@ pub enum Error {
     #[error("{0} failed: {1}")]
     BotFailed(String, Cause),
     #[error(
-        "{name} changed during the run: {file} is no longer as it was, so the run has stopped. Its games until then \
-         stand. Play the new code under a new name or with another --out, and edit a copy while a run goes on"
+        "{name} changed during the run: {file} is no longer as it was, so the run has stopped. Play the new code under \
+         a new name or with another --out, and edit only a copy while a run goes on"
     )]
     ChangedInRun { name: Name, file: PathBuf },
     #[error("interrupted")]
@@ -110,9 +110,9 @@ pub enum UsageError {
     OtherRun(PathBuf, String),
     #[error(
         "{name} has changed since its games in {folder}: {what}. To keep those and add the new code, give it a new \
-         name, as in {example}. Or choose another --out"
+         name, in the roster or as {new}=SPEC. Or choose another --out"
     )]
-    ChangedBot { name: Name, folder: PathBuf, what: String, example: String },
+    ChangedBot { name: Name, folder: PathBuf, what: String, new: String },
     #[error("--openings {0}: {1}")]
     Openings(PathBuf, OpeningsError),
     #[error("{0} holds other games, which would be lost: choose another --out")]

@@ -4,7 +4,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use uttt_core::{Cell, IllegalMove};
+use uttt_core::{Cell, IllegalMove, Variant};
 
 use crate::{codingame::WrongAnswer, error::Error, sandbox::PORT};
 
@@ -88,8 +88,8 @@ pub enum Cause {
     ClosedOutput,
     #[error("it played `{} {}`", .0.y, .0.x)]
     OwnMove(Cell),
-    #[error("it played `{} {}`, where the opening had put its own mark", .0.y, .0.x)]
-    Forgot(Cell),
+    #[error("after an opening it played `{} {}`, which was not listed, so its own board may be wrong", .0.y, .0.x)]
+    Astray(Cell),
     #[error("it took so long over the opening that its first move was late")]
     SlowlyLed,
     #[error("it sent a message that is no move: {0}")]
@@ -115,8 +115,15 @@ impl Cause {
     pub fn is_disobedience(&self) -> bool {
         match self {
             Self::NotLed { cause, .. } => cause.is_disobedience(),
-            _ => matches!(self, Self::OwnMove(_) | Self::Forgot(_)),
+            _ => matches!(self, Self::OwnMove(_) | Self::Astray(_)),
         }
+    }
+
+    /// What this says of a bot that was led through an opening of `variant`, if it named a cell that was not listed.
+    /// The list is always right, so the bot goes by a board of its own, which the opening may have spoilt.
+    pub fn astray(&self, variant: Variant) -> Option<Self> {
+        let Self::Wrong(wrong) = self else { return None };
+        wrong.cell().filter(|cell| cell.x < variant.width() && cell.y < variant.height()).map(Self::Astray)
     }
 
     /// Whether trying again is quick, and may turn out otherwise.

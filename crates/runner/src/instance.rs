@@ -8,6 +8,7 @@ use std::{
 use engine::Bot;
 use parking_lot::{Mutex, MutexGuard};
 use server::{Presence, Ticket};
+use uttt_core::Game;
 
 use crate::{
     codingame::{self, Dialogue},
@@ -180,8 +181,9 @@ impl BotInstance {
         self.process.as_ref()?.overrun()
     }
 
-    /// Whether the wrong answer of a CodinGame bot shows that it did not keep a move of its `opening`.
-    pub fn forgot(&self, opening: Opening<'_>) -> Option<Cause> {
-        opening.forgotten(self.dialogue().wrong_answer.as_ref()?).map(Cause::Forgot)
+    /// Whether a CodinGame bot has given a wrong answer that may come of its `opening`.
+    pub fn astray(&self, opening: Opening<'_>) -> Option<Cause> {
+        let (_, position) = opening.turns().next()?;
+        Cause::Wrong(self.dialogue().wrong_answer.clone()?).astray(position.variant())
     }
 }

@@ -1,13 +1,13 @@
 //! Leading a CodinGame bot to a position. The protocol cannot set one up, so the bot gets each of its earlier turns
 //! with only the move that was made listed.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use protocol::View;
-use uttt_core::{Cell, Game, Player, Position, Scoresheet, Variant};
+use uttt_core::{Cell, Game, Player, Position, Scoresheet, StableRng, Variant};
 
 use crate::{
-    codingame::{Driver, WrongAnswer},
+    codingame::Driver,
     diagnosis::Stage,
     error::Error,
     failure::{BotFailure, Cause, Failure},
@@ -19,6 +19,9 @@ use crate::{
 /// The moves of the trial, each as so many sevenths of the way through the legal ones. None is the first, the last or
 /// the centre, which a bot might play by itself.
 const TRIAL_MOVES: [usize; 5] = [2, 5, 1, 6, 2];
+
+/// After the trial's opening a bot plays on for this long, which takes a quick one to the end of the game.
+const TRIAL_TIME: Duration = Duration::from_secs(1);
 
 /// With no clock, a bot that takes longer over a lone listed move is taken to be stuck on it.
 const UNTIMED_LIMIT: Duration = Duration::from_secs(30);
@@ -79,11 +82,11 @@ impl Launcher<'_> {
         (process, driver): (&Process, &mut Driver),
         view: &View,
         limit: Option<Duration>,
-    ) -> Result<(), BotFailure> {
+    ) -> Result<Cell, BotFailure> {
         let limit = limit.unwrap_or(Duration::MAX);
         let margin = Duration::from_millis(self.time_control.margin_ms.into());
         let cause = match timeout(limit.saturating_add(margin), driver.ask(view)).await {
-            Some(Ok(Some(_))) => return Ok(()),
+            Some(Ok(Some(reply))) => return Ok(reply.cell),
             Some(Ok(None)) => return Err(self.failure_by_silence(process).await),
             Some(Err(wrong)) => Cause::Wrong(wrong),
             None => Cause::Late(limit),
@@ -132,31 +135,47 @@ impl Launcher<'_> {
         let opening = Opening { sheet: &sheet, seat };
         let (process, mut driver) = self.launch_stdio(OutputKind::Terminal).await?;
         self.lead((&process, &mut driver), opening, self.lead_limit()).await.map_err(Failure::Bot)?;
-        // A bot may print the listed move and keep another on its own board, which only its next move shows.
-        let view = opening.view(sheet.moves().len(), sheet.position());
-        match self.put((&process, &mut driver), &view, self.lead_limit()).await {
-            Err(failure) if !matches!(failure.cause, Cause::Late(_)) => Err(Failure::Bot(failure)),
-            _ => Ok(()),
-        }
-    }
-}
 
-impl Opening<'_> {
-    /// The cell of this opening that a `wrong` answer names, which shows that the bot did not keep that move.
-    pub(crate) fn forgotten(self, wrong: &WrongAnswer) -> Option<Cell> {
-        wrong.cell().filter(|&cell| self.turns().any(|(ply, _)| self.sheet.moves()[ply] == cell))
+        // A bot may print the listed move and keep another on its own board, which only its later moves show.
+        let (start, opening_plies) = (Instant::now(), sheet.moves().len());
+        let mut rng = StableRng::new(1);
+        while sheet.result().is_none() && start.elapsed() < TRIAL_TIME {
+            let mut moves = sheet.position().moves();
+            let mut cell = moves.nth(rng.below(moves.len()));
+            if sheet.position().to_move() == seat {
+                let view = View::new(sheet.position(), sheet.moves().last().copied());
+                cell = match self.put((&process, &mut driver), &view, self.lead_limit()).await {
+                    Ok(cell) => Some(cell),
+                    Err(failure) if let Some(astray) = failure.cause.astray(variant) => {
+                        return Err(astray.into());
+                    }
+                    Err(failure) if sheet.moves().len() == opening_plies && failure.cause.may_be_chance() => {
+                        return Err(Failure::Bot(failure));
+                    }
+                    // Any other fault it would have without openings too.
+                    Err(_) => break,
+                };
+            }
+            cell.and_then(|cell| sheet.play(cell).ok()).expect("both sides' moves are legal");
+        }
+        Ok(())
     }
 }
 
 /// Tells the author of the bot called `name` that it gets no openings, for this `cause`, and what would change that.
 pub fn explain_no_openings(name: &str, cause: &Cause) -> String {
     let what = match cause {
+        Cause::Astray(_) | Cause::SlowlyLed => cause.to_string(),
         Cause::NotLed { made, cause, .. } => {
             format!("given only the move `{} {}` to choose from, {}", made.y, made.x, cause.in_brief())
         }
         other => format!("after a trial opening, {}", other.in_brief()),
     };
-    let unless = if cause.is_disobedience() { "It" } else { "If it fails only there, it" };
+    let unless = if cause.is_disobedience() && !matches!(cause, Cause::Astray(_)) {
+        "It"
+    } else {
+        "If it fails only there, it"
+    };
     format!(
         "{name} plays from the empty board, where games may repeat: {what}.\n  {unless} gets openings if, whenever only one \
          move is listed, it plays that move at once and puts it on its own board:\n  \

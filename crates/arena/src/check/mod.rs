@@ -16,13 +16,14 @@ use engine::{Bot, Budget};
 pub use finding::Finding;
 use records::PlayedGame;
 use runner::{
-    BotInstance, CAN_INSPECT, Entrant, Host, Lateness, LogFile, SpecError, explain_no_openings, more_time,
+    BotInstance, CAN_INSPECT, Code, Entrant, Host, Lateness, LogFile, SpecError, explain_no_openings,
+    more_time,
 };
 use timing::{Timing, describe_timeout};
 use tokio::{select, time::sleep};
 use uttt_core::{
     Cell, Game, Player, Position, Reason, Scoresheet, Seats,
-    text::{pluralize, printable},
+    text::{pluralize, printable, truncate},
 };
 
 use crate::{
@@ -83,10 +84,23 @@ pub async fn check(
     });
     let checker = Checker { settings, bot, opponent, sheet };
     let findings = stop.unless_requested(checker.findings()).await;
+    let code = plan.codes[0].as_ref().filter(|_| plan.entrants[0].is_program()).map(describe_code);
     drop(checker);
     host.close().await;
     server.close().await;
-    Ok(CheckReport { name: plan.names[0].to_string(), findings: findings.ok_or(Error::CheckInterrupted)?? })
+    let mut findings = findings.ok_or(Error::CheckInterrupted)??;
+    findings.splice(1..1, code);
+    Ok(CheckReport { name: plan.names[0].to_string(), findings })
+}
+
+/// Says in which files the arena would notice a change.
+fn describe_code(code: &Code) -> Finding {
+    let files: Vec<String> = code.files().into_keys().collect();
+    if files.is_empty() {
+        let why = "Its command names none of its files, so the arena cannot tell when it changes.";
+        return Finding::Warning(why.into());
+    }
+    Finding::Good(printable(&format!("Its code is {}.", truncate(&files.join(", "), 400))))
 }
 
 struct Checker<'a> {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use records::{BotOrigin, PlayedGame};
-use runner::shell;
+use runner::Entrant;
 use uttt_core::{Player, Schedule, Seats};
 
 use super::{
@@ -73,9 +73,26 @@ impl<'a> History<'a> {
         })
     }
 
-    /// Whether the folder has games whose bots' code is not known.
-    pub fn lacks_digests(&self) -> bool {
-        self.old_run.is_some()
+    /// What the user may not expect of the folder's players.
+    pub fn notices(&self) -> Vec<String> {
+        let mut notices = Vec::new();
+        if self.old_run.is_some() && self.plan.entrants.iter().any(Entrant::is_program) {
+            notices.push(
+                "An earlier release began this folder, and did not note the bots' code. If a bot has changed since, \
+                 choose another --out."
+                    .into(),
+            );
+        }
+        let left_off = self.origins.iter().filter(|(name, _)| self.plan.index(name).is_none());
+        let left_off: HashMap<_, _> =
+            left_off.filter_map(|(name, it)| Some((it.digest.as_deref()?, name))).collect();
+        for (entrant, name) in self.plan.names.iter().enumerate() {
+            let twin = self.plan.digest(entrant).and_then(|digest| left_off.get(digest));
+            if let Some(twin) = twin.filter(|_| !self.origins.contains_key(name.as_str())) {
+                notices.push(format!("{name} joins as a new player, but has the code of {twin}."));
+            }
+        }
+        notices
     }
 
     /// Takes in a game of the folder, or refuses to add to it. If two of the plan's entrants played it, and it is no
@@ -155,6 +172,7 @@ impl<'a> History<'a> {
             .copied()
             .filter(|it| now.contains_key(*it) && stored.files.contains_key(*it))
             .collect();
+        let gained: Vec<_> = files.iter().copied().filter(|it| !stored.files.contains_key(*it)).collect();
         let folder = self.plan.entrants[entrant].directory().unwrap_or_default();
         let list = |files: &[&String]| {
             let paths =
@@ -166,15 +184,15 @@ impl<'a> History<'a> {
             (1, _) => format!("{} is different", list(&edited)),
             (2.., _) => format!("{} are different", list(&edited)),
             _ if stored.spec != kind => format!("it was {}", stored.spec),
-            (_, 1..) => format!("it has gained or lost {}", list(&files)),
+            _ if !gained.is_empty() => format!("it now has {}", list(&gained)),
+            (_, 1..) => format!("it no longer has {}", list(&files)),
             _ => "another release of uttt played them".into(),
         };
         let name = self.plan.names[entrant].clone();
         let is_free = |new: &String| !self.origins.contains_key(new) && self.plan.index(new).is_none();
         let new = (2..).map(|number| format!("{name}-{number}")).find(is_free).unwrap_or_default();
         let folder = self.path.parent().unwrap_or(&self.path).into();
-        UsageError::ChangedBot { name, folder, what, example: shell::quote(&format!("{new}={kind}")).into() }
-            .into()
+        UsageError::ChangedBot { name, folder, what, new }.into()
     }
 
     fn files(&self, entrant: usize) -> BTreeMap<String, String> {

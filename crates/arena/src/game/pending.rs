@@ -74,7 +74,7 @@ impl PendingGame<'_> {
         loop {
             attempts += 1;
             if self.pools.iter().any(|(_, pool)| !pool.takes_openings.get()) {
-                self.drop_opening();
+                self.opening = Scoresheet::new(*self.opening.start());
             }
             let Some(bots) = stop.unless_requested(self.acquire_bots()).await else { return Ok(None) };
             let attended = match bots? {
@@ -89,13 +89,12 @@ impl PendingGame<'_> {
             };
             match attended {
                 Ok(game) => return Ok(Some(game)),
-                // No bot loses a game by its opening. It gets the empty board instead.
-                Err((seat, BotFailure { cause, .. })) if cause.is_disobedience() => {
+                // No bot loses a game by its opening. Nor can it pick the openings that it likes: it gets no more.
+                Err((seat, BotFailure { cause, .. }))
+                    if cause.is_disobedience()
+                        || attempts == MAX_ATTEMPTS && matches!(cause, Cause::NotLed { .. }) =>
+                {
                     self.pools[seat].deny_openings(&cause);
-                    attempts = 0;
-                }
-                Err((_, BotFailure { cause: Cause::NotLed { .. }, .. })) if attempts == MAX_ATTEMPTS => {
-                    self.drop_opening();
                     attempts = 0;
                 }
                 Err((seat, failure)) if attempts == MAX_ATTEMPTS || failure.is_overrun() => {
@@ -104,10 +103,6 @@ impl PendingGame<'_> {
                 Err(_) => {}
             }
         }
-    }
-
-    fn drop_opening(&mut self) {
-        self.opening = Scoresheet::new(*self.opening.start());
     }
 
     /// The opening, for the player in `seat`.
@@ -136,7 +131,7 @@ impl PendingGame<'_> {
             Err(absence) => return Ok(Err(absence)),
         };
         if let Some(seat) = finished.record.seat_at_fault()
-            && let Some(cause) = bots[seat.index()].forgot(self.opening_for(seat))
+            && let Some(cause) = bots[seat.index()].astray(self.opening_for(seat))
         {
             return Ok(Err((seat, BotFailure { cause, output: None })));
         }

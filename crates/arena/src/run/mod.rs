@@ -151,7 +151,7 @@ impl Run<'_> {
     /// Tells the user how the run differs from what they may expect.
     fn announce(&self) {
         let notify = self.notify;
-        for note in &self.plan.notes {
+        for note in self.plan.notes.iter().chain(&self.history.notices()) {
             notify(note);
         }
         if matches!(&self.openings, Openings::Random(openings) if openings.are_decided()) {
@@ -164,12 +164,6 @@ impl Run<'_> {
         } else {
             format!("Resuming after {games}.")
         });
-        if self.history.lacks_digests() {
-            notify(
-                "An earlier release began this folder, and did not note the bots' code. If a bot has changed since, \
-                 choose another --out.",
-            );
-        }
     }
 
     fn role(&self, entrant: usize) -> Role {

@@ -103,7 +103,7 @@ async fn play_program(
         };
         if let Failure::Bot(BotFailure { cause, .. }) = &failure
             && is_in_league
-            && (cause.is_disobedience() || matches!(cause, Cause::SlowlyLed))
+            && (cause.is_disobedience() || matches!(cause, Cause::SlowlyLed | Cause::NotLed { .. }))
         {
             notify(&explain_no_openings(launcher.name.as_str(), cause));
             client = client.without_openings();
@@ -132,6 +132,7 @@ async fn try_openings(launcher: &Launcher<'_>) -> Result<Option<Cause>> {
 
 /// Plays until the visit ends or the program fails.
 async fn serve(guest: &mut Guest<'_>, visit: &mut Visit) -> Result<(), Failure> {
+    let mut was_led = false;
     loop {
         let request = select! {
             biased;
@@ -145,12 +146,22 @@ async fn serve(guest: &mut Guest<'_>, visit: &mut Visit) -> Result<(), Failure> 
             None => return Ok(()),
             Some(Request::Hear(message)) => guest.hear(message).await?,
             Some(Request::Move(state, game)) => {
+                if guest.is_new_to(&state.game_id) {
+                    was_led =
+                        (Opening { sheet: &game, seat: game.position().to_move() }).turns().next().is_some();
+                }
+                let blame_opening = |failure| match &failure {
+                    Failure::Bot(BotFailure { cause, .. }) if was_led => {
+                        cause.astray(game.position().variant()).map_or(failure, Failure::from)
+                    }
+                    _ => failure,
+                };
                 let gave_up = async {
                     visit.until_game_ends().await;
                     timeout(LATE_TIMEOUT, pending::<()>()).await;
                 };
                 let reply = select! {
-                    reply = ask(guest, state, &game) => reply?,
+                    reply = ask(guest, state, &game) => reply.map_err(blame_opening)?,
                     () = gave_up => return Err(Cause::Silent.into()),
                 };
                 visit.answer(reply);

@@ -55,8 +55,11 @@ impl Standings {
 pub(super) fn player_notes(player: &Participant) -> Vec<String> {
     let name = &player.name;
     let mut notes = Vec::new();
-    if player.details.no_openings {
-        notes.push(format!("{name} could not be led through openings, and played from the empty board."));
+    if player.details.unled_games > 0 {
+        let games = pluralize(player.details.unled_games, "game");
+        notes.push(format!(
+            "{name} could not be led through openings, and played {games} from the empty board."
+        ));
     }
     if player.details.retries > 0 {
         let answers = pluralize(player.details.retries, "refused answer");

@@ -203,7 +203,8 @@ impl Scorebook {
             player.details.level = level_of(played, seat);
             if let Some(origin) = played.origin(seat) {
                 player.details.digest = player.details.digest.take().or_else(|| origin.digest.clone());
-                player.details.no_openings |= origin.no_openings;
+                player.details.unled_games +=
+                    u64::from(origin.no_openings && played.record.opening_plies == Some(0));
             }
             if let Some(usage) = played.evidence.usage.and_then(|usage| usage[seat]) {
                 player.details.usage.get_or_insert_default().add(usage, played.thinking_ms(seat.opponent()));

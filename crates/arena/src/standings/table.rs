@@ -20,8 +20,8 @@ pub struct Conduct {
     pub digest: Option<String>,
     /// The level that it is, if it is one.
     pub(super) level: Option<Level>,
-    /// Whether it is a CodinGame bot that cannot be led through an opening.
-    pub(super) no_openings: bool,
+    /// The games that started from the empty board because it could not be led through an opening.
+    pub(super) unled_games: u64,
     /// The games that it lost by a fault.
     pub faults: u64,
     /// Whether those are so many that its rating says little of its play.

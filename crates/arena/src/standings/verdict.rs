@@ -36,7 +36,8 @@ fn too_many_repeats(standings: &Standings, a: usize, b: usize) -> Option<String>
         }
         _ => String::new(),
     };
-    let unled = [a, b].map(|place| &standings.players[place]).into_iter().filter(|it| it.details.no_openings);
+    let unled =
+        [a, b].map(|place| &standings.players[place]).into_iter().filter(|it| it.details.unled_games > 0);
     let unled: Vec<&str> = unled.map(|player| player.name.as_str()).collect();
     let remedy = match pairing.start {
         _ if !unled.is_empty() => {
@@ -48,7 +49,7 @@ fn too_many_repeats(standings: &Standings, a: usize, b: usize) -> Option<String>
         Start::Unscheduled => "Play them with `uttt match`, which gives them openings".into(),
         Start::Empty => "For openings, leave out --opening-plies 0".into(),
         Start::EmptyInOldFolder => {
-            "For openings, play them with another --out, and no --opening-plies 0".into()
+            "This folder began without openings: for those, choose another --out".into()
         }
         Start::Listed => "Give --openings a file with more lines".into(),
         Start::Random => "For more openings, raise --opening-plies".into(),
@@ -87,8 +88,13 @@ fn round_up(games: u64) -> u64 {
 /// How many more games between the players in places `a` and `b` would show a lead of `elo`.
 fn more_games(standings: &Standings, a: usize, b: usize, elo: f64) -> u64 {
     let pairing = standings.pairing(a, b);
-    let needed = standings.lead(a, b).trials_to_show(elo.max(MIN_LEAD));
-    let missing = needed.saturating_sub(pairing.trials(standings.trial).distinct.count()).max(1);
+    let Trials { all, distinct } = pairing.trials(standings.trial);
+    // The distinct games have to show the lead too, and further games will repeat as often as these did.
+    let shown =
+        if all == distinct { elo } else { Estimate::with_repeats(distinct.into(), standings.trial).elo };
+    let needed = standings.lead(a, b).trials_to_show(elo.min(shown).max(MIN_LEAD));
+    let missing = needed.saturating_sub(distinct.count()).max(1);
+    let missing = missing.saturating_mul(all.count().max(1)).div_ceil(distinct.count().max(1));
     round_up(missing.saturating_mul(standings.trial as u64))
 }
 

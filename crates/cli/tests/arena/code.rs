@@ -40,11 +40,17 @@ fn a_folder_refuses_an_edited_bot_names_the_file_and_takes_it_under_a_new_name()
     let refused = dir.run(&play("mine", "--out m"));
     assert_eq!((refused.code, refused.out.as_str(), dir.read("m/games.jsonl")), (Some(2), "", before));
     assert_contains(&refused.err, "mine has changed since its games in m: taste.py is different");
-    assert_contains(&refused.err, "mine-2=stdio:");
+    assert_contains(&refused.err, "mine-2=SPEC");
     assert_contains(&dir.run(&format!("match mine=ways first --out m {LONG_CLOCK}")).err, "it was stdio:");
 
     assert_ne!(player(&dir.json(&play("mine-2", "--out m")), "mine-2")["digest"], digest);
     assert_eq!(names(&dir.json("report m")), ["first", "mine", "mine-2"]);
+    assert_contains(
+        &dir.run(&play("again", "--out m")).err,
+        "again joins as a new player, but has the code of mine-2",
+    );
+    let checked = dir.run(&format!("check {} {LONG_CLOCK}", python("stdio", "bot.py bot.log")));
+    assert_contains(&checked.out, "Its code is bot.py, taste.py.");
 }
 
 #[test]

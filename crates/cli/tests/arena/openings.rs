@@ -38,9 +38,11 @@ fn a_bot_that_is_led_plays_the_games_that_it_would_as_a_built_in_player() {
 
 #[test]
 fn a_bot_that_does_not_obey_is_never_faulted_and_takes_no_openings_from_others() {
-    for (choice, what) in
-        [("pass", "to choose from, it played `0 0`"), ("assert own in moves", "it exited with status 1")]
-    {
+    for (choice, what) in [
+        ("pass", "to choose from, it played `0 0`"),
+        ("assert own in moves", "it exited with status 1"),
+        ("if len(moves) == 1: move = moves[0]; kept = None", "which was not listed"),
+    ] {
         let dir = TestDir::new();
         dir.write("bot.py", classic_bot(choice));
         let players = format!("{} a=first b=next c=stdio:./missing", python("stdio", "bot.py"));
@@ -60,10 +62,10 @@ fn a_bot_that_does_not_obey_is_never_faulted_and_takes_no_openings_from_others()
 #[test]
 fn a_bot_that_passes_the_trial_and_fails_in_an_opening_is_not_faulted_either() {
     let obey = "if len(moves) == 1: move = kept = moves[0]";
-    for (choice, is_for_good) in [
-        (format!("{obey} if moves != ['0 0'] else '2 0'"), true),
-        (format!("{obey}; kept = None if move == '0 0' else move"), true),
-        (format!("{obey}; assert turn > 1 or move != '0 0'"), false),
+    for choice in [
+        format!("{obey} if moves != ['0 0'] else '2 0'"),
+        format!("{obey}; kept = None if move == '0 0' else move"),
+        format!("{obey}; assert turn > 1 or move != '0 0'"),
     ] {
         let dir = TestDir::new();
         dir.write("bot.py", classic_bot(&choice));
@@ -74,8 +76,8 @@ fn a_bot_that_passes_the_trial_and_fails_in_an_opening_is_not_faulted_either() {
                 dir.json(&format!("match {} next --games {games} {flags}", python("stdio", "bot.py")));
             assert_eq!(results(&summary, "bot")[3], 0, "{choice}");
         }
-        let later = if is_for_good { 0 } else { 2 };
-        assert_eq!(plies(&dir.games("m"), "bot"), [2, 2, 0, later, later, later], "{choice}");
+        assert_eq!(plies(&dir.games("m"), "bot"), [2, 2, 0, 0, 0, 0], "{choice}");
+        assert_contains(&dir.run("report m").out, "played 4 games from the empty board");
     }
 }
 

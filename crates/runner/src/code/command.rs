@@ -5,8 +5,10 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    files::{Files, folder_of, source, start_of},
-    languages, python,
+    files::{Files, folder_of, is_compiled, source, start_of},
+    languages,
+    python::{self, Place},
+    script::Script,
 };
 use crate::command_line::{expand_home, extension, is_script, is_source, locate};
 
@@ -16,13 +18,10 @@ const INTERPRETERS: [(&str, Language); 4] = [
     ("sh bash dash zsh ksh cmd", Language::Shell),
     ("node nodejs deno bun", Language::JavaScript),
     (
-        "java cargo ruby perl php lua luajit julia dotnet mono wine env nice timeout taskset gdb",
+        "java cargo make ruby perl php lua luajit julia dotnet mono wine env nice timeout taskset gdb",
         Language::Other,
     ),
 ];
-
-/// How programs start: for Linux, for Windows, for macOS, and as scripts.
-const MAGIC_NUMBERS: [&[u8]; 5] = [b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"#!"];
 
 /// A script is followed into those that it runs, down to this depth.
 const MAX_NESTING: usize = 8;
@@ -61,13 +60,18 @@ fn language_of(path: &Path) -> Option<Language> {
             line.split_whitespace().filter_map(interpreted_by).next_back().or(Some(Language::Other))
         }
         _ if is_script(name) || is_source(name) => Some(Language::Other),
-        _ => MAGIC_NUMBERS.iter().any(|magic| start.starts_with(magic)).then_some(Language::Other),
+        _ => is_compiled(path).then_some(Language::Other),
     }
 }
 
 /// The files of the code that `words` run in `folder`, and the words that are arguments to that code.
 pub(super) fn split<'a>(words: &'a [String], folder: &Path) -> (Vec<PathBuf>, Vec<&'a str>) {
-    let mut search = Search { files: Files::default(), folder: folder.into(), nesting: 0 };
+    let mut search = Search {
+        files: Files::default(),
+        place: Place { folder: folder.into(), python_path: Vec::new() },
+        nesting: 0,
+    };
+    search.place.add_python_path(words);
     let mut arguments = Vec::new();
     // The language of the interpreter that has yet to be given its script.
     let mut awaiting = None;
@@ -80,14 +84,19 @@ pub(super) fn split<'a>(words: &'a [String], folder: &Path) -> (Vec<PathBuf>, Ve
             awaiting = Some(language);
             match stem(word).as_str() {
                 "cargo" => languages::add_crate(&mut search.files, &words[index..], folder),
+                "make" => search.add(&folder.join("Makefile"), Language::Shell),
                 "java" => languages::add_classes(&mut search.files, &words[index..], folder),
                 _ => {}
             }
             continue;
         }
         match (awaiting, before) {
-            (Some(Language::Python), Some("-m")) => python::add_module(&mut search.files, word, folder),
-            (Some(Language::Python), Some("-c")) => python::add_imports(&mut search.files, word, folder),
+            (Some(Language::Python), Some("-m")) => {
+                python::add_module(&mut search.files, word, &search.place)
+            }
+            (Some(Language::Python), Some("-c")) => {
+                python::add_imports(&mut search.files, word, &search.place)
+            }
             (Some(Language::Shell), Some("-c" | "-ec" | "-lc" | "/c")) => search.add_commands(word, folder),
             (Some(_), _) if word.starts_with('-') || word == "/c" => continue,
             (Some(language), _) if path.is_file() || language == Language::Python && path.is_dir() => {
@@ -122,8 +131,7 @@ pub(super) fn split<'a>(words: &'a [String], folder: &Path) -> (Vec<PathBuf>, Ve
 
 struct Search {
     files: Files,
-    /// Where the bot runs.
-    folder: PathBuf,
+    place: Place,
     nesting: usize,
 }
 
@@ -131,10 +139,11 @@ impl Search {
     /// Adds a file, and the bot's other files that it names.
     fn add(&mut self, path: &Path, language: Language) {
         match language {
-            Language::Python => python::add_script(&mut self.files, path, &self.folder),
+            Language::Python => python::add_script(&mut self.files, path, &self.place),
             Language::JavaScript => languages::add_javascript(&mut self.files, path),
-            Language::Shell | Language::Other => {
-                if self.files.add(path) && language == Language::Shell && self.nesting < MAX_NESTING {
+            Language::Other => languages::add_native(&mut self.files, path),
+            Language::Shell => {
+                if self.files.add(path) && self.nesting < MAX_NESTING {
                     self.nesting += 1;
                     self.add_commands(&source(path), folder_of(path));
                     self.nesting -= 1;
@@ -143,37 +152,24 @@ impl Search {
         }
     }
 
-    /// Adds the code that a shell script names, which lies in the folder `beside`, but not what it writes itself.
-    fn add_commands(&mut self, script: &str, beside: &Path) {
-        let script = script.replace('>', " > ");
-        let lines = script.lines().filter(|line| !line.trim_start().starts_with('#'));
-        let words =
-            lines.flat_map(|line| line.split(|it: char| it.is_whitespace() || ";&|()\"'`".contains(it)));
-        let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-        let after =
-            |flag: &'static str| words.windows(2).filter(move |pair| pair[0] == flag).map(|pair| pair[1]);
-        let written: Vec<&str> =
-            after("-o").chain(after(">")).map(|word| word.trim_start_matches("./")).collect();
-        let mut folders = vec![self.folder.clone(), beside.into()];
-        folders.splice(..0, after("cd").map(|word| self.folder.join(word)));
-
-        for word in words.iter().filter(|word| interpreted_by(word).is_none()) {
-            // As in `$(dirname "$0")/bot.py` and `$HERE/bot.py`.
-            let relative = match word.split_once('/') {
-                Some((start, rest)) if start.is_empty() || start.starts_with(['$', '.']) && start != ".." => {
-                    rest
-                }
-                _ => word,
-            };
-            let mut paths = folders.iter().map(|folder| folder.join(relative)).chain([expand_home(word)]);
-            let found = paths.find_map(|path| Some((language_of(&path)?, path)));
-            if let Some((language, path)) = found.filter(|_| !written.contains(&relative)) {
+    /// Adds the code that a shell script names, which lies in the folder `beside`.
+    fn add_commands(&mut self, text: &str, beside: &Path) {
+        let script = Script::new(text, &self.place.folder, beside);
+        self.place.add_python_path(&script.words);
+        for path in
+            script.files().into_iter().filter(|path| interpreted_by(&path.to_string_lossy()).is_none())
+        {
+            if let Some(language) = language_of(&path) {
                 self.add(&path, language);
             }
         }
-        for module in after("-m") {
-            for folder in &folders {
-                python::add_module(&mut self.files, module, folder);
+        for module in script.after("-m") {
+            for folder in &script.folders {
+                python::add_module(
+                    &mut self.files,
+                    module,
+                    &Place { folder: folder.clone(), ..self.place.clone() },
+                );
             }
         }
     }

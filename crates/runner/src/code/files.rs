@@ -13,6 +13,9 @@ const MAX_SOURCE_BYTES: u64 = 16 << 20;
 /// How far below a folder its files are looked for.
 const MAX_DEPTH: usize = 8;
 
+/// How compiled programs and libraries start, for Linux, Windows and macOS.
+const MAGIC_NUMBERS: [&[u8]; 4] = [b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+
 /// Each file once, in the order in which they were found.
 #[derive(Default)]
 pub(super) struct Files {
@@ -38,6 +41,11 @@ pub(crate) fn start_of(path: &Path, limit: u64) -> Vec<u8> {
         let _ = File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes));
     }
     bytes
+}
+
+pub(super) fn is_compiled(path: &Path) -> bool {
+    let start = start_of(path, 4);
+    MAGIC_NUMBERS.iter().any(|magic| start.starts_with(magic))
 }
 
 pub(super) fn source(path: &Path) -> String {

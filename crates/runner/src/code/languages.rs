@@ -1,15 +1,32 @@
-//! The files of bots in JavaScript, Java and Rust, of which a command names only the first or none.
+//! The files of bots in C, JavaScript, Java and Rust, of which a command names only the first or none.
 
 use std::{
     env,
     path::{Path, PathBuf},
 };
 
-use super::files::{Files, below, folder_of, source};
+use super::files::{Files, below, entries, folder_of, source};
+use crate::command_line::{extension, is_source};
 
 /// The word after one of `flags`.
 fn value<'a>(words: &'a [String], flags: &[&str]) -> Option<&'a str> {
     words.windows(2).find(|pair| flags.contains(&pair[0].as_str())).map(|pair| pair[1].as_str())
+}
+
+/// Adds a program or a source, and the libraries or the headers beside it that it names.
+pub(super) fn add_native(files: &mut Files, file: &Path) {
+    let endings =
+        if is_source(&file.to_string_lossy()) { ["h", "hpp", "hh"] } else { ["so", "dll", "dylib"] };
+    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let mut beside = entries(folder_of(file));
+    beside.retain(|path| endings.contains(&extension(&name(path))));
+    let mut unread = vec![file.to_owned()];
+    while let Some(file) = unread.pop() {
+        if files.add(&file) && !beside.is_empty() {
+            let text = source(&file);
+            unread.extend(beside.extract_if(.., |path| text.contains(&name(path))));
+        }
+    }
 }
 
 /// Adds a script, and those that it loads by a relative path.

@@ -4,6 +4,7 @@ mod command;
 mod files;
 mod languages;
 mod python;
+mod script;
 
 use std::{
     cell::Cell,

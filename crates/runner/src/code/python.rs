@@ -2,33 +2,53 @@
 //! an import inside a function counts before that function is called.
 
 use std::{
-    iter,
+    env, iter,
     path::{Path, PathBuf},
 };
 
-use super::files::{Files, entries, folder_of, source};
+use super::{
+    files::{Files, entries, folder_of, is_compiled, source},
+    languages::add_native,
+};
+use crate::command_line::is_source;
 
-/// Adds a script that is run in `folder`, and what it imports.
-pub(super) fn add_script(files: &mut Files, script: &Path, folder: &Path) {
+/// Where a bot is run.
+#[derive(Clone)]
+pub(super) struct Place {
+    pub folder: PathBuf,
+    pub python_path: Vec<PathBuf>,
+}
+
+impl Place {
+    /// Takes the folders of any `PYTHONPATH=…` among `words`.
+    pub fn add_python_path(&mut self, words: &[String]) {
+        let values = words.iter().filter_map(|word| word.strip_prefix("PYTHONPATH="));
+        self.python_path.extend(values.flat_map(env::split_paths).map(|path| self.folder.join(path)));
+    }
+}
+
+/// Adds a script, and what it imports.
+pub(super) fn add_script(files: &mut Files, script: &Path, place: &Place) {
     let script = if script.is_dir() { script.join("__main__.py") } else { script.into() };
     let real = if script.is_symlink() { script.canonicalize().unwrap_or_default() } else { script.clone() };
-    let mut search = Search::new(files, folder_of(&real), folder);
+    let mut search = Search::new(files, folder_of(&real), place);
     search.add(script);
     search.finish();
 }
 
-/// Adds the module that `python -m` runs in `folder`, and what it imports.
-pub(super) fn add_module(files: &mut Files, name: &str, folder: &Path) {
-    let mut search = Search::new(files, folder, folder);
+/// Adds the module that `python -m` runs, and what it imports.
+pub(super) fn add_module(files: &mut Files, name: &str, place: &Place) {
+    let folder = &place.folder;
+    let mut search = Search::new(files, folder, place);
     search.roots.push(folder.join("src"));
     search.import(&format!("{name}.__main__"), folder);
     search.finish();
 }
 
-/// Adds what `source` imports, when `python -c` runs it in `folder`.
-pub(super) fn add_imports(files: &mut Files, source: &str, folder: &Path) {
-    let mut search = Search::new(files, folder, folder);
-    search.read(source, folder);
+/// Adds what `source` imports, when `python -c` runs it.
+pub(super) fn add_imports(files: &mut Files, source: &str, place: &Place) {
+    let mut search = Search::new(files, &place.folder, place);
+    search.read(source, &place.folder);
     search.finish();
 }
 
@@ -36,19 +56,22 @@ struct Search<'a> {
     files: &'a mut Files,
     /// Where modules are looked for. The first is the bot's own folder.
     roots: Vec<PathBuf>,
-    /// Where the bot runs, until that has joined the roots.
-    folder: Option<&'a Path>,
+    /// Where the bot runs.
+    folder: &'a Path,
+    /// Whether the roots have the folders that the bot may add to `sys.path`.
+    has_nearby_roots: bool,
     unread: Vec<PathBuf>,
     /// The names of the modules' files that the bot writes itself, as a cache of tables may be.
     written: Vec<PathBuf>,
 }
 
 impl<'a> Search<'a> {
-    fn new(files: &'a mut Files, root: &Path, folder: &'a Path) -> Self {
+    fn new(files: &'a mut Files, root: &Path, place: &'a Place) -> Self {
         Self {
             files,
-            roots: vec![root.into()],
-            folder: Some(folder),
+            roots: [root.into()].into_iter().chain(place.python_path.clone()).collect(),
+            folder: &place.folder,
+            has_nearby_roots: false,
             unread: Vec::new(),
             written: Vec::new(),
         }
@@ -68,9 +91,10 @@ impl<'a> Search<'a> {
 
     fn read(&mut self, source: &str, package: &Path) {
         // What it adds to the path cannot be worked out, but it is nearly always a folder next to the bot's own.
-        if let Some(folder) = self.folder.take_if(|_| source.contains("sys.path")) {
+        if !self.has_nearby_roots && source.contains("sys.path") {
+            self.has_nearby_roots = true;
             let own = self.roots[0].clone();
-            self.roots.extend([folder.into(), own.join("..")]);
+            self.roots.extend([self.folder.into(), own.join("..")]);
             let is_named = |path: &PathBuf| {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 path.is_dir() && ['"', '\'', '/'].iter().any(|end| source.contains(&format!("{name}{end}")))
@@ -82,6 +106,20 @@ impl<'a> Search<'a> {
         self.written.extend(written_modules(&tokens).map(PathBuf::from));
         for name in imports(&tokens) {
             self.import(&name, package);
+        }
+        // It may run a program or load a library. If it compiles that itself, the source is its code.
+        let compiles = texts(&tokens).any(|text| text.split(' ').any(|word| word == "-o"));
+        for word in texts(&tokens)
+            .flat_map(str::split_whitespace)
+            .filter(|word| !word.starts_with('/') && word.contains(['/', '.']))
+        {
+            let is_code =
+                |path: &PathBuf| if compiles { is_source(word) && path.is_file() } else { is_compiled(path) };
+            if let Some(path) =
+                [package, self.folder].map(|folder| folder.join(word)).into_iter().find(is_code)
+            {
+                add_native(self.files, &path);
+            }
         }
     }
 
@@ -121,13 +159,18 @@ fn module_file(folder: &Path, name: &str) -> Option<PathBuf> {
     written.into_iter().find(|path| path.is_file()).or_else(compiled)
 }
 
+/// The contents of the strings among `tokens` that are short enough to be a file's name or a command.
+fn texts<'a>(tokens: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    let strings =
+        tokens.iter().filter(|it| it.starts_with(['"', '\'']) && it.len() < 200 && !it.contains('\n'));
+    strings.map(|it| it.trim_matches(['"', '\'']))
+}
+
 /// The `.py` files that a source names, if it writes to some file.
 fn written_modules<'a>(tokens: &[&'a str]) -> impl Iterator<Item = &'a str> {
-    let texts =
-        || tokens.iter().filter(|it| it.starts_with(['"', '\''])).map(|it| it.trim_matches(['"', '\'']));
-    let writes = texts().any(|mode| matches!(mode, "w" | "wt" | "x"))
+    let writes = texts(tokens).any(|mode| matches!(mode, "w" | "wt"))
         || tokens.iter().any(|it| it.ends_with(".write_text"));
-    texts().filter(move |text| writes && text.ends_with(".py"))
+    texts(tokens).filter(move |text| writes && text.ends_with(".py"))
 }
 
 /// The dotted names that a source may import. For `from a import b` that is `a.b`, since `b` may be a module.
