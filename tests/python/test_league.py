@@ -196,19 +196,16 @@ def test_connect_leads_a_codingame_bot_through_a_leagues_openings_if_it_obeys(se
 
 
 def test_connect_gives_no_more_openings_to_a_bot_that_fails_in_one(server, spawn, tmp_path):
-    # It gets through both trials, and then exits whenever it is led.
+    # It gets through the trial, whose opening it knows, and exits in any other.
     bot = tmp_path / "bot.py"
     bot.write_text(
         "import sys\n"
-        "with open(sys.argv[1], 'a') as starts:\n"
-        "    is_tried = starts.tell() in (1, 2)\n"
-        "    starts.write('x')\n"
         "for turn, last in enumerate(sys.stdin):\n"
         "    moves = [input() for _ in range(int(input()))]\n"
-        "    assert is_tried or turn > 0 or len(moves) > 1\n"
+        "    assert turn > 0 or len(moves) > 1 or '2 5' in (last.strip(), moves[0])\n"
         "    print(moves[0], flush=True)\n"
     )
-    command = shlex.join([sys.executable, str(bot), str(tmp_path / "starts")])
+    command = shlex.join([sys.executable, str(bot)])
     flags = ("--server", server.url, "--league", "open", "--games", 6)
     connect = spawn(binary("uttt"), "connect", f"ada=stdio:{command}", *flags)
     assert connect.wait() == 0, connect.output

@@ -18,9 +18,10 @@ use crate::{
 
 /// The moves of the trial, each as so many sevenths of the way through the legal ones. None is the first, the last or
 /// the centre, which a bot might play by itself.
-const TRIAL_MOVES: [usize; 5] = [2, 5, 1, 6, 2];
+const TRIAL_MOVES: [usize; 5] = [2, 5, 4, 6, 2];
 
-/// After the trial's opening a bot plays on for this long, which takes a quick one to the end of the game.
+/// From each side a bot is tried in this many games, but each is left after this long, and so is the series.
+const TRIAL_GAMES: u64 = 4;
 const TRIAL_TIME: Duration = Duration::from_secs(1);
 
 /// With no clock, a bot that takes longer over a lone listed move is taken to be stuck on it.
@@ -112,19 +113,23 @@ impl Launcher<'_> {
     /// cannot.
     pub async fn try_openings(&self, variant: Variant) -> Result<Option<Cause>, Error> {
         for seat in Player::BOTH {
-            let mut tried = Failure::blame(self.try_opening(variant, seat).await)?;
-            // A bot that crashes now and then must not lose its openings by chance.
-            if tried.as_ref().is_err_and(|failure| failure.cause.may_be_chance()) {
-                tried = Failure::blame(self.try_opening(variant, seat).await)?;
-            }
-            if let Err(failure) = tried {
-                return Ok(Some(failure.cause));
+            let end = Instant::now() + TRIAL_TIME;
+            for seed in (0..TRIAL_GAMES).take_while(|&seed| seed == 0 || Instant::now() < end) {
+                let mut tried = Failure::blame(self.try_opening(variant, seat, seed).await)?;
+                // A bot that crashes now and then must not lose its openings by chance.
+                if tried.as_ref().is_err_and(|failure| failure.cause.may_be_chance()) {
+                    tried = Failure::blame(self.try_opening(variant, seat, seed).await)?;
+                }
+                if let Err(failure) = tried {
+                    return Ok(Some(failure.cause));
+                }
             }
         }
         Ok(None)
     }
 
-    async fn try_opening(&self, variant: Variant, seat: Player) -> Result<(), Failure> {
+    /// One game against random moves, which follow from `seed`.
+    async fn try_opening(&self, variant: Variant, seat: Player, seed: u64) -> Result<(), Failure> {
         let mut sheet = Scoresheet::new(Position::new(variant, Player::X));
         for sevenths in &TRIAL_MOVES[..4 + seat.index()] {
             let position = *sheet.position();
@@ -138,7 +143,7 @@ impl Launcher<'_> {
 
         // A bot may print the listed move and keep another on its own board, which only its later moves show.
         let (start, opening_plies) = (Instant::now(), sheet.moves().len());
-        let mut rng = StableRng::new(1);
+        let mut rng = StableRng::new(seed);
         while sheet.result().is_none() && start.elapsed() < TRIAL_TIME {
             let mut moves = sheet.position().moves();
             let mut cell = moves.nth(rng.below(moves.len()));

@@ -29,8 +29,9 @@ fn kinds_mix_and_all_get_openings() {
     let games = dir.games("t");
     assert_eq!(games.len(), 12);
     assert!(games.iter().all(|game| game["opening_plies"] == 4 && game["fault"].is_null()), "{}", output.err);
-    // A CodinGame bot is started once to see that it can be, and tried in an opening from each side.
-    assert_eq!(["sockets", "pipes"].map(|starts| dir.read(starts).lines().count()), [1, 3 + 6]);
+    // A CodinGame bot is started once to see that it can be, and then tried in a few openings from each side.
+    let [sockets, pipes] = ["sockets", "pipes"].map(|starts| dir.read(starts).lines().count());
+    assert!(sockets == 1 && (3..=9).contains(&(pipes - 6)), "{sockets} and {pipes}");
 }
 
 #[test]

@@ -13,10 +13,10 @@ fn survivors(dir: &TestDir) -> usize {
 
 #[test]
 fn no_descendant_outlives_a_finished_run() {
-    for (kind, processes) in [("run", 3), ("stdio", 15)] {
+    for (kind, processes) in [("run", 3), ("stdio", 6)] {
         let dir = TestDir::new();
         dir.json(&format!(
-            "match {} random --games 2 --concurrency 1 {LONG_CLOCK}",
+            "match {} random --games 2 --concurrency 1 --opening-plies 0 {LONG_CLOCK}",
             bot(kind, "parent family")
         ));
         assert_eq!((dir.read("family").lines().count(), survivors(&dir)), (processes, 0));

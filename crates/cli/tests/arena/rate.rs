@@ -91,3 +91,14 @@ fn a_bot_that_fails_at_puzzles_is_started_again_unless_it_always_does() {
         assert_eq!(output.code, Some(code), "{arguments}");
     }
 }
+
+#[test]
+fn repeats_do_not_narrow_a_rating() {
+    let flags = "--variant classic --opening-plies 0 --interval 100 --games 400 --json";
+    let output = TestDir::new().run(&format!("rate first {flags} {LONG_CLOCK}"));
+    let rating: serde_json::Value = serde_json::from_str(&output.out).unwrap();
+    let [low, high, distinct] =
+        ["rating_low", "rating_high", "distinct_games"].map(|key| rating[key].as_i64().unwrap());
+    assert!(rating["games"] == 400 && distinct < 100 && high - low > 150, "{rating}");
+    assert_contains(&output.err, "most games repeated others");
+}

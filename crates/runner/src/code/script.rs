@@ -65,9 +65,9 @@ impl Script {
     }
 }
 
-/// A path without its start, which in `$(dirname "$0")/bot.py` is a bare slash by now.
+/// A path without a makefile's `@`, and without its start, which in `$(dirname "$0")/bot.py` is a bare slash by now.
 fn relative(word: &str) -> &str {
-    word.trim_start_matches("./").trim_start_matches('/')
+    word.trim_start_matches('@').trim_start_matches("./").trim_start_matches('/')
 }
 
 /// The file at `path`, or those that a `*` in its name stands for.
