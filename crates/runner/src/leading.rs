@@ -16,10 +16,6 @@ use crate::{
     timer::timeout,
 };
 
-/// The moves of the trial, each as so many sevenths of the way through the legal ones. None is the first, the last or
-/// the centre, which a bot might play by itself.
-const TRIAL_MOVES: [usize; 5] = [2, 5, 4, 6, 2];
-
 /// From each side a bot is tried in this many games, but each is left after this long, and so is the series.
 const TRIAL_GAMES: u64 = 4;
 const TRIAL_TIME: Duration = Duration::from_secs(1);
@@ -128,12 +124,16 @@ impl Launcher<'_> {
         Ok(None)
     }
 
-    /// One game against random moves, which follow from `seed`.
+    /// One game from a random opening and against random moves, which follow from `seed`.
     async fn try_opening(&self, variant: Variant, seat: Player, seed: u64) -> Result<(), Failure> {
         let mut sheet = Scoresheet::new(Position::new(variant, Player::X));
-        for sevenths in &TRIAL_MOVES[..4 + seat.index()] {
+        let mut rng = StableRng::new(seed);
+        for ply in 0..4 + seat.index() {
             let position = *sheet.position();
-            let mut open = position.moves().cycle().skip(position.moves().len() * sevenths / 7);
+            let count = position.moves().len();
+            // The first move is not the first listed, the last or the centre, which a bot might play by itself.
+            let mut open =
+                position.moves().cycle().skip(if ply == 0 { count * 2 / 7 } else { rng.below(count) });
             let cell = open.find(|&cell| position.after(cell).outcome().is_none());
             cell.and_then(|cell| sheet.play(cell).ok()).expect("so early some move does not end the game");
         }
@@ -143,7 +143,6 @@ impl Launcher<'_> {
 
         // A bot may print the listed move and keep another on its own board, which only its later moves show.
         let (start, opening_plies) = (Instant::now(), sheet.moves().len());
-        let mut rng = StableRng::new(seed);
         while sheet.result().is_none() && start.elapsed() < TRIAL_TIME {
             let mut moves = sheet.position().moves();
             let mut cell = moves.nth(rng.below(moves.len()));

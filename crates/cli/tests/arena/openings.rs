@@ -61,11 +61,12 @@ fn a_bot_that_does_not_obey_is_never_faulted_and_takes_no_openings_from_others()
 
 #[test]
 fn a_bot_that_passes_the_trial_and_fails_in_an_opening_is_not_faulted_either() {
-    let obey = "if len(moves) == 1: move = kept = moves[0]";
+    // No trial begins in that corner.
+    let obey = "in_corner = turn == 1 and '-1 -1' in taken and moves == ['0 0']\n    if len(moves) == 1: move = kept = moves[0]";
     for choice in [
-        format!("{obey} if moves != ['0 0'] else '2 0'"),
-        format!("{obey}; kept = None if move == '0 0' else move"),
-        format!("{obey}; assert turn > 1 or move != '0 0'"),
+        format!("{obey} if not in_corner else '2 0'"),
+        format!("{obey}; kept = None if in_corner else move"),
+        format!("{obey}; assert not in_corner"),
     ] {
         let dir = TestDir::new();
         dir.write("bot.py", classic_bot(&choice));
