@@ -288,7 +288,7 @@ impl Scorebook {
 
 /// What tells a record from another with its id.
 fn identity(record: &Record) -> impl Hash {
-    ("record", &record.id, records::fingerprint(record), &record.moves, record.winner)
+    ("record", &record.id, record.variant, &record.players, record.starter, &record.moves, record.winner)
 }
 
 /// The level that played in `seat`, under whatever name. Outside an arena no other player may have a level's name.
