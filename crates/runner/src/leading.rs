@@ -16,8 +16,10 @@ use crate::{
     timer::timeout,
 };
 
-/// From each side a bot is tried in this many games, but each is left after this long, and so is the series.
+/// The most games in which a bot is tried from each side.
 const TRIAL_GAMES: u64 = 4;
+
+/// A trial game is broken off after this long, and no further one begins once those of a side have taken as long.
 const TRIAL_TIME: Duration = Duration::from_secs(1);
 
 /// With no clock, a bot that takes longer over a lone listed move is taken to be stuck on it.

@@ -203,7 +203,8 @@ fn match_verdict(standings: &Standings, a: usize, b: usize) -> String {
         "a lead of that size".into()
     };
     format!(
-        "Too close to call between {name} and {other} ({} Elo for {name}, {}): about {more} more games would show {lead}{faults}.",
+        "Too close to call between {name} and {other} ({} Elo for {name}, {}): about {more} more games would \
+         show {lead}{faults}.",
         signed(estimate.elo),
         interval(&estimate)
     )
