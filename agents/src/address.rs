@@ -48,6 +48,11 @@ impl Address {
     }
 }
 
+/// Whether the query of `url` has one of these `options`, each written with its `=`.
+pub(crate) fn has_option(url: &str, options: &[&str]) -> bool {
+    url.split(['?', '&']).skip(1).any(|given| options.iter().any(|option| given.starts_with(option)))
+}
+
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let scheme = if self.secure { "wss" } else { "ws" };

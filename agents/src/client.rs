@@ -21,7 +21,7 @@ use uttt_core::Cell;
 
 use crate::{
     Agent, Error, Results, Turn,
-    address::Address,
+    address::{Address, has_option},
     session::{AgentSession, Controller, Listener, Wait},
 };
 
@@ -109,9 +109,7 @@ impl Client {
 
     /// Whether it asks for a seat in a league.
     pub fn is_for_league(&self) -> bool {
-        let mut options = self.url.split(['?', '&']).skip(1);
-        let is_in_url = options.any(|option| option.starts_with("league=") || option.starts_with("key="));
-        is_in_url || self.hello.league.is_some() || self.hello.key.is_some()
+        has_option(&self.url, &["league=", "key="]) || self.hello.league.is_some() || self.hello.key.is_some()
     }
 
     /// Leaves after this many games, which must be at least 1.

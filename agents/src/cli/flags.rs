@@ -11,7 +11,7 @@ use clap::Parser;
 use protocol::{LeagueName, Name, RoomName, Version};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::{Agent, Client, Error, report::note};
+use crate::{Agent, Client, Error, address::has_option, report::note};
 
 const DEFAULT_SERVER: &str = "ws://localhost:8765";
 
@@ -84,9 +84,7 @@ impl Flags {
 
     /// `--key`, or else the one `in_environment`, unless the call says where else to play.
     fn key(&self, in_environment: Option<String>) -> Option<String> {
-        let mut options = self.url().split(['?', '&']).skip(1);
-        let is_placed = self.room.is_some()
-            || options.any(|option| PLACING_OPTIONS.iter().any(|placing| option.starts_with(placing)));
+        let is_placed = self.room.is_some() || has_option(self.url(), &PLACING_OPTIONS);
         let is_given = |key: &String| !key.trim().is_empty();
         self.key.clone().filter(is_given).or(in_environment.filter(|key| is_given(key) && !is_placed))
     }

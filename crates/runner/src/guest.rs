@@ -92,9 +92,11 @@ impl<'a> Guest<'a> {
     /// Why it has left at this `stage`.
     pub async fn explain_absence(&self, stage: Stage) -> Failure {
         let Some(process) = &self.process else { return Cause::Closed("").into() };
+        if self.launcher.entrant.is_stdio() {
+            return Failure::Bot(self.launcher.failure_by_silence(process).await);
+        }
         match process.exit_status().await {
             Some(status) => Failure::Bot(self.launcher.failure_by_exit(process, stage, Some(status))),
-            None if self.launcher.entrant.is_stdio() => Cause::ClosedOutput.into(),
             None if stage == Stage::Playing => Cause::Closed(" during a game").into(),
             None => Cause::Closed(" by itself").into(),
         }

@@ -35,14 +35,20 @@ pub struct Opening<'a> {
 }
 
 impl<'a> Opening<'a> {
+    /// `sheet`, for the side that is to move at its end.
+    pub fn for_mover(sheet: &'a Scoresheet) -> Self {
+        Self { sheet, seat: sheet.position().to_move() }
+    }
+
+    /// Whether the player has had a turn, so that there is something to lead it through.
+    pub fn has_turns(self) -> bool {
+        self.turns().next().is_some()
+    }
+
     /// The ply and the position of each turn that the player has had.
     pub fn turns(self) -> impl Iterator<Item = (usize, Position)> + 'a {
         let turns = self.sheet.positions().enumerate().take(self.sheet.moves().len());
         turns.filter(move |(_, position)| position.to_move() == self.seat)
-    }
-
-    fn view(self, ply: usize, position: &Position) -> View {
-        View::new(position, self.sheet.moves()[..ply].last().copied())
     }
 }
 
@@ -56,7 +62,8 @@ impl Launcher<'_> {
     ) -> Result<(), BotFailure> {
         for (ply, position) in opening.turns() {
             let made = opening.sheet.moves()[ply];
-            let view = View { valid_actions: vec![made], ..opening.view(ply, &position) };
+            let last = opening.sheet.moves()[..ply].last().copied();
+            let view = View { valid_actions: vec![made], ..View::new(&position, last) };
             let Err(BotFailure { cause, output }) = self.put((process, driver), &view, limit).await else {
                 continue;
             };

@@ -115,6 +115,13 @@ pub struct Schedule {
     pub settings: BTreeMap<String, String>,
 }
 
+impl Schedule {
+    /// The run that began its folder.
+    pub fn first_run(&self) -> &str {
+        self.extends.as_ref().unwrap_or(&self.run)
+    }
+}
+
 /// A record that does not describe a game that could have been played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RecordError {

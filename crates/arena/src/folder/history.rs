@@ -162,17 +162,9 @@ impl<'a> History<'a> {
     fn changed(&self, entrant: usize, stored: &BotOrigin) -> Error {
         let kind = self.plan.entrants[entrant].kind.to_string();
         let now = self.files(entrant);
-        let differs = |file: &&String| now.get(*file) != stored.files.get(*file);
-        let mut files: Vec<&String> = now.keys().chain(stored.files.keys()).filter(differs).collect();
-        files.sort();
-        files.dedup();
-        // A file that is no longer named has not been edited: the one that named it has.
-        let edited: Vec<_> = files
-            .iter()
-            .copied()
-            .filter(|it| now.contains_key(*it) && stored.files.contains_key(*it))
-            .collect();
-        let gained: Vec<_> = files.iter().copied().filter(|it| !stored.files.contains_key(*it)).collect();
+        let (kept, gained): (Vec<_>, Vec<_>) = now.keys().partition(|file| stored.files.contains_key(*file));
+        let edited: Vec<_> = kept.into_iter().filter(|file| now[*file] != stored.files[*file]).collect();
+        let lost: Vec<_> = stored.files.keys().filter(|file| !now.contains_key(*file)).collect();
         let folder = self.plan.entrants[entrant].directory().unwrap_or_default();
         let list = |files: &[&String]| {
             let paths =
@@ -180,12 +172,13 @@ impl<'a> History<'a> {
             let more = if files.len() > MAX_FILES_NAMED { " and more" } else { "" };
             paths.collect::<Vec<_>>().join(", ") + more
         };
-        let what = match (edited.len(), files.len()) {
-            (1, _) => format!("{} is different", list(&edited)),
-            (2.., _) => format!("{} are different", list(&edited)),
+        // Where a file is named anew or no longer, the one that names it has usually been edited.
+        let what = match edited.len() {
+            1 => format!("{} is different", list(&edited)),
+            2.. => format!("{} are different", list(&edited)),
             _ if stored.spec != kind => format!("it was {}", stored.spec),
             _ if !gained.is_empty() => format!("it now has {}", list(&gained)),
-            (_, 1..) => format!("it no longer has {}", list(&files)),
+            _ if !lost.is_empty() => format!("it no longer has {}", list(&lost)),
             _ => "another release of uttt played them".into(),
         };
         let name = self.plan.names[entrant].clone();

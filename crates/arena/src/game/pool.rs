@@ -156,8 +156,7 @@ impl<'a> BotPool<'a> {
         seed: u64,
         opening: Option<Opening<'_>>,
     ) -> Result<Result<BotInstance, BotFailure>> {
-        let opening =
-            opening.filter(|opening| self.launcher.entrant.is_stdio() && opening.turns().next().is_some());
+        let opening = opening.filter(|opening| self.launcher.entrant.is_stdio() && opening.has_turns());
         while opening.is_none()
             && let Some(bot) = self.pop()
         {

@@ -107,7 +107,7 @@ impl<'a> Sum<'a> {
 }
 
 /// Writes the report of a run's folder. `standings` are those of all its games, if the run has them.
-pub(crate) fn write_folder_report(out: &Path, standings: Option<Standings>) -> Result<()> {
+pub(crate) fn write_folder_report(out: &Path, standings: Option<&Standings>) -> Result<()> {
     let mut replays = Replays::new(out)?;
     let mut scorebook = Scorebook::new([], None)?;
     READER.visit(&[out.join(GAMES_FILE)], |found| {
@@ -116,7 +116,7 @@ pub(crate) fn write_folder_report(out: &Path, standings: Option<Standings>) -> R
         }
         replays.add(&found.game).map_err(Error::at(out))
     })?;
-    write_files(out, &standings.unwrap_or_else(|| scorebook.standings()), replays)
+    write_files(out, standings.unwrap_or(&scorebook.standings()), replays)
 }
 
 /// A file that takes the place of another only once it is whole.

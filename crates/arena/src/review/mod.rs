@@ -48,7 +48,7 @@ fn stored_origin(game: &PlayedGame, seat: Player) -> Option<BotOrigin> {
     let name = &game.record.players[seat];
     let built_in =
         || Spec::is_reserved(name).then(|| BotOrigin { spec: name.clone(), ..BotOrigin::default() });
-    game.evidence.bots.as_ref().map(|bots| bots[seat].clone()).or_else(built_in)
+    game.origin(seat).cloned().or_else(built_in)
 }
 
 /// Reviews the games at `paths` on all cores. `progress` is told how many moves are done, and of how many.

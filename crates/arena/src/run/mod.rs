@@ -97,18 +97,18 @@ pub async fn run(
     };
     run.announce();
     let hosted = if run.is_complete() { Ok(()) } else { run.host().await };
+    let progress = run.progress();
     // The games of a bot that has changed since are sound, and get their report.
     if matches!(hosted, Ok(()) | Err(Error::ChangedInRun { .. }))
-        && let progress = run.progress()
         && let Some((folder, out)) = run.folder.as_mut().zip(options.out.as_ref())
         && (progress.is_complete || progress.played > 0)
     {
         folder.commit()?;
         if !stop.is_aborted() {
-            report::write_folder_report(out, has_every_game.then_some(progress.standings))?;
+            report::write_folder_report(out, has_every_game.then_some(&progress.standings))?;
         }
     }
-    hosted.map(|()| run.progress())
+    hosted.map(|()| progress)
 }
 
 struct Run<'a> {

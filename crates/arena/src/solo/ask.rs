@@ -86,7 +86,7 @@ async fn put(launcher: &Launcher<'_>, question: &Question, notify: &dyn Fn(&str)
             "The CodinGame protocol cannot set up a position, so the bot does not know this board. With --moves it would.",
         );
     }
-    if is_stdio && let turns @ 1.. = (Opening { sheet, seat: sheet.position().to_move() }).turns().count() {
+    if is_stdio && let turns @ 1.. = Opening::for_mover(sheet).turns().count() {
         let turns = pluralize(turns as u64, "earlier turn");
         notify(&format!("The bot first gets its {turns}, each with only the move that it made listed."));
     } else {

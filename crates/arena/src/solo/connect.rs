@@ -147,8 +147,7 @@ async fn serve(guest: &mut Guest<'_>, visit: &mut Visit) -> Result<(), Failure> 
             Some(Request::Hear(message)) => guest.hear(message).await?,
             Some(Request::Move(state, game)) => {
                 if guest.is_new_to(&state.game_id) {
-                    was_led =
-                        (Opening { sheet: &game, seat: game.position().to_move() }).turns().next().is_some();
+                    was_led = Opening::for_mover(&game).has_turns();
                 }
                 let blame_opening = |failure| match &failure {
                     Failure::Bot(BotFailure { cause, .. }) if was_led => {
@@ -180,8 +179,7 @@ async fn ask(guest: &mut Guest<'_>, state: State, game: &Scoresheet) -> Result<O
     if marks > 1 && *start != Position::new(start.variant(), start.to_move()) {
         return Err(runner::Error::Spec(SpecError::NoSetUp).into());
     }
-    let opening = Opening { sheet: game, seat: game.position().to_move() };
-    guest.join(&state.game_id, opening, None).await?;
+    guest.join(&state.game_id, Opening::for_mover(game), None).await?;
     let led_for = asked.elapsed();
     let time_left = state.time_left_ms.map_or(Duration::MAX, |ms| Duration::from_millis(ms.into()));
     let reply = guest.ask(state).await?;

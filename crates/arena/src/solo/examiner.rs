@@ -53,8 +53,7 @@ impl<'a> Examiner<'a> {
             version: None,
         };
         guest.hear(ServerMessage::Setup(setup)).await?;
-        let opening = Opening { sheet, seat: sheet.position().to_move() };
-        guest.join(&Some(self.game_id.clone()), opening, self.time_left()).await
+        guest.join(&Some(self.game_id.clone()), Opening::for_mover(sheet), self.time_left()).await
     }
 
     /// The player's legal move at the end of `sheet`.

@@ -20,7 +20,7 @@ pub(crate) enum Start {
 impl Start {
     pub fn of(record: &Record) -> Self {
         let Some(schedule) = &record.schedule else { return Self::Unscheduled };
-        let is_old = schedule.extends.as_ref().unwrap_or(&schedule.run).starts_with("1-");
+        let is_old = schedule.first_run().starts_with("1-");
         match record.opening_plies {
             _ if schedule.settings.contains_key("openings") => Self::Listed,
             Some(1..) => Self::Random,

@@ -115,8 +115,8 @@ impl Scorebook {
             }
         }
         // Further players share the schedule out anew, so one shard may play a game that another has.
-        if let Some(Schedule { run, extends, round: Some(round), .. }) = &record.schedule
-            && !self.seen.insert(("place", extends.as_ref().unwrap_or(run), round, &record.players))?
+        if let Some(schedule @ Schedule { round: Some(round), .. }) = &record.schedule
+            && !self.seen.insert(("place", schedule.first_run(), round, &record.players))?
         {
             self.irregular.replayed += 1;
             return Ok(false);

@@ -52,16 +52,13 @@ impl Args {
         runs::play(&plan, rater, &self.arena, Layout::Rating, |rater, progress| {
             let rating = &rater.rating();
             let mut notes = progress.standings.player_notes();
-            if progress.is_complete && !rating.is_settled && rating.games() >= 2 * rating.distinct_games {
-                notes.push(format!(
-                    "The interval is wider than {}, since most games repeated others. It takes more openings.",
-                    self.interval
-                ));
-            } else if progress.is_complete && !rating.is_settled {
-                notes.push(format!(
-                    "The interval is wider than {}, since --games allowed no more.",
-                    self.interval
-                ));
+            if progress.is_complete && !rating.is_settled {
+                let why = if rating.games() >= 2 * rating.distinct_games {
+                    "most games repeated others. It takes more openings"
+                } else {
+                    "--games allowed no more"
+                };
+                notes.push(format!("The interval is wider than {}, since {why}.", self.interval));
             }
             if self.arena.json { print_json(&rating.to_json(), &notes) } else { print(rating, &notes) }
         })

@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    files::{Files, folder_of, is_compiled, source, start_of},
+    files::{Files, folder_of, is_compiled, name_of, source, start_of},
     languages,
     python::{self, Place},
     script::Script,
@@ -35,7 +35,7 @@ enum Language {
 }
 
 fn stem(program: &str) -> String {
-    let name = Path::new(program).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = name_of(Path::new(program)).to_lowercase();
     name.trim_end_matches(".exe").trim_end_matches(|it: char| it.is_ascii_digit() || it == '.').into()
 }
 

@@ -1,6 +1,7 @@
 //! The files that have been found to be a bot's code.
 
 use std::{
+    borrow::Cow,
     collections::HashSet,
     fs::{self, File},
     io::Read,
@@ -50,6 +51,10 @@ pub(super) fn is_compiled(path: &Path) -> bool {
 
 pub(super) fn source(path: &Path) -> String {
     String::from_utf8_lossy(&start_of(path, MAX_SOURCE_BYTES)).into_owned()
+}
+
+pub(super) fn name_of(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {

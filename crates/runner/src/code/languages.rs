@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::files::{Files, below, entries, folder_of, source};
+use super::files::{Files, below, entries, folder_of, name_of, source};
 use crate::command_line::{extension, is_source};
 
 /// The word after one of `flags`.
@@ -17,14 +17,13 @@ fn value<'a>(words: &'a [String], flags: &[&str]) -> Option<&'a str> {
 pub(super) fn add_native(files: &mut Files, file: &Path) {
     let endings =
         if is_source(&file.to_string_lossy()) { ["h", "hpp", "hh"] } else { ["so", "dll", "dylib"] };
-    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut beside = entries(folder_of(file));
-    beside.retain(|path| endings.contains(&extension(&name(path))));
+    beside.retain(|path| endings.contains(&extension(&name_of(path))));
     let mut unread = vec![file.to_owned()];
     while let Some(file) = unread.pop() {
         if files.add(&file) && !beside.is_empty() {
             let text = source(&file);
-            unread.extend(beside.extract_if(.., |path| text.contains(&name(path))));
+            unread.extend(beside.extract_if(.., |path| text.contains(&*name_of(path))));
         }
     }
 }

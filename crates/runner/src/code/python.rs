@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    files::{Files, entries, folder_of, is_compiled, source},
+    files::{Files, entries, folder_of, is_compiled, name_of, source},
     languages::add_native,
 };
 use crate::command_line::is_source;
@@ -96,7 +96,7 @@ impl<'a> Search<'a> {
             let own = self.roots[0].clone();
             self.roots.extend([self.folder.into(), own.join("..")]);
             let is_named = |path: &PathBuf| {
-                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                let name = name_of(path);
                 path.is_dir() && ['"', '\'', '/'].iter().any(|end| source.contains(&format!("{name}{end}")))
             };
             self.roots
@@ -151,7 +151,7 @@ impl<'a> Search<'a> {
 fn module_file(folder: &Path, name: &str) -> Option<PathBuf> {
     let compiled = || {
         entries(folder).into_iter().find(|path| {
-            let file = path.file_name().unwrap_or_default().to_string_lossy();
+            let file = name_of(path);
             file.split('.').next() == Some(name) && (file.ends_with(".so") || file.ends_with(".pyd"))
         })
     };

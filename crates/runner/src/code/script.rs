@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::files::{entries, folder_of};
+use super::files::{entries, folder_of, name_of};
 use crate::command_line::expand_home;
 
 pub(super) struct Script {
@@ -72,14 +72,13 @@ fn relative(word: &str) -> &str {
 
 /// The file at `path`, or those that a `*` in its name stands for.
 fn matching(path: PathBuf) -> Vec<PathBuf> {
-    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut files = match name(&path).split_once('*') {
+    let mut files = match name_of(&path).split_once('*') {
         Some((start, end)) if !end.is_empty() => {
             let mut files = entries(folder_of(&path));
-            files.retain(|file| name(file).starts_with(start) && name(file).ends_with(end));
+            files.retain(|file| name_of(file).starts_with(start) && name_of(file).ends_with(end));
             files
         }
-        _ => vec![path],
+        _ => vec![path.clone()],
     };
     files.retain(|file| file.is_file());
     files

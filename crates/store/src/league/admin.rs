@@ -9,13 +9,12 @@ use engine::Spec;
 use jiff::Timestamp;
 use protocol::{LeagueName, Name};
 use rusqlite::{Connection, Transaction, TransactionBehavior, params};
-
 use tempfile::TempDir;
 
 use super::{
     key::{KeyHash, new_key},
     settings::LeagueSettings,
-    standings::{Fit, LeagueTable},
+    standings::{Fit, LeagueResults, LeagueTable},
     stored,
 };
 use crate::{
@@ -69,14 +68,12 @@ type Result<T> = std::result::Result<T, LeagueError>;
 pub struct LeagueAdmin {
     connection: Connection,
     path: PathBuf,
-    /// Holds the copy that is read in place of a database with an older schema.
-    _copy: Option<TempDir>,
 }
 
 impl LeagueAdmin {
     /// Opens the database for a change, making it if need be.
     pub fn create_database(path: &Path) -> Result<Self> {
-        Ok(Self { connection: database::open(path)?, path: path.into(), _copy: None })
+        Ok(Self { connection: database::open(path)?, path: path.into() })
     }
 
     /// Opens the database for a change. One that does not exist is taken for an empty one, and is not made.
@@ -86,20 +83,17 @@ impl LeagueAdmin {
         }
         let mut connection = Connection::open_in_memory()?;
         schema::migrate(&mut connection, &MIGRATIONS)?;
-        Ok(Self { connection, path: path.into(), _copy: None })
+        Ok(Self { connection, path: path.into() })
     }
 
-    /// Opens a database that may be read-only, such as a backup. One with an older schema is left as it is, and
-    /// a copy is migrated.
+    /// Opens a database that may be read-only, such as a backup.
     pub fn open_to_read(path: &Path) -> Result<Self> {
-        let Ok(connection) = database::open_to_read(path) else { return Self::open(path) };
-        if schema::version(&connection)? == MIGRATIONS.len() {
-            return Ok(Self { connection, path: path.into(), _copy: None });
+        match database::open_to_read(path) {
+            Ok(connection) if connection.table_exists(None::<&str>, "leagues")? => {
+                Ok(Self { connection, path: path.into() })
+            }
+            _ => Self::open(path),
         }
-        let folder = TempDir::new().map_err(StoreError::opening(path))?;
-        let copy = folder.path().join("games.db");
-        database::copy_into(&connection, &copy)?;
-        Ok(Self { connection: database::open(&copy)?, path: path.into(), _copy: Some(folder) })
     }
 
     /// Every league, by name.
@@ -199,12 +193,24 @@ impl LeagueAdmin {
         Ok(change)
     }
 
+    /// An older schema has tallies that were counted by other rules. Such a file is left as it is, and a copy of it
+    /// is migrated.
+    fn results(&self, league: &LeagueName) -> Result<LeagueResults> {
+        if schema::version(&self.connection)? == MIGRATIONS.len() {
+            return Ok(stored::results(&self.connection, league)?);
+        }
+        let folder = TempDir::new().map_err(StoreError::opening(&self.path))?;
+        let copy = folder.path().join("games.db");
+        database::copy_into(&self.connection, &copy)?;
+        Ok(stored::results(&database::open(&copy)?, league)?)
+    }
+
     /// A league's standings, fitted now.
     pub fn standings(self, league: &LeagueName) -> Result<LeagueTable> {
         let settings = self.find(league)?;
         let members: Vec<_> =
             stored::members(&self.connection, league)?.into_iter().map(|(_, name)| name).collect();
-        let results = stored::results(&self.connection, league)?;
+        let results = self.results(league)?;
         let mut online = stored::online(&self.connection, league)?;
         drop(self.connection);
         // A server that was killed has left its list behind.
