@@ -23,7 +23,7 @@ mod sandbox;
 pub mod shell;
 mod timer;
 
-pub use code::Code;
+pub use code::{Code, DataFiles};
 pub use codingame::{Quirk, Reply, StdioPlayer};
 pub use diagnosis::{Lateness, Stage, more_time};
 pub use embedded_server::EmbeddedServer;

@@ -181,6 +181,16 @@ impl<'a> History<'a> {
             _ if !lost.is_empty() => format!("it no longer has {}", list(&lost)),
             _ => "another release of uttt played them".into(),
         };
+        self.refuse(entrant, what)
+    }
+
+    /// Whether the folder has a game in which the code of this player is known.
+    pub(super) fn has_games(&self, name: &str) -> bool {
+        self.origins.contains_key(name)
+    }
+
+    /// The refusal of an entrant that has changed, as `what` says.
+    pub(super) fn refuse(&self, entrant: usize, what: String) -> Error {
         let name = self.plan.names[entrant].clone();
         let is_free = |new: &String| !self.origins.contains_key(new) && self.plan.index(new).is_none();
         let new = (2..).map(|number| format!("{name}-{number}")).find(is_free).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! A run's folder. `games.jsonl` is its only state: a game has been played once its line is there.
+//! A run's folder. A game has been played once its line is in `games.jsonl`.
 //!
 //! A game is known by its two players and its round, so a folder takes more games and more players. Each record has
 //! the settings and the digests that later commands must agree with.
@@ -6,7 +6,9 @@
 mod file;
 mod format_1;
 mod history;
+mod inputs;
 mod terms;
 
 pub(crate) use file::{FolderLock, RunFolder};
 pub(crate) use history::History;
+pub(crate) use inputs::Inputs;

@@ -17,7 +17,7 @@ use uttt_core::{Schedule, Seats, text::pluralize};
 
 use crate::{
     error::{Error, Result},
-    folder::{History, RunFolder},
+    folder::{History, Inputs, RunFolder},
     game::{BotPool, PendingGame, Role, prepare_all},
     plan::{Command, Openings, Plan},
     progress::Progress,
@@ -79,6 +79,7 @@ pub async fn run(
         Ok(())
     };
     folder.as_mut().map_or(Ok(()), |folder| folder.resume(take))?;
+    let inputs = options.out.as_deref().map(|out| Inputs::check(plan, out, &history)).transpose()?;
 
     scheduler.take_stock(notify);
     let mut run = Run {
@@ -97,6 +98,9 @@ pub async fn run(
     };
     run.announce();
     let hosted = if run.is_complete() { Ok(()) } else { run.host().await };
+    if let Some(inputs) = inputs.filter(|_| run.played > played) {
+        inputs.save()?;
+    }
     let progress = run.progress();
     // The games of a bot that has changed since are sound, and get their report.
     if matches!(hosted, Ok(()) | Err(Error::ChangedInRun { .. }))

@@ -108,3 +108,31 @@ fn a_bot_that_is_edited_during_a_run_stops_it() {
     }
     assert_eq!(moves("m")[..games], moves("whole"));
 }
+
+#[test]
+fn a_folder_refuses_a_bot_whose_weights_have_changed_but_not_one_whose_log_or_cache_has() {
+    let dir = TestDir::new();
+    let agent = std::fs::read_to_string(format!("{TESTS_DIR}/bot.py")).unwrap();
+    let start = "open('weights.txt').read(); open('bot.log', 'a').write('started')";
+    dir.write("bot.py", format!("{start}\n{agent}open('cache.json', 'a').write('saved on the way out')\n"));
+    for name in ["weights.txt", "bot.log", "cache.json"] {
+        dir.write(name, "1");
+    }
+    let line = |name: &str, games| {
+        let bot = python(&format!("{name}=run"), "bot.py ws one-game");
+        format!("match {bot} first --games {games} --concurrency 1 --out m {LONG_CLOCK}")
+    };
+    dir.json(&line("mine", 2));
+    let fixture = std::fs::read_to_string(format!("{TESTS_DIR}/fixtures/inputs-format-1.json")).unwrap();
+    assert_eq!(dir.read("m/inputs.json"), fixture.trim());
+    for name in ["bot.log", "cache.json"] {
+        dir.write(name, "from another run");
+    }
+    assert_eq!(dir.json(&line("mine", 4))["games"], 4);
+
+    dir.write("weights.txt", "2");
+    let refused = dir.run(&line("mine", 4));
+    assert_eq!((refused.code, refused.out.as_str()), (Some(2), ""));
+    assert_contains(&refused.err, "mine has changed since its games in m: weights.txt is different");
+    assert_eq!(dir.json(&line("mine-2", 2))["games"], 2);
+}

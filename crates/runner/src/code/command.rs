@@ -1,8 +1,11 @@
 //! Which words of a command name the bot's code.
 //!
-//! A file that is neither a program nor source code may well be a log or a cache, so only its name counts.
+//! A file that is neither a program nor source code may well be a log or a cache, so only its name counts in a digest.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use super::{
     files::{Files, folder_of, is_compiled, name_of, source, start_of},
@@ -22,6 +25,9 @@ const INTERPRETERS: [(&str, Language); 4] = [
         Language::Other,
     ),
 ];
+
+/// No longer string in a bot's code is taken for the name of a file.
+const MAX_NAME_BYTES: usize = 200;
 
 /// A script is followed into those that it runs, down to this depth.
 const MAX_NESTING: usize = 8;
@@ -64,11 +70,44 @@ fn language_of(path: &Path) -> Option<Language> {
     }
 }
 
-/// The files of the code that `words` run in `folder`, and the words that are arguments to that code.
-pub(super) fn split<'a>(words: &'a [String], folder: &Path) -> (Vec<PathBuf>, Vec<&'a str>) {
+/// What a command is made of.
+pub(super) struct Parts<'a> {
+    /// The files of the code that it runs.
+    pub code: Vec<PathBuf>,
+    /// The words that are arguments to that code.
+    pub arguments: Vec<&'a str>,
+    /// The other files that its shell scripts name.
+    named: Vec<PathBuf>,
+}
+
+impl Parts<'_> {
+    /// The files that are no code, and that the command or a string in the code names.
+    pub fn data(&self, folder: &Path) -> BTreeSet<PathBuf> {
+        let values = self.arguments.iter().filter_map(|word| word.rsplit('=').next());
+        let mut paths: BTreeSet<_> =
+            values.map(|word| folder.join(expand_home(word))).chain(self.named.clone()).collect();
+        let could_be_name = |text: &&str| {
+            text.len() < MAX_NAME_BYTES
+                && text.contains('.')
+                && !text.starts_with('/')
+                && !text.contains(char::is_control)
+        };
+        for file in &self.code {
+            for name in source(file).split(['"', '\'', '\0']).filter(could_be_name) {
+                paths.extend([folder, folder_of(file)].map(|folder| folder.join(name)));
+            }
+        }
+        paths.retain(|path| path.is_file() && language_of(path).is_none() && !self.code.contains(path));
+        paths
+    }
+}
+
+/// The parts of the command that `words` are, when it is run in `folder`.
+pub(super) fn split<'a>(words: &'a [String], folder: &Path) -> Parts<'a> {
     let mut search = Search {
         files: Files::default(),
         place: Place { folder: folder.into(), python_path: Vec::new() },
+        named: Vec::new(),
         nesting: 0,
     };
     search.place.add_python_path(words);
@@ -120,18 +159,19 @@ pub(super) fn split<'a>(words: &'a [String], folder: &Path) -> (Vec<PathBuf>, Ve
             _ => {}
         }
         arguments.push(word);
-        awaiting.take_if(|language| *language != Language::Other);
+        awaiting = None;
     }
     // A program on the PATH that is given code to run is an interpreter too.
     if let Some(program) = on_path.filter(|_| search.files.paths.is_empty()) {
         search.add(&program, language_of(&program).unwrap_or(Language::Other));
     }
-    (search.files.paths, arguments)
+    Parts { code: search.files.paths, arguments, named: search.named }
 }
 
 struct Search {
     files: Files,
     place: Place,
+    named: Vec<PathBuf>,
     nesting: usize,
 }
 
@@ -159,8 +199,9 @@ impl Search {
         for path in
             script.files().into_iter().filter(|path| interpreted_by(&path.to_string_lossy()).is_none())
         {
-            if let Some(language) = language_of(&path) {
-                self.add(&path, language);
+            match language_of(&path) {
+                Some(language) => self.add(&path, language),
+                None => self.named.push(path),
             }
         }
         for module in script.after("-m") {

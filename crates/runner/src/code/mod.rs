@@ -56,8 +56,9 @@ impl Code {
             add(spec.net(variant).unwrap_or_default());
         } else {
             let folder = entrant.directory().unwrap_or_default();
-            let (paths, arguments) = command::split(entrant.kind.command()?.words(), &folder);
-            files.extend(paths.into_iter().map(|path| CodeFile::read(path, &folder)));
+            let command::Parts { code, arguments, .. } =
+                command::split(entrant.kind.command()?.words(), &folder);
+            files.extend(code.into_iter().map(|path| CodeFile::read(path, &folder)));
             for file in &files {
                 add(&file.hash.unwrap_or_default());
             }
@@ -70,9 +71,7 @@ impl Code {
 
     /// The name of each of its files, with a short digest of that file alone.
     pub fn files(&self) -> BTreeMap<String, String> {
-        let entry =
-            |file: &CodeFile| (file.name.clone(), hex(&file.hash.unwrap_or_default()[..FILE_DIGEST_BYTES]));
-        self.files.iter().map(entry).collect()
+        self.files.iter().map(CodeFile::entry).collect()
     }
 
     /// One of its files that no longer has the contents that it had, if there is one.
@@ -89,7 +88,30 @@ impl Code {
     }
 }
 
+/// The files that a bot names and that are no code, as they were when this was made. Only a run shows which of them
+/// it reads, as weights, and which it writes, as a log.
+pub struct DataFiles(Vec<CodeFile>);
+
+impl DataFiles {
+    /// Those of `entrant`. A player that is no program has none.
+    pub fn of(entrant: &Entrant) -> Self {
+        let folder = entrant.directory().unwrap_or_default();
+        let paths =
+            entrant.kind.command().map(|command| command::split(command.words(), &folder).data(&folder));
+        Self(paths.into_iter().flatten().map(|path| CodeFile::read(path, &folder)).collect())
+    }
+
+    /// The name and a short digest of each that nothing has written to since.
+    pub fn untouched(&self) -> BTreeMap<String, String> {
+        self.0.iter().filter(|file| file.stamp.get() == stamp(&file.path)).map(CodeFile::entry).collect()
+    }
+}
+
 impl CodeFile {
+    fn entry(&self) -> (String, String) {
+        (self.name.clone(), hex(&self.hash.unwrap_or_default()[..FILE_DIGEST_BYTES]))
+    }
+
     fn read(path: PathBuf, folder: &Path) -> Self {
         let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().replace('\\', "/");
         Self { name, stamp: stamp(&path).into(), hash: hash(&path).ok(), path }

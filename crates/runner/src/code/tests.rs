@@ -80,6 +80,9 @@ fn code_is_what_the_command_runs_and_what_that_loads() {
         ("node bot.js", "bot.js lib/a.js"),
         ("java -cp out Player", "out/Node.class out/Player.class"),
         ("cargo run --release --bin new", "Cargo.toml src/bin/new.rs src/lib.rs"),
+        ("java -cp out Player bot.log", "out/Node.class out/Player.class"),
+        ("cargo run --bin new -- --log bot.log", "Cargo.toml src/bin/new.rs src/lib.rs"),
+        ("timeout 60 ./bot", "bot"),
         ("./missing", ""),
     ] {
         let files: Vec<String> = code(&format!("run:{command}"), &folder).files().into_keys().collect();
@@ -111,4 +114,24 @@ fn a_file_has_changed_only_if_its_contents_have() {
     assert_eq!(code.changed_file(), None);
     fs::write(&search, "DEPTH = 4").unwrap();
     assert_eq!([code.changed_file(), code.changed_file()], [Some(search.as_path()); 2]);
+}
+
+#[test]
+fn data_is_what_the_command_a_script_or_a_string_names() {
+    let folder = folder(&[
+        ("run.sh", "./bot book.txt >bot.log"),
+        ("bot", "\x7fELF\0nets/net.bin\0other.py\0"),
+        ("book.txt", ""),
+        ("bot.log", ""),
+        ("nets/net.bin", ""),
+        ("settings", ""),
+        ("other.py", ""),
+        ("notes.txt", ""),
+    ]);
+    let entrant =
+        Entrant { folder: Some(folder.path().into()), ..("run:sh run.sh --from=settings".parse().unwrap()) };
+    let data = DataFiles::of(&entrant);
+    assert_eq!(data.untouched().into_keys().collect::<Vec<_>>(), ["book.txt", "nets/net.bin", "settings"]);
+    fs::write(folder.path().join("book.txt"), "learnt").unwrap();
+    assert_eq!(data.untouched().into_keys().collect::<Vec<_>>(), ["nets/net.bin", "settings"]);
 }
