@@ -4,7 +4,7 @@
 //! caches as they exit.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs, io,
     path::{Path, PathBuf},
 };
@@ -24,8 +24,42 @@ const FORMAT: u32 = 1;
 #[derive(Serialize, Deserialize)]
 struct Stored {
     format: u32,
-    /// By player, the name and the digest of each file that no run has seen written.
-    players: BTreeMap<String, BTreeMap<String, String>>,
+    players: BTreeMap<String, Data>,
+}
+
+/// What the runs so far have shown of one player's data files.
+#[derive(Default, Serialize, Deserialize)]
+struct Data {
+    /// The name and the digest of each file that no run has seen written.
+    read: BTreeMap<String, String>,
+    /// The names of the others. They are without their folders, since a bot may move and take its log along.
+    written: BTreeSet<String>,
+}
+
+impl Data {
+    fn inputs_among(&self, files: &DataFiles) -> BTreeMap<String, String> {
+        let mut inputs = files.untouched();
+        inputs.retain(|file, _| !self.written.contains(&file_name(Path::new(file))));
+        inputs
+    }
+
+    /// A file that is not as the games were played with, and how. One that has only moved is as it was.
+    fn change(&self, files: &DataFiles) -> Option<(String, &'static str)> {
+        let now = self.inputs_among(files);
+        let has = |files: &BTreeMap<String, String>, digest| files.values().any(|other| other == digest);
+        for (file, digest) in &now {
+            match self.read.get(file) {
+                Some(before) if before != digest => return Some((file.clone(), "is different")),
+                None if !has(&self.read, digest) => return Some((file.clone(), "is new")),
+                _ => {}
+            }
+        }
+        self.read.iter().find(|(_, digest)| !has(&now, digest)).map(|(file, _)| (file.clone(), "is gone"))
+    }
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 pub(crate) struct Inputs<'a> {
@@ -45,11 +79,9 @@ impl<'a> Inputs<'a> {
         let data: Vec<_> = plan.entrants.iter().map(DataFiles::of).collect();
         for (entrant, name) in plan.names.iter().enumerate() {
             let Some(before) = stored.players.get(name.as_str()) else { continue };
-            for (file, digest) in data[entrant].untouched() {
-                if before.get(&file).is_some_and(|before| *before != digest) {
-                    let file = plan.entrants[entrant].directory().unwrap_or_default().join(file);
-                    return Err(history.refuse(entrant, format!("{} is different", file.display())));
-                }
+            if let Some((file, how)) = before.change(&data[entrant]) {
+                let file = plan.entrants[entrant].directory().unwrap_or_default().join(file);
+                return Err(history.refuse(entrant, format!("{} {how}", file.display())));
             }
         }
         Ok(Self { plan, path, stored, data })
@@ -57,10 +89,10 @@ impl<'a> Inputs<'a> {
 
     /// Notes what the bots have left alone. They must all have ended.
     pub fn save(mut self) -> Result<()> {
-        for (name, data) in self.plan.names.iter().zip(&self.data) {
-            let untouched = data.untouched();
-            let inputs = self.stored.players.entry(name.to_string()).or_insert_with(|| untouched.clone());
-            inputs.retain(|file, _| untouched.contains_key(file));
+        for ((name, entrant), files) in self.plan.names.iter().zip(&self.plan.entrants).zip(&self.data) {
+            let data = self.stored.players.entry(name.to_string()).or_default();
+            data.written.extend(files.written(entrant).iter().map(|path| file_name(path)));
+            data.read = data.inputs_among(files);
         }
         let write = || {
             let draft = self.path.with_extension("new");

@@ -136,3 +136,22 @@ fn a_folder_refuses_a_bot_whose_weights_have_changed_but_not_one_whose_log_or_ca
     assert_contains(&refused.err, "mine has changed since its games in m: weights.txt is different");
     assert_eq!(dir.json(&line("mine-2", 2))["games"], 2);
 }
+
+#[test]
+fn a_folder_refuses_a_bot_whose_weights_are_new_or_gone_but_not_one_that_made_a_log_or_has_moved() {
+    let dir = TestDir::new();
+    let agent = std::fs::read_to_string(format!("{TESTS_DIR}/bot.py")).unwrap();
+    let code = format!("WEIGHTS = 'weights.txt'; open('bot.log', 'a').write('started')\n{agent}");
+    let run = |name: &str, folder: &str, games| {
+        dir.write(&format!("{folder}/bot.py"), &code);
+        let bot = python(&format!("{name}=run"), &format!("{folder}/bot.py ws one-game"));
+        dir.run(&format!("match {bot} first --games {games} --concurrency 1 --out m {LONG_CLOCK}"))
+    };
+    assert_eq!([run("mine", "a", 2).code, run("mine", "a", 4).code], [Some(0); 2]);
+    dir.write("a/weights.txt", "1");
+    assert_contains(&run("mine", "a", 4).err, "weights.txt is new");
+
+    dir.write("b/weights.txt", "1");
+    assert_eq!([run("trained", "a", 2).code, run("trained", "b", 2).code], [Some(0); 2]);
+    assert_contains(&run("trained", "c", 2).err, "weights.txt is gone");
+}

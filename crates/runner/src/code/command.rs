@@ -29,6 +29,9 @@ const INTERPRETERS: [(&str, Language); 4] = [
 /// No longer string in a bot's code is taken for the name of a file.
 const MAX_NAME_BYTES: usize = 200;
 
+/// So many strings before the name of a file are tried as its folders.
+const MAX_PARENTS: usize = 3;
+
 /// A script is followed into those that it runs, down to this depth.
 const MAX_NESTING: usize = 8;
 
@@ -93,8 +96,21 @@ impl Parts<'_> {
                 && !text.contains(char::is_control)
         };
         for file in &self.code {
-            for name in source(file).split(['"', '\'', '\0']).filter(could_be_name) {
-                paths.extend([folder, folder_of(file)].map(|folder| folder.join(name)));
+            let source = source(file);
+            let pieces: Vec<_> = source.split(['"', '\'', '\0']).collect();
+            for (at, name) in pieces.iter().enumerate().filter(|(_, text)| could_be_name(text)) {
+                // A path may come in parts: `join(here, "models", "w.json")` or `here / "models" / "w.json"`.
+                let parents = pieces[..at]
+                    .rchunks_exact(2)
+                    .take_while(|two| matches!(two[1].trim_matches([')', ' ', '\n']), "," | "/"));
+                let mut name = PathBuf::from(name);
+                let mut add =
+                    |name: &Path| paths.extend([folder, folder_of(file)].map(|folder| folder.join(name)));
+                add(&name);
+                for parent in parents.take(MAX_PARENTS).filter(|two| !two[0].starts_with('/')) {
+                    name = Path::new(parent[0]).join(name);
+                    add(&name);
+                }
             }
         }
         paths.retain(|path| path.is_file() && language_of(path).is_none() && !self.code.contains(path));

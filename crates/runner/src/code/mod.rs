@@ -8,7 +8,7 @@ mod script;
 
 use std::{
     cell::Cell,
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs::File,
     io::{self, BufRead, BufReader},
     path::{Path, PathBuf},
@@ -96,18 +96,39 @@ impl DataFiles {
     /// Those of `entrant`. A player that is no program has none.
     pub fn of(entrant: &Entrant) -> Self {
         let folder = entrant.directory().unwrap_or_default();
-        let paths =
-            entrant.kind.command().map(|command| command::split(command.words(), &folder).data(&folder));
-        Self(paths.into_iter().flatten().map(|path| CodeFile::read(path, &folder)).collect())
+        Self(Self::paths(entrant).into_iter().map(|path| CodeFile::read(path, &folder)).collect())
+    }
+
+    /// Those of `entrant` that have been written to, made or deleted since.
+    pub fn written(&self, entrant: &Entrant) -> BTreeSet<PathBuf> {
+        let mut paths = Self::paths(entrant);
+        for file in &self.0 {
+            if file.is_untouched() {
+                paths.remove(&file.path);
+            } else {
+                paths.insert(file.path.clone());
+            }
+        }
+        paths
+    }
+
+    fn paths(entrant: &Entrant) -> BTreeSet<PathBuf> {
+        let folder = entrant.directory().unwrap_or_default();
+        let command = entrant.kind.command();
+        command.map(|command| command::split(command.words(), &folder).data(&folder)).unwrap_or_default()
     }
 
     /// The name and a short digest of each that nothing has written to since.
     pub fn untouched(&self) -> BTreeMap<String, String> {
-        self.0.iter().filter(|file| file.stamp.get() == stamp(&file.path)).map(CodeFile::entry).collect()
+        self.0.iter().filter(|file| file.is_untouched()).map(CodeFile::entry).collect()
     }
 }
 
 impl CodeFile {
+    fn is_untouched(&self) -> bool {
+        self.stamp.get() == stamp(&self.path)
+    }
+
     fn entry(&self) -> (String, String) {
         (self.name.clone(), hex(&self.hash.unwrap_or_default()[..FILE_DIGEST_BYTES]))
     }

@@ -135,3 +135,19 @@ fn data_is_what_the_command_a_script_or_a_string_names() {
     fs::write(folder.path().join("book.txt"), "learnt").unwrap();
     assert_eq!(data.untouched().into_keys().collect::<Vec<_>>(), ["nets/net.bin", "settings"]);
 }
+
+#[test]
+fn data_may_be_named_in_parts() {
+    let folder = folder(&[
+        (
+            "bot.py",
+            "load(join(HERE, 'models', 'a.json'), Path('nets') / 'big' / 'b.npz')\nx = 'old'\ny = 'c.txt'",
+        ),
+        ("models/a.json", ""),
+        ("nets/big/b.npz", ""),
+        ("old/c.txt", ""),
+    ]);
+    let entrant = Entrant { folder: Some(folder.path().into()), ..("run:python bot.py".parse().unwrap()) };
+    let names: Vec<_> = DataFiles::of(&entrant).untouched().into_keys().collect();
+    assert_eq!(names, ["models/a.json", "nets/big/b.npz"]);
+}
