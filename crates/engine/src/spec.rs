@@ -88,7 +88,7 @@ impl Spec {
     }
 
     /// The time that it allows itself for a move.
-    pub(crate) fn ms(&self) -> Option<u32> {
+    pub fn ms(&self) -> Option<u32> {
         match self.clone().with_default_ms(DEFAULT_MS).0 {
             SpecKind::Minimax { ms, .. } | SpecKind::Mcts { ms, .. } | SpecKind::Best { ms, .. } => ms,
             _ => None,

@@ -1,17 +1,10 @@
 //! Moves that are mirror images of one another.
 
-use uttt_core::{Board, Cell, Game, Ultimate};
+use uttt_core::{Cell, Game, Ultimate};
 
 /// The images of `cell` under each symmetry that leaves `game` as it is. They are equally good moves.
 pub(crate) fn symmetric_moves(game: &Ultimate, cell: Cell) -> Vec<Cell> {
-    let transform = |cell: Cell, symmetry| cell.mirrored(9, 9, symmetry);
-    let forced = game.forced_board().map(Board::centre);
-    let preserves_position = |&symmetry: &usize| {
-        let mut cells = (0..81).map(|index| Cell::new(index % 9, index / 9));
-        forced.is_none_or(|centre| transform(centre, symmetry) == centre)
-            && cells.all(|cell| game.mark(transform(cell, symmetry)) == game.mark(cell))
-    };
-    (0..8).filter(preserves_position).map(|symmetry| transform(cell, symmetry)).collect()
+    (0..8).filter(|&image| game.mirrored(image) == *game).map(|image| cell.mirrored(9, 9, image)).collect()
 }
 
 #[cfg(test)]

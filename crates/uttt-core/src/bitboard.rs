@@ -1,5 +1,7 @@
 //! A 3×3 board as nine bits in reading order.
 
+use crate::Cell;
+
 pub(crate) const FULL: u16 = 0o777;
 
 const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
@@ -31,6 +33,16 @@ pub(crate) fn line(mask: u16) -> impl Iterator<Item = u8> {
 /// Whether play went on after a line was made: no single square completes all the lines in `mask`.
 pub(crate) fn has_marks_after_win(mask: u16) -> bool {
     has_line(mask) && squares(mask).all(|square| has_line(mask & !(1 << square)))
+}
+
+/// The square in [mirror image](Cell::mirrored) number `image`.
+pub(crate) fn mirrored_square(square: u8, image: usize) -> u8 {
+    let Cell { x, y } = Cell::new(square % 3, square / 3).mirrored(3, 3, image);
+    y * 3 + x
+}
+
+pub(crate) fn mirrored(mask: u16, image: usize) -> u16 {
+    squares(mask).fold(0, |mask, square| mask | 1 << mirrored_square(square, image))
 }
 
 #[inline]

@@ -40,6 +40,10 @@ pub trait Game: Copy + Eq + Hash + fmt::Debug + fmt::Display + Send + Sync + 'st
     /// cells of three small boards.
     fn line(&self) -> Vec<Cell>;
 
+    /// Its [mirror image](Cell::mirrored) number 0 to 7, in which the mirrored moves lead to the same results.
+    #[must_use]
+    fn mirrored(&self, image: usize) -> Self;
+
     /// Says why `cell` cannot be played, if it cannot.
     fn check(&self, cell: Cell) -> Result<(), IllegalMove>;
 

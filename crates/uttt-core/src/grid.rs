@@ -145,6 +145,18 @@ impl Game for Grid {
         self.outcome.and_then(Outcome::winner).map(|winner| self.line_of(winner)).unwrap_or_default()
     }
 
+    fn mirrored(&self, image: usize) -> Self {
+        let GridSize { width, height, .. } = self.size;
+        let marks = self.marks.map(|cells| {
+            let mut mirrored = CellSet::empty(width);
+            for cell in cells {
+                mirrored.toggle(cell.mirrored(width, height, image));
+            }
+            mirrored
+        });
+        Self { marks, ..*self }
+    }
+
     fn check(&self, cell: Cell) -> Result<(), IllegalMove> {
         check_move(self, cell, |cell| self.mark(cell).map(|_| IllegalMoveKind::Taken))
     }

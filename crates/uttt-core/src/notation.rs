@@ -88,7 +88,7 @@ impl<'a> Fields<'a> {
 
     pub(crate) fn marks(&self, variant: Variant) -> Result<Vec<(Cell, Player)>, NotationError> {
         let mut marks = Vec::new();
-        for (cell, text) in all_cells(variant).zip(self.cells(variant)?) {
+        for (cell, text) in variant.cells().zip(self.cells(variant)?) {
             match text.trim() {
                 "X" | "x" => marks.push((cell, Player::X)),
                 "O" | "o" => marks.push((cell, Player::O)),
@@ -102,10 +102,6 @@ impl<'a> Fields<'a> {
 
 pub(crate) fn is_blank(text: &str) -> bool {
     matches!(text.trim(), "" | "." | "-" | "_")
-}
-
-pub(crate) fn all_cells(variant: Variant) -> impl Iterator<Item = Cell> {
-    (0..variant.height()).flat_map(move |y| (0..variant.width()).map(move |x| Cell::new(x, y)))
 }
 
 /// Who writes the next mark, given the marks so far, the side claimed for it and any winner by a line.
@@ -136,7 +132,7 @@ pub(crate) fn next_to_mark(
 
 /// Writes `ROWS;SIDE`.
 pub(crate) fn write_marks(game: &impl Game, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    for cell in all_cells(game.variant()) {
+    for cell in game.variant().cells() {
         if cell.x == 0 && cell.y > 0 {
             f.write_str("/")?;
         }

@@ -137,6 +137,14 @@ impl Game for OddsEvens {
         self.marks.into_iter().flat_map(bitboard::line).map(cell_of).collect()
     }
 
+    fn mirrored(&self, image: usize) -> Self {
+        let mut squares = self.squares;
+        for square in squares.iter_mut().take(self.written as usize) {
+            *square = bitboard::mirrored_square(*square, image);
+        }
+        Self { squares, marks: self.marks.map(|marks| bitboard::mirrored(marks, image)), ..*self }
+    }
+
     fn check(&self, cell: Cell) -> Result<(), IllegalMove> {
         check_move(self, cell, |cell| {
             self.mark(cell).map(|_| {

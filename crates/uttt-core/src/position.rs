@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 use crate::{
     Cell, Game, Grid, IllegalMove, NotationError, OddsEvens, Outcome, Player, Ultimate, Variant,
     cell_set::CellSet, notation::Fields, ultimate::Rule,
@@ -76,6 +78,17 @@ impl Position {
         }
     }
 
+    /// The number of the [mirror image](Game::mirrored) that stands for all of them: the one whose notation sorts first.
+    pub fn canonical_image(&self) -> usize {
+        (0..8).min_by_key(|&image| self.mirrored(image).to_string()).unwrap_or(0)
+    }
+
+    /// The result of a game that has come here in `plies` actions. It is a draw at the variant's move limit.
+    #[inline]
+    pub fn outcome_at(&self, plies: usize) -> Option<Outcome> {
+        self.outcome().or_else(|| self.variant().is_at_move_limit(plies).then_some(Outcome::Draw))
+    }
+
     /// The position inside, if the variant is one of the ultimate ones.
     pub fn as_ultimate(&self) -> Option<&Ultimate> {
         match self {
@@ -127,6 +140,12 @@ impl Game for Position {
         dispatch!(self, game => game.line())
     }
 
+    fn mirrored(&self, image: usize) -> Self {
+        let mut position = *self;
+        dispatch!(&mut position, game => *game = game.mirrored(image));
+        position
+    }
+
     fn check(&self, cell: Cell) -> Result<(), IllegalMove> {
         dispatch!(self, game => game.check(cell))
     }
@@ -140,5 +159,19 @@ impl Game for Position {
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         dispatch!(self, game => game.fmt(f))
+    }
+}
+
+/// As its variant and its notation.
+impl Serialize for Position {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.variant(), self.to_string()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Position {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (variant, notation) = <(Variant, String)>::deserialize(deserializer)?;
+        Self::parse(variant, &notation).map_err(de::Error::custom)
     }
 }

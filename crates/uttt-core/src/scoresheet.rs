@@ -71,6 +71,18 @@ impl Scoresheet {
         Some(last)
     }
 
+    /// The same game in [mirror image](Game::mirrored) number `image`.
+    #[must_use]
+    pub fn mirrored(&self, image: usize) -> Self {
+        let variant = self.start.variant();
+        let moves = self.moves.iter().map(|cell| cell.mirrored(variant.width(), variant.height(), image));
+        Self {
+            start: self.start.mirrored(image),
+            position: self.position.mirrored(image),
+            moves: moves.collect(),
+        }
+    }
+
     /// The result and its reason, once the game is over.
     pub fn result(&self) -> Option<(Outcome, Reason)> {
         match self.position.outcome() {
@@ -82,6 +94,6 @@ impl Scoresheet {
     }
 
     fn at_move_limit(&self) -> bool {
-        self.position.variant().move_limit().is_some_and(|limit| self.moves.len() >= limit)
+        self.position.variant().is_at_move_limit(self.moves.len())
     }
 }

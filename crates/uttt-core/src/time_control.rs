@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Game, Position, notation::all_cells};
+use crate::{Game, Position};
 
 /// The time limits of a game, in milliseconds. The default has none. Where both `move_ms` and `bank_ms`
 /// are set, both hold.
@@ -101,7 +101,7 @@ fn moves_to_go(position: &Position) -> u32 {
     const MIN: usize = 4;
     const MAX: usize = 50;
     let variant = position.variant();
-    let empty = all_cells(variant).filter(|&cell| position.mark(cell).is_none()).count();
+    let empty = variant.cells().filter(|&cell| position.mark(cell).is_none()).count();
     // A game that needs a move limit does not fill its board.
     variant.move_limit().unwrap_or(empty / 3).clamp(MIN, MAX) as u32
 }

@@ -80,6 +80,11 @@ impl Cell {
         Self { x, y }
     }
 
+    /// How many different mirror images a board of this size has.
+    pub const fn images(width: u8, height: u8) -> usize {
+        if width == height { 8 } else { 4 }
+    }
+
     /// Its mirror image number 0 to 7 on a board of this size. Number 0 is the cell itself, and a board that is not
     /// square repeats 0 to 3.
     #[inline]

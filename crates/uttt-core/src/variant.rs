@@ -4,6 +4,8 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
+use crate::Cell;
+
 use crate::text::{quoted, truncate};
 
 /// A set of rules. As text and in JSON it is a name such as `ultimate` or `grid:7x6:4`.
@@ -96,6 +98,7 @@ impl Variant {
     }
 
     /// After how many moves a referee calls a draw, where the rules alone may never end the game.
+    #[inline]
     pub const fn move_limit(self) -> Option<usize> {
         match self {
             Self::OddsEvens => Some(200),
@@ -103,6 +106,22 @@ impl Variant {
                 None
             }
         }
+    }
+
+    #[inline]
+    pub(crate) fn is_at_move_limit(self, plies: usize) -> bool {
+        self.move_limit().is_some_and(|limit| plies >= limit)
+    }
+
+    /// The number by which a net knows the move `cell`: its place in reading order.
+    #[inline]
+    pub const fn action(self, cell: Cell) -> usize {
+        cell.y as usize * self.width() as usize + cell.x as usize
+    }
+
+    /// Every cell, in reading order.
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        (0..self.height()).flat_map(move |y| (0..self.width()).map(move |x| Cell::new(x, y)))
     }
 }
 

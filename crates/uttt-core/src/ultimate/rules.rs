@@ -222,6 +222,19 @@ impl Game for Ultimate {
             .collect()
     }
 
+    fn mirrored(&self, image: usize) -> Self {
+        let mask = |mask| bitboard::mirrored(mask, image);
+        let place = |board: Board| usize::from(bitboard::mirrored_square(board.index() as u8, image));
+        let mut marks = [[0; 9]; 2];
+        for player in Player::BOTH {
+            for board in Board::ALL {
+                marks[player.index()][place(board)] = mask(self.marks(player, board));
+            }
+        }
+        let forced = self.forced.map(|board| Board::ALL[place(board)]);
+        Self { marks, won: self.won.map(mask), closed: mask(self.closed), forced, ..*self }
+    }
+
     fn check(&self, cell: Cell) -> Result<(), IllegalMove> {
         check_move(self, cell, |cell| {
             let board = Board::containing(cell);

@@ -1,5 +1,6 @@
 //! The rules against test vectors and a naive model, and what surrounds them.
 
+mod mirrors;
 mod model;
 mod notation;
 mod records;
