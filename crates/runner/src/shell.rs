@@ -39,6 +39,25 @@ pub fn line(words: impl IntoIterator<Item = String>, folder: Option<&str>) -> St
     }
 }
 
+/// The arguments of `cmd /c LINE`, as they must stand on its command line. `cmd` takes no backslash for an escape, so
+/// the usual quoting would break a quoted path in the line. With `/s` it strips only the outer quotes.
+#[cfg(any(windows, test))]
+pub(crate) fn cmd_arguments(words: &[std::ffi::OsString]) -> Option<String> {
+    let words = words.iter().map(|word| word.to_str()).collect::<Option<Vec<_>>>()?;
+    let name = words.first()?.rsplit(['/', '\\']).next()?.to_lowercase();
+    let run = words.iter().position(|word| word.eq_ignore_ascii_case("/c"));
+    let run = run.filter(|_| matches!(name.as_str(), "cmd" | "cmd.exe"))?;
+    let quoted = |word: &&str| match word {
+        _ if word.is_empty() || word.contains(' ') && !word.contains('"') => format!("\"{word}\""),
+        _ => word.to_string(),
+    };
+    let line = match &words[run + 1..] {
+        [line] => line.to_string(),
+        several => several.iter().map(quoted).collect::<Vec<_>>().join(" "),
+    };
+    Some([&words[1..run], &["/s", "/c", &format!("\"{line}\"")]].concat().join(" "))
+}
+
 /// A backslash is part of a path. Double quotes group anywhere. Single quotes, which Windows PowerShell passes on
 /// more reliably, group from the start of a word, so that `C:\Users\O'Neill` needs none.
 fn split_for_windows(text: &str) -> Option<Vec<String>> {
@@ -118,6 +137,19 @@ mod tests {
             assert_eq!(split_for_windows(text).unwrap(), words);
         }
         assert_eq!(split_for_windows(r#"python "my bot.py"#), None);
+    }
+
+    #[test]
+    fn cmd_gets_its_line_with_the_quotes_as_typed() {
+        let arguments =
+            |text| cmd_arguments(&Vec::from_iter(split_for_windows(text)?.into_iter().map(Into::into)));
+        for (text, expected) in [
+            (r#"cmd /c '"C:\my bots\a.exe" < "in put"'"#, r#"/s /c ""C:\my bots\a.exe" < "in put"""#),
+            (r#"C:\Windows\CMD.EXE /d /C "my bot.bat" 3"#, r#"/d /s /c ""my bot.bat" 3""#),
+        ] {
+            assert_eq!(arguments(text).as_deref(), Some(expected));
+        }
+        assert_eq!(arguments("bot.exe /c 'a b'"), None);
     }
 
     #[test]

@@ -134,11 +134,13 @@ def test_a_rosters_programs_are_found_in_their_own_folders(cli, command):
         r"..\O'Neill\bot",
         "start.bat",
     ]
-    rows = [f"b{index}\tstdio:{program} stdio first\tO'Neill" for index, program in enumerate(programs)]
+    lines = [f"{program} stdio first" for program in programs]
+    lines += [r"""cmd /c '"my bots\bot.exe" stdio "first" 2>nul'""", r'cmd /c "my bots\bot.exe" stdio first']
+    rows = [f"b{index}\tstdio:{line}\tO'Neill" for index, line in enumerate(lines)]
     Path("class.tsv").write_text("\n".join(["name\tplayer\tfolder", *rows]))
     flags = ("--gauntlet", "random", "--games", 2, "--no-sandbox", "--json", *LONG_CLOCK)
     summary = json.loads(cli("tournament", "random", "--roster", "class.tsv", *flags))
-    assert [player["faults"] for player in summary["players"]] == [0] * 8
+    assert [player["faults"] for player in summary["players"]] == [0] * 10
 
 
 def test_a_failure_is_explained_in_windows_terms(cli):

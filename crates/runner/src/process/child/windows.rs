@@ -7,6 +7,8 @@ use bot_code::words::locate;
 use process_wrap::tokio::{ChildWrapper, CommandWrap, CreationFlags, JobObject, KillOnDrop};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 
+use crate::shell;
+
 /// Keeps the console's Ctrl-C from the bot.
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
@@ -19,7 +21,10 @@ pub fn command(
     // Left to itself, `Command` would look in the arena's folder and not in the bot's.
     let program = locate(Path::new(&words[0]), folder).map_or(words[0].clone(), OsString::from);
     let mut command = Command::new(program);
-    command.args(&words[1..]);
+    match shell::cmd_arguments(words) {
+        Some(arguments) => command.raw_arg(arguments),
+        None => command.args(&words[1..]),
+    };
     // Python would write to a pipe in the system's code page, and fail on a character that is not in it.
     if !is_attached && env::var_os("PYTHONIOENCODING").is_none() {
         command.env("PYTHONIOENCODING", "utf-8");
