@@ -9,7 +9,11 @@ RUN cargo build --release --locked -p uttt -p agents --bins \
     && rm -r target
 
 FROM debian:bookworm-slim
-RUN useradd --uid 10001 --user-group --no-create-home --home-dir /data uttt \
+# Bots need the certificates for wss://.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends ca-certificates \
+    && rm -r /var/lib/apt/lists/* \
+    && useradd --uid 10001 --user-group --no-create-home --home-dir /data uttt \
     && install -d -o uttt -g uttt /data
 COPY --from=build /out/ /usr/local/bin/
 
