@@ -7,7 +7,7 @@
 [(3, 3), (4, 3)]
 
 Moves are ``(x, y)``, from 0 at the top left. The players are 1 (X) and 2 (O).
-Training environments are in :mod:`uttt.envs`.
+Training environments are in :mod:`uttt.envs`, and the search for a net of your own in :mod:`uttt.alphazero`.
 """
 
 from __future__ import annotations

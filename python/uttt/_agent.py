@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import abc
 import contextlib
-import signal
+import os
 import sys
-import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from uttt._code import describe
 from uttt._native import Player, Seat, Turn
 from uttt._param import AgentType, declarations, flags_help, set_values, take_flags, used
+from uttt._sigterm import sigterm_as_ctrl_c
 
 
 class Agent(abc.ABC, metaclass=AgentType):
@@ -60,12 +60,15 @@ def run(agent: Agent | Player, args: Sequence[str] | None = None) -> None:
     bot = _with_values(agent, values)
     argv = [sys.argv[0] if sys.argv else "bot", *args]
     seat = Seat(argv, lambda: describe(bot), declarations(bot), flags_help(bot))
+    process = os.getpid()
     try:
-        with contextlib.suppress(KeyboardInterrupt), _sigterm_as_ctrl_c():
+        with contextlib.suppress(KeyboardInterrupt), sigterm_as_ctrl_c():
             while turn := seat.next_turn():
                 _answer(seat, bot, turn)
     finally:
-        seat.leave()
+        # A forked worker that exits comes here too, and has no client to wait for.
+        if os.getpid() == process:
+            seat.leave()
 
 
 def _with_values(agent: Agent | Player, values: dict[str, float]) -> Agent | Player:
@@ -88,17 +91,3 @@ def _answer(seat: Seat, agent: Agent | Player, turn: Turn) -> None:
     except Exception:
         print(f"choose() failed in uttt.{position!r}", file=sys.stderr, flush=True)
         raise
-
-
-@contextlib.contextmanager
-def _sigterm_as_ctrl_c() -> Iterator[None]:
-    """A bot that is killed outright would have its seat held for it, and keep its opponent waiting."""
-    is_ours = threading.current_thread() is threading.main_thread()
-    if not is_ours or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
-        yield
-        return
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)

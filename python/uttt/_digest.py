@@ -13,6 +13,7 @@ from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespac
 from typing import Any
 
 from uttt._code import is_installed
+from uttt._native import Player, Trees
 from uttt._param import AgentType, own_attributes, values_of
 
 # What Python adds to a class by where it stands, or once it has been copied.
@@ -65,6 +66,11 @@ def _parts(thing: Any) -> list[object] | None:
     """What stands for something that pickle would take by name, or in an order that changes."""
     if isinstance(thing, (set, frozenset)):
         return [sorted(Digest(each).text for each in thing)]
+    # What a search keeps from move to move says nothing of who plays.
+    if isinstance(thing, Player):
+        return [*thing.__getnewargs__()]
+    if isinstance(thing, Trees):
+        return []
     if isinstance(thing, ModuleType):
         return [thing.__name__]
     if isinstance(thing, CodeType):

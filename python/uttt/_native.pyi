@@ -3,7 +3,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, SupportsIndex, final
 
-from typing_extensions import Self, disjoint_base
+from typing_extensions import Self, TypeAlias, disjoint_base
 
 from uttt._move import Move
 
@@ -15,11 +15,15 @@ __all__ = [
     "Position",
     "RecordFile",
     "Seat",
+    "SelfPlay",
+    "Trees",
     "Turn",
     "again",
     "analyze",
     "as_move",
+    "best_play",
     "compete",
+    "mirror_images",
     "observation",
     "observation_shape",
     "record_files",
@@ -56,6 +60,12 @@ class Position:
 
     def copy(self) -> Position:
         """A new position that equals this one, and has its history."""
+
+    def mirrored(self, image: int, /) -> Position:
+        """Mirror image number 0 to 7, with its history mirrored too."""
+
+    def canonical(self) -> Position:
+        """The mirror image that stands for all of them: the one whose notation sorts first."""
 
     def playouts(self, count: int, seed: int | None = None) -> tuple[int, int, int]:
         """Plays `count` games of random moves, and returns (wins, draws, losses) for the side to move."""
@@ -130,6 +140,10 @@ class Turn:
         """The seconds that are left for the rest of the game as of now, or None with no bank."""
 
     @property
+    def think_time(self) -> float | None:
+        """The seconds until `should_stop` is true by the clock, or None with no clock."""
+
+    @property
     def last_move(self) -> Move | None:
         """The move that led here, or None."""
 
@@ -142,6 +156,9 @@ class Turn:
 
     def note(self, text: object = None, **numbers: object) -> None:
         """Sends `text` with the move, in place of any earlier text, and each keyword as in `nodes=1200`."""
+
+    def __copy__(self) -> Turn: ...
+    def __deepcopy__(self, _memo: object, /) -> Turn: ...
 
 @final
 class Player:
@@ -156,6 +173,8 @@ class Player:
         """The player's name, in its usual spelling."""
 
     def __getnewargs__(self) -> tuple[str, int]: ...
+    def __getstate__(self) -> tuple[int, tuple[int, list[Position]] | None]: ...
+    def __setstate__(self, state: tuple[int, tuple[int, list[Position]] | None]) -> None: ...
 
 @final
 class Seat:
@@ -189,7 +208,43 @@ class Batch:
     def to_move(self) -> bytearray: ...
     def position(self, index: int) -> Position: ...
 
+_Options: TypeAlias = tuple[str, float, float, int | None, int, int | None]
+
+@final
+class Trees:
+    def __new__(cls, positions: list[Position], options: _Options) -> Self: ...
+    def start(self, count: int) -> None: ...
+    def step(self, priors: bytes, values: bytes, size: int) -> bytearray | None: ...
+    def stop(self) -> None: ...
+    def visits(self) -> bytearray: ...
+    def policies(self) -> bytearray: ...
+    def values(self) -> bytearray: ...
+    def proven(self) -> bytearray: ...
+    def actions(self, temperature: float) -> bytearray: ...
+    def play(self, actions: bytes) -> None: ...
+    def positions(self) -> list[Position]: ...
+    def memory(self) -> int: ...
+
+@final
+class SelfPlay:
+    def __new__(
+        cls,
+        variant: str,
+        games: int,
+        at_once: int,
+        simulations: int,
+        temperature: float,
+        temperature_plies: int,
+        options: _Options,
+    ) -> Self: ...
+    def step(self, priors: bytes, values: bytes, size: int) -> bytearray | None: ...
+    def arrays(self) -> list[bytearray]: ...
+
+def best_play(
+    variant: str, games: int, iterations: int, seed: int | None, threads: int | None
+) -> list[bytearray]: ...
+def mirror_images(width: int, height: int) -> list[list[int]]: ...
 def solve(position: Position, ms: int | None, every_move: bool) -> str: ...
-def analyze(position: Position, ms: int, player: str) -> str: ...
+def analyze(positions: list[Position], ms: int, player: str) -> list[str]: ...
 def observation(position: Position, viewer: int) -> bytearray: ...
 def observation_shape(variant: str) -> tuple[int, int, int]: ...

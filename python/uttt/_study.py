@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, overload
 
 from uttt import _native
 from uttt._move import Move, to_move, to_moves
@@ -75,9 +76,32 @@ def _solution(fields: dict[str, Any]) -> Solution:
     return Solution(fields["outcome"], fields["plies"], to_move(fields["move"]), moves)
 
 
-def analyze(position: Position, ms: int = 1000, *, player: str = "best") -> Analysis:
-    """Asks a built-in player for its view of each move. It has ``ms``, unless its spec sets a limit."""
-    fields = json.loads(_native.analyze(position, ms, player))
+def position_list(positions: Iterable[Position] | Position) -> list[Position]:
+    """One position or several, as a list."""
+    several = isinstance(positions, Iterable) and not isinstance(positions, str)
+    found: list[Any] = list(positions) if several else [positions]  # type: ignore[arg-type]
+    for each in found:
+        if not isinstance(each, Position):
+            raise TypeError(f"a uttt.Position or a list of them is needed, not {type(each).__name__}")
+    return found
+
+
+@overload
+def analyze(position: Position, ms: int = 1000, *, player: str = "best") -> Analysis: ...
+@overload
+def analyze(position: Iterable[Position], ms: int = 1000, *, player: str = "best") -> list[Analysis]: ...
+def analyze(
+    position: Position | Iterable[Position], ms: int = 1000, *, player: str = "best"
+) -> Analysis | list[Analysis]:
+    """Asks a built-in player for its view of each move. It has ``ms``, unless its spec sets a limit.
+
+    Given a list of positions, it takes that long for each, uses every core, and returns a list.
+    """
+    analyses = [_analysis(json.loads(text)) for text in _native.analyze(position_list(position), ms, player)]
+    return analyses[0] if isinstance(position, Position) else analyses
+
+
+def _analysis(fields: dict[str, Any]) -> Analysis:
     for each in (fields, *fields["moves"]):
         each["move"] = to_move(each["move"])
     fields.update(line=to_moves(fields["line"]), moves=[MoveValue(**each) for each in fields["moves"]])

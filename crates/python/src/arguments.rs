@@ -1,6 +1,6 @@
 //! Arguments that several functions take, and the errors for wrong ones.
 
-use std::fmt::Display;
+use std::{fmt::Display, ops::RangeInclusive};
 
 use pyo3::{exceptions::PyValueError, prelude::*};
 use uttt_core::Variant;
@@ -22,6 +22,20 @@ pub fn seed(given: Option<&Bound<'_, PyAny>>) -> PyResult<u64> {
 
 pub fn not_negative(name: &str, number: i64) -> PyResult<u64> {
     number.try_into().map_err(|_| value_error(format!("{name} must be 0 or more, not {number}")))
+}
+
+pub fn within<T: PartialOrd + Display>(name: &str, number: T, range: RangeInclusive<T>) -> PyResult<T> {
+    if range.contains(&number) {
+        return Ok(number);
+    }
+    Err(value_error(format!("{name} must be from {} to {}, not {number}", range.start(), range.end())))
+}
+
+/// By default, one for each core.
+pub fn threads(given: Option<i64>) -> PyResult<usize> {
+    given.map_or(Ok(engine::Limits::default().threads), |count| {
+        Ok(within("threads", count, 1..=1024)? as usize)
+    })
 }
 
 /// Raises an error in a bot that is being graded.

@@ -1,23 +1,27 @@
 //! Many games that take one step together. Arrays cross as bytes, so that nothing here needs numpy.
 
-use pyo3::{prelude::*, types::PyByteArray};
+use pyo3::{
+    prelude::*,
+    types::{PyByteArray, PyTuple},
+};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use serde::{Deserialize, Serialize};
 use uttt_core::{Cell, Game, Player, Variant};
 
 use crate::{
     arguments::{self, value_error},
-    line,
-    moves::illegal,
-    planes,
+    moves, pickle,
+    planes::{self, Bytes},
     position::Position,
 };
 
 /// A step of this many games on the largest board returns 1.5 GB.
 const MAX_SIZE: usize = 1 << 20;
 
-type Bytes<'py> = Bound<'py, PyByteArray>;
+/// That of a pickled batch.
+const STATE_FORMAT: u32 = 1;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Episode {
     position: uttt_core::Position,
     plies: usize,
@@ -33,13 +37,14 @@ impl Episode {
         let mover = self.position.to_move();
         self.position.play_unchecked(cell);
         self.plies += 1;
-        let winner = line::outcome(&self.position, self.plies)?.winner();
+        let outcome = self.position.outcome_at(self.plies)?;
         *self = Self::new(self.position.variant());
-        Some(winner.map_or(0.0, |winner| if winner == mover { 1.0 } else { -1.0 }))
+        Some(planes::reward(outcome, mover))
     }
 }
 
 #[pyclass(module = "uttt._native")]
+#[derive(Serialize, Deserialize)]
 pub struct Batch {
     variant: Variant,
     episodes: Vec<Episode>,
@@ -49,15 +54,8 @@ pub struct Batch {
 impl Batch {
     /// The cell of each action, which is a native 64-bit integer, if all are legal.
     fn cells(&self, actions: &[u8]) -> PyResult<Vec<Cell>> {
-        let [height, width, _] = planes::shape(self.variant);
         let cell = |(index, (episode, action)): (usize, (&Episode, &[u8; 8]))| {
-            let action = i64::from_ne_bytes(*action);
-            let refuse = |why: String| illegal(format_args!("game {index}, action {action}: {why}"));
-            let on_board = u16::try_from(action).ok().filter(|action| usize::from(*action) < height * width);
-            let action =
-                on_board.ok_or_else(|| refuse(format!("actions run from 0 to {}", height * width - 1)))?;
-            let cell = Cell::new((action % width as u16) as u8, (action / width as u16) as u8);
-            episode.position.check(cell).map(|()| cell).map_err(|why| refuse(why.to_string()))
+            moves::of_action(&episode.position, index, i64::from_ne_bytes(*action))
         };
         self.episodes.iter().zip(actions.as_chunks().0).enumerate().map(cell).collect()
     }
@@ -98,27 +96,15 @@ impl Batch {
 
     /// Returns every game's planes, followed by every game's mask.
     fn observe<'py>(&self, py: Python<'py>) -> PyResult<Bytes<'py>> {
-        let [height, width, depth] = planes::shape(self.variant);
-        let area = height * width;
-        PyByteArray::new_with(py, self.episodes.len() * area * (depth + 1), |bytes| {
-            let (observations, masks) = bytes.split_at_mut(self.episodes.len() * area * depth);
-            let outputs = observations.chunks_mut(area * depth).zip(masks.chunks_mut(area));
-            py.detach(|| {
-                for (Episode { position, .. }, (observation, mask)) in self.episodes.iter().zip(outputs) {
-                    planes::write(position, position.to_move(), observation, mask);
-                }
-            });
-            Ok(())
-        })
+        planes::batch(py, self.variant, self.episodes.len(), || self.episodes.iter().map(|it| it.position))
     }
 
     /// Returns a random legal action for each game, as 64-bit integers.
     fn sample<'py>(&mut self, py: Python<'py>) -> Bytes<'py> {
-        let width = self.variant.width().into();
         let pick = |episode: &Episode| {
             let mut moves = episode.position.moves();
             let cell = moves.nth(self.rng.random_range(0..moves.len()));
-            (cell.map_or(0, |cell| planes::action(cell, width)) as u64).to_ne_bytes()
+            (cell.map_or(0, |cell| self.variant.action(cell)) as u64).to_ne_bytes()
         };
         PyByteArray::new(py, self.episodes.iter().map(pick).collect::<Vec<_>>().as_flattened())
     }
@@ -131,5 +117,14 @@ impl Batch {
 
     fn position(&self, index: usize) -> Option<Position> {
         self.episodes.get(index).map(|episode| episode.position.into())
+    }
+
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
+        pickle::reduce(slf.as_any(), STATE_FORMAT, &*slf.try_borrow()?)
+    }
+
+    #[staticmethod]
+    fn _restore(format: u32, state: &[u8]) -> PyResult<Self> {
+        pickle::read(STATE_FORMAT, format, state)
     }
 }

@@ -1,9 +1,10 @@
 //! Long work that leaves the GIL free and answers Ctrl-C.
 
 use std::{
+    iter,
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicUsize, Ordering},
         mpsc::{self, Receiver, RecvTimeoutError},
     },
     thread,
@@ -11,6 +12,7 @@ use std::{
 };
 
 use engine::Budget;
+use parking_lot::Mutex;
 use pyo3::{exceptions::PyRuntimeError, prelude::*};
 
 /// Python runs a signal's handler only when it is asked to.
@@ -53,4 +55,34 @@ pub fn search<T: Send>(
             signals.and(result)
         })
     })
+}
+
+/// Runs `search` for each number below `count`, on up to `threads` threads, and returns the results in that order.
+pub fn search_each<T: Send>(
+    py: Python<'_>,
+    count: usize,
+    threads: usize,
+    search: impl Fn(usize, &Budget) -> PyResult<T> + Sync,
+) -> PyResult<Vec<T>> {
+    let next = AtomicUsize::new(0);
+    let results = Mutex::new(Vec::new());
+    let work = |budget: &Budget| {
+        let numbers = iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        for number in numbers.take_while(|&number| number < count && !budget.is_spent()) {
+            let result = search(number, budget);
+            results.lock().push((number, result));
+        }
+    };
+    self::search(py, Budget::default(), |budget| {
+        thread::scope(|scope| {
+            for _ in 1..threads.min(count) {
+                // If a helper cannot be started, the others do its share.
+                let _ = thread::Builder::new().spawn_scoped(scope, || work(budget));
+            }
+            work(budget);
+        });
+    })?;
+    let mut results = results.into_inner();
+    results.sort_by_key(|(number, _)| *number);
+    results.into_iter().map(|(_, result)| result).collect()
 }

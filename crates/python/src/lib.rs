@@ -9,13 +9,16 @@ mod compete;
 mod interrupt;
 mod line;
 mod moves;
+mod pickle;
 mod planes;
 mod player;
 mod position;
 mod record_file;
+mod search;
 mod seat;
 mod study;
 mod svg;
+mod training;
 mod turn;
 
 /// The compiled part of uttt. Import its names from `uttt`.
@@ -30,8 +33,10 @@ mod _native {
         player::Player,
         position::Position,
         record_file::{RecordFile, record_files},
+        search::{Trees, mirror_images},
         seat::Seat,
         study::{analyze, solve},
+        training::{SelfPlay, best_play},
         turn::Turn,
     };
 

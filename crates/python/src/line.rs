@@ -2,6 +2,7 @@
 
 use std::{iter, sync::Arc};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use uttt_core::{Cell, Game, IllegalMove, Outcome, Position, Scoresheet};
 
 /// Unlike a [`Scoresheet`], it is copied and takes a move back in constant time: copies share their past.
@@ -35,12 +36,16 @@ impl Line {
         &self.position
     }
 
+    pub fn plies(&self) -> usize {
+        self.plies
+    }
+
     pub fn last_move(&self) -> Option<Cell> {
         self.last.as_ref().map(|step| step.cell)
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        outcome(&self.position, self.plies)
+        self.position.outcome_at(self.plies)
     }
 
     pub fn moves(&self) -> impl ExactSizeIterator<Item = Cell> + use<> {
@@ -76,8 +81,19 @@ impl Line {
     }
 }
 
-/// The result of a game that has reached `position` in `plies` moves, as a referee calls it.
-pub fn outcome(position: &Position, plies: usize) -> Option<Outcome> {
-    let is_at_limit = || position.variant().move_limit().is_some_and(|limit| plies >= limit);
-    position.outcome().or_else(|| is_at_limit().then_some(Outcome::Draw))
+/// As its start and its moves.
+impl Serialize for Line {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let sheet = self.scoresheet();
+        (sheet.start(), sheet.moves()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Line {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (start, moves) = <(Position, Vec<Cell>)>::deserialize(deserializer)?;
+        let mut line = Self::new(start);
+        moves.into_iter().try_for_each(|cell| line.push(cell)).map_err(de::Error::custom)?;
+        Ok(line)
+    }
 }

@@ -9,7 +9,7 @@ use pyo3::{
     sync::PyOnceLock,
     types::{PyList, PyTuple},
 };
-use uttt_core::Cell;
+use uttt_core::{Cell, Game, Position};
 
 create_exception!(uttt, IllegalMove, PyValueError, "A move that the rules do not allow. Its text says why.");
 
@@ -35,6 +35,17 @@ pub fn from_python(object: &Bound<'_, PyAny>) -> PyResult<Cell> {
         [Ok(x), Ok(y)] => Ok(Cell::new(x, y)),
         _ => Err(illegal(format_args!("({x}, {y}) is off the board."))),
     }
+}
+
+/// The move that `action` stands for in game number `index` of several, if it is legal.
+pub fn of_action(position: &Position, index: usize, action: i64) -> PyResult<Cell> {
+    let (width, area) = (i64::from(position.variant().width()), i64::from(position.variant().area()));
+    let refuse = |why: &dyn Display| illegal(format_args!("game {index}, action {action}: {why}"));
+    if !(0..area).contains(&action) {
+        return Err(refuse(&format_args!("actions run from 0 to {}", area - 1)));
+    }
+    let cell = Cell::new((action % width) as u8, (action / width) as u8);
+    position.check(cell).map(|()| cell).map_err(|why| refuse(&why))
 }
 
 /// Every cell's tuple, made once. Making them anew would take most of the time of listing moves.

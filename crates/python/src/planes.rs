@@ -1,9 +1,11 @@
 //! A position as the planes that a net reads. `docs/python.md` lists them.
 
 use pyo3::{prelude::*, types::PyByteArray};
-use uttt_core::{Board, Cell, Game, Grid, OddsEvens, Player, Position, Ultimate, Variant};
+use uttt_core::{Board, Cell, Game, Grid, OddsEvens, Outcome, Player, Position, Ultimate, Variant};
 
 use crate::arguments;
+
+pub type Bytes<'py> = Bound<'py, PyByteArray>;
 
 const OWN: usize = 0;
 const OPPONENT: usize = 1;
@@ -26,12 +28,38 @@ pub fn shape(variant: Variant) -> [usize; 3] {
 }
 
 /// The action that plays `cell`.
-pub fn action(cell: Cell, width: usize) -> usize {
+fn action(cell: Cell, width: usize) -> usize {
     usize::from(cell.y) * width + usize::from(cell.x)
 }
 
+/// 1 for a win, 0 for a draw and -1 for a loss.
+pub fn reward(outcome: Outcome, player: Player) -> f32 {
+    outcome.winner().map_or(0.0, |winner| if winner == player { 1.0 } else { -1.0 })
+}
+
+/// The planes of `count` positions, each as its side to move sees it, followed by their masks.
+pub fn batch<I: Iterator<Item = Position>>(
+    py: Python<'_>,
+    variant: Variant,
+    count: usize,
+    positions: impl FnOnce() -> I + Send,
+) -> PyResult<Bytes<'_>> {
+    let [height, width, depth] = shape(variant);
+    let area = height * width;
+    PyByteArray::new_with(py, count * area * (depth + 1), |bytes| {
+        let (observations, masks) = bytes.split_at_mut(count * area * depth);
+        let outputs = observations.chunks_mut(area * depth).zip(masks.chunks_mut(area));
+        py.detach(|| {
+            for (position, (planes, mask)) in positions().zip(outputs) {
+                write(&position, position.to_move(), planes, mask);
+            }
+        });
+        Ok(())
+    })
+}
+
 /// Writes what `viewer` sees into `planes`, and the legal actions into `mask`. Both must be zeros.
-pub fn write(position: &Position, viewer: Player, planes: &mut [u8], mask: &mut [u8]) {
+fn write(position: &Position, viewer: Player, planes: &mut [u8], mask: &mut [u8]) {
     let [_, width, depth] = shape(position.variant());
     match position {
         Position::Ultimate(game) if depth > PICKING => ultimate::<{ PICKING + 1 }>(game, viewer, planes),

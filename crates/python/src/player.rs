@@ -3,7 +3,7 @@
 use engine::{Bot, Budget, Limits, Spec};
 use parking_lot::Mutex;
 use pyo3::{exceptions::PyTypeError, prelude::*, types::PyTuple};
-use uttt_core::{Cell, Game, Variant};
+use uttt_core::{Cell, Game, stable_hash};
 
 use crate::{
     arguments::{self, value_error},
@@ -12,28 +12,70 @@ use crate::{
     turn::Turn,
 };
 
+/// More than one side plays in any game. A bot that has been asked this often makes way for a new one.
+const MAX_ASKED: usize = 200;
+
 /// A built-in player, such as "random", "level:4" or "best:ms=50". It plays any variant that its kind does.
 ///
-/// With a `seed`, one that uses no clock makes the same moves every time. A copy starts afresh from that seed.
+/// With a `seed`, one that uses no clock makes the same moves every time, and a copy goes on as it does.
 #[pyclass(module = "uttt", frozen)]
 pub struct Player {
     spec: Spec,
     seed: u64,
-    /// Built for the variant of the first position, and again if that changes.
-    bot: Mutex<Option<(Variant, Box<dyn Bot>)>>,
+    state: Mutex<State>,
+}
+
+/// A bot's next move depends on its random numbers, tables and trees, and those on what it has been asked. So a
+/// copy is asked the same again. Each game has a bot of its own, which keeps that short.
+#[derive(Default)]
+struct State {
+    /// How many bots have been built.
+    bots: u64,
+    current: Option<Current>,
+}
+
+struct Current {
+    number: u64,
+    bot: Box<dyn Bot>,
+    asked: Vec<uttt_core::Position>,
+}
+
+/// How many bots have been built, and the number of the current one with what it has been asked.
+type Pickled = (u64, Option<(u64, Vec<Position>)>);
+
+fn marks(position: &uttt_core::Position) -> usize {
+    position.variant().cells().filter(|&cell| position.mark(cell).is_some()).count()
+}
+
+impl Current {
+    fn goes_on_to(&self, position: &uttt_core::Position) -> bool {
+        let is_same_game = |last: &uttt_core::Position| {
+            last.variant() == position.variant() && marks(last) <= marks(position)
+        };
+        self.asked.len() < MAX_ASKED && self.asked.last().is_some_and(is_same_game)
+    }
 }
 
 impl Player {
+    fn build(&self, spec: &Spec, position: &uttt_core::Position, number: u64) -> PyResult<Current> {
+        let seed =
+            if number == 0 { self.seed } else { stable_hash([self.seed, number].map(u64::to_le_bytes)) };
+        let bot = spec.build(position.variant(), seed, Limits::default()).map_err(value_error)?;
+        Ok(Current { number, bot, asked: Vec::new() })
+    }
+
     fn search(&self, spec: Spec, position: &uttt_core::Position, budget: &Budget) -> PyResult<Option<Cell>> {
-        let variant = position.variant();
         // Threads that share a player do not wait for each other: all but the first get a new bot.
-        let kept = self.bot.lock().take().filter(|(built_for, _)| *built_for == variant);
-        let mut bot = match kept {
-            Some((_, bot)) => bot,
-            None => spec.build(variant, self.seed, Limits::default()).map_err(value_error)?,
+        let mut current = {
+            let mut state = self.state.lock();
+            match state.current.take().filter(|current| current.goes_on_to(position)) {
+                Some(current) => current,
+                None => self.build(&spec, position, state.bots).inspect(|_| state.bots += 1)?,
+            }
         };
-        let cell = bot.choose(position, budget);
-        *self.bot.lock() = Some((variant, bot));
+        let cell = current.bot.choose(position, budget);
+        current.asked.push(*position);
+        self.state.lock().current = Some(current);
         Ok(cell)
     }
 }
@@ -47,7 +89,7 @@ impl Player {
         Ok(Self {
             spec: spec.parse().map_err(value_error)?,
             seed: arguments::seed(seed)?,
-            bot: Mutex::default(),
+            state: Mutex::default(),
         })
     }
 
@@ -83,6 +125,33 @@ impl Player {
 
     fn __getnewargs__(&self) -> (String, u64) {
         (self.spec(), self.seed)
+    }
+
+    /// A player that thinks for a time never repeats itself, so its copy is spared the thinking.
+    fn __getstate__(&self) -> Pickled {
+        let state = self.state.lock();
+        let current = state.current.as_ref().filter(|_| self.spec.ms().is_none());
+        (
+            state.bots,
+            current.map(|it| (it.number, it.asked.iter().map(|&position| position.into()).collect())),
+        )
+    }
+
+    fn __setstate__(&self, py: Python<'_>, state: Pickled) -> PyResult<()> {
+        let (bots, current) = state;
+        let (number, asked) = current.unwrap_or_default();
+        let asked: Vec<_> = asked.iter().map(|position| *position.0.position()).collect();
+        let mut current = asked.first().map(|first| self.build(&self.spec, first, number)).transpose()?;
+        if let Some(current) = &mut current {
+            interrupt::search(py, Budget::default(), |budget| {
+                for position in &asked {
+                    current.bot.choose(position, budget);
+                }
+            })?;
+            current.asked = asked;
+        }
+        *self.state.lock() = State { bots, current };
+        Ok(())
     }
 
     fn __repr__(&self) -> String {

@@ -13,7 +13,7 @@ use terminal::{Diagram, Style};
 use uttt_core::{Game, Player, Variant, Wdl};
 
 use crate::{
-    arguments::{self, not_negative, value_error},
+    arguments::{self, not_negative, value_error, within},
     line::Line,
     moves::{self, illegal},
     svg,
@@ -27,7 +27,7 @@ const PLAYOUTS_PER_CHECK: u64 = 4096;
 /// A position of any variant, with the moves that were pushed to reach it.
 ///
 /// With no `notation` it is the empty board, with `starter` to move. Moves are `(x, y)`, and players 1 and 2.
-#[pyclass(module = "uttt", subclass)]
+#[pyclass(module = "uttt", subclass, from_py_object)]
 #[derive(Clone)]
 pub struct Position(pub Line);
 
@@ -100,6 +100,20 @@ impl Position {
     /// A new position that equals this one, and has its history.
     fn copy(&self) -> Self {
         self.clone()
+    }
+
+    /// Mirror image number 0 to 7, with its history mirrored too. A board that is not square repeats 0 to 3.
+    ///
+    /// Bit 0 of the number flips left and right, bit 1 top and bottom, and bit 2 then swaps x and y.
+    #[pyo3(signature = (image, /))]
+    fn mirrored(&self, image: i64) -> PyResult<Self> {
+        let image = within("the number of a mirror image", image, 0..=7)?;
+        Ok(Self(Line::of(&self.0.scoresheet().mirrored(image as usize))))
+    }
+
+    /// The mirror image that stands for all of them: the one whose notation sorts first.
+    fn canonical(&self) -> Self {
+        Self(Line::of(&self.0.scoresheet().mirrored(self.0.position().canonical_image())))
     }
 
     /// Plays `count` games of random moves, and returns (wins, draws, losses) for the side to move.

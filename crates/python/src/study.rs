@@ -25,12 +25,17 @@ pub fn solve(position: &Bound<'_, Position>, ms: Option<i64>, every_move: bool) 
 }
 
 #[pyfunction]
-pub fn analyze(position: &Bound<'_, Position>, ms: i64, player: &str) -> PyResult<String> {
+pub fn analyze(py: Python<'_>, positions: Vec<Position>, ms: i64, player: &str) -> PyResult<Vec<String>> {
     ensure_engine()?;
-    let root = *position.try_borrow()?.0.position();
     let spec = player.parse::<Spec>().map_err(value_error)?.with_default_ms(milliseconds(ms)?);
-    let analyze = |budget: &Budget| engine::analyze(&root, &spec, Limits::default(), budget);
-    let analysis = interrupt::search(position.py(), Budget::default(), analyze)?.map_err(value_error)?;
-    serde_json::to_string(&AnalysisReport::new(&root, &spec, &analysis, &spec.ways(&root)))
-        .map_err(value_error)
+    let cores = Limits::default().threads;
+    let at_once = cores.min(positions.len()).max(1);
+    // A player with threads of its own gets only the cores that are left over.
+    let limits = Limits { threads: cores / at_once, ..Limits::default() };
+    interrupt::search_each(py, positions.len(), at_once, |index, budget| {
+        let root = positions[index].0.position();
+        let analysis = engine::analyze(root, &spec, limits, budget).map_err(value_error)?;
+        serde_json::to_string(&AnalysisReport::new(root, &spec, &analysis, &spec.ways(root)))
+            .map_err(value_error)
+    })
 }

@@ -10,37 +10,38 @@ An action is ``y * width + x``. An observation is an ``int8`` array of zeros and
 6      ``ultimate-sender``: all ones if the next action picks a board
 3-8    ``odds-evens``: the newest number, the one before it, and so on
 ====== =====================================================================================
+
+Importing this module registers ``uttt/Game-v0`` with Gymnasium, if that is installed.
 """
 
 from __future__ import annotations
 
 import importlib
+import importlib.util
 from typing import TYPE_CHECKING
+
+from uttt._extras import require
 
 if TYPE_CHECKING:
     from uttt.envs._gymnasium import GymnasiumEnv
     from uttt.envs._pettingzoo import PettingZooEnv
 
 
-def _require(module: str) -> None:
-    try:
-        importlib.import_module(module)
-    except ModuleNotFoundError as missing:
-        advice = f'uttt.envs needs the extra "rl", or: pip install {module}'
-        raise ModuleNotFoundError(f"{missing}. {advice}", name=missing.name) from None
-
-
-_require("numpy")
+require("numpy", __name__)
 
 from uttt.envs._batch import Batch  # noqa: E402
 from uttt.envs._observations import observe  # noqa: E402
 
 __all__ = ["Batch", "gymnasium_env", "observe", "pettingzoo_env"]
 
+if importlib.util.find_spec("gymnasium"):
+    # It registers the id.
+    importlib.import_module("uttt.envs._gymnasium")
+
 
 def pettingzoo_env(variant: str = "ultimate", *, render_mode: str | None = None) -> PettingZooEnv:
     """A PettingZoo AEC environment, whose agents are ``player_1`` and ``player_2``."""
-    _require("pettingzoo")
+    require("pettingzoo", __name__)
     from uttt.envs._pettingzoo import PettingZooEnv
 
     return PettingZooEnv(variant, render_mode)
@@ -57,7 +58,7 @@ def gymnasium_env(
 
     The learner is ``player``, 1 or 2. By default each episode draws its side.
     """
-    _require("gymnasium")
+    require("gymnasium", __name__)
     from uttt.envs._gymnasium import make
 
     return make(variant=variant, opponent=opponent, player=player, render_mode=render_mode)

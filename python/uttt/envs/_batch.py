@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+import copy
 import math
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from uttt import _native
+from uttt._arrays import Flags, Observations, action_bytes, observations_and_masks
 from uttt._native import Position
-
-Observations = NDArray[np.int8]
-Flags = NDArray[np.bool_]
 
 
 class Batch:
@@ -48,12 +47,7 @@ class Batch:
         Raises:
             IllegalMove: If any action is illegal. Then none is played.
         """
-        array = np.asarray(actions)
-        if array.shape != (self.size,):
-            raise ValueError(f"actions must have the shape ({self.size},), not {array.shape}")
-        if array.dtype.kind not in "iu":
-            raise TypeError(f"actions must be whole numbers, not {array.dtype}")
-        rewards, done = self._games.step(array.astype(np.int64, copy=False).tobytes())
+        rewards, done = self._games.step(action_bytes(actions, self.size))
         return (*self._observe(), np.frombuffer(rewards, np.float32), np.frombuffer(done, np.bool_))
 
     def sample(self) -> NDArray[np.int64]:
@@ -72,10 +66,10 @@ class Batch:
         return self._games.position(index % self.size)
 
     def _observe(self) -> tuple[Observations, Flags]:
-        both = np.frombuffer(self._games.observe(), np.int8)
-        split = len(both) - self.size * self.action_count
-        observations = both[:split].reshape(self.size, *self.observation_shape)
-        return observations, both[split:].view(np.bool_).reshape(self.size, self.action_count)
+        return observations_and_masks(self._games.observe(), self.observation_shape)
+
+    def __copy__(self) -> Batch:
+        return copy.deepcopy(self)
 
     def __len__(self) -> int:
         return self.size

@@ -50,7 +50,7 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, under the name by which Stable-Baselines3's MaskablePPO asks for them."""
-        return self._episode.mask(self._player).astype(np.bool_)
+        return self._mask().astype(np.bool_)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -71,13 +71,18 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
     def render(self) -> Any:
         return self._episode.render(self.render_mode)
 
+    def _mask(self) -> NDArray[np.int8]:
+        """After the end any action is allowed, and ignored: a vector environment asks for one more."""
+        mask = self._episode.mask(self._player)
+        return mask if self._episode.winner is None else np.ones_like(mask)
+
     def _let_opponent_move(self) -> tuple[Observation, dict[str, Any]]:
         episode = self._episode
         while episode.winner is None and episode.position.to_move != self._player:
             episode.position.push(self._opponent.choose(episode.position))
         if self.render_mode == "human":
             self.render()
-        info = {"action_mask": episode.mask(self._player), "player": self._player, **episode.info()}
+        info = {"action_mask": self._mask(), "player": self._player, **episode.info()}
         return observe(episode.position, self._player), info
 
 

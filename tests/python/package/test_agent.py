@@ -126,3 +126,35 @@ def test_a_turn_has_the_moves_that_led_to_it_with_the_opening(cli):
             assert game.opening_plies and noted
             assert all(note == str(game.moves[:ply]) for ply, note in noted)
     assert "[(4, 4), (3, 3)]" in cli("ask", bot, "--moves", "4,4 3,3")
+
+
+FORKING_BOT = """
+import multiprocessing, os, signal, time, uttt
+
+class Bot(uttt.Agent):
+    def choose(self, turn):
+        fork = multiprocessing.get_context("fork")
+        for pause in [0] * 20 + [0.1]:
+            worker = fork.Process(target=time.sleep, args=[600])
+            worker.start()
+            time.sleep(pause)
+            worker.terminate()
+            worker.join()
+            assert worker.exitcode == -signal.SIGTERM
+        with fork.Pool(2) as pool:
+            pool.map(abs, [1, 2])
+        print("all ended", flush=True)
+        time.sleep(600)
+
+uttt.run(Bot())
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not fork")
+def test_forked_workers_die_of_sigterm_while_the_bot_still_leaves_its_seat(mock, spawn):
+    agent = spawn(sys.executable, "-c", FORKING_BOT, "--server", mock.url)
+    peer = mock.accept()
+    peer.prompt()
+    agent.expect("all ended")
+    assert (agent.stop(signal.SIGTERM), peer.close_code()) == (0, 1000)
+    assert "Traceback" not in agent.output

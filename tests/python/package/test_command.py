@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -72,15 +73,24 @@ def test_the_mcts_example_beats_a_level(cli):
     assert match(cli, ROOT / "examples/mcts.py", "level:3", 6) > 0.8
 
 
-def test_the_learner_trains_and_then_beats_random(cli, monkeypatch):
+def test_the_net_of_the_example_learns_and_then_plays(cli):
+    # Its clock counts the rounds, so that it trains as much on any machine.
+    program = f"""
+import itertools, runpy, types, uttt
+uttt.rate = lambda bot, rate=uttt.rate, **flags: rate(bot, **{{**flags, "games": 2}})
+example = runpy.run_path({str(ROOT / "examples/zero.py")!r})
+clock = types.SimpleNamespace(monotonic=itertools.count().__next__)
+example["train"].__globals__.update(time=clock, GAMES=64, STEPS=60)
+example["train"](30 / 60)
+data = uttt.alphazero.best_play(20, seed=1)
+errors = example["evaluate"](data.observations, data.masks)[1] - data.values
+assert (errors**2).mean() < 0.9 * (data.values**2).mean()
+"""
     # Further threads only spin on so small a net, and slow the tests that run beside this.
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
-    script = ROOT / "examples/learner.py"
-    scores = []
-    for steps in ("1", "3000"):
-        subprocess.run([sys.executable, script, "train", "--steps", steps], check=True, capture_output=True)
-        scores.append(match(cli, script, "random", 200))
-    assert scores[0] < 0.75 and scores[1] > 0.85, scores
+    env = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    printed = subprocess.check_output([sys.executable, "-c", program], env=env, text=True)
+    assert len(printed.splitlines()) == 11
+    assert match(cli, ROOT / "examples/zero.py", "level:3", 6) > 0.8
 
 
 def test_the_stubs_describe_the_module():

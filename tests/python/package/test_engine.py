@@ -157,3 +157,12 @@ def test_text_past_a_limit_is_refused_in_a_few_words():
         with pytest.raises(ValueError) as refusal:
             call()
         assert len(str(refusal.value)) < 500
+
+
+def test_a_list_of_positions_is_analysed_in_its_order():
+    positions = [uttt.Position().after((x, 4)) for x in range(9)]
+    each = [uttt.analyze(position, player="best:iters=200") for position in positions]
+    assert uttt.analyze(iter(positions), player="best:iters=200") == each
+    assert uttt.analyze([]) == []
+    with pytest.raises(TypeError, match="Position or a list of them is needed, not str"):
+        uttt.analyze("XX./OO./...")

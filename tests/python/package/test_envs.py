@@ -1,5 +1,8 @@
 """uttt.envs."""
 
+import subprocess
+import sys
+
 import gymnasium
 import numpy as np
 import pytest
@@ -121,3 +124,21 @@ def test_in_gymnasium_the_opponent_replies_and_sides_are_drawn():
 def test_gymnasium_makes_vectors_of_it():
     vector = gymnasium.make_vec(envs.gymnasium_env(opponent="level:2").spec, 2)
     assert vector.reset(seed=1)[1]["action_mask"].shape == (2, 81)
+
+
+@pytest.mark.parametrize("mode", ["sync", "async"])
+def test_a_vector_always_has_an_action_to_take(mode):
+    vector = gymnasium.make_vec("uttt/Game-v0", 3, mode, variant="classic")
+    _, info = vector.reset(seed=1)
+    ends = 0
+    for _ in range(30):
+        assert info["action_mask"].any(1).all() and "illegal_move" not in info
+        _, _, is_over, _, info = vector.step(info["action_mask"].argmax(1))
+        ends += is_over.sum()
+    vector.close()
+    assert ends > 10
+
+
+def test_the_import_alone_registers_the_id():
+    program = "import gymnasium, uttt.envs; gymnasium.make('uttt/Game-v0', opponent='level:2').reset()"
+    subprocess.run([sys.executable, "-W", "error::UserWarning", "-c", program], check=True)

@@ -1,0 +1,144 @@
+"""Arrays to train a net on."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from uttt import _native
+from uttt._arrays import Flags, Floats, Integers, Observations, observations_and_masks
+from uttt.alphazero._net import Evaluate, Net
+from uttt.alphazero._search import EXPLORATION, MEMORY_MB, SELECTION, Selection
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Data:
+    """A row for each position in which an action was played, game after game."""
+
+    observations: Observations
+    masks: Flags
+    policies: Floats
+    """The priors to learn. Each row sums to 1."""
+    values: Floats
+    """The values to learn: ``results`` from :func:`self_play`, and ``estimates`` from :func:`best_play`."""
+    results: Floats
+    """How the game ended for the side to move: 1, 0 or -1."""
+    estimates: Floats
+    """What the search expected for the side to move."""
+    actions: Integers
+    """What was played."""
+    games: Integers
+    """The number of the game, from 0."""
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __repr__(self) -> str:
+        return f"<Data of {len(self)} positions>"
+
+
+def _data(arrays: list[bytearray], variant: str, *, learns_results: bool) -> Data:
+    observations, masks = observations_and_masks(arrays[0], _native.observation_shape(variant))
+    policies, results, estimates = (np.frombuffer(each, np.float32) for each in arrays[1:4])
+    actions, games = (np.frombuffer(each, np.int64) for each in arrays[4:])
+    values = (results if learns_results else estimates).copy()
+    return Data(
+        observations, masks, policies.reshape(masks.shape), values, results, estimates, actions, games
+    )
+
+
+def self_play(
+    evaluate: Evaluate,
+    games: int = 256,
+    simulations: int = 100,
+    seed: int | None = None,
+    *,
+    variant: str = "ultimate",
+    temperature: float = 1.0,
+    temperature_plies: int | None = None,
+    batch_size: int = 256,
+    pad: bool | None = None,
+    selection: Selection = SELECTION,
+    noise: float = 1.0,
+    exploration: float = EXPLORATION,
+    memory_mb: int = MEMORY_MB,
+    threads: int | None = None,
+) -> Data:
+    """Plays the net against itself. The same arguments and ``seed`` give the same games.
+
+    ``batch_size`` games run at once. One that ends makes room for the next, and the last ones fill the batch
+    with several leaves each. A game's first ``temperature_plies`` actions, by default a quarter as many as
+    the board has cells, are drawn with ``temperature``. The other arguments are those of :class:`Search`.
+    """
+    net = Net(evaluate, variant, batch_size, pad)
+    if temperature_plies is None:
+        temperature_plies = net.shape[0] * net.shape[1] // 4
+    options = (selection, noise, exploration, seed, memory_mb, threads)
+    job = _native.SelfPlay(variant, games, batch_size, simulations, temperature, temperature_plies, options)
+    net.serve(job)
+    return _data(job.arrays(), variant, learns_results=True)
+
+
+def best_play(
+    games: int = 256,
+    iterations: int = 1000,
+    seed: int | None = None,
+    *,
+    variant: str = "ultimate",
+    threads: int | None = None,
+) -> Data:
+    """Games of the built-in player ``best`` against itself, for a net to imitate. They use every core.
+
+    It analyses each position for ``iterations``. The policy is a softmax of the moves' values, and each move
+    is drawn from it.
+    """
+    return _data(_native.best_play(variant, games, iterations, seed, threads), variant, learns_results=False)
+
+
+@functools.cache
+def _images(height: int, width: int) -> NDArray[np.intp]:
+    return np.array(_native.mirror_images(width, height), np.intp)
+
+
+def symmetries(
+    observations: ArrayLike, *arrays: ArrayLike, image: int | None = None
+) -> tuple[NDArray[Any], ...]:
+    """Mirrors a batch of observations, and arrays that go with it, in each of the board's 8 ways, or 4 ways
+    if it is not square.
+
+    Policies and masks are mirrored with the board. An array with one number for each position is repeated.
+    The images follow one another whole, in the order of :meth:`uttt.Position.mirrored`, so the batch itself
+    comes first. ``image`` asks for only that one.
+    """
+    boards = np.asarray(observations)
+    if boards.ndim != 4 or max(boards.shape[1:3]) > 19:
+        raise ValueError(f"observations must have the shape (n, height, width, planes), not {boards.shape}")
+    count, height, width, planes = boards.shape
+    images = _images(height, width)
+    if image is not None:
+        if not 0 <= image < 8:
+            raise ValueError(f"image must be from 0 to 7, not {image}")
+        images = images[[image % len(images)]]
+
+    def mirrored(array: NDArray[Any]) -> NDArray[Any]:
+        result = np.empty((len(images), *array.shape), array.dtype)
+        for part, sources in zip(result, images):
+            np.take(array, sources, axis=1, out=part, mode="clip")
+        return result.reshape(len(images) * count, *array.shape[1:])
+
+    results = [mirrored(boards.reshape(count, height * width, planes)).reshape(-1, height, width, planes)]
+    for array in map(np.asarray, arrays):
+        if array.shape == (count, height * width):
+            results.append(mirrored(array))
+        elif array.shape in ((count,), (count, 1)):
+            results.append(np.concatenate([array] * len(images)))
+        else:
+            raise ValueError(
+                f"beside {count} observations an array must have the shape ({count}, {height * width}) or "
+                f"({count},), not {array.shape}"
+            )
+    return tuple(results)
