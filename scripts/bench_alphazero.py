@@ -55,14 +55,18 @@ def share_of_the_net() -> tuple[float, float]:
     return seconds / total, rows / total
 
 
+def free_net(actions: int) -> alphazero.Evaluate:
+    priors, values = np.ones((TREES, actions), np.float32), np.zeros(TREES, np.float32)
+    return lambda observations, masks: (priors[: len(masks)], values[: len(masks)])
+
+
 def ours(position: uttt.Position, selection: Any) -> Callable[[], int]:
-    priors = np.ones((TREES, position.width * position.height), np.float32)
-    values = np.zeros(TREES, np.float32)
+    evaluate = free_net(position.width * position.height)
 
     def work() -> int:
         for seed in range(10):
             search = alphazero.Search([position] * TREES, seed, selection=selection, threads=1)
-            search.run(lambda _, masks: (priors[: len(masks)], values[: len(masks)]), SIMULATIONS, pad=False)
+            search.run(evaluate, SIMULATIONS, pad=False)
             # A proof would make the rest of the simulations free.
             assert not search.proven().any()
         return 10 * TREES * SIMULATIONS
@@ -70,7 +74,9 @@ def ours(position: uttt.Position, selection: Any) -> Callable[[], int]:
     return work
 
 
-class Uniform:
+class Blind:
+    """An evaluator for OpenSpiel that makes no arrays, and so does less than any net needs."""
+
     def evaluate(self, state: Any) -> list[float]:
         return [0.0, 0.0]
 
@@ -79,12 +85,36 @@ class Uniform:
         return [(action, 1 / len(actions)) for action in actions]
 
 
-def open_spiel() -> int:
+class Seeing:
+    """One that hands each position to the net that costs nothing."""
+
+    def __init__(self) -> None:
+        self.net = free_net(9)
+
+    def ask(self, state: Any) -> tuple[Any, Any]:
+        return self.net(
+            np.array([state.observation_tensor()], np.int8), np.array([state.legal_actions_mask()], bool)
+        )
+
+    def evaluate(self, state: Any) -> list[float]:
+        value = float(self.ask(state)[1][0])
+        return [value, -value]
+
+    def prior(self, state: Any) -> list[tuple[int, float]]:
+        priors, actions = self.ask(state)[0][0].tolist(), state.legal_actions()
+        return [(action, priors[action] / len(actions)) for action in actions]
+
+
+def open_spiel(evaluator: Blind | Seeing) -> Callable[[], int]:
     game = pyspiel.load_game(GAME)
-    bot = mcts.MCTSBot(game, 2, SIMULATIONS, Uniform(), child_selection_fn=mcts.SearchNode.puct_value)
-    for _ in range(TREES // 4):
-        bot.step(game.new_initial_state().child(4).child(4))
-    return TREES // 4 * SIMULATIONS
+    bot = mcts.MCTSBot(game, 1, SIMULATIONS, evaluator, child_selection_fn=mcts.SearchNode.puct_value)
+
+    def work() -> int:
+        for _ in range(TREES // 4):
+            bot.step(game.new_initial_state().child(4).child(4))
+        return TREES // 4 * SIMULATIONS
+
+    return work
 
 
 def compiled_mctx() -> Callable[[], int]:
@@ -120,5 +150,7 @@ def compiled_mctx() -> Callable[[], int]:
 if __name__ == "__main__":
     share, pace = map(statistics.median, zip(*(share_of_the_net() for _ in range(ROUNDS))))
     print(f"A small net gets {share:.0%} of self-play's time, and evaluates {pace:,.0f} positions a second")
-    compare("Beside OpenSpiel, simulations", ours(uttt.Position().after((4, 4)), "puct"), open_spiel)
+    ultimate = ours(uttt.Position().after((4, 4)), "puct")
+    compare("Beside OpenSpiel with the same net, simulations", ultimate, open_spiel(Seeing()))
+    compare("Beside OpenSpiel with no arrays, simulations", ultimate, open_spiel(Blind()))
     compare("Beside mctx, simulations", ours(uttt.Position(variant="classic"), "gumbel"), compiled_mctx())

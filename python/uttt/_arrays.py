@@ -14,9 +14,9 @@ Integers = NDArray[np.int64]
 def observations_and_masks(both: bytearray, shape: tuple[int, int, int]) -> tuple[Observations, Flags]:
     """``both`` has every position's planes, each of this ``shape``, and then every mask."""
     height, width, planes = shape
-    split = len(both) // (planes + 1) * planes
-    array = np.frombuffer(both, np.int8)
-    return array[:split].reshape(-1, *shape), array[split:].view(np.bool_).reshape(-1, height * width)
+    rows = len(both) // (height * width * (planes + 1))
+    observations: Observations = np.ndarray((rows, *shape), np.int8, both)
+    return observations, np.ndarray((rows, height * width), np.bool_, both, observations.size)
 
 
 def action_bytes(actions: ArrayLike, games: int) -> bytes:

@@ -58,10 +58,19 @@ impl Nodes {
         &mut self.nodes[range]
     }
 
-    /// Reads from each cache line of these nodes.
+    /// Makes room for `count` more nodes, as far as the capacity allows.
+    #[inline]
+    pub(crate) fn reserve(&mut self, count: usize) {
+        let len = self.nodes.len();
+        if len + count > self.nodes.capacity() {
+            self.nodes.reserve_exact((len + count.max(len)).min(self.capacity) - len);
+        }
+    }
+
+    /// Reads from nearly every cache line of these nodes.
     #[inline]
     pub(crate) fn prefetch(&self, range: Range<usize>) {
-        hint::black_box(self.nodes[range].iter().step_by(2).fold(0, |sum, node| sum ^ node.visits));
+        hint::black_box(self.nodes[range].chunks(3).fold(0, |sum, nodes| sum ^ nodes[0].visits));
     }
 
     /// Gives a leaf its children if there is room, and proves those that end the game. `plies` have led to it.
@@ -80,9 +89,7 @@ impl Nodes {
         if self.nodes[index].child_count > 0 || first + count > self.capacity {
             return;
         }
-        if first + count > self.nodes.capacity() {
-            self.nodes.reserve_exact((2 * (first + count)).min(self.capacity) - first);
-        }
+        self.reserve(count);
         let mut any_ends = false;
         for cell in moves {
             let mut child = Node::new(cell);
@@ -115,11 +122,14 @@ impl Nodes {
         if children.is_empty() {
             return;
         }
-        let total: f64 = children.iter().map(|child| f64::from(weight(child.cell))).sum();
+        let mut total = 0.0;
+        for child in &mut *children {
+            child.prior = weight(child.cell);
+            total += f64::from(child.prior);
+        }
         let (scale, uniform) = (total.recip(), (children.len() as f32).recip());
         for child in children {
-            child.prior =
-                if total.is_normal() { (f64::from(weight(child.cell)) * scale) as f32 } else { uniform };
+            child.prior = if total.is_normal() { (f64::from(child.prior) * scale) as f32 } else { uniform };
         }
         self.nodes[index].state = NodeState::Inner;
     }

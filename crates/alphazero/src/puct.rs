@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use rand::Rng;
 use rand_distr::{Distribution, Gamma};
-use uttt_core::Player;
+use uttt_core::{Outcome, Player};
 
 use crate::node::{Node, sign};
 
@@ -20,17 +20,21 @@ const NOISE_CONCENTRATION: f32 = 10.0;
 #[inline]
 pub(crate) fn select(parent: &Node, children: &[Node], mover: Player, exploration: f32) -> usize {
     let sign = sign(mover);
+    let first_play = parent.value.to_bits();
     let bonus = exploration * (parent.visits as f32 + f32::from(parent.pending) - 1.0).sqrt();
-    let mut best = (0, f32::NEG_INFINITY);
-    for (number, child) in children.iter().enumerate() {
+    let lost = Outcome::Win(mover.opponent());
+    let key = |(number, child): (u32, &Node)| {
         // A move with no visits has its parent's value. Any less would keep flat priors on the first move tried.
-        let value = sign * select_unpredictable(child.has_value(), child.value, parent.value);
+        let value =
+            sign * f32::from_bits(select_unpredictable(child.has_value(), child.value.to_bits(), first_play));
         let pending = f32::from(child.pending);
         let score =
             value + (bonus * child.prior - VIRTUAL_LOSS * pending) / (1.0 + child.visits as f32 + pending);
-        best = select_unpredictable((score > best.1) & !child.is_lost_for(mover), (number, score), best);
-    }
-    best.0
+        // Floats above 0 sort as their bits do, and the greatest of whole numbers is found without a branch.
+        let is_lost = child.proof().map(|proof| proof.outcome) == Some(lost);
+        u64::from(select_unpredictable(is_lost, 0, (score + 2.0).to_bits())) << 32 | u64::from(!number)
+    };
+    !((0..).zip(children).map(key).fold(0, u64::max) as u32) as usize
 }
 
 /// Mixes Dirichlet noise into the priors.

@@ -1,6 +1,6 @@
 //! The search of one position.
 
-use std::ops::Range;
+use std::{convert::identity, ops::Range};
 
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,9 @@ use crate::{
 const COLLISIONS_PER_LEAF: usize = 2;
 /// It also pauses after this many simulations that needed no net, so that the caller can look at its clock.
 const MAX_PROVEN_VISITS: usize = 1024;
+
+/// Room is made for this many in advance, which is about what `ultimate` needs.
+const NODES_PER_SIMULATION: usize = 10;
 
 /// A position, and what its searches have found.
 #[derive(Clone, Serialize, Deserialize)]
@@ -129,6 +132,7 @@ impl Tree {
         self.stop();
         self.simulations_left = if self.outcome().is_some() { 0 } else { simulations };
         self.halving = None;
+        self.nodes.reserve(NODES_PER_SIMULATION * self.simulations_left.min(1000) as usize);
     }
 
     /// Gives up the simulations that have not ended.
@@ -160,10 +164,11 @@ impl Tree {
     /// Ends the pending simulations with the net's answers.
     pub(crate) fn back_up(&mut self, evaluations: Evaluations<'_>) {
         let variant = self.position.variant();
+        let width = usize::from(variant.width());
         for (leaf, (priors, value)) in evaluations.rows(variant).enumerate() {
             let path = self.pending.leaves[leaf].1.clone();
             let Step { node, mover, .. } = self.pending.steps[path.end - 1];
-            self.nodes.set_priors(node, |cell| priors[variant.action(cell)]);
+            self.nodes.set_priors(node, |cell| priors[usize::from(cell.y) * width + usize::from(cell.x)]);
             self.visit(path, sign(mover) * value);
         }
         self.pending.leaves.clear();
@@ -221,20 +226,11 @@ impl Tree {
         }
 
         let start = self.pending.steps.len();
-        let (mut index, mut position) = (ROOT, self.position);
-        loop {
-            let mover = position.to_move();
-            self.pending.steps.push(Step { node: index, mover, children: self.nodes[index].children() });
-            self.nodes[index].pending += 1;
-            let node = &self.nodes[index];
-            if node.state != NodeState::Inner {
-                break;
-            }
-            let select = || puct::select(node, self.nodes.children(index), mover, self.settings.exploration);
-            index = node.children().start + forced.take().unwrap_or_else(select);
-            position.play_unchecked(self.nodes[index].cell);
-        }
-
+        let (index, position) = match self.position {
+            // It is less than half as much to copy, and its rules are inlined.
+            Position::Ultimate(game) => self.descend(game, forced, Position::Ultimate),
+            position => self.descend(position, forced, identity),
+        };
         let path = start..self.pending.steps.len();
         if self.nodes[index].state == NodeState::Leaf {
             if self.nodes[index].pending > 1 {
@@ -261,6 +257,28 @@ impl Tree {
         self.visit(path, self.nodes[index].value);
         self.pending.steps.truncate(start);
         Walk::Proven
+    }
+
+    /// Follows the best children from the root to a node that is not an inner one, and marks the path as pending.
+    fn descend<G: Game>(
+        &mut self,
+        mut game: G,
+        mut forced: Option<usize>,
+        wrap: impl Fn(G) -> Position,
+    ) -> (usize, Position) {
+        let mut index = ROOT;
+        loop {
+            let mover = game.to_move();
+            self.nodes[index].pending += 1;
+            let node = &self.nodes[index];
+            self.pending.steps.push(Step { node: index, mover, children: node.children() });
+            if node.state != NodeState::Inner {
+                return (index, wrap(game));
+            }
+            let select = || puct::select(node, self.nodes.children(index), mover, self.settings.exploration);
+            index = node.children().start + forced.take().unwrap_or_else(select);
+            game.play_unchecked(self.nodes[index].cell);
+        }
     }
 
     fn next_candidate(&mut self) -> Option<usize> {

@@ -33,7 +33,7 @@ mod _native {
         player::Player,
         position::Position,
         record_file::{RecordFile, record_files},
-        search::{Trees, mirror_images},
+        search::{Trees, are_in_range, mirror_images},
         seat::Seat,
         study::{analyze, solve},
         training::{SelfPlay, best_play},

@@ -99,12 +99,15 @@ const fn rows<const DEPTH: usize>() -> [[[u8; DEPTH]; 3]; 64] {
 fn ultimate<const DEPTH: usize>(game: &Ultimate, viewer: Player, planes: &mut [u8]) {
     let table = const { &rows::<DEPTH>() };
     let (cells, _) = planes[..81 * DEPTH].as_chunks_mut::<DEPTH>();
-    for board in Board::ALL {
-        let [own, opponent] =
-            [viewer, viewer.opponent()].map(|player| usize::from(game.marks(player, board)));
-        for first in [0, 3, 6] {
-            let row = &table[(own >> first & 7) | (opponent >> first & 7) << 3];
-            cells[action(board.cell(first), 9)..][..3].copy_from_slice(row);
+    // Three bands, each of three rows that cross three boards.
+    let bands = cells.as_chunks_mut::<3>().0.as_chunks_mut::<3>().0.as_chunks_mut::<3>().0;
+    for (band, boards) in bands.iter_mut().zip(Board::ALL.as_chunks::<3>().0) {
+        for (column, &board) in boards.iter().enumerate() {
+            let [own, opponent] =
+                [viewer, viewer.opponent()].map(|player| usize::from(game.marks(player, board)));
+            for (y, row) in band.iter_mut().enumerate() {
+                row[column] = table[(own >> (3 * y) & 7) | (opponent >> (3 * y) & 7) << 3];
+            }
         }
     }
     let mut closed = game.closed_boards();

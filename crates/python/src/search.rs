@@ -57,6 +57,14 @@ fn floats(bytes: &[u8]) -> Cow<'_, [f32]> {
     try_cast_slice(bytes).map_or_else(|_| pod_collect_to_vec(bytes).into(), Cow::Borrowed)
 }
 
+/// Whether every prior is finite and not negative, and every value from -1 to 1. It is quicker than numpy.
+#[pyfunction]
+pub fn are_in_range(priors: &[u8], values: &[u8]) -> bool {
+    // With no early exit the loops are vectorised.
+    let all = |bytes, low, high| floats(bytes).iter().fold(true, |all, &it| all & (low <= it) & (it <= high));
+    all(priors, 0.0, f32::MAX) && all(values, -1.0, 1.0)
+}
+
 /// Hands `job` the net's answers, which are 32-bit floats. It returns the next leaves as `Batch.observe` does, or
 /// `None` when the work is done.
 pub fn step<'py>(

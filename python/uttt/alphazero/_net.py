@@ -58,9 +58,11 @@ class Net:
         if not isinstance(answer, (tuple, list)) or len(answer) != 2:
             kind = f"{len(answer)} things" if isinstance(answer, (tuple, list)) else type(answer).__name__
             raise TypeError(f"evaluate() must return the pair (priors, values), not {kind}")
-        priors = _priors(_numbers(answer[0], "priors"), masks)
-        values = _values(_numbers(answer[1], "values"), len(masks))
-        return priors[:rows].tobytes(), values[:rows].tobytes()
+        priors, values = _priors(answer[0], masks.shape), _values(answer[1], len(masks))
+        both = priors[:rows].tobytes(), values[:rows].tobytes()
+        if _native.are_in_range(*both):
+            return both
+        return _mended(priors[:rows], values[:rows], masks[:rows]).tobytes(), both[1]
 
 
 def check_callable(evaluate: object) -> None:
@@ -71,6 +73,8 @@ def check_callable(evaluate: object) -> None:
 
 
 def _numbers(given: Any, name: str) -> NDArray[Any]:
+    if type(given) is np.ndarray and given.dtype == np.float32:
+        return given
     if hasattr(given, "detach"):
         # A PyTorch tensor may have a gradient, lie on a GPU, or be of a type that numpy lacks.
         given = given.detach().cpu()
@@ -84,32 +88,37 @@ def _numbers(given: Any, name: str) -> NDArray[Any]:
         raise TypeError(f"evaluate() returned {name} that are no array of real numbers: {error}") from None
 
 
-def _priors(priors: NDArray[Any], masks: Flags) -> Floats:
-    if priors.shape != masks.shape:
+def _priors(given: Any, shape: tuple[int, ...]) -> Floats:
+    priors = _numbers(given, "priors")
+    if priors.shape != shape:
         raise ValueError(
-            f"evaluate() returned priors of the shape {priors.shape}, where {masks.shape} is needed: "
+            f"evaluate() returned priors of the shape {priors.shape}, where {shape} is needed: "
             "a row for each position, and a column for each action"
         )
-    # NaN fails every comparison.
-    if not (priors.min() >= 0 and priors.max() < np.inf):
-        _refuse(np.isnan(priors), priors, "prior", "Has the training diverged, or did exp() overflow?")
-        priors = np.where(masks, priors, 0)
-        _refuse(priors < 0, priors, "prior", "Priors are 0 or more. If these are logits, take their softmax.")
-        _refuse(np.isinf(priors), priors, "prior", "Before exp(), subtract each row's largest logit.")
     if priors.dtype == np.float64:
         # Its scale may lie beyond that of 32 bits.
-        priors = priors / np.maximum(priors.max(1, keepdims=True), np.finfo(np.float64).tiny)
+        largest = priors.max(1, keepdims=True)
+        if not 1e-20 < largest.min() <= largest.max() < 1e20:
+            priors = priors / np.where(np.isfinite(largest) & (largest > 0), largest, 1)
     return priors.astype(np.float32, copy=False)
 
 
-def _values(values: NDArray[Any], rows: int) -> Floats:
+def _values(given: Any, rows: int) -> Floats:
+    values = _numbers(given, "values")
     if values.shape not in ((rows,), (rows, 1)) and (values.shape, rows) != ((), 1):
         raise ValueError(f"evaluate() returned values of the shape {values.shape}, where ({rows},) is needed")
-    values = values.reshape(rows)
-    if not np.abs(values).max() <= _MAX_VALUE:
-        _refuse(np.isnan(values), values, "value", "Has the training diverged?")
-        _refuse(np.abs(values) > _MAX_VALUE, values, "value", "Values run from -1 to 1, as those of tanh do.")
-    return values.astype(np.float32, copy=False)
+    return values.reshape(rows).astype(np.float32, copy=False)
+
+
+def _mended(priors: Floats, values: Floats, masks: Flags) -> Floats:
+    """The priors with 0 for the illegal actions, unless a number that counts is wrong."""
+    _refuse(np.isnan(priors), priors, "prior", "Has the training diverged, or did exp() overflow?")
+    priors = np.where(masks, priors, np.float32(0))
+    _refuse(priors < 0, priors, "prior", "Priors are 0 or more. If these are logits, take their softmax.")
+    _refuse(np.isinf(priors), priors, "prior", "Before exp(), subtract each row's largest logit.")
+    _refuse(np.isnan(values), values, "value", "Has the training diverged?")
+    _refuse(np.abs(values) > _MAX_VALUE, values, "value", "Values run from -1 to 1, as those of tanh do.")
+    return priors
 
 
 def _refuse(is_wrong: Flags, numbers: NDArray[Any], name: str, advice: str) -> None:

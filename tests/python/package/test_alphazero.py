@@ -101,7 +101,7 @@ def test_a_value_stays_with_a_player_who_acts_twice(selection):
         while not position.notation.endswith("?"):
             before, position = position, position.after(rng.choice(position.moves()))
         # With more boards closed, the search would reach the end of the game.
-        positions += [before, position] * (np.count_nonzero(position.macro_board) == 1)
+        positions += [before, position] * int(np.count_nonzero(position.macro_board) == 1)
     assert len(positions) > 10
     search = alphazero.Search(positions, seed=1, selection=selection)
     search.run(x_is_ahead, simulations=20)
