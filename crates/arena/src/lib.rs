@@ -36,7 +36,7 @@ pub use plan::{
 };
 pub use progress::Progress;
 pub use report::{AtomicFile, Feedback, REPORT_FILE, WorstMove, report};
-pub use review::{Mistake, Patterns, Review, ReviewOptions, review, review_json};
+pub use review::{LostGame, Mistake, Patterns, Review, ReviewOptions, review, review_json};
 pub use run::{Options, run};
 pub use schedule::{LevelRating, LevelResults, Rater, Rounds, Scheduler, Shard, level_rating};
 pub use solo::{Answer, Attempt, Question, ask, connect, solve_puzzles};

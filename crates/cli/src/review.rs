@@ -89,7 +89,7 @@ impl Args {
 
 fn print(review: &Review, top: usize) -> io::Result<()> {
     let mut out = anstream::stdout().lock();
-    let Review { player, mistakes, patterns, notes } = review;
+    let Review { player, mistakes, patterns, notes, .. } = review;
     for (number, mistake) in (1..).zip(mistakes.iter().take(top)) {
         write_mistake(&mut out, number, mistake)?;
     }

@@ -1,6 +1,6 @@
 //! Judging a move that was played. The searches are bounded by nodes, so the answer is the same on every run.
 
-use uttt_core::{Cell, Game, Outcome, Player, Position, Scoresheet};
+use uttt_core::{Cell, Game, Outcome, Player, Position};
 
 use crate::{
     Budget, Scope, Value,
@@ -17,11 +17,11 @@ use crate::{
 const BLUNDER_LOSS: f32 = 0.3;
 
 /// A move that seems to lose this much is judged again, with [`SECOND_LOOK`] times the effort.
-const SUSPECT_LOSS: f32 = 0.15;
+pub(crate) const SUSPECT_LOSS: f32 = 0.15;
 const SECOND_LOOK: u64 = 4;
 
 /// A position that is worth less than this is as good as lost.
-const LOST_BELOW: f32 = -0.4;
+pub(crate) const LOST_BELOW: f32 = -0.4;
 
 /// What each search does for a millisecond of effort, which is shared by up to three positions.
 const PUCT_ITERATIONS_PER_MS: u64 = 200;
@@ -81,7 +81,7 @@ impl MoveReview {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn review_move(position: &Position, played: Cell, ms: u32, budget: &Budget) -> MoveReview {
-    let mut judge = Judge { solver: Solver::new(MEMORY_BYTES), ms: ms.max(1).into(), budget };
+    let mut judge = Judge::new(ms, budget);
     let first = judge.review(position, played);
     if first.loss() < SUSPECT_LOSS || first.is_proven() {
         return first;
@@ -99,33 +99,19 @@ pub fn stands_lost(position: &Position, seat: Player) -> bool {
     })
 }
 
-/// Where `loser` lost the game on `sheet`, as the place in its moves and the review of that move.
-///
-/// It is the last move that gave something away in a position that was not yet lost, or else the costliest. There is
-/// none if `loser` stood well at the end, as one who runs out of time may, or if no move had a better one.
-pub fn turning_point(
-    sheet: &Scoresheet,
-    loser: Player,
+/// The review of `played` if it loses by force, and another move is proven to hold out longer.
+pub(crate) fn review_resistance(
+    position: &Position,
+    played: Cell,
     ms: u32,
     budget: &Budget,
-) -> Option<(usize, MoveReview)> {
-    let turns: Vec<_> = sheet.positions().zip(sheet.moves()).enumerate().collect();
-    let own_turns = turns.into_iter().rev().filter(|(_, (position, _))| position.to_move() == loser);
-    let mut reviews =
-        own_turns.map(|(ply, (position, &cell))| (ply, review_move(&position, cell, ms, budget))).peekable();
-    if sheet.result().is_none() && reviews.peek()?.1.played_value.expected() >= LOST_BELOW {
-        return None;
-    }
-    let mut costliest: Option<(usize, MoveReview)> = None;
-    for (ply, review) in reviews.take_while(|_| !budget.is_spent()) {
-        if review.best_value.expected() >= LOST_BELOW && review.loss() >= SUSPECT_LOSS {
-            return Some((ply, review));
-        }
-        if review.loss() > costliest.map_or(0.0, |(_, worst)| worst.loss()) {
-            costliest = Some((ply, review));
-        }
-    }
-    costliest
+) -> Option<MoveReview> {
+    let mut judge = Judge::new(ms, budget);
+    let played_value = judge.value_of(position, played);
+    let Value::Loss { plies: Some(soon) } = played_value else { return None };
+    let (best, best_value) = judge.best_move(position);
+    let holds_out = matches!(best_value, Value::Loss { plies: Some(late) } if late > soon);
+    holds_out.then_some(MoveReview { best, best_value, played_value })
 }
 
 struct Judge<'a> {
@@ -134,7 +120,11 @@ struct Judge<'a> {
     budget: &'a Budget,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    fn new(ms: u32, budget: &'a Budget) -> Self {
+        Self { solver: Solver::new(MEMORY_BYTES), ms: ms.max(1).into(), budget }
+    }
+
     fn review(&mut self, position: &Position, played: Cell) -> MoveReview {
         let (best, value) = self.best_move(position);
         if best == played || matches!(value, Value::Loss { .. }) {

@@ -196,10 +196,9 @@ impl Record {
         Some(self.winner?.result_for(seat))
     }
 
-    /// Who lost by a fault, if anyone did: on time, by illegal moves or by leaving. Resigning is no fault.
+    /// Who lost by a [fault](Reason::is_fault), if anyone did.
     pub fn seat_at_fault(&self) -> Option<Player> {
-        let is_fault = matches!(self.reason, Reason::Timeout | Reason::IllegalMoves | Reason::Disconnect);
-        self.winner?.winner().filter(|_| is_fault).map(Player::opponent)
+        self.winner?.winner().filter(|_| self.reason.is_fault()).map(Player::opponent)
     }
 
     /// The note on `moves[ply]`.

@@ -218,6 +218,11 @@ impl Reason {
     pub const fn is_on_the_board(self) -> bool {
         matches!(self, Self::Line | Self::Full | Self::Count | Self::MoveLimit)
     }
+
+    /// Whether the loser was at fault: on time, by illegal moves or by leaving. Resigning is no fault.
+    pub const fn is_fault(self) -> bool {
+        matches!(self, Self::Timeout | Self::IllegalMoves | Self::Disconnect)
+    }
 }
 
 impl fmt::Display for Reason {

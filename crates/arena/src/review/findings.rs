@@ -1,6 +1,6 @@
 //! What a review finds, and its JSON.
 
-use engine::{MoveReview, Value as Worth};
+use engine::{DefeatCause, MoveReview, Value as Worth};
 use serde_json::{Value, json};
 use uttt_core::{Cell, Position, text::rounded};
 
@@ -33,6 +33,17 @@ pub struct Mistake {
     pub ask: String,
 }
 
+/// A game that the player lost.
+#[derive(Clone, Debug)]
+pub struct LostGame {
+    /// Its id.
+    pub game: String,
+    /// Why it was lost.
+    pub cause: DefeatCause,
+    /// The ply of the move that is named for it, that move, and a better one.
+    pub turning_point: Option<(usize, Cell, Cell)>,
+}
+
 /// What a review found. Its texts are not yet safe to print.
 #[derive(Clone, Debug)]
 pub struct Review {
@@ -40,6 +51,8 @@ pub struct Review {
     pub player: String,
     /// The worst comes first.
     pub mistakes: Vec<Mistake>,
+    /// The oldest comes first.
+    pub losses: Vec<LostGame>,
     /// The counts over all its games.
     pub patterns: Patterns,
     /// What a reader should know.
@@ -69,11 +82,22 @@ fn mistake(mistake: &Mistake) -> Value {
     })
 }
 
+fn lost_game(LostGame { game, cause, turning_point }: &LostGame) -> Value {
+    json!({
+        "game": game,
+        "cause": cause.as_str(),
+        "ply": turning_point.map(|(ply, _, _)| ply),
+        "played": turning_point.map(|(_, played, _)| played),
+        "better": turning_point.map(|(_, _, better)| better),
+    })
+}
+
 /// The review, with its `top` worst mistakes.
 pub fn review_json(review: &Review, top: usize) -> Value {
     json!({
         "player": review.player,
         "mistakes": review.mistakes.iter().take(top).map(mistake).collect::<Vec<_>>(),
+        "losses": review.losses.iter().map(lost_game).collect::<Vec<_>>(),
         "patterns": review.patterns,
         "notes": review.notes,
     })

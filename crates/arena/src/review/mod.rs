@@ -10,8 +10,8 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use engine::{Budget, MoveReview, Spec, review_move};
-pub use findings::{Mistake, Review, review_json};
+use engine::{Budget, Defeat, MoveReview, Spec, review_move};
+pub use findings::{LostGame, Mistake, Review, review_json};
 pub use games::ReviewOptions;
 pub use patterns::Patterns;
 use rayon::prelude::*;
@@ -51,6 +51,27 @@ fn stored_origin(game: &PlayedGame, seat: Player) -> Option<BotOrigin> {
     game.origin(seat).cloned().or_else(built_in)
 }
 
+/// Why `player` lost `game`, if it did. `reviews` has all of its choices.
+fn lost_game(
+    game: &PlayedGame,
+    player: &str,
+    reviews: &HashMap<Choice, MoveReview>,
+    ms: u32,
+) -> Option<LostGame> {
+    let PlayedGame { record, sheet, .. } = game;
+    let loser =
+        record.winner?.winner().map(Player::opponent).filter(|&seat| record.players[seat] == player)?;
+    let opening_plies = record.opening_plies.unwrap_or(0) as usize;
+    let defeat = Defeat { sheet, loser, reason: record.reason, opening_plies };
+    let found =
+        defeat.explain(|&position, played| reviews[&Choice { position, played }], ms, &Budget::default());
+    Some(LostGame {
+        game: record.id.clone(),
+        cause: found.cause,
+        turning_point: found.turning_point.map(|(ply, review)| (ply, record.moves[ply], review.best)),
+    })
+}
+
 /// Reviews the games at `paths` on all cores. `progress` is told how many moves are done, and of how many.
 pub fn review(
     paths: &[PathBuf],
@@ -84,7 +105,10 @@ pub fn review(
         reproduce::ask_command(origin(game, seat).as_ref(), game, seat, ply)
     };
 
+    let losses: Vec<_> =
+        games.par_iter().filter_map(|game| lost_game(game, &player, &reviews, options.ms)).collect();
     let mut patterns = Patterns::default();
+    patterns.causes = losses.iter().map(|lost| lost.cause).collect();
     let mut lacks_origin = false;
     for game in &games {
         for seat in Player::BOTH.into_iter().filter(|&seat| game.record.players[seat] == player) {
@@ -127,7 +151,7 @@ pub fn review(
             ask: ask(game, seat, ply),
         }
     };
-    Ok(Review { mistakes: worst.into_iter().map(mistake).collect(), player, patterns, notes })
+    Ok(Review { mistakes: worst.into_iter().map(mistake).collect(), player, losses, patterns, notes })
 }
 
 /// Sorts the greatest loss first, and among equal ones the mistake that is quickest to see.

@@ -1,6 +1,6 @@
 //! What a player does again and again.
 
-use engine::{MoveReview, Value, winning_move};
+use engine::{DefeatCause, MoveReview, Value, winning_move};
 use records::PlayedGame;
 use serde::Serialize;
 use uttt_core::{Cell, Game, Outcome, Player, Position, Wdl, text::pluralize};
@@ -27,6 +27,9 @@ pub struct Patterns {
     needless_free_moves: u64,
     moving_first: Wdl,
     moving_second: Wdl,
+    /// That of each lost game.
+    #[serde(skip)]
+    pub(super) causes: Vec<DefeatCause>,
     faults: u64,
     /// The command that puts the bot where its first fault was.
     pub(super) first_fault: Option<String>,
@@ -96,6 +99,19 @@ impl Patterns {
         }
     }
 
+    fn causes_in_words(&self) -> String {
+        let counted = [
+            (DefeatCause::Move, "by a move of its own"),
+            (DefeatCause::Fault, "by a fault"),
+            (DefeatCause::Start, "from a start that was lost already"),
+            (DefeatCause::Resignation, "by resigning a position that was not lost"),
+            (DefeatCause::Unclear, "by no move that this search can find"),
+        ]
+        .map(|(cause, words)| (self.causes.iter().filter(|&&it| it == cause).count(), words));
+        let parts = counted.iter().filter(|(count, _)| *count > 0);
+        parts.map(|(count, words)| format!("{count} {words}")).collect::<Vec<_>>().join(", ")
+    }
+
     /// The counts in words, each with its heading.
     pub fn sentences(&self) -> Vec<(&'static str, String)> {
         let results = |side: &Wdl| format!("won {}, drew {}, lost {}", side.wins, side.draws, side.losses);
@@ -122,6 +138,7 @@ impl Patterns {
         }));
         sentences.push(("Moving first", results(&self.moving_first)));
         sentences.push(("Moving second", results(&self.moving_second)));
+        sentences.extend((!self.causes.is_empty()).then(|| ("Why it lost", self.causes_in_words())));
         if self.total_ms > 0 || self.move_ms.is_some() {
             let mean = self.total_ms as f64 / self.moves.max(1) as f64;
             let share = self

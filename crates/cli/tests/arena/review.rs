@@ -61,6 +61,30 @@ fn a_run_is_reviewed_worst_first_and_alike_twice_and_its_commands_ask_the_bot() 
 }
 
 #[test]
+fn each_lost_game_is_put_down_to_a_move_a_fault_or_its_start() {
+    let dir = TestDir::new();
+    let game = |id: &str, moves: &str, rest: &str| {
+        let players =
+            r#""format":1,"variant":"classic","players":{"1":"ada","2":"bob"},"starter":1,"winner":1"#;
+        format!(r#"{{{players},"id":"{id}","moves":[[1,1],[1,0],{moves}],{rest}}}"#)
+    };
+    let games = [
+        game("a", "[0,0],[2,0],[2,2]", r#""reason":"line""#),
+        game("b", "[0,0],[2,0],[2,2]", r#""reason":"line","opening_plies":2"#),
+        game("c", "[1,2]", r#""reason":"disconnect""#),
+    ];
+    dir.write("games.jsonl", games.join("\n"));
+    assert_eq!(dir.json("review games.jsonl --player ada")["losses"], json!([]));
+    let review = dir.json("review games.jsonl --player bob");
+    let losses = review["losses"].as_array().unwrap().iter();
+    assert_eq!(
+        json!(losses.map(|lost| ["game", "cause", "ply"].map(|key| &lost[key])).collect::<Vec<_>>()),
+        json!([["a", "move", 1], ["b", "start", 3], ["c", "fault", null]])
+    );
+    assert_contains(&dir.run("review games.jsonl --player bob").out, "1 by a move of its own, 1 by a fault");
+}
+
+#[test]
 fn an_unclear_player_is_answered_with_the_names() {
     let dir = dir_with_game();
     for (flags, expected) in [("", "--player NAME. There are ada, bob"), ("--player eve", "eve has no games")]

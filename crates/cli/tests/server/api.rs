@@ -192,5 +192,8 @@ fn a_turning_point_needs_a_loser() {
         json!([point["ply"], point["played"]["move"], point["before"]["position"], point["proven"]]),
         json!([1, [1, 0], ".../.X./...;O", true])
     );
-    assert_eq!([path, &format!("{path}&loser=3")].map(|path| server.get(path).0), [400, 400]);
+    let status = |query| server.get(&format!("{path}{query}")).0;
+    assert_eq!(["", "&loser=3", "&loser=2&reason=luck", "&loser=2&opening_plies=-1"].map(status), [400; 4]);
+    let cause = |query| server.get(&format!("{path}&loser=2{query}")).1["cause"].clone();
+    assert_eq!(["", "&opening_plies=2", "&opening_plies=99"].map(cause), ["move", "start", "start"]);
 }

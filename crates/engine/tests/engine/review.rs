@@ -1,5 +1,5 @@
-use engine::{Budget, MoveReview, review_move, turning_point};
-use uttt_core::{Cell, Game, Player, Scoresheet};
+use engine::{Budget, Defeat, DefeatCause, Explanation, MoveReview, review_move};
+use uttt_core::{Cell, Game, Player, Position, Reason, Scoresheet};
 
 use crate::{
     VARIANTS, before_the_end, empty,
@@ -38,21 +38,59 @@ fn a_review_is_the_same_every_time_and_finds_nothing_wrong_with_its_own_choice()
     }
 }
 
+fn explain(defeat: Defeat<'_>) -> Explanation {
+    let (ms, budget) = (MoveReview::DEFAULT_MS, Budget::default());
+    defeat.explain(|position: &Position, cell| review_move(position, cell, ms, &budget), ms, &budget)
+}
+
+/// Why O lost after these moves, and the place of the move that is named.
+fn why_o_lost(
+    variant: &str,
+    moves: &str,
+    reason: Reason,
+    opening_plies: usize,
+) -> (DefeatCause, Option<usize>) {
+    let mut sheet = Scoresheet::new(empty(variant));
+    Cell::parse_list(moves).unwrap().into_iter().for_each(|cell| sheet.play(cell).unwrap());
+    let found = explain(Defeat { sheet: &sheet, loser: Player::O, reason, opening_plies });
+    (found.cause, found.turning_point.map(|(ply, _)| ply))
+}
+
 #[test]
 fn the_turning_point_is_the_losers_last_move_from_a_position_that_was_not_lost() {
-    let ply = |moves: &str, loser| {
-        let mut sheet = Scoresheet::new(empty("classic"));
-        Cell::parse_list(moves).unwrap().into_iter().for_each(|cell| sheet.play(cell).unwrap());
-        turning_point(&sheet, loser, MoveReview::DEFAULT_MS, &Budget::default()).map(|(ply, _)| ply)
-    };
+    let why = |moves, reason| why_o_lost("classic", moves, reason, 0);
     // O's first move loses by force, and its second only loses sooner.
-    assert_eq!(ply("1,1 1,0 0,0 2,0 2,2", Player::O), Some(1));
+    assert_eq!(why("1,1 1,0 0,0 2,0 2,2", Reason::Line), (DefeatCause::Move, Some(1)));
     // X lets that win go, and O then fails to block.
-    assert_eq!(ply("1,1 1,0 1,2 0,0 2,0 2,2 0,2", Player::O), Some(5));
-    // A side that ran out of time in a drawn position lost by no move.
-    assert_eq!(ply("1,1 0,0 2,2", Player::O), None);
-    assert_eq!(ply("1,1 1,0 0,0", Player::O), Some(1));
-    assert_eq!(ply("", Player::X), None);
+    assert_eq!(why("1,1 1,0 1,2 0,0 2,0 2,2 0,2", Reason::Line), (DefeatCause::Move, Some(5)));
+    assert_eq!(why("1,1 1,0 0,0", Reason::Resign), (DefeatCause::Move, Some(1)));
+    assert_eq!(why("1,1 0,0 2,2", Reason::Resign), (DefeatCause::Resignation, None));
+    assert_eq!(why("", Reason::Resign), (DefeatCause::Resignation, None));
+}
+
+#[test]
+fn a_fault_is_the_cause_and_a_move_is_named_only_if_the_position_was_still_lost() {
+    for reason in [Reason::Disconnect, Reason::Timeout, Reason::IllegalMoves] {
+        let why = |moves| why_o_lost("classic", moves, reason, 0);
+        // X has let the win go that O's move gave it.
+        assert_eq!(why("1,1 1,0 1,2"), (DefeatCause::Fault, None));
+        assert_eq!(why("1,1 1,0 0,0"), (DefeatCause::Fault, Some(1)));
+    }
+}
+
+#[test]
+fn a_lost_start_is_the_cause_and_the_move_that_hastened_the_end_is_named() {
+    // The losing move was the opening's. O then misses a block, or holds out as long as it can.
+    assert_eq!(why_o_lost("classic", "1,1 1,0 0,0 2,0 2,2", Reason::Line, 2), (DefeatCause::Start, Some(3)));
+    assert_eq!(
+        why_o_lost("classic", "1,1 1,0 0,0 2,2 0,2 0,1 2,0", Reason::Line, 2),
+        (DefeatCause::Start, None)
+    );
+    // Here the starter wins by force from an edge.
+    assert_eq!(
+        why_o_lost("odds-evens", "1,0 0,0 1,1 0,2 1,2", Reason::Line, 0),
+        (DefeatCause::Start, Some(3))
+    );
 }
 
 #[test]
@@ -61,7 +99,8 @@ fn every_game_that_is_lost_on_the_board_has_a_turning_point() {
     for seed in 0..8 {
         let (sheet, outcome) = play(empty("ultimate"), ["level:3", "level:4"], seed);
         let Some(loser) = outcome.winner().map(Player::opponent) else { continue };
-        let (ply, review) = turning_point(&sheet, loser, MoveReview::DEFAULT_MS, &Budget::default()).unwrap();
+        let defeat = Defeat { sheet: &sheet, loser, reason: Reason::Line, opening_plies: 0 };
+        let (ply, review) = explain(defeat).turning_point.unwrap();
         assert_eq!(sheet.positions().nth(ply).unwrap().to_move(), loser);
         assert_ne!(review.best, sheet.moves()[ply]);
         lost += 1;

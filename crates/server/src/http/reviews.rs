@@ -7,9 +7,9 @@ use axum::{
     extract::{FromRequestParts, State},
     http::request::Parts,
 };
-use engine::{Budget, MoveReview, Spec, Value, review_move};
+use engine::{Budget, Defeat, MoveReview, Spec, Value, review_move};
 use serde::Serialize;
-use uttt_core::{Cell, Game, Player};
+use uttt_core::{Cell, Game, Player, Position, Reason};
 
 use super::{
     failure::Failure,
@@ -54,6 +54,9 @@ pub struct AnalysisView {
     #[serde(flatten)]
     best: MoveValue,
     line: Vec<Cell>,
+    /// The places in `line` of the actions that pick a board.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    picks: Vec<usize>,
     moves: Vec<MoveValue>,
 }
 
@@ -89,9 +92,21 @@ pub async fn analysis(
         position: position.to_string(),
         current_turn: position.to_move(),
         best: MoveValue::new(analysis.line.first().copied(), analysis.value),
+        picks: picks(position, &analysis.line),
         line: analysis.line,
         moves: analysis.moves.into_iter().map(|(cell, value)| MoveValue::new(Some(cell), value)).collect(),
     }))
+}
+
+fn picks(mut position: Position, line: &[Cell]) -> Vec<usize> {
+    let mut picks = Vec::new();
+    for (place, &cell) in line.iter().enumerate() {
+        if position.as_ultimate().is_some_and(|game| game.is_picking()) {
+            picks.push(place);
+        }
+        position = position.after(cell);
+    }
+    picks
 }
 
 /// What `uttt review` makes of one move.
@@ -142,6 +157,7 @@ struct TurningPoint {
 
 #[derive(Serialize)]
 pub struct TurningPointView {
+    cause: &'static str,
     turning_point: Option<TurningPoint>,
 }
 
@@ -152,19 +168,27 @@ pub async fn turning_point(
 ) -> Result<Json<TurningPointView>, Failure> {
     let mut sheet = scoresheet(&params)?;
     let loser = params.player("loser")?.ok_or_else(|| Failure::bad_request("loser must be 1 or 2."))?;
+    let opening_plies = params.get("opening_plies")?.unwrap_or(0);
+    let reason = params.text("reason").map(|name| serde_json::from_value(name.into())).transpose();
+    let reason = reason.map_err(|why| Failure::bad_request(format!("reason is refused: {why}.")))?;
     let search = move |budget: &Budget| {
-        let (ply, review) = engine::turning_point(&sheet, loser, MoveReview::DEFAULT_MS, budget)?;
-        let played = sheet.moves()[ply];
-        while sheet.moves().len() > ply {
-            sheet.undo();
-        }
-        Some(TurningPoint {
-            ply,
-            before: PositionView::new(&sheet),
-            review: ReviewView::new(loser, played, review),
-        })
+        let ms = MoveReview::DEFAULT_MS;
+        let defeat = Defeat { sheet: &sheet, loser, reason: reason.unwrap_or(Reason::Resign), opening_plies };
+        let found = defeat.explain(|position, cell| review_move(position, cell, ms, budget), ms, budget);
+        let turning_point = found.turning_point.map(|(ply, review)| {
+            let played = sheet.moves()[ply];
+            while sheet.moves().len() > ply {
+                sheet.undo();
+            }
+            TurningPoint {
+                ply,
+                before: PositionView::new(&sheet),
+                review: ReviewView::new(loser, played, review),
+            }
+        });
+        TurningPointView { cause: found.cause.as_str(), turning_point }
     };
-    Ok(Json(TurningPointView { turning_point: finished(&runtime, search).await? }))
+    Ok(Json(finished(&runtime, search).await?))
 }
 
 /// The result of a search that is bounded by nodes, unless the server was too busy to finish it.
