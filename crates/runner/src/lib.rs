@@ -28,7 +28,7 @@ mod timer;
 pub use bot_code::{Code, DataFiles};
 pub use codingame::{Quirk, Reply, StdioPlayer};
 pub use cpu::Core;
-pub use diagnosis::{Lateness, Stage, more_time};
+pub use diagnosis::{Lateness, Stage, exception_line, more_time};
 pub use embedded_server::EmbeddedServer;
 pub use entrant::{Entrant, PlayerKind, SpelledName, assign_names};
 pub use error::{Error, SpecError};

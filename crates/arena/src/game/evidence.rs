@@ -3,7 +3,7 @@
 use std::{convert::Infallible, time::Duration};
 
 use records::{Evidence, PlayedGame};
-use runner::{BotInstance, Launcher, Stage, more_time};
+use runner::{BotInstance, Launcher, Stage, exception_line, more_time};
 use server::{FinishedGame, Refused};
 use tokio::time::sleep;
 use uttt_core::{Game, Outcome, Player, Reason, Seats, TimeControl, text::truncate};
@@ -78,6 +78,14 @@ pub(super) async fn collect(
         let at_start =
             || process.output.tail().filter(|_| never_played && game.record.reason == Reason::Disconnect);
         game.evidence.fault_output = process.output.unmade_move(game.record.moves.len()).or_else(at_start);
+        if game.record.reason == Reason::Disconnect
+            && bots[seat].overrun().is_none()
+            && let Some(exception) = game.evidence.fault_output.as_deref().and_then(exception_line)
+            && let Some(ending) = &mut game.record.fault
+        {
+            let subject = if ending.starts_with("its ") { "Then" } else { "It" };
+            *ending = format!("crashed with {}. {subject} {ending}", exception.trim_end_matches('.'));
+        }
     }
     let printed = Player::BOTH.map(|seat| Some(bots[seat].process.as_ref()?.output.finish_game()));
     game.record

@@ -101,7 +101,10 @@ fn a_crashed_bot_is_started_again() {
     dir.json(&format!("match {} random --games 4 --out m {LONG_CLOCK}", bot("run", "crash")));
     assert_eq!(reasons(&dir), ["disconnect"; 4]);
     for game in dir.games("m") {
-        assert_eq!(game["fault"], "exited with status 1 in the middle of the game");
+        assert_eq!(
+            game["fault"],
+            "crashed with RuntimeError: out of ideas. It exited with status 1 in the middle of the game"
+        );
         assert_contains(game["fault_output"].as_str().unwrap(), "RuntimeError: out of ideas");
     }
 }
