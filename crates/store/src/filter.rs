@@ -12,6 +12,8 @@ pub struct Filter {
     pub opponent: Option<String>,
     /// How it ended for `player`, of which there must be one.
     pub result: Option<GameResult>,
+    /// The version in which `player`, of which there must be one, played it in a league.
+    pub version: Option<String>,
     /// Its league.
     pub league: Option<String>,
     /// Its room.
@@ -44,6 +46,7 @@ impl Filter {
         Self {
             player: players.next(),
             opponent: players.next(),
+            version: stored(&self.version, player_name),
             league: stored(&self.league, room_name),
             room: stored(&self.room, room_name),
             ..*self
@@ -55,6 +58,10 @@ impl Filter {
         let fits_seat = |seat: Player| {
             self.player.as_ref().is_none_or(|name| *name == record.players[seat])
                 && self.opponent.as_ref().is_none_or(|name| *name == record.players[seat.opponent()])
+                && self
+                    .version
+                    .as_ref()
+                    .is_none_or(|version| record.versions.as_ref().is_some_and(|it| it[seat] == *version))
                 && self.result.is_none_or(|result| record.result_for(seat) == Some(result))
         };
         Player::BOTH.into_iter().any(fits_seat)

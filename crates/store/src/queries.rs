@@ -74,6 +74,10 @@ fn tests(filter: &Filter, seat: Player, league: Option<&str>) -> Vec<Test> {
         league.map(|parameter| test("league", parameter)),
         filter.result.map(|result| test("winner", &u8::from(result.outcome(seat)).to_string())),
         filter.variant.map(|_| test("variant", ":variant")),
+        filter
+            .version
+            .as_ref()
+            .map(|_| test(&format!(r#"json_extract(record, '$.versions."{}"')"#, seat.number()), ":version")),
         filter.needs_moves.then(|| test(HAS_NO_MOVES, "0")),
     ];
     players.into_iter().chain(others).flatten().collect()
@@ -81,8 +85,9 @@ fn tests(filter: &Filter, seat: Player, league: Option<&str>) -> Vec<Test> {
 
 /// The query for the numbers of the newest games that pass `tests`.
 fn newest(tests: &[Test]) -> String {
+    // No index has what is read from the record itself.
     let columns: Vec<_> =
-        tests.iter().map(|(column, _)| column.as_str()).filter(|&column| column != HAS_NO_MOVES).collect();
+        tests.iter().map(|(column, _)| column.as_str()).filter(|column| !column.contains("record")).collect();
     // Named, since with no statistics SQLite may pick an index that reads far more.
     let index = match columns[..] {
         [] | ["winner", ..] => String::new(),
@@ -169,6 +174,7 @@ fn bind_matching<'a>(
     for (name, value) in [
         (":player", &filter.player),
         (":opponent", &filter.opponent),
+        (":version", &filter.version),
         (":room", &filter.room),
         (":variant", &filter.variant.map(String::from)),
     ] {

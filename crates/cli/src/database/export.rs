@@ -56,7 +56,7 @@ fn game_number(text: &str) -> Result<i64, &'static str> {
 impl Export {
     pub fn run(self) -> anyhow::Result<()> {
         let Self { db, format, player, opponent, result, league, room, variant, before, limit } = self;
-        let filter = Filter { player, opponent, result, league, room, variant, before, needs_moves: false };
+        let filter = Filter { player, opponent, result, league, room, variant, before, ..Filter::default() };
         let games = store::matching_games(&db.path()?, filter, limit)?;
         let mut out = BufWriter::new(io::stdout().lock());
         let mut is_complete = true;

@@ -46,6 +46,7 @@ pub async fn list(
     let filter = Filter {
         player: params.get("player")?,
         opponent: params.get("opponent")?,
+        version: params.get("version")?,
         league: params.get("league")?,
         room: params.get("room")?,
         variant: params.get("variant")?,
@@ -55,6 +56,9 @@ pub async fn list(
     };
     if filter.result.is_some() && filter.player.is_none() {
         return Err(Failure::bad_request("result is a player's result: give player too."));
+    }
+    if filter.version.is_some() && filter.player.is_none() {
+        return Err(Failure::bad_request("version is a player's version: give player too."));
     }
     if let Some(league) = filter.league.as_ref().and_then(|name| name.parse::<LeagueName>().ok())
         && reader.leagues.contains_key(&league)

@@ -237,6 +237,20 @@ fn the_filters_by_league_opponent_and_result_find_exactly_their_games() {
 }
 
 #[test]
+fn the_filter_by_version_is_of_the_player_and_not_of_the_opponent() {
+    let db = Db::empty();
+    let games = [
+        wins(Some("open"), "ada@2", "bob", 3, 1),
+        wins(Some("open"), "ada", "bob@2", 5, 2),
+        wins(None, "ada", "bob", 7, 3),
+    ];
+    import(&db.path, games.concat()).unwrap();
+    let filter = Filter { player: Some("ada".into()), version: Some("2".into()), ..Filter::default() };
+    let listed = page(&database::open(&db.path).unwrap(), &filter, &Visible::All, 50).unwrap().records;
+    assert_eq!((listed.len(), matching_games(&db.path, filter, None).unwrap().count()), (3, 3));
+}
+
+#[test]
 fn a_reader_finds_no_game_and_no_name_of_a_league_that_it_may_not_see() {
     let db = Db::empty();
     let games = [
