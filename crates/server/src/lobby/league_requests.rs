@@ -41,8 +41,8 @@ impl Lobby {
     }
 
     /// The bot that is connected under `name`, and why it is being rested if it is.
-    pub fn bot_status(&self, league: &LeagueName, name: &Name) -> Option<(Arc<Online>, Option<String>)> {
-        self.leagues.get(league)?.status(name, self.services.now.at)
+    pub fn bot_status(&self, league: &LeagueName, name: &Name) -> (Option<Arc<Online>>, Option<String>) {
+        self.leagues.get(league).map(|ladder| ladder.status(name, self.services.now.at)).unwrap_or_default()
     }
 
     /// The running games of a league's strongest bots, best first.

@@ -270,16 +270,12 @@ impl Leagues {
     /// The story of one bot, if it is in the standings.
     pub async fn profile(&self, league: &League, name: &Name) -> Result<Option<PlayerProfile>> {
         let fit = self.fit(league).await?;
-        let (online, resting) = self.hub.with(|lobby| lobby.bot_status(&league.row.name, name)).unzip();
+        let (online, resting) = self.hub.with(|lobby| lobby.bot_status(&league.row.name, name));
         let Some((store, line)) = self.hub.store.as_ref().zip(fit.line(name.as_str(), online.as_deref()))
         else {
             return Ok(None);
         };
-        Ok(Some(PlayerProfile {
-            line,
-            resting: resting.flatten(),
-            story: store.story(fit, name.to_string()).await?,
-        }))
+        Ok(Some(PlayerProfile { line, resting, story: store.story(fit, name.to_string()).await? }))
     }
 }
 

@@ -211,7 +211,7 @@ impl RunningGame {
     }
 
     /// The ending when `client` resigns or leaves `at` that time. It loses, unless it is a person who leaves
-    /// before moving, or it gave up on an opponent that had stopped playing and that no clock would ever beat.
+    /// before moving or keeps nobody waiting, or it gave up on an opponent that had stopped playing and that no clock would ever beat.
     pub(super) fn concede(&self, client: ClientId, reason: Reason, at: Instant, clients: &Clients) -> Ending {
         let seat = self.seat_of(client);
         let opponent = self.players[seat.opponent()].client;
@@ -223,6 +223,9 @@ impl RunningGame {
             };
             if !has_played {
                 return Ending { is_void: true, ..Ending::unanswered(Verdict::ABORTED) };
+            }
+            if self.builtins[seat.opponent()].is_some() && !self.referee.clock().control().is_timed() {
+                return Ending::unanswered(Verdict::ABORTED);
             }
         }
         if reason == Reason::Disconnect && opponent == client {

@@ -56,15 +56,25 @@ impl Conduct {
 
     /// The rest that `bot` is taking at `now`.
     pub fn rest(&self, bot: &Online, now: Instant) -> Option<Rest> {
-        let streak = self.streaks.get(&bot.name).filter(|streak| streak.version == bot.version)?;
-        let doublings = streak.faults.checked_sub(MAX_FAULTS_IN_A_ROW)?;
-        let until = streak.last_at + FIRST_REST.saturating_mul(2_u32.saturating_pow(doublings)).min(MAX_REST);
+        self.streaks.get(&bot.name).filter(|streak| streak.version == bot.version)?.rest(now)
+    }
+
+    /// The rest that awaits the version which last played under `name`, if it connects at `now`.
+    pub fn rest_of_absent(&self, name: &Name, now: Instant) -> Option<Rest> {
+        self.streaks.get(name)?.rest(now)
+    }
+}
+
+impl Streak {
+    fn rest(&self, now: Instant) -> Option<Rest> {
+        let doublings = self.faults.checked_sub(MAX_FAULTS_IN_A_ROW)?;
+        let until = self.last_at + FIRST_REST.saturating_mul(2_u32.saturating_pow(doublings)).min(MAX_REST);
         let minutes = until.checked_duration_since(now)?.as_secs().div_ceil(60).max(1);
         let why = format!(
             "This bot is rested for {minutes} min, since it lost {} games in a row by a fault. The last: {}. \
              Mend it and connect it again: a new version plays at once.",
-            streak.faults,
-            streak.last_fault.trim_end_matches('.')
+            self.faults,
+            self.last_fault.trim_end_matches('.')
         );
         Some(Rest { until, notice: Refusal::new(ErrorCode::Rested, why) })
     }

@@ -433,12 +433,15 @@ impl Ladder {
         self.entrants.take_change()
     }
 
-    /// The bot that is connected under `name`, and why it is being rested if it is.
-    pub fn status(&self, name: &Name, now: Instant) -> Option<(Arc<Online>, Option<String>)> {
-        let id = self.entrants.named(name)?;
-        let identity = self.entrants.identity(id)?;
-        let rest = self.conduct.rest(identity, now).map(|rest| rest.notice.message);
-        Some((identity.clone(), rest.or_else(|| Some(self.wait_for_allowance(id, now)?.1))))
+    /// The bot that is connected under `name`, if one is, and why that name is being rested, if it is.
+    pub fn status(&self, name: &Name, now: Instant) -> (Option<Arc<Online>>, Option<String>) {
+        let Some((id, bot)) =
+            self.entrants.named(name).and_then(|id| Some((id, self.entrants.identity(id)?)))
+        else {
+            return (None, self.conduct.rest_of_absent(name, now).map(|rest| rest.notice.message));
+        };
+        let rest = self.conduct.rest(bot, now).map(|rest| rest.notice.message);
+        (Some(bot.clone()), rest.or_else(|| Some(self.wait_for_allowance(id, now)?.1)))
     }
 
     /// The running games of the strongest bots, best first.

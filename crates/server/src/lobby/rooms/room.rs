@@ -241,7 +241,7 @@ impl Room {
         }
     }
 
-    /// A new series starts once every person here has asked for one.
+    /// A new series starts once every person here has asked for one. Its first game is started as a next one would be.
     pub fn ask_rematch(&mut self, client: ClientId, clients: &Clients) -> Result<(), Refusal> {
         let Stage::SeriesOver { rematch, .. } = &mut self.stage else {
             return Err(Refusal::new(
@@ -256,7 +256,9 @@ impl Room {
                 rematch[seat] || clients.get(occupant.client).is_none_or(|it| it.kind != ClientKind::Human);
         }
         if is_agreed {
+            let starter = self.next_starter;
             self.restart_series();
+            self.next_starter = starter;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! A room as viewers see it. No secret may appear here.
 
-use protocol::{Awaiting, LastResult, Name, PlayerInfo, RoomName, Snapshot, Status, Update};
+use protocol::{Awaiting, LastResult, LeagueName, Name, PlayerInfo, RoomName, Snapshot, Status, Update};
 use serde::Serialize;
 use uttt_core::{Outcome, Player, Scoresheet, Seats, Variant};
 
@@ -14,6 +14,7 @@ use crate::{
 #[derive(Debug, Serialize)]
 pub struct Summary {
     pub room: RoomName,
+    league: Option<LeagueName>,
     variant: Variant,
     status: Status,
     players: Seats<Option<PlayerInfo>>,
@@ -177,6 +178,7 @@ pub fn update(room: &Room, services: &Services) -> Update {
 pub fn summary(room: &Room, services: &Services) -> Summary {
     Summary {
         room: room.name.clone(),
+        league: room.league.clone(),
         variant: room.settings().variant,
         status: status(room, services),
         players: players(room, services),

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::World;
+use super::{CpuUse, World};
 
 #[test]
 fn an_update_says_how_long_a_seat_is_held_and_then_who_left_it() {
@@ -109,4 +109,17 @@ fn a_person_who_leaves_loses_only_a_game_in_which_they_moved() {
     world.play(person, 3, 3);
     world.leave(person);
     assert_eq!(world.results(), json!([[1, "disconnect"]]));
+}
+
+#[test]
+fn a_person_who_stays_away_from_a_built_in_player_loses_only_a_game_with_a_clock() {
+    for (clock, result) in [("", json!([null, "aborted"])), ("&bank_ms=600000", json!([2, "disconnect"]))] {
+        let mut world = World::new();
+        let person = world.human(&format!("opponent=first&hold_ms=9000{clock}"));
+        world.play(person, 4, 4);
+        world.builtin_moves(CpuUse::default());
+        world.drop_link(person);
+        world.wait(9000);
+        assert_eq!(world.results(), json!([result]));
+    }
 }

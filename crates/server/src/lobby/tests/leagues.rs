@@ -218,6 +218,8 @@ fn a_bot_that_keeps_failing_is_rested_until_its_time_is_up_or_it_has_a_new_versi
         let bot = world.agent("key=key-ada");
         world.leave(bot);
     }
+    let (online, resting) = world.lobby.bot_status(&"class".parse().unwrap(), &"ada".parse().unwrap());
+    assert!(online.is_none() && resting.is_some_and(|why| why.contains("1 min")));
     let bot = world.agent("key=key-ada");
     let notice = world.last(bot, "error")["message"].to_string();
     assert!(notice.contains("1 min") && notice.contains("connection closed"), "{notice}");

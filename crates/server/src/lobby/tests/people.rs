@@ -19,6 +19,22 @@ fn two_people_at_one_screen_play_a_series_and_a_rematch() {
 }
 
 #[test]
+fn a_rematch_is_started_by_whoever_would_start_the_next_game() {
+    for (rule, expected) in [("alternate", [2, 1]), ("loser", [2, 2]), ("same", [1, 1])] {
+        let mut world = World::new();
+        let [x, o] = [&format!("room=us&games=1&next_starter={rule}"), "room=us"].map(|it| world.human(it));
+        let starters = [(); 2].map(|()| {
+            world.resign(o);
+            for person in [x, o] {
+                world.say(person, json!({ "action": "rematch" }));
+            }
+            world.news_for(x)["current_turn"].clone()
+        });
+        assert_eq!(starters, expected, "{rule}");
+    }
+}
+
+#[test]
 fn a_rematch_needs_both_people() {
     let mut world = World::new();
     let x = world.human("room=us&first_to=1");
