@@ -1,15 +1,20 @@
 // Picks the screen that the address names. Links load a new document, so no screen needs taking down.
 
-import { ApiError, loadServerInfo, server } from "./lib/api.js";
+import { load } from "./data/feed.js";
+import { takeTokenFromAddress } from "./data/token.js";
+import { onDrop } from "./games/picks.js";
+import { QUICK, api, server } from "./lib/api.js";
 import { byId, fill } from "./lib/dom.js";
+import { remindOfGame } from "./play/reminder.js";
 import { ignoreDoubleClicks } from "./ui/double-click.js";
+import { fitTabsToServer, markScreen } from "./ui/masthead.js";
+import { noteModality } from "./ui/modality.js";
 import { failure } from "./ui/notices.js";
 import { themeButton } from "./ui/theme-button.js";
-import { takeTokenFromAddress } from "./ui/token.js";
 
 /** @typedef {(root: HTMLElement, query: URLSearchParams) => void | Promise<void>} Screen */
 
-/** @type {(query: URLSearchParams) => [tab: string, module: Promise<{show: Screen}>]} */
+/** @type {(query: URLSearchParams) => [view: string, module: Promise<{show: Screen}>]} */
 function route(query) {
   if (query.get("game")) return ["games", import("./study/replay.js")];
   if (query.get("play")) return ["play", import("./play/join.js")];
@@ -41,28 +46,28 @@ function route(query) {
 
 takeTokenFromAddress();
 ignoreDoubleClicks();
+noteModality();
+// A page that the Back button brings out of the browser's cache has lost its connections.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 const root = byId("main");
 const query = new URLSearchParams(location.search);
-const [tab, module] = route(query);
-const tabOf = (/** @type {string} */ screen) => document.querySelector(`[data-tab="${screen}"]`);
-tabOf(tab)?.setAttribute("aria-current", "page");
+const [view, module] = route(query);
+markScreen(view);
 byId("tools").append(themeButton());
-
-/** Has `retry.js` load the page again once the server answers. */
-const retry = () => dispatchEvent(new Event("loadfailed"));
+if (view !== "play") remindOfGame();
+onDrop(async (source) => (await import("./games/open-file.js")).openSource(root, source));
 
 try {
   // A module that could not be fetched gives a TypeError.
   const fetched = module.catch((error) => (error instanceof TypeError ? null : Promise.reject(error)));
-  const [screen] = await Promise.all([fetched, loadServerInfo()]);
-  byId("arena").hidden = !server.arena;
-  // An arena seats only its own bots, and keeps its own standings.
-  const notInArena = ["play", "league", "leaderboard"];
-  for (const screen of server.arena ? notInArena : []) tabOf(screen)?.remove();
-  if (server.arena && tab === "play") location.replace("/arena");
+  const about = load(() => Promise.all(["server", "variants"].map((path) => api(path, {}, QUICK))));
+  const [screen, answers] = await Promise.all([fetched, about]);
+  Object.assign(server, ...answers);
+  fitTabsToServer();
+  if (server.arena && view === "play") location.replace("/arena");
   else if (screen) await screen.show(root, query);
-  else retry();
+  // `retry.js` loads the page again once the server answers.
+  else dispatchEvent(new Event("loadfailed"));
 } catch (error) {
-  if (error instanceof ApiError && error.code === "offline") retry();
-  else fill(root, failure("This cannot be shown", error));
+  fill(root, failure("This cannot be shown", error));
 }

@@ -98,7 +98,7 @@ const CASES = {
     { ...ended("paused", "line"), next_game_ms: 2500 },
     ME,
     "You win | With a line, after 1 move. | The next game starts in 2 s.",
-    "newGame",
+    "leave",
   ],
   "a loss": [OVER, { mine: [2] }, "Ada wins | You ran out of time.", "rematch newGame replay"],
   "a rematch that I asked for": [

@@ -4,8 +4,10 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
+import { NAMES } from "./crowd.js";
+import { expectToFit } from "./fit.js";
 import { expect, test } from "./fixtures.js";
-import { ULTIMATE, button, expectAccessible, inkIn, strongest } from "./helpers.js";
+import { ULTIMATE, button, expectAccessible, inkIn, setHidden, strongest } from "./helpers.js";
 
 const slider = (page) => page.getByRole("slider", { name: "Move" });
 const games = (page) => page.getByRole("listbox", { name: "Game" });
@@ -36,43 +38,69 @@ test("a report replays its games from one file @phone", async ({ page, server })
   await expect(slider(page)).toHaveValue(`${first.length}`);
   await expect(button(page, "Autoplay")).toHaveAttribute("aria-pressed", "false");
 
-  await games(page).selectOption({ index: 1 });
+  await games(page).press("ArrowDown");
   await games(page).press("ArrowLeft");
   await expect(currentMove(page)).toHaveText(`${second.length - 1}${second.at(-2)}`);
   await page.getByLabel("Player", { exact: true }).selectOption("<i>ada");
   await expect(games(page).getByRole("option")).toHaveCount(8);
-  await page.getByLabel("Result").selectOption("Lost by a fault");
+  await page.getByLabel("Only faults").check();
   await expect(slider(page)).toBeHidden();
 });
 
-test("the live standings replay the latest games @phone", async ({ page, server, expectedErrors }) => {
-  // The run stays open for as long as its remote player is away.
-  const flags = ["--games", "1000", "--move-ms", "60000", "--listen", "127.0.0.1:0"];
-  const arena = server.uttt("match", "far=remote", "first", ...flags);
+/** Starts a match that stays open for as long as its remote player is away, and gives the addresses of both. */
+async function hostMatch(server, ...flags) {
+  const arena = server.uttt("match", `${NAMES[0]}=remote`, `${NAMES[1]}=first`, "--move-ms", "60000", "--listen", "127.0.0.1:0", ...flags);
   await expect.poll(() => arena.output).toMatch(/ws:\S+ /);
   const [url] = /http:\S+(?=\/arena)/.exec(arena.output);
-  const [socket] = /ws:\S+/.exec(arena.output);
   server.otherUrls.push(url);
+  return { arena, url, socket: /ws:\S+/.exec(arena.output)[0] };
+}
+
+test("the live list grows under a replay, and is whole after Ctrl-C", async ({ page, server, expectedErrors }) => {
+  expectedErrors.push(/ERR_|WebSocket/);
+  const { arena, url, socket } = await hostMatch(server, "--games", "1000");
   await page.goto(`${url}/arena`);
   await expect(page.getByText("0 of 1000 games")).toBeVisible();
   await expect(games(page)).toBeHidden();
 
-  const agent = server.agent(socket, 20);
-  await expect(games(page)).toBeVisible();
-  const listed = await games(page).getByRole("option").count();
-  await page.waitForFunction((count) => document.querySelector("progress").value > count, listed);
-  agent.kill();
-  await button(page, "Load newer games").click();
-  await expect(games(page).getByRole("option").nth(listed)).toBeAttached();
+  server.agent(socket, 20);
   await button(page, "Start (Home)").click();
   await button(page, "Next move (→)").click();
-  await expect(page.getByText(/^Move 1 of \d+: X at/)).toBeVisible();
-  await expectAccessible(page);
+  const listed = await games(page).getByRole("option").count();
+  await expect(games(page).getByRole("option").nth(listed)).toBeAttached();
+  await expect(page.locator(".tables bdi").first()).toBeVisible();
+  await expectToFit(page, "arena");
 
-  expectedErrors.push(/ERR_CONNECTION|ERR_EMPTY_RESPONSE|WebSocket/);
-  arena.kill();
-  await expect(page.getByText("The arena is not answering")).toBeVisible();
-  await expect(slider(page)).toHaveValue("1");
+  arena.kill("SIGINT");
+  await arena.ended;
+  await expect(page.getByText("The run was stopped")).toBeVisible();
+  const played = await page.locator("progress").evaluate(({ value }) => value);
+  expect(arena.output).toContain(`${played} games`);
+  await expect(games(page).getByRole("option")).toHaveCount(played);
+  await expect(page.getByText(/^Move 1 of \d+: X at/)).toBeVisible();
+  await expect(page.getByText("The arena is not answering")).toBeHidden();
+  await expectAccessible(page);
+});
+
+test("a hidden tab hears of a run's end, and can replay an early fault", async ({ page, server, expectedErrors }) => {
+  expectedErrors.push(/ERR_|WebSocket/);
+  const { arena, url, socket } = await hostMatch(server, "--games", "220", "--variant", "classic");
+  await page.goto(`${url}/arena`);
+  await page.waitForResponse(/arena\/news/);
+  await setHidden(page, true);
+  await page.waitForRequest(/wait_ms=8000/);
+  const leaver = server.agent(socket, 60_000);
+  await expect.poll(async () => (await (await fetch(`${url}/api/rooms`)).json()).rooms[0]?.status).toBe("playing");
+  leaver.kill("SIGINT");
+  await leaver.ended;
+  server.agent(socket, 0);
+  await arena.ended;
+
+  await setHidden(page, false);
+  await expect(page.getByText("220 of 220 games")).toBeVisible();
+  await page.locator("summary").click();
+  await page.getByRole("link", { name: "Replay" }).click();
+  await expect(page.locator(".outcome")).toContainText(`${NAMES[0]} left`);
 });
 
 test("the live standings outlast a dead link, and end with the final ones", async ({
@@ -82,11 +110,7 @@ test("the live standings outlast a dead link, and end with the final ones", asyn
 }) => {
   expectedErrors.push(/ERR_|WebSocket/);
   const out = join(server.folder, "run");
-  const flags = ["--games", "6", "--move-ms", "60000", "--listen", "127.0.0.1:0", "--out", out];
-  const arena = server.uttt("match", "far=remote", "first", ...flags);
-  await expect.poll(() => arena.output).toMatch(/ws:\S+ /);
-  const [url] = /http:\S+(?=\/arena)/.exec(arena.output);
-  server.otherUrls.push(url);
+  const { arena, url, socket } = await hostMatch(server, "--games", "6", "--out", out);
   await page.goto(url);
   await expect(page.getByText("0 of 6 games")).toBeVisible();
 
@@ -97,13 +121,14 @@ test("the live standings outlast a dead link, and end with the final ones", asyn
   arena.kill("SIGCONT");
   await expect(silence).toBeHidden();
 
-  server.agent(/ws:\S+/.exec(arena.output)[0], 0);
+  server.agent(socket, 0);
   await arena.ended;
   await expect(page.getByText("6 of 6 games")).toBeVisible();
   await expect(page.locator("#ended")).toContainText(
     `final standings. The report, with every game, is ${out}`,
   );
   await expect(page.locator("#ended")).toBeVisible();
+  await expect(games(page).getByRole("option")).toHaveCount(6);
   await expect(silence).toBeHidden();
 });
 
@@ -120,8 +145,10 @@ test("a report names a fault in words, and links it to its replay", async ({ pag
   server.otherUrls.push(url);
   await page.goto(url);
   await expect(games(page)).toContainText("(illegal moves)");
+  await expect(page.getByLabel("Result")).toBeDisabled();
+  await page.getByLabel("Player", { exact: true }).selectOption("ada");
   await page.getByLabel("Result").selectOption("Drawn");
   await page.locator("summary").click();
   await page.getByRole("link", { name: "Replay" }).click();
-  await expect(page.locator(".outcome")).toContainText("Game b. bob wins. ada made illegal moves.");
+  await expect(page.locator(".outcome")).toContainText("ada: it sent 9,9 Game b. bob wins. ada made illegal moves.");
 });

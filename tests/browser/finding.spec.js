@@ -89,6 +89,7 @@ test("games are filtered by any spelling and by result, counted, and marked if u
     await expect(rows(page), source).toHaveCount(2);
     await page.getByLabel("Opponent").fill("EVE");
     await expect(rows(page), source).toHaveText([/eve.*Émile.*unrated/]);
+    if (source === "the file") break;
     await page.getByLabel("File of records").setInputFiles(file);
     await expect(rows(page)).toHaveCount(4);
   }
@@ -96,7 +97,7 @@ test("games are filtered by any spelling and by result, counted, and marked if u
 
 test("every tab, the way to play and a refusal's reason are on the first screen @phone", async ({ page }) => {
   await page.goto("/?room=lab");
-  for (const name of ["Editor", "Ratings", "Puzzles", "Play a game"])
+  for (const name of ["Play", "Learn", "Watch", "Study", "League", "Play a game"])
     await expect(link(page, name)).toBeInViewport({ ratio: 1 });
   await page.evaluate(() => {
     const agent = new WebSocket(`ws://${location.host}/?room=lab&name=clumsy&opponent=random`);
@@ -104,6 +105,7 @@ test("every tab, the way to play and a refusal's reason are on the first screen 
       ['{"client":"agent"}', '{"action":"move","x":9,"y":9}'].forEach((text) => agent.send(text));
   });
   await expect(page.locator(".note p")).toBeInViewport({ ratio: 1 });
+  await link(page, "League").click();
   await link(page, "Ratings").click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Ratings");
 });

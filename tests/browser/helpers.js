@@ -78,7 +78,7 @@ export const result = (page) => page.getByRole("region", { name: "Result" });
 export async function resign(page) {
   await button(page, "Resign").click();
   await endTap(page);
-  await button(page, "Really resign?").click();
+  await page.getByRole("button", { name: "Really resign" }).click();
 }
 
 /** Starts a game between Ada on `page` and Sam in a new tab, and gives that tab and the link to the game. */
@@ -139,3 +139,10 @@ export const strongest = (ink) =>
 
 /** In how many of their 144 spots two cells plainly differ. */
 export const difference = (a, b) => a.filter((ink, i) => Math.abs(ink - b[i]) > 25).length;
+
+/** Tells the page that its tab has been hidden or shown, which a headless browser never does. */
+export const setHidden = (page, isHidden) =>
+  page.evaluate((value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }, isHidden);

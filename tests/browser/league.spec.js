@@ -1,3 +1,4 @@
+import { importRecords, onStore } from "./crowd.js";
 import { expect, test } from "./fixtures.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
@@ -18,7 +19,7 @@ test("a league shows who is online, each bot's story, and a replay of its fault 
   await expect(page.getByRole("heading", { level: 1 })).toContainText(HOSTILE);
   await expect(page.locator(".rating-chart text.version")).toHaveText(["version first"]);
   await expect(page.getByRole("heading", { name: "Head to head, as version first" })).toBeVisible();
-  await expect(page.getByRole("row", { name: "provisional" })).toContainText(/second.*20\d\d.*–/);
+  await expect(page.getByRole("row", { name: "provisional" })).toContainText(/second provisional.*20\d\d.*–/);
   const fault = page.getByRole("listitem").filter({ hasText: "its connection closed during the game" });
   await fault.getByRole("link", { name: "Replay" }).click();
   await expect(page).toHaveURL(/\?game=/);
@@ -98,11 +99,41 @@ test("the projector shows a slow game live, and replays one that was too fast to
   await expect(page.getByRole("heading", { level: 2 })).toContainText("grace");
 });
 
+test("a bot's page names its league and its end, and a version's score leads to that version's games", async ({
+  page,
+  server,
+  expectedErrors,
+}) => {
+  await onStore(server, "league", "create", "class", "--variant", "classic");
+  await onStore(server, "league", "enroll", "class", "--name", "ada", "--name", "bob");
+  const game = { format: 1, variant: "classic", starter: 1, moves: [[1, 1]], winner: 1, reason: "resign", rated: true };
+  const terms = { league: "class", players: { 1: "ada", 2: "bob" }, started_at: "2019-01-01T00:00:00Z" };
+  const versions = ["old", "old", "new"].map((version, at) => ({ id: `g${at}`, versions: { 1: version, 2: "1" } }));
+  await importRecords(server, versions.map((rest) => ({ ...game, ...terms, ...rest })));
+  await onStore(server, "league", "reschedule", "class", "--ends", "2020-01-01");
+
+  // With no league running, the one that ended is of more interest than the empty one.
+  await page.goto("/?view=league");
+  await page.getByRole("link", { name: "ada" }).click();
+  await expect(page.getByRole("main")).toContainText(/League class.*ended.*This league has ended/);
+  await expect(page.getByRole("row", { name: "old" }).getByRole("cell")).toHaveText([/provisional/, "–", "", "2", "0", "0", "0"]);
+  await page.getByRole("link", { name: "100%" }).click();
+  await expect(page.locator("tbody tr")).toHaveCount(1);
+  await page.locator("tbody a").click();
+  await expect(page.getByRole("main")).toContainText(/adaversion new.*bobversion 1.*League class/);
+
+  expectedErrors.push(/status of 404/);
+  await page.goto("/?league=clas&bot=ada");
+  await expect(page.getByRole("alert")).toContainText("No league is called clas.");
+  await page.getByRole("link", { name: "class" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("ada");
+});
+
 test("the leaderboard shows groups that never met apart, and points to the league", async ({ page, server }) => {
   await server.playSeries(["ada", "grace"], { room: "one", games: 2 });
   await server.playSeries(["bob", "eve"], { room: "two", games: 2 });
   await page.goto("/?view=leaderboard");
   await expect(page.getByRole("heading", { level: 2 })).toHaveText(["Group 1", "Group 2"]);
-  await page.getByRole("main").getByRole("link", { name: "league" }).click();
+  await page.getByRole("main").getByRole("link", { name: "league", exact: true }).click();
   await expect(page.getByRole("heading", { name: "League open" })).toBeVisible();
 });

@@ -126,7 +126,9 @@ test("where it was lost names the loser's move, after the game and in its replay
   await button(page, "Show it").click();
   await expect(page.getByRole("slider", { name: "Move" })).toHaveValue("5");
   await link(page, "Try again from here").click();
-  await startGame(page, { "A built-in bot": true }, null);
+  // This browser's player is Ada, who was not to move there.
+  await expect(page.getByLabel("They", { exact: true })).toBeChecked();
+  await startGame(page, { "A built-in bot": true, You: true }, null);
   await expect(status(page)).toContainText("Your move");
   await expect(seat(page, 2)).toContainText("to move");
   await resign(page);
@@ -160,11 +162,14 @@ test("a puzzle refutes a wrong try, plays the best defence, and is remembered @p
   await expect(page).toHaveURL(new RegExp(`puzzle=(?!${id})`));
 });
 
-test("a puzzle whose move was shown does not count", async ({ page }) => {
+test("a puzzle whose move was shown counts only once it is tried again", async ({ page }) => {
   await page.goto("/?view=puzzles");
   await button(page, "Show the move").click();
   const [, x, y] = /Play (\d),(\d)/.exec(await status(page).textContent());
   await press(page, ULTIMATE, [+x, +y]);
   await expect(status(page)).toContainText("That is the solution");
   await expect(page.getByRole("link", { name: "Win in 1" })).toContainText("0 of 150");
+  await button(page, "Try again").click();
+  await press(page, ULTIMATE, [+x, +y]);
+  await expect(page.getByRole("link", { name: "Win in 1" })).toContainText("1 of 150");
 });

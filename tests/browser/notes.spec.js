@@ -38,9 +38,10 @@ async function save(server, record) {
 
 async function expectRemarks(page) {
   const slider = page.getByRole("slider", { name: "Move" });
-  await expect(texts(page)).toHaveText(["ZeroDivisionError", "grace is lost", /^x+$/]);
-  await slider.fill("2");
-  await expect(remarks(page)).toHaveText("No note or output here.");
+  await expect(texts(page)).toHaveText(["grace is lost", /^x+$/, "ZeroDivisionError"]);
+  await expect(page.locator(".moves .remarked .ply")).toHaveText(["1", "3"]);
+  await slider.fill("0");
+  await expect(remarks(page)).toContainText("Nothing here.");
   await slider.fill("1");
   await expect(texts(page)).toHaveText([HOSTILE, "depth 1\ndepth 2"]);
   await expect(page.locator("img[onerror]")).toHaveCount(0);
@@ -85,6 +86,10 @@ test("a league's replay shows a bot's notes once its key is given", async ({ pag
   await button(page, "Continue").click();
   await expect(texts(page)).toHaveText(["mine"]);
   await button(page, "Next move (→)").click();
-  await expect(remarks(page)).toHaveText("No note or output here.");
+  await expect(page.getByRole("slider", { name: "Move" })).toHaveValue("2");
+  await expect(remarks(page)).toHaveText("Note on move 1mine");
   expect(page.url() + (await page.evaluate(() => JSON.stringify(localStorage)))).not.toContain(key);
+  await button(page, "Forget my key").click();
+  await expect(button(page, "Show my bot's notes")).toBeVisible();
+  await expect(remarks(page)).toBeHidden();
 });

@@ -9,7 +9,7 @@ const currentMove = (page) => page.locator("[aria-current=step]");
 test("a double click is one click", async ({ page, server }) => {
   await startGame(page, { Variant: "3×3", "Two at this screen": true });
   await button(page, "Resign").dblclick();
-  await expect(button(page, "Really resign?")).toBeVisible();
+  await expect(button(page, "Really resign for Player 1?")).toBeVisible();
   await expect(button(page, "Resign")).toBeVisible();
   expect((await server.get("games")).games).toEqual([]);
 
@@ -59,6 +59,16 @@ test("the editor paints the side to move, and undoes a Clear", async ({ page }) 
   await page.keyboard.press("Control+z");
   await expect(notation(page)).toHaveValue("X../.O./...;O");
   await expect(button(page, "Undo")).toBeDisabled();
+});
+
+test("the editor keeps a position in another variant for as long as it is legal", async ({ page }) => {
+  const position = `X......../${"........./".repeat(7)}.........;O;1`;
+  await page.goto(`/?view=editor&position=${position}`);
+  await page.getByLabel("Variant").selectOption("Ultimate, count");
+  await expect(page).toHaveURL(/ultimate-count/);
+  await expect(notation(page)).toHaveValue(position);
+  await page.getByLabel("Variant").selectOption("3×3");
+  await expect(notation(page)).toHaveValue(".../.../...;X");
 });
 
 test("a reload keeps a game that was opened from a file, and the file", async ({ page }) => {

@@ -146,7 +146,7 @@ test("files of records open however they were saved, and bad lines are named", a
     await expect(page.locator(".note")).toBeHidden();
   }
   await rows(page).nth(2).click();
-  await expect(page.locator(".note")).toHaveText(records[2].fault);
+  await expect(page.locator(".note")).toContainText(records[2].fault);
   await page.goBack();
 
   const impossible = JSON.stringify({

@@ -2,11 +2,16 @@
 
 import { GameBrowser, onReplayLink } from "/js/arena/game-browser.js";
 import { Board } from "/js/board/board.js";
-import { quickly, sleep } from "/js/lib/api.js";
+import { Feed } from "/js/data/feed.js";
+import { QUICK, api } from "/js/lib/api.js";
 import { byId, fill, h } from "/js/lib/dom.js";
 import { link, socketUrl } from "/js/lib/links.js";
 
-const REFRESH_MS = 1000;
+/** @typedef {{page: string, ended: boolean, count: number, games: import("/js/arena/unpack.js").PackedGames}} News */
+
+/** How long the arena holds each answer, unless the run ends. Its server then goes, so a hidden tab listens too. */
+const WAIT_MS = { shown: 1000, hidden: 8000 };
+const TABLES_MS = 1000;
 
 /** Further tables get a link but no board, so that watching takes little from the games. */
 const MAX_BOARDS = 8;
@@ -43,7 +48,7 @@ function addTable(room) {
     // Between two games the table is empty, and the last position is the better picture.
     if (update.type !== "update" || !update.players[1] || !update.players[2]) return;
     const [x, o] = [1, 2].map((seat) =>
-      h("bdi", { class: `side p${seat}`, title: update.players[seat].name }, update.players[seat].name),
+      h("bdi", { class: `p${seat}` }, update.players[seat].name),
     );
     fill(caption, x, h("span", { class: "visually-hidden" }, " against "), o);
     board.show(update);
@@ -57,6 +62,7 @@ function addTable(room) {
 function updateStandings(page) {
   const fetched = (/** @type {string} */ id) => /** @type {HTMLElement} */ (page.getElementById(id));
   byId("progress").replaceWith(fetched("progress"));
+  if (!fetched("ended").hidden) byId("ended").replaceWith(fetched("ended"));
   const sections = [...byId("sections").children];
   [...fetched("sections").children].forEach((fresh, index) => {
     const old = sections[index];
@@ -73,43 +79,60 @@ function updateStandings(page) {
   });
 }
 
-/** After the first games, the list changes only when the reader asks, so that a replay is not cut off. */
-async function loadLatestGames() {
-  const latest = await (await fetch("/arena/games", quickly())).json();
-  if (!latest.games.length) return;
-  byId("replays").hidden = false;
-  browser.show(latest);
-}
-
-async function refresh() {
-  const [page, list] = await Promise.all(["/arena", "/api/rooms"].map((path) => fetch(path, quickly())));
-  updateStandings(new DOMParser().parseFromString(await page.text(), "text/html"));
-  /** @type {{rooms: {room: string}[]}} */
-  const { rooms } = await list.json();
+/** @param {{rooms: {room: string}[]}} page */
+function showTables({ rooms }) {
   const names = rooms.map(({ room }) => room).sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
   for (const room of names) if (/^table-/.test(room) && !tables.has(room)) addTable(room);
-  if (byId("replays").hidden) await loadLatestGames();
 }
 
-/** @param {boolean} isAnswering */
-function showLink(isAnswering) {
-  const isComplete = byId("progress").dataset.complete === "true";
-  byId("ended").hidden = !isComplete;
-  byId("silent").hidden = isAnswering || isComplete;
-  byId("reload").hidden = !isAnswering || isComplete;
-  if (!isAnswering || isComplete) clearTables();
-  return isComplete;
+/** The `count` of the last news. */
+let known = 0;
+
+/** @param {News} news */
+function showNews({ page, ended, count, games }) {
+  // Another run has taken this address.
+  if (count < known) return location.reload();
+  updateStandings(new DOMParser().parseFromString(page, "text/html"));
+  known = count;
+  byId("replays").hidden = count === 0;
+  if (games.games.length) browser.add(games);
+  byId("partial").hidden = browser.count >= count;
+  if (!ended) return;
+  tableFeed.stop();
+  clearTables();
+  document.removeEventListener("visibilitychange", onVisibilityChange);
 }
+
+/** @param {string} trouble */
+function showSilence(trouble) {
+  byId("silent").hidden = !trouble;
+  if (trouble) clearTables();
+}
+
+// The news says when the arena is silent.
+const tableFeed = new Feed(showTables, { everyMs: TABLES_MS, onStatus: () => {}, onFailure: () => {} });
+const newsFeed = new Feed(showNews, {
+  everyMs: 0,
+  staysAwake: true,
+  isFinal: ({ ended }) => ended,
+  onStatus: (trouble, status) => (trouble || status !== "loading") && showSilence(trouble),
+  onFailure: (error) => showSilence(String(error)),
+});
+
+/** The first answer comes at once. */
+function followNews() {
+  let isFirst = true;
+  void newsFeed.follow(() => {
+    const wait = isFirst ? 0 : WAIT_MS[document.hidden ? "hidden" : "shown"];
+    isFirst = false;
+    return api("/arena/news", { after: known, wait_ms: wait }, { timeoutMs: wait + QUICK.timeoutMs });
+  });
+}
+
+const onVisibilityChange = () => (document.hidden ? clearTables() : followNews());
 
 byId("replays").append(browser.element);
-byId("reload").onclick = () => loadLatestGames().catch(() => showLink(false));
-onReplayLink(async (id) => {
-  if (!browser.open(id)) await loadLatestGames().catch(() => {});
-  byId("too-old").hidden = browser.open(id);
-});
-const tryRefresh = () =>
-  refresh().then(
-    () => true,
-    () => false,
-  );
-while (!showLink(await tryRefresh())) await sleep(REFRESH_MS);
+onReplayLink((id) => browser.open(id));
+document.addEventListener("visibilitychange", onVisibilityChange);
+followNews();
+void tableFeed.follow(() => api("rooms", {}, QUICK));

@@ -5,5 +5,5 @@ import { GameBrowser, onReplayLink } from "#js/arena/game-browser.js";
 
 const browser = new GameBrowser();
 byId("replays").append(browser.element);
-browser.show(JSON.parse(byId("games").textContent ?? ""));
+browser.add(JSON.parse(byId("games").textContent ?? ""));
 onReplayLink((id) => browser.open(id));

@@ -1,7 +1,7 @@
 // Turns a packed game back into positions. crates/arena/src/report/replays.rs describes the format.
 
 /** @import { Cell, Player, SmallBoard, Snapshot } from "#js/board/snapshot.js" */
-/** @import { Remarks } from "#js/lib/protocol.js" */
+/** @import { Remarks, Result } from "#js/lib/protocol.js" */
 
 /**
  * The first five numbers are places in the report's list of words. The id is the stem and the rest.
@@ -14,6 +14,18 @@
  */
 
 /** @typedef {{words: string[], games: PackedGame[]}} PackedGames */
+
+/**
+ * @typedef {Result & {id: string, winner: Player | 0, opening_plies: number, fault: string,
+ *   remarks: Remarks | null | undefined, packed: PackedGame, words: string[]}} GameSummary
+ */
+
+/** @type {(game: PackedGame, words: string[]) => GameSummary} All that a list needs of a game. */
+export function summarize(packed, words) {
+  const [[x, o, , reason, stem], rest, winner, opening_plies, , fault, , remarks] = packed;
+  const players = { 1: words[x], 2: words[o] };
+  return { id: words[stem] + rest, players, winner, reason: words[reason], opening_plies, fault, remarks, packed, words };
+}
 
 const DIGITS = "!#$%&()*+,-./0123456789:;=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_`abcdefghijklmnopqrstuvwxyz{|}~";
 const FINAL_DIGITS = 82;

@@ -1,7 +1,8 @@
 // The position editor.
 
 import { DEFAULT_SYMBOLS } from "../board/snapshot.js";
-import { api, latestOnly, server } from "../lib/api.js";
+import { get } from "../data/requests.js";
+import { latestOnly, server } from "../lib/api.js";
 import { fill, h, setTitle } from "../lib/dom.js";
 import { link, newRoomName, setAddress } from "../lib/links.js";
 import { copy } from "../ui/copy.js";
@@ -12,7 +13,7 @@ import { announce, messageOf, warning } from "../ui/notices.js";
 import { rulesButton } from "../ui/rules.js";
 import { BOARD_NAMES, describeCell } from "../ui/speech.js";
 import { stage } from "../ui/stage.js";
-import { VariantPicker } from "../ui/variant-picker.js";
+import { VariantPicker, switchVariant } from "../ui/variant-picker.js";
 import { Draft } from "./draft.js";
 
 /** @import { Cell, Snapshot } from "../board/snapshot.js" */
@@ -21,7 +22,7 @@ import { Draft } from "./draft.js";
 /** @type {import("../main.js").Screen} */
 export async function show(root, query) {
   setTitle("Position editor");
-  const editor = new Editor(await api("position", { variant: query.get("variant") }));
+  const editor = new Editor(await get("position", { variant: query.get("variant") }));
   fill(root, editor.element);
   await editor.load(query.get("position"));
 }
@@ -67,7 +68,7 @@ class Editor {
     this.#forced = select(forcedChoices(empty.variant));
     const picker = new VariantPicker(empty.variant);
     picker.element.onchange = () =>
-      picker.check() && location.assign(link({ view: "editor", variant: picker.value }));
+      picker.check() && switchVariant("editor", picker.value, { position: this.#draft.notation });
     this.#side.element.onchange = this.#forced.onchange = () => {
       this.#draft.side = this.#side.value;
       this.#draft.forced = this.#forced.value;
@@ -157,10 +158,10 @@ class Editor {
     this.#offer(null);
     setAddress({ view: "editor", ...asked });
     try {
-      const { valid, message } = await api("position/check", asked);
+      const { valid, message } = await get("position/check", asked);
       if (!valid) throw new Error(message);
       /** @type {Snapshot} */
-      const state = await api("position", asked);
+      const state = await get("position", asked);
       if (!isLatest()) return;
       // The server reads more forms of notation than the draft does.
       if (typed) draft.read(state.position);

@@ -2,39 +2,25 @@ import { h } from "../lib/dom.js";
 import { PLAYERS } from "../lib/protocol.js";
 import { dateText, endingText, standingText } from "../lib/format.js";
 import { variantName } from "../lib/variants.js";
-import { select } from "../ui/fields.js";
 import { badge } from "../ui/icons.js";
 
-/** @import { Attributes } from "../lib/dom.js" */
 /** @import { GameRecord } from "../lib/protocol.js" */
-
-/** @param {string | null} [chosen] */
-export const resultSelect = (chosen) =>
-  select(
-    [
-      ["", "Any"],
-      ["win", "Won"],
-      ["draw", "Drawn"],
-      ["loss", "Lost"],
-    ],
-    chosen,
-  );
 
 /** A list of games that grows by pages. Each row opens its game. */
 export class GameTable {
   #body = h("tbody");
   #more = h("button", { hidden: true }, "Show more");
-  #opener;
+  #linkTo;
 
-  /** @param {(record: GameRecord) => Attributes} opener The attributes of the link to a game. */
-  constructor(opener) {
-    this.#opener = opener;
+  /** @param {(record: GameRecord) => string} linkTo */
+  constructor(linkTo) {
+    this.#linkTo = linkTo;
     const columns = [
       ["Players"],
       ["Result"],
       ["Variant", "wide-only"],
       ["Moves", "number"],
-      ["Room", "wide-only"],
+      ["Where", "wide-only"],
       ["Played", "wide-only"],
     ];
     const head = h(
@@ -81,7 +67,7 @@ export class GameTable {
     return h(
       "tr",
       {},
-      h("td", { class: "who" }, h("a", this.#opener(record), sides)),
+      h("td", { class: "who" }, h("a", { href: this.#linkTo(record) }, sides)),
       h(
         "td",
         { class: "result" },
@@ -91,7 +77,7 @@ export class GameTable {
       ),
       h("td", { class: "wide-only" }, variantName(record.variant)),
       h("td", { class: "number" }, record.moves.length),
-      h("td", { class: "wide-only muted room" }, record.room),
+      h("td", { class: "wide-only muted room" }, record.league ? `League ${record.league}` : record.room),
       h("td", { class: "wide-only muted" }, dateText(record.started_at)),
     );
   }

@@ -1,7 +1,9 @@
 // Ratings by variant.
 
-import { api, latestOnly, server } from "../lib/api.js";
-import { fill, h, setTitle, svg } from "../lib/dom.js";
+import { Feed } from "../data/feed.js";
+import { read } from "../data/requests.js";
+import { server } from "../lib/api.js";
+import { fill, h, refill, setTitle, svg } from "../lib/dom.js";
 import { link, setAddress } from "../lib/links.js";
 import { variantName } from "../lib/variants.js";
 import { emptyState, messageOf, retryButton } from "../ui/notices.js";
@@ -14,6 +16,8 @@ import { noStore } from "./no-store.js";
  *   rating: number, rating_low: number, rating_high: number}} Standing
  */
 
+const REFRESH_MS = 10_000;
+
 const RATED = "A game is rated when two bots with different names play it in a room, from the empty board.";
 
 /** @type {(rating: number) => string} */
@@ -25,20 +29,25 @@ export async function show(root, query) {
   setTitle("Ratings");
   const picker = new VariantPicker(query.get("variant"));
   const results = h("div", { class: "stack" });
-  const begin = latestOnly();
+  /** @type {Feed<{variant: string, players: Standing[], groups: string[][], next: string | null}>} */
+  const feed = new Feed(
+    (page) => {
+      pager.show(page);
+      refill(results, page, () => [...leaderboard(page.players, page.groups, page.variant), pager.element]);
+    },
+    {
+      everyMs: REFRESH_MS,
+      onFailure: (error) =>
+        refill(results, messageOf(error), () =>
+          emptyState("The ratings cannot be shown", messageOf(error), retryButton(load)),
+        ),
+    },
+  );
   const load = async () => {
     if (!picker.check()) return;
     const variant = picker.value;
-    const isLatest = begin();
     setAddress({ view: "leaderboard", variant });
-    const found = await api("leaderboard", { variant, after: pager.after || null, limit: PAGE_ROWS }).then(
-      (page) => {
-        if (isLatest()) pager.show(page);
-        return [...leaderboard(page.players, page.groups, variant), pager.element];
-      },
-      (error) => emptyState("The ratings cannot be shown", messageOf(error), retryButton(load)),
-    );
-    if (isLatest()) fill(results, found);
+    await feed.follow(() => read("leaderboard", { variant, after: pager.after || null, limit: PAGE_ROWS }));
   };
   const pager = new Pager(load);
   picker.element.onchange = () => {
@@ -89,7 +98,7 @@ function standings(players, variant) {
         h(
           "td",
           { class: "who" },
-          h("a", { href: link({ view: "games", player: name, variant }), title: name }, h("bdi", {}, name)),
+          h("a", { href: link({ view: "games", player: name, variant }) }, h("bdi", {}, name)),
         ),
         h(
           "td",
@@ -99,7 +108,7 @@ function standings(players, variant) {
         ),
         h(
           "td",
-          { class: "wide-only interval" },
+          { class: "interval" },
           svg(
             "svg",
             { "aria-hidden": "true" },
@@ -125,7 +134,7 @@ function standings(players, variant) {
     h("th", {}, "#"),
     h("th", {}, "Player"),
     h("th", { class: "number" }, "Rating"),
-    h("th", { class: "wide-only" }, "Interval"),
+    h("th", { class: "axis" }, "Interval"),
     counts,
   );
   return h(

@@ -1,6 +1,6 @@
 // Files of records, in and out. The server reads them, as the commands do, and keeps nothing.
 
-import { api } from "../lib/api.js";
+import { get } from "../data/requests.js";
 
 /** @import { GameRecord } from "../lib/protocol.js" */
 
@@ -30,7 +30,8 @@ export async function readRecords(file) {
   if ((await file.slice(0, SQLITE_MAGIC.length).text()) === SQLITE_MAGIC)
     throw new Error(`${file.name} is a database. To browse its games, start uttt serve with it as --db.`);
   if (file.size > MAX_FILE_MB * 2 ** 20) throw new Error(`${file.name} is over ${MAX_FILE_MB} MB. Split it by lines.`);
-  const request = { method: "POST", body: file, signal: AbortSignal.timeout(TIMEOUT_MS) };
-  const { games, problems } = await api("records", {}, request);
+  // A file that changes while it is sent fails as a dead link does, and would be sent again for ever.
+  const body = await file.arrayBuffer();
+  const { games, problems } = await get("records", {}, { method: "POST", body, timeoutMs: TIMEOUT_MS });
   return { records: games, problems };
 }

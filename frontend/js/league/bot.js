@@ -1,19 +1,34 @@
 // One bot in a league: its rating over time, whom it has met, and why it lost.
 
+import { Feed } from "../data/feed.js";
+import { read } from "../data/requests.js";
+import { QUICK, hasCode } from "../lib/api.js";
 import { fill, h, refill, setTitle } from "../lib/dom.js";
 import { dateText, pluralize } from "../lib/format.js";
 import { link } from "../lib/links.js";
-import { emptyState, warning } from "../ui/notices.js";
-import { follow } from "./follow.js";
-import { intervalText, isLevel, leagueLink, leaguePath, ratingText } from "./model.js";
-import { read } from "./pass.js";
+import { emptyState, failure, warning } from "../ui/notices.js";
+import { findLeague } from "./directory.js";
+import { forgetKeyButton } from "./member-key.js";
+import {
+  REFRESH_MS,
+  hasEnded,
+  intervalText,
+  isLevel,
+  leagueLink,
+  leaguePath,
+  ratingText,
+  resultsText,
+  termsText,
+} from "./model.js";
 import { ratingChart } from "./rating-chart.js";
 import { presence } from "./standings.js";
 
 /** @import { Child } from "../lib/dom.js" */
 /** @import { League, Loss, Profile, Standing } from "./model.js" */
 
-const MAX_OPPONENTS = 30;
+const MAX_OPPONENTS = 60;
+/** A night of changes makes dozens. */
+const VERSIONS_AT_FIRST = 5;
 
 const CAUSES = new Map([
   ["line", "made a line"],
@@ -24,9 +39,9 @@ const CAUSES = new Map([
 /** @type {(title: string, ...children: Child[]) => HTMLElement} */
 const section = (title, ...children) => h("section", { class: "stack" }, h("h2", {}, title), children);
 
-/** @type {(titles: string[], rows: Child[][]) => HTMLElement} */
-function figures(titles, rows) {
-  const style = (/** @type {number} */ column) => (column ? "number" : "name");
+/** @type {(titles: string[], rows: Child[][], wideOnly?: number[]) => HTMLElement} A phone lacks the columns of `wideOnly`. */
+function figures(titles, rows, wideOnly = []) {
+  const style = (/** @type {number} */ column) => `${column ? "number" : "name"}${wideOnly.includes(column) ? " wide-only" : ""}`;
   const head = h(
     "tr",
     {},
@@ -61,17 +76,22 @@ function lossList(losses) {
         ),
         h("p", { class: "muted small" }, `As version ${version} · ${dateText(at)}`),
       ),
-      h("a", { class: "button", href: link({ game: id }) }, "Replay"),
+      h("a", { class: "button compact", href: link({ game: id }) }, "Replay"),
     );
   return h("ul", { class: "card flush losses" }, losses.map(item));
 }
 
+/** @type {(league: string, line: Standing, opponent?: string) => string} All games of one version. */
+const gamesLink = (league, { name, version }, opponent) =>
+  link({ view: "games", league, player: name, version, opponent, empty: 1 });
+
 /** @type {(league: string, bot: Profile) => HTMLElement} */
-function headToHead(league, { name, version, opponents }) {
+function headToHead(league, bot) {
+  const { version, opponents } = bot;
   const rows = opponents.slice(0, MAX_OPPONENTS).map(({ name: opponent, wins, draws, losses }) => {
     const label = h("bdi", {}, opponent);
     const score = Math.round((100 * (wins + draws / 2)) / (wins + draws + losses));
-    const games = h("a", { href: link({ view: "games", league, player: name, opponent }) }, `${score}%`);
+    const games = h("a", { href: gamesLink(league, bot, opponent) }, `${score}%`);
     return [isLevel(opponent) ? label : h("a", { href: leagueLink(league, opponent) }, label), wins, draws, losses, games];
   });
   return section(`Head to head, as version ${version}`, figures(["Opponent", "W", "D", "L", "Score"], rows));
@@ -82,23 +102,35 @@ function playedText({ first_played: first, last_played: last }) {
   return [...new Set([first, last].map((at) => dateText(at ?? undefined)))].join(" to ");
 }
 
-/** @param {Profile} bot */
-function versionTable({ versions }) {
+/** @type {(league: string, versions: Standing[]) => HTMLElement} */
+function versionTable(league, versions) {
   const rows = versions.map((line) => [
-    h("div", {}, h("bdi", {}, line.version), h("span", { class: "muted small detail" }, playedText(line))),
+    h(
+      "div",
+      {},
+      h("a", { href: gamesLink(league, line) }, h("bdi", {}, line.version)),
+      " ",
+      line.provisional && h("span", { class: "tag" }, "provisional"),
+      " ",
+      h("span", { class: "muted detail" }, playedText(line)),
+    ),
     h("strong", {}, ratingText(line.rating)),
-    intervalText(line),
-    line.games,
+    line.provisional ? "" : intervalText(line),
+    line.wins,
+    line.draws,
+    line.losses,
+    line.faults,
   ]);
-  return section("Versions, latest first", figures(["Version", "Elo", "Interval", "Games"], rows));
+  return figures(["Version", "Elo", "Interval", "W", "D", "L", "Faults"], rows, [2, 6]);
 }
 
 /** @param {Profile} bot */
 function summary(bot) {
-  const { version, rating, games, wins, draws, losses, faults } = bot;
+  const { version, rank, rating, games, faults } = bot;
   if (!games) return version ? `Version ${version} has not finished a game yet` : "It has not played yet";
   const rated = rating === null ? "provisional" : `${ratingText(rating)} (${intervalText(bot)})`;
-  return `Version ${version} · ${rated} · ${wins} won, ${draws} drawn, ${losses} lost · ${pluralize(faults, "fault")}`;
+  const facts = [rank && `Rank ${rank}`, `Version ${version}`, rated, resultsText(bot), pluralize(faults, "fault")];
+  return facts.filter(Boolean).join(" · ");
 }
 
 /** @param {Profile} bot */
@@ -114,20 +146,33 @@ function remarks({ newer_version: newer, rated_since: since, notes_dropped: drop
 export async function show(root, query) {
   const name = query.get("bot") ?? "";
   setTitle(name);
-  /** @type {League} */
-  const league = await read(leaguePath(query.get("league") ?? ""), { limit: 1 });
-  const [heading, resting, chart, faults, losses, opponents, versions] = Array.from({ length: 7 }, () =>
+  const { name: leagueName } = (await findLeague(root, query)) ?? {};
+  if (!leagueName) return;
+  const [heading, notices, chart, faults, losses, opponents, versions] = Array.from({ length: 7 }, () =>
     h("div", { class: "slot" }),
   );
-  await follow(leaguePath(league.name, "/player"), { name }, (/** @type {Profile} */ bot) => {
-    refill(heading, [bot.connected, summary(bot)], () => [
+  const allVersions = h("button", { class: "compact quiet" }, "Show all versions");
+  let versionsShown = VERSIONS_AT_FIRST;
+
+  /** @param {[League, Profile]} answers */
+  const showBot = ([league, bot]) => {
+    refill(heading, [bot.connected, summary(bot), termsText(league)], () => [
       h("h1", {}, presence(bot.connected), h("bdi", {}, bot.name)),
-      h("p", { class: "muted" }, summary(bot)),
+      h("p", {}, summary(bot)),
+      h("p", { class: "muted small" }, "League ", h("a", { href: leagueLink(league.name) }, league.name), ` · ${termsText(league)}`),
     ]);
-    refill(resting, [bot.resting, remarks(bot)], () => [
-      bot.resting && warning(h("p", {}, bot.resting)),
-      ...remarks(bot).map((remark) => h("p", { class: "muted" }, remark)),
+    const ending = hasEnded(league) && `This league has ended${league.final ? ", and these results are final" : ""}.`;
+    refill(notices, [ending, bot.resting, remarks(bot)], () => [
+      ending ? h("p", { class: "note even" }, ending) : bot.resting && warning(h("p", {}, bot.resting)),
+      ...remarks(bot).map((remark) => h("p", { class: "muted small" }, remark)),
     ]);
+    const listed = bot.versions.slice(0, versionsShown);
+    refill(versions, listed, () => listed.length > 0 && section("Versions, latest first", versionTable(league.name, listed), allVersions));
+    allVersions.hidden = listed.length === bot.versions.length;
+    allVersions.onclick = () => {
+      versionsShown = Infinity;
+      showBot([league, bot]);
+    };
     refill(chart, bot.history, () =>
       bot.history.length
         ? section("Rating", h("div", { class: "card" }, ratingChart(bot.history, league.levels)))
@@ -137,15 +182,18 @@ export async function show(root, query) {
       games.length > 0 && section(title, lossList(games));
     refill(faults, bot.latest_faults, () => list("Latest faults", bot.latest_faults));
     refill(losses, bot.latest_losses, () => list("Latest losses", bot.latest_losses));
-    refill(opponents, bot.opponents, () => bot.opponents.length > 0 && headToHead(league.name, bot));
-    refill(versions, bot.versions, () => bot.versions.length > 0 && versionTable(bot));
-  });
-  const back = h("a", { class: "button", href: leagueLink(league.name) }, "Standings");
-  const columns = h(
-    "div",
-    { class: "columns" },
-    h("div", { class: "stack" }, faults, losses),
-    h("div", { class: "stack" }, versions, opponents),
-  );
-  fill(root, h("div", { class: "page stack" }, h("div", { class: "row spread" }, heading, back), resting, chart, columns));
+    refill(opponents, [bot.version, bot.opponents], () => bot.opponents.length > 0 && headToHead(league.name, bot));
+  };
+  const back = h("a", { class: "button compact", href: leagueLink(leagueName) }, "Standings");
+  try {
+    await new Feed(showBot, { everyMs: REFRESH_MS, isFinal: ([league]) => league.final }).follow(() =>
+      Promise.all([read(leaguePath(leagueName), { limit: 1 }, QUICK), read(leaguePath(leagueName, "/player"), { name }, QUICK)]),
+    );
+  } catch (error) {
+    if (!hasCode(error, "not_found")) throw error;
+    return fill(root, failure("There is no such bot", error, back));
+  }
+  const head = h("div", { class: "row spread" }, heading, h("div", { class: "row" }, forgetKeyButton(), back));
+  const columns = h("div", { class: "columns" }, h("div", { class: "stack" }, faults, losses), h("div", { class: "stack" }, opponents));
+  fill(root, h("div", { class: "page stack bot" }, head, notices, versions, chart, columns));
 }

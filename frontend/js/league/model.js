@@ -1,6 +1,6 @@
 // The shapes of the league routes' answers, and the words for their figures.
 
-import { dateText, timeControlText } from "../lib/format.js";
+import { bidiIsolate, dateText, timeControlText } from "../lib/format.js";
 import { link } from "../lib/links.js";
 import { variantName } from "../lib/variants.js";
 
@@ -33,6 +33,9 @@ import { variantName } from "../lib/variants.js";
  *   latest_faults: Loss[], notes_dropped: number}} Profile
  */
 
+/** How often standings are asked for. */
+export const REFRESH_MS = 3000;
+
 /** @type {(name: string, rest?: string) => string} */
 export const leaguePath = (name, rest = "") => `leagues/${encodeURIComponent(name)}${rest}`;
 
@@ -51,8 +54,17 @@ export function intervalText({ games, rating_low: low, rating_high: high }) {
 /** @type {(name: string) => boolean} */
 export const isLevel = (name) => /^level:\d$/.test(name);
 
+/** @type {(league: League) => boolean} */
+export const hasEnded = ({ final, waiting }) => final || Boolean(waiting);
+
+/** @type {(league: League) => string} */
+export const titleOf = ({ final, name }) => `${final ? "Final standings of" : "League"} ${bidiIsolate(name)}`;
+
+/** @type {(line: {wins: number, draws: number, losses: number}) => string} */
+export const resultsText = ({ wins, draws, losses }) => `${wins} won, ${draws} drawn, ${losses} lost`;
+
 /** @param {League} league */
 export function termsText(league) {
-  const end = league.ends && `${league.final || league.waiting ? "ended" : "ends"} ${dateText(league.ends)}`;
+  const end = league.ends && `${hasEnded(league) ? "ended" : "ends"} ${dateText(league.ends)}`;
   return [variantName(league.variant), timeControlText(league), end].filter(Boolean).join(" · ");
 }

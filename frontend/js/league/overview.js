@@ -1,94 +1,81 @@
 // A league: its standings, and how to join it.
 
-import { server } from "../lib/api.js";
+import { Feed } from "../data/feed.js";
+import { askForPass } from "../data/pass.js";
+import { read } from "../data/requests.js";
+import { QUICK } from "../lib/api.js";
 import { fill, h, refill, setTitle } from "../lib/dom.js";
 import { pluralize } from "../lib/format.js";
 import { link } from "../lib/links.js";
-import { noStore } from "../games/no-store.js";
-import { field, select } from "../ui/fields.js";
-import { tabStore } from "../lib/storage.js";
+import { select } from "../ui/fields.js";
 import { emptyState, warning } from "../ui/notices.js";
 import { PAGE_ROWS, Pager } from "../ui/pager.js";
-import { follow } from "./follow.js";
+import { findLeague } from "./directory.js";
 import { joinCard } from "./join.js";
-import { leagueLink, leaguePath, termsText } from "./model.js";
-import { askForPass, memberKey, read } from "./pass.js";
+import { forgetKeyButton } from "./member-key.js";
+import { REFRESH_MS, hasEnded, leagueLink, leaguePath, termsText, titleOf } from "./model.js";
 import { StandingsTable } from "./standings.js";
 
-/** @import { League, Settings } from "./model.js" */
+/** @import { League } from "./model.js" */
 
-/**
- * The league that the address names, or else the first running one that has members, or else the reader's own.
- * @type {(leagues: Settings[], query: URLSearchParams) => string}
- */
-function chosen(leagues, query) {
-  const isRunning = (/** @type {Settings} */ { name, ends }) =>
-    name !== "open" && !(Date.parse(ends ?? "") < Date.now());
-  const own = memberKey() && leagues.find((league) => !league.public);
-  return query.get("league") || (leagues.find(isRunning) || own || { name: "open" }).name;
-}
-
-/**
- * The leagues that this reader may see. One who sees only `open` is asked once for a key to another.
- * @type {(query: URLSearchParams) => Promise<{leagues: Settings[], hidden: number}>}
- */
-async function listLeagues(query) {
-  for (let wasWrong = false; ; wasWrong = true) {
-    const list = await read("leagues");
-    if (!list.hidden || list.leagues.length > 1 || query.get("league") || tabStore.get("keyless")) return list;
-    if (!(await askForPass(wasWrong))) tabStore.set("keyless", true);
-  }
-}
+/** More lines than this do not fit a screen, and get a search. */
+const SCREENFUL = 12;
 
 /** @type {import("../main.js").Screen} */
 export async function show(root, query) {
   setTitle("League");
-  if (!server.store) return fill(root, h("div", { class: "page" }, noStore()));
-  const named = query.get("league");
-  // If it is private, this asks for the key that the list needs too.
-  if (named) await read(leaguePath(named), { limit: 1 });
-  const { leagues, hidden } = await listLeagues(query);
-  const name = chosen(leagues, query);
+  const found = await findLeague(root, query);
+  if (!found) return;
+  const { name, leagues, hidden } = found;
   const picker = select(
     leagues.map((league) => [league.name, league.name]),
     name,
   );
   picker.ariaLabel = "League";
+  picker.className = "compact";
   picker.onchange = () => location.assign(leagueLink(picker.value));
   const heading = h("div");
   const results = h("div", { class: "stack" });
   const join = h("div", { class: "slot" });
   const table = new StandingsTable();
-  const search = h("input", { type: "search", autocomplete: "off" });
-  const finder = field("Find a bot", search);
+  const search = h("input", {
+    type: "search",
+    class: "finder",
+    autocomplete: "off",
+    placeholder: "Find a bot",
+    "aria-label": "Find a bot",
+  });
   const waiting = h("div", { class: "slot" });
-  const wanted = { limit: PAGE_ROWS, after: 0, search: "" };
+  const nobody = h("p", { class: "muted" }, "No bot has that in its name.");
+
+  /** @param {League} league */
+  const showLeague = (league) => {
+    const { total, online, players, void_games: voided } = league;
+    const isOver = hasEnded(league);
+    const counts = `${pluralize(total, "bot")}${isOver ? "" : `, ${online} online`}`;
+    const summary = [termsText(league), counts, voided && pluralize(voided, "void game")].filter(Boolean).join(" · ");
+    refill(heading, [summary, league.final], () => [h("h1", {}, titleOf(league)), h("p", { class: "muted" }, summary)]);
+    refill(waiting, league.waiting, () => league.waiting && warning(`These standings are not final: ${league.waiting}.`));
+    refill(join, isOver, () => !isOver && joinCard(league.name));
+    const empty = isOver
+      ? emptyState("Nobody played in this league", "It has ended.")
+      : emptyState("Nobody is in this league yet", "A bot gets its first game as soon as it joins.");
+    refill(results, total > 0 || empty.textContent, () =>
+      total ? [table.element, nobody, pager.element, h("p", { class: "muted small" }, scaleNote(league))] : empty,
+    );
+    table.show(league, players);
+    pager.show(league);
+    nobody.hidden = players.length > 0;
+    search.hidden = total <= SCREENFUL;
+  };
+  const feed = new Feed(showLeague, { everyMs: REFRESH_MS, isFinal: (league) => league.final });
+  /** @returns {Promise<void>} */
   const load = () => {
-    Object.assign(wanted, { after: pager.after, search: search.value.trim() });
-    return refresh();
+    const wanted = { limit: PAGE_ROWS, after: pager.after, search: search.value.trim() };
+    return feed.follow(() => read(leaguePath(name), wanted, QUICK));
   };
   const pager = new Pager(load);
-
-  const refresh = await follow(leaguePath(name), wanted, (/** @type {League} */ league) => {
-    const { total, online, void_games: voided } = league;
-    const hasEnded = league.final || Boolean(league.waiting);
-    const counts = `${pluralize(total, "bot")}${hasEnded ? "" : `, ${online} online`}`;
-    const summary = [termsText(league), counts, voided && pluralize(voided, "void game")].filter(Boolean).join(" · ");
-    refill(heading, [summary, league.final], () => [
-      h("h1", {}, league.final ? "Final standings of " : "League ", h("bdi", {}, league.name)),
-      h("p", { class: "muted" }, summary),
-    ]);
-    refill(waiting, league.waiting, () => league.waiting && warning(`These standings are not final: ${league.waiting}.`));
-    refill(join, hasEnded, () => !hasEnded && joinCard(league.name));
-    refill(results, total > 0, () =>
-      total
-        ? [finder, table.element, pager.element, h("p", { class: "muted small" }, scaleNote(league))]
-        : emptyState("Nobody is in this league yet", "A bot gets its first game as soon as it joins."),
-    );
-    table.show(league, league.players);
-    pager.show(league);
-    finder.hidden = total <= PAGE_ROWS;
-  });
+  await load();
   search.oninput = () => {
     pager.after = 0;
     void load();
@@ -97,20 +84,22 @@ export async function show(root, query) {
   const rooms = h(
     "p",
     { class: "muted small" },
-    "Games outside leagues are on the ",
-    h("a", { href: link({ view: "leaderboard" }) }, "leaderboard"),
+    "Games outside leagues count towards the ",
+    h("a", { href: link({ view: "leaderboard" }) }, "other ratings"),
     ".",
   );
   const enterKey = async () => (await askForPass(false)) && location.assign(link({ view: "league" }));
   const tools = h(
     "div",
     { class: "row" },
+    search,
     leagues.length > 1 && picker,
-    hidden > 0 && h("button", { onclick: enterKey }, "Enter a key"),
-    h("a", { class: "button", href: link({ view: "games", league: name }) }, "Games"),
-    h("a", { class: "button", href: link({ league: name, view: "projector" }) }, "Projector"),
+    forgetKeyButton() || (hidden > 0 && h("button", { class: "compact", onclick: enterKey }, "Enter a key")),
+    h("a", { class: "button compact", href: link({ view: "games", league: name }) }, "Games"),
+    h("a", { class: "button compact", href: link({ league: name, view: "projector" }) }, "Projector"),
   );
-  fill(root, h("div", { class: "page stack" }, h("div", { class: "row spread" }, heading, tools), waiting, results, join, rooms));
+  const head = h("div", { class: "row spread" }, heading, tools);
+  fill(root, h("div", { class: "page wide stack" }, head, waiting, results, join, rooms));
 }
 
 /** @param {League} league */

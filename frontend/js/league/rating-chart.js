@@ -10,8 +10,10 @@ import { intervalText, ratingText } from "./model.js";
 
 /** The chart reaches this far beyond the ratings; the first, wide intervals are cut off. */
 const MARGIN = 150;
-/** A label needs this share of the width. */
-const LABEL_SHARE = 0.08;
+/** A version is labelled only where the label fits: on the chart of a phone, or on the narrowest of any other screen. */
+const LABEL_CHARS = 12;
+const LETTER_PX = 8.5;
+const CHART_PX = { phone: 290, other: 570 };
 
 /**
  * The stretches of points that one version played.
@@ -59,14 +61,17 @@ export function ratingChart(history, levels) {
   const marks = versions.flatMap(({ start, end }) => {
     const left = `${x(start)}%`;
     const width = x(end.games) - x(start);
-    const hasRoom = width >= 100 * LABEL_SHARE;
+    // A long version keeps its start, as a commit's hash does. The point's title and the table have all of it.
+    const label = `version ${[...end.version].slice(0, LABEL_CHARS).join("")}`;
+    const fits = (/** @type {number} */ chart) => (width / 100) * chart >= label.length * LETTER_PX;
+    const style = fits(CHART_PX.phone) ? "version" : "version wide-only";
     const title = `Version ${end.version}, until ${dateText(end.at)}: ${ratingText(end.rating)} (${intervalText(end)})`;
     return [
       svg("line", { class: "version", x1: left, x2: left, y1: 0, y2: "100%" }),
       svg(
         "svg",
         { x: left, width: `${width}%` },
-        hasRoom && svg("text", { class: "version", x: 6, y: "1.1em" }, `version ${end.version}`),
+        fits(CHART_PX.other) && svg("text", { class: style, x: 6, y: "1.1em" }, label),
       ),
       svg("circle", { cx: `${x(end.games)}%`, cy: `${y(end.rating)}%`, r: 4 }, svg("title", {}, title)),
     ];

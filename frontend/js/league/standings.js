@@ -1,7 +1,8 @@
 // A league's table, which changes in place so that focus and selection survive.
 
 import { h, refill, svg } from "../lib/dom.js";
-import { intervalText, leagueLink, ratingText } from "./model.js";
+import { pluralize } from "../lib/format.js";
+import { intervalText, leagueLink, ratingText, resultsText } from "./model.js";
 
 /** @import { League, Standing } from "./model.js" */
 
@@ -18,21 +19,21 @@ export const presence = (connected) =>
   });
 
 export class StandingsTable {
-  #axis = h("th", { class: "wide-only axis" });
+  #axis = h("th", { class: "axis" });
   #body = h("tbody");
   /** @type {Map<string, {row: HTMLElement, link: HTMLElement, cells: HTMLElement[]}>} */
   #rows = new Map();
 
   constructor() {
-    const counts = ["Wins", "Draws", "Losses", "Faults"].map((title) =>
-      h("th", { class: "number", "aria-label": title }, title[0], h("span", { class: "wide-only" }, title.slice(1))),
+    const counts = ["Won", "Drawn", "Lost", "Faults"].map((title) =>
+      h("th", { class: "number count wide-only" }, title),
     );
     const head = h(
       "tr",
       {},
       h("th", {}, "#"),
       h("th", {}, "Bot"),
-      h("th", { class: "number" }, "Rating"),
+      h("th", { class: "rating" }, "Rating"),
       this.#axis,
       counts,
     );
@@ -42,7 +43,8 @@ export class StandingsTable {
 
   /** @type {(league: League, players: Standing[]) => void} */
   show(league, players) {
-    const ratings = players.flatMap(({ rating }) => rating ?? []);
+    // Every page that is at hand has the one scale.
+    const ratings = league.players.flatMap(({ rating }) => rating ?? []);
     const lowest = Math.floor(Math.min(...ratings, 920) / 100) * 100 - MARGIN;
     const highest = Math.ceil(Math.max(...ratings, 920) / 100) * 100 + MARGIN;
     const at = (/** @type {number} */ rating) =>
@@ -65,13 +67,21 @@ export class StandingsTable {
       const [rank, result, interval, ...counts] = cells;
       refill(rank, player.rank, () => player.rank ?? "");
       const detail = [version && `version ${version}`, newer && `trying ${newer}`];
-      refill(link, [player.connected, detail], () => [
+      const record = player.games ? `${resultsText(player)}${player.faults ? `, ${pluralize(player.faults, "fault")}` : ""}` : "";
+      refill(link, [player.connected, detail, record], () => [
         presence(player.connected),
-        h("bdi", {}, name),
-        h("span", { class: "muted small detail" }, detail.filter(Boolean).join(" · ") || "has not played"),
+        h(
+          "span",
+          {},
+          h("bdi", {}, name),
+          " ",
+          h("span", { class: "muted detail" }, detail.filter(Boolean).join(" · ") || "has not played"),
+          h("span", { class: "muted detail narrow-only" }, record),
+        ),
       ]);
       refill(result, [rating, intervalText(player)], () => [
         h("strong", {}, ratingText(rating)),
+        " ",
         h("span", { class: "muted small" }, intervalText(player)),
       ]);
       refill(interval, [rating, low, high, lowest, highest], () =>
@@ -101,8 +111,8 @@ export class StandingsTable {
   #row(league, name) {
     const known = this.#rows.get(name);
     if (known) return known;
-    const link = h("a", { href: leagueLink(league, name), title: name });
-    const styles = ["rank muted", "number result", "wide-only interval", "number", "number", "number", "number"];
+    const link = h("a", { href: leagueLink(league, name) });
+    const styles = ["rank muted", "rating", "interval", ...Array(4).fill("number count wide-only")];
     const cells = styles.map((style) => h("td", { class: style }));
     const made = { row: h("tr", {}, cells[0], h("td", { class: "who" }, link), cells.slice(1)), link, cells };
     this.#rows.set(name, made);

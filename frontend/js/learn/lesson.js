@@ -1,6 +1,7 @@
 // A lesson in the rules of Ultimate, played on the board.
 
-import { api, latestOnly } from "../lib/api.js";
+import { get } from "../data/requests.js";
+import { latestOnly } from "../lib/api.js";
 import { fill, h, setTitle } from "../lib/dom.js";
 import { link, setAddress } from "../lib/links.js";
 import { LiveBoard } from "../ui/live-board.js";
@@ -18,7 +19,7 @@ const MISS_MS = 1200;
 export async function show(root, query) {
   setTitle("Learn");
   stopOfferingLesson();
-  const starts = await Promise.all(STEPS.map(({ start }) => api("position", start)));
+  const starts = await Promise.all(STEPS.map(({ start }) => get("position", start)));
   const lesson = new Lesson(starts, new URLSearchParams(query.get("back") ?? "").get("play"));
   fill(root, lesson.element);
   const index = Number(query.get("step")) - 1;
@@ -78,7 +79,7 @@ class Lesson {
     const { isDone, onDone, onMiss } = STEPS[this.#index];
     const start = this.#starts[this.#index];
     /** @type {Snapshot | void} */
-    const after = await api("position", { position: start.position, moves: String(cell) }).catch((error) =>
+    const after = await get("position", { position: start.position, moves: String(cell) }).catch((error) =>
       toast(messageOf(error)),
     );
     if (!after || !isLatest()) return;

@@ -1,7 +1,9 @@
 // The puzzles. Each comes with its proven line, and the engine refutes any other move.
 
 import { DEFAULT_SYMBOLS, samePair } from "../board/snapshot.js";
-import { ApiError, api, latestOnly, sleep } from "../lib/api.js";
+import { Feed } from "../data/feed.js";
+import { get, search } from "../data/requests.js";
+import { ApiError, latestOnly, sleep } from "../lib/api.js";
 import { fill, h, setTitle } from "../lib/dom.js";
 import { pluralize } from "../lib/format.js";
 import { fullLink, link, movesText } from "../lib/links.js";
@@ -14,7 +16,6 @@ import { failure, messageOf, toast } from "../ui/notices.js";
 import { rulesButton } from "../ui/rules.js";
 import { whereToPlay } from "../ui/speech.js";
 import { stage } from "../ui/stage.js";
-import { apiWithToken, ensureToken } from "../ui/token.js";
 import { LONGEST, firstUnsolved, lengthOf, markSolved, solvedIds } from "./progress.js";
 
 /** @import { Cell, Snapshot } from "../board/snapshot.js" */
@@ -33,30 +34,27 @@ const HARDEST_GRADE = 9;
 /** @type {import("../main.js").Screen} */
 export async function show(root, query) {
   /** @type {{puzzles: ListedPuzzle[]}} */
-  const { puzzles } = await api("puzzles");
+  const { puzzles } = await get("puzzles");
   const lastId = browserStore.get("puzzle");
   const last = puzzles.findIndex(({ id }) => id === lastId);
   const id = query.get("puzzle") || firstUnsolved(puzzles, Math.max(0, last)).id;
   try {
     /** @type {Puzzle} */
-    const puzzle = await api(`puzzles/${encodeURIComponent(id)}`);
+    const puzzle = await get(`puzzles/${encodeURIComponent(id)}`);
     history.replaceState(null, "", link({ puzzle: puzzle.id }));
     browserStore.set("puzzle", puzzle.id);
     const screen = new PuzzleScreen(puzzle, puzzles);
     fill(root, screen.element);
     screen.ask();
   } catch (error) {
-    if (!(error instanceof ApiError) || error.isPassing) throw error;
+    if (!(error instanceof ApiError)) throw error;
     const others = h("a", { class: "button primary", href: link({ view: "puzzles" }) }, "See the puzzles");
     fill(root, failure("This puzzle cannot be shown", error, others));
   }
 }
 
-/** @type {(after: Snapshot, analysis: Analysis | null) => string} */
-function refutation({ winner, current_turn: defender }, analysis) {
-  if (winner !== null) return "It ends the game in a draw.";
-  if (!analysis?.move) return "There is a defence to it.";
-  const { move, outcome, plies } = analysis;
+/** @type {(after: Snapshot, analysis: Analysis) => string} */
+function refutation({ current_turn: defender }, { move, outcome, plies }) {
   const answer = `${DEFAULT_SYMBOLS[defender]} answers ${move}`;
   if (outcome === "draw") return `${answer} and holds the draw.`;
   if (outcome !== "win") return `${answer}.`;
@@ -148,7 +146,7 @@ class PuzzleScreen {
   /** @type {(cell: Cell, isLatest: () => boolean) => Promise<void>} */
   async #refute(cell, isLatest) {
     /** @type {Snapshot} */
-    const after = await api("position", { position: this.#position.position, moves: String(cell) });
+    const after = await get("position", { position: this.#position.position, moves: String(cell) });
     if (!isLatest()) return;
     const again = h("button", { class: "primary", onclick: () => this.ask() }, "Try again");
     const headline = `${cell} does not win`;
@@ -156,15 +154,29 @@ class PuzzleScreen {
     this.#say(headline, "", again, this.#showButton(), this.#nextLink("Skip"));
     again.focus({ preventScroll: true });
 
-    const options = { position: after.position, ms: REFUTATION_MS };
-    const mayAsk = after.winner === null && (await ensureToken());
-    /** @type {Analysis | null} */
-    const analysis = mayAsk ? await apiWithToken("analysis", options).catch(() => null) : null;
-    if (!isLatest()) return;
-    const plan = analysis?.line.slice(0, MAX_REFUTATION_PLIES) ?? [];
-    const line = plan.length > 1 ? ` The numbers show best play: ${movesText(plan)}.` : "";
-    this.#board.show(after, "look", { plan });
-    this.#sayOnly(headline, refutation(after, analysis) + line);
+    if (after.winner !== null) return this.#sayOnly(headline, "It ends the game in a draw.");
+    /** @type {(detail: string) => unknown} */
+    const say = (detail) => (isLatest() ? this.#sayOnly(headline, detail) : feed.stop());
+    /** @type {Feed<Analysis>} */
+    const feed = new Feed(
+      (analysis) => {
+        const plan = analysis.line.slice(0, MAX_REFUTATION_PLIES);
+        const line = plan.length > 1 ? ` The numbers show best play: ${movesText(plan)}.` : "";
+        if (isLatest()) this.#board.show(after, "look", { plan });
+        say(refutation(after, analysis) + line);
+      },
+      {
+        onStatus: (trouble, status) => status === "loading" && say(trouble || "Looking for the defence…"),
+        onFailure: (error) => say(`There is a defence to it, but it cannot be shown. ${messageOf(error)}`),
+      },
+    );
+    await feed.follow(() => search("analysis", { position: after.position, ms: REFUTATION_MS }));
+  }
+
+  #startOver() {
+    this.#ply = 0;
+    this.#wasHelped = false;
+    this.ask();
   }
 
   #finish() {
@@ -178,7 +190,8 @@ class PuzzleScreen {
     );
     const next = this.#nextLink("Next puzzle", "primary");
     const detail = this.#wasHelped ? "It counts once you solve it without help." : "You found every move.";
-    this.#say(this.#wasHelped ? "That is the solution" : "Solved", detail, next, analyse);
+    const again = this.#wasHelped && h("button", { onclick: () => this.#startOver() }, "Try again");
+    this.#say(this.#wasHelped ? "That is the solution" : "Solved", detail, next, again, analyse);
     next.focus({ preventScroll: true });
     this.#showProgress();
   }

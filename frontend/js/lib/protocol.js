@@ -12,6 +12,7 @@
 /**
  * @typedef {object} Room
  * @property {string} room
+ * @property {string | null} [league] In the list of rooms, the league whose game it shows.
  * @property {string} variant
  * @property {Status} status
  * @property {Record<Player, PlayerInfo | null>} players
@@ -55,12 +56,13 @@
 /**
  * @typedef {Result & TimeControl & {id: string, variant: string, position?: string | null, starter: Player,
  *   moves: Cell[], times_ms?: number[], started_at?: string, room?: string, fault?: string,
- *   league?: string, rated?: boolean, assisted?: boolean} & Remarks} GameRecord
+ *   league?: string, versions?: Record<Player, string>, opening_plies?: number, rated?: boolean, assisted?: boolean} & Remarks} GameRecord
  */
 
 /** @typedef {{current_turn: Player, best: Value & {move: Cell}, played: Value & {move: Cell}, blunder: boolean, proven: boolean}} MoveReview */
 /** @typedef {MoveReview & {ply: number, before: Snapshot}} TurningPoint */
-/** @typedef {Value & {move: Cell | null, line: Cell[], moves: (Value & {move: Cell})[]}} Analysis */
+/** @typedef {{cause: "fault" | "move" | "start" | "resignation" | "unclear", turning_point: TurningPoint | null}} Explanation */
+/** @typedef {Value & {move: Cell | null, line: Cell[], picks?: number[], moves: (Value & {move: Cell})[]}} Analysis */
 
 /** @type {readonly Player[]} */
 export const PLAYERS = [1, 2];

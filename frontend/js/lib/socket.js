@@ -1,4 +1,4 @@
-import { showOffline } from "./api.js";
+import { showTrouble } from "./banner.js";
 import { socketUrl } from "./links.js";
 
 /** @import { Message, Options, Refusal } from "./protocol.js" */
@@ -47,7 +47,7 @@ export class Socket {
 
   /** Connects afresh, with a new hello. */
   connect() {
-    this.close();
+    this.#shut(NORMAL_CLOSE);
     const socket = (this.#socket = new WebSocket(socketUrl()));
     /** @type {Refusal | null} */
     let refusal = null;
@@ -58,7 +58,7 @@ export class Socket {
       /** @type {Message} */
       const message = JSON.parse(data);
       if (message.type === "error" && !admitted) return void (refusal = message);
-      if (!admitted) showOffline(false);
+      if (!admitted) showTrouble(this, null);
       admitted = true;
       this.#failures = 0;
       this.#pingAfterSilence();
@@ -84,21 +84,25 @@ export class Socket {
   /** A browser would wait for minutes before it closed a dead link itself. */
   #abandon() {
     this.#shut(DROPPED_CLOSE);
-    showOffline(true);
+    this.#report();
     this.#client.dropped?.();
     this.#tryAgain();
   }
 
   /** @param {Refusal} refusal */
   #giveUp(refusal) {
-    showOffline(false);
+    showTrouble(this, null);
     this.#client.refused(refusal);
+  }
+
+  #report(why = "The server is not answering.") {
+    showTrouble(this, `${why} Trying again…`);
   }
 
   /** @param {string} [why] */
   #tryAgain(why) {
     // One drop is often mended before anyone could read about it.
-    if (this.#failures > 0) showOffline(true, why);
+    if (this.#failures > 0) this.#report(why);
     // The jitter keeps a whole class from coming back in the same instant.
     const delay = Math.min(2000, 200 * 2 ** this.#failures++) * (0.75 + Math.random() / 2);
     this.#timer = setTimeout(() => this.connect(), delay);
@@ -117,6 +121,7 @@ export class Socket {
   /** Leaves for good, which gives up any seat. */
   close() {
     this.#shut(NORMAL_CLOSE);
+    showTrouble(this, null);
   }
 
   /** @param {number} [code] */

@@ -12,6 +12,10 @@ const SUGGESTIONS = ["X", "O", "🦊", "🐙", "🌵", "🚀"];
 /** @type {(a: string, b: string | undefined) => boolean} */
 const lookAlike = (a, b) => a !== "" && a.normalize().toUpperCase() === b?.normalize().toUpperCase();
 
+/** @type {(name: string, seat: Player, rival: string) => string} A person with no name is called after their seat. */
+export const nameOrDefault = (name, seat, rival) =>
+  name || (lookAlike(`Player ${seat}`, rival) ? "Guest" : `Player ${seat}`);
+
 /** One player's name and symbol. */
 export class Identity {
   #name;

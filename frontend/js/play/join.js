@@ -12,10 +12,11 @@ import { accountOf } from "../room/account.js";
 import { roomSummary } from "../room/describe.js";
 import { emptyState, failure } from "../ui/notices.js";
 import { rulesButton } from "../ui/rules.js";
-import { ensureToken } from "../ui/token.js";
-import { Identity } from "./identity.js";
-import { savedSeat, seatsOfOtherTabs } from "./seat.js";
-import { newGameLink, sitDown } from "./table.js";
+import { ensureToken } from "../data/token.js";
+import { endedGame, newGameLink } from "./ended.js";
+import { Identity, nameOrDefault } from "./identity.js";
+import { formerSeat, savedSeat, seatsOfOtherTabs } from "./seat.js";
+import { sitDown } from "./table.js";
 
 /** @import { Update } from "../lib/protocol.js" */
 /** @import { Seat } from "./seat.js" */
@@ -65,8 +66,9 @@ export function show(root, query) {
 function offer(update, proposed, ours, sit) {
   const { room, players, variant, settings } = update;
   const host = players[1] ?? players[2];
-  if (!host)
-    return emptyState("Nobody is here", "This game is over, or whoever invited you has left.", newGameLink());
+  const former = formerSeat(room);
+  if (!host && former) return endedGame(former, () => sit(former));
+  if (!host) return emptyState("Nobody is here", "This game is over, or its players have left.", newGameLink());
   if (players[1] && players[2]) {
     const who = `${bidiIsolate(players[1].name)} and ${bidiIsolate(players[2].name)} are playing here.`;
     const back = ours.map((seat) =>
@@ -85,7 +87,8 @@ function offer(update, proposed, ours, sit) {
     if (!form.reportValidity()) return;
     browserStore.set("name", me.name);
     // With the room's terms, so that after a restart of the server either player can set it up again.
-    await sit({ room, hello: { ...settings, variant, seat, name: me.name, symbol: me.symbol } });
+    const name = nameOrDefault(me.name, seat, host.name);
+    await sit({ room, hello: { ...settings, variant, seat, name, symbol: me.symbol } });
   };
   me.validate(host);
   const form = h(

@@ -1,29 +1,31 @@
 // The form that starts a series.
 
+import { get } from "../data/requests.js";
 import { lessonOffer } from "../learn/offer.js";
-import { api } from "../lib/api.js";
 import { fill, h, setTitle } from "../lib/dom.js";
 import { link, newRoomName } from "../lib/links.js";
-import { other } from "../lib/protocol.js";
+import { PLAYERS, other } from "../lib/protocol.js";
 import { browserStore } from "../lib/storage.js";
 import { pluralize } from "../lib/format.js";
 import { variantName, variantRules } from "../lib/variants.js";
 import { Board } from "../board/board.js";
 import { DEFAULT_SYMBOLS } from "../board/snapshot.js";
-import { BUILT_IN_PLAYERS, Options, field, select } from "../ui/fields.js";
+import { BUILT_IN_PLAYERS, Options, field, isBuiltIn, select } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
 import { rulesButton } from "../ui/rules.js";
-import { ensureToken } from "../ui/token.js";
+import { ensureToken } from "../data/token.js";
 import { VariantPicker } from "../ui/variant-picker.js";
-import { Identity } from "./identity.js";
+import { Identity, nameOrDefault } from "./identity.js";
+import { castInAddress } from "./retry.js";
 import { latestSeat } from "./seat.js";
 import { sitDown } from "./table.js";
 import { TimeControlPicker } from "./time-control-picker.js";
 import { waitingAgents } from "./waiting-agents.js";
 
-/** @import { Snapshot } from "../board/snapshot.js" */
+/** @import { Player, Snapshot, Symbols } from "../board/snapshot.js" */
 /** @import { Choice } from "../ui/fields.js" */
 /** @import { IconName } from "../ui/icons.js" */
+/** @import { Cast } from "./retry.js" */
 /** @import { Seat } from "./seat.js" */
 
 /** Long enough to see how a game ended, whatever pace the server sets for bots. */
@@ -52,8 +54,8 @@ export async function show(root, query) {
   setTitle("Play");
   const variant = query.get("variant");
   const position = query.get("position");
-  const start = position ? await api("position", { variant, position }) : null;
-  const form = new NewGameForm(variant, start, query.get("opponent"));
+  const start = position ? await get("position", { variant, position }) : null;
+  const form = new NewGameForm(variant, start, query.get("opponent"), start && castInAddress(query));
   form.element.onsubmit = async (event) => {
     event.preventDefault();
     await form.validate();
@@ -92,11 +94,11 @@ class NewGameForm {
     browserStore.set("name", this.#me.name);
     return this.#me.symbol;
   });
-  #me = new Identity(1, "Your", { name: browserStore.get("name"), symbol: this.#last.symbol ?? "X" });
-  #them = new Identity(2, "Their", { name: this.#last.theirName, symbol: this.#last.theirSymbol ?? "O" });
+  #me;
+  #them;
   #starter;
   #next = new Options(
-    "Next game",
+    "Next game or rematch",
     [
       ["alternate", "Take turns"],
       ["loser", "Loser starts"],
@@ -109,19 +111,37 @@ class NewGameForm {
   #submit = h("button", { class: "primary large start" });
   #variant;
   #start;
+  #cast;
+  /** @type {Board | null} */
+  #preview = null;
 
   /**
    * @param {string | null} variant
    * @param {Snapshot | null} start The position to play from, if not the empty board.
-   * @param {string | null} opponent A built-in player to offer.
+   * @param {string | null} opponent A built-in player or a kind of opponent to offer.
+   * @param {Cast | null} cast Who was who in the game that is to be played on.
    */
-  constructor(variant, start, opponent) {
-    if (opponent && BUILT_IN_PLAYERS.some(([spec]) => spec === opponent)) {
-      this.#opponent.value = "bot";
-      this.#level.value = opponent;
-    }
+  constructor(variant, start, opponent, cast) {
+    if (opponent && isBuiltIn(opponent)) this.#level.value = opponent;
+    const kind = isBuiltIn(opponent) ? "bot" : OPPONENTS.find(([value]) => value === opponent)?.[0];
+    if (kind) this.#opponent.value = kind;
+    const { theirName, symbol = "X", theirSymbol = "O" } = this.#last;
+    const [mine, theirs] = cast ? [cast.side, other(cast.side)] : PLAYERS;
+    this.#me = new Identity(mine, "Your", {
+      name: cast?.names[mine] ?? browserStore.get("name"),
+      symbol: cast?.symbols[mine] ?? symbol,
+    });
+    this.#them = new Identity(theirs, "Their", {
+      name: cast ? cast.names[theirs] : theirName,
+      symbol: cast?.symbols[theirs] ?? theirSymbol,
+    });
     this.#starter = starterOptions(start, this.#last.starter);
+    if (cast) {
+      this.#starter.value = cast.side === start?.current_turn ? "me" : "them";
+      this.#length.value = "one";
+    }
     this.#start = start;
+    this.#cast = cast;
     this.#variant = new VariantPicker(variant ?? this.#last.variant ?? null);
     const rules = h(
       "div",
@@ -132,7 +152,7 @@ class NewGameForm {
     const game = h(
       "div",
       { class: "pair" },
-      start ? startPreview(start) : this.#variant.element,
+      start ? this.#startPreview(start) : this.#variant.element,
       this.#levelField,
     );
     this.element = h(
@@ -169,10 +189,9 @@ class NewGameForm {
   refresh(edited) {
     const opponent = this.#opponent.value;
     this.#levelField.hidden = opponent !== "bot";
-    this.#agents.element.hidden = opponent !== "agent";
-    this.#agents.refresh();
+    this.#agents.setShown(opponent === "agent");
     this.#them.askName(opponent === "both");
-    this.#next.element.hidden = this.#length.value === "one" || Boolean(this.#start);
+    this.#next.element.hidden = Boolean(this.#start);
     fill(this.#rules, variantRules(this.#variantName));
     fill(this.#submit, OPPONENTS.find(([value]) => value === opponent)?.[3]);
 
@@ -183,28 +202,58 @@ class NewGameForm {
       rest.symbol = rest.symbol === "X" ? "O" : "X";
     }
     if (this.#keepsMarks) this.#matchSides(edited);
+    const mine = this.#mySeat;
+    this.#me.player = mine;
+    this.#them.player = other(mine);
+    const [first, second] = this.#bySeat;
+    const symbols = { 1: first.symbol || DEFAULT_SYMBOLS[1], 2: second.symbol || DEFAULT_SYMBOLS[2] };
+    if (this.#start) this.#preview?.show(this.#start, { symbols });
     this.validate();
   }
 
-  /** From a position, X and O stay with the marks that are on the board. */
+  /** @returns {Symbols} Those in which the position was drawn before it came here. */
+  get #marks() {
+    return this.#cast?.symbols ?? DEFAULT_SYMBOLS;
+  }
+
+  /** From a position, these symbols stay with the marks that are on the board. */
   get #keepsMarks() {
-    return Boolean(this.#start) && [this.#me.symbol, this.#them.symbol].sort().join("") === "OX";
+    const chosen = [this.#me.symbol, this.#them.symbol];
+    return Boolean(this.#start) && PLAYERS.every((seat) => chosen.includes(this.#marks[seat]));
   }
 
   /**
-   * There the choice of a symbol and that of a side are one.
+   * A position fixes which seat starts, so there the choice of who starts is a choice of seat. Otherwise X and O take
+   * the seats that a record gives them, so that a replay shows them as they were.
+   * @returns {Player}
+   */
+  get #mySeat() {
+    const first = this.#start?.current_turn;
+    if (first) return this.#starter.value === "me" ? first : other(first);
+    return this.#me.symbol === "O" || this.#them.symbol === "X" ? 2 : 1;
+  }
+
+  get #bySeat() {
+    return this.#mySeat === 1 ? [this.#me, this.#them] : [this.#them, this.#me];
+  }
+
+  /**
+   * Where marks are kept, the choice of a symbol and that of a side are one.
    * @param {EventTarget | null} [edited]
    */
   #matchSides(edited) {
-    const first = this.#start?.current_turn ?? 1;
-    if (edited instanceof Element && edited.closest(".symbol-field")) {
-      this.#starter.value = this.#me.symbol === DEFAULT_SYMBOLS[first] ? "me" : "them";
-    }
-    const mine = this.#starter.value === "me" ? first : other(first);
-    this.#me.symbol = DEFAULT_SYMBOLS[mine];
-    this.#them.symbol = DEFAULT_SYMBOLS[other(mine)];
-    this.#me.player = mine;
-    this.#them.player = other(mine);
+    if (edited instanceof Element && edited.closest(".symbol-field"))
+      this.#starter.value = this.#me.symbol === this.#marks[this.#start?.current_turn ?? 1] ? "me" : "them";
+    this.#me.symbol = this.#marks[this.#mySeat];
+    this.#them.symbol = this.#marks[other(this.#mySeat)];
+  }
+
+  /** @param {Snapshot} start */
+  #startPreview({ variant, position }) {
+    const picture = h("div", { class: "thumbnail" });
+    this.#preview = new Board(picture);
+    const edit = h("a", { href: link({ view: "editor", variant, position }) }, "Edit it");
+    return h("div", { class: "stack" }, h("p", {}, `${variantName(variant)}, from this position. `, edit), picture);
   }
 
   /** @returns {Seat} */
@@ -226,27 +275,32 @@ class NewGameForm {
       next: this.#next.value,
       ...this.#time.value,
     };
-    // A position decides some of these for one game only.
-    const { symbol, theirSymbol, starter } = start ? this.#last : chosen;
-    browserStore.set("new-game", { ...chosen, symbol, theirSymbol, starter });
-    browserStore.set("name", me.name);
+    // A retry's choices are the old game's, and a position decides some for one game only.
+    if (!this.#cast) {
+      const { symbol, theirSymbol, starter } = start ? this.#last : chosen;
+      browserStore.set("new-game", { ...chosen, symbol, theirSymbol, starter });
+      browserStore.set("name", me.name);
+    }
 
     const iStart = chosen.starter === "random" ? Math.random() < 0.5 : chosen.starter === "me";
-    // A position fixes which seat starts, so there the choice of who starts is a choice of seat.
-    const mySeat = !start ? 1 : iStart ? start.current_turn : other(start.current_turn);
-    const [first, second] = opponent === "both" && mySeat === 2 ? [them, me] : [me, them];
+    const mySeat = this.#mySeat;
+    const [first, second] = opponent === "both" ? this.#bySeat : [me, them];
     // With two at one screen nobody can be called "you".
     const [name, opponentName] =
-      opponent === "both" ? [first.name || "Player 1", second.name || "Player 2"] : [first.name, null];
+      opponent === "both"
+        ? [nameOrDefault(first.name, 1, second.name), nameOrDefault(second.name, 2, first.name)]
+        : [first.name, null];
+    // In a series from a position the players change seats, and X and O must not go with them.
+    const staysPlain = this.#keepsMarks && PLAYERS.every((seat) => this.#marks[seat] === DEFAULT_SYMBOLS[seat]);
     const hello = {
       seat: opponent === "both" ? "both" : mySeat,
       name,
       opponent_name: opponentName,
-      ...(this.#keepsMarks ? {} : { symbol: first.symbol, opponent_symbol: second.symbol }),
+      ...(staysPlain ? {} : { symbol: first.symbol, opponent_symbol: second.symbol }),
       opponent: opponent === "bot" ? chosen.level : null,
       ...(start
-        ? { variant: start.variant, position: start.position }
-        : { variant: chosen.variant, starter: iStart ? 1 : 2, next_starter: chosen.next }),
+        ? { variant: start.variant, position: start.position, next_starter: length === "one" ? "same" : null }
+        : { variant: chosen.variant, starter: iStart ? mySeat : other(mySeat), next_starter: chosen.next }),
       ...(length === "one"
         ? { games: 1 }
         : length === "five"
@@ -270,18 +324,4 @@ function starterOptions(start, last) {
   return start
     ? new Options("Who starts", choices)
     : new Options("Who starts", [...choices, ["random", "Random"]], last);
-}
-
-/** @param {Snapshot} start */
-function startPreview(start) {
-  const { variant, position } = start;
-  const picture = h("div", { class: "thumbnail" });
-  new Board(picture).show(start);
-  const edit = h("a", { href: link({ view: "editor", variant, position }) }, "Edit it");
-  return h(
-    "div",
-    { class: "stack" },
-    h("p", {}, `${variantName(variant)}, from this position. `, edit),
-    picture,
-  );
 }

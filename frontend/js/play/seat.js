@@ -12,6 +12,9 @@ import { browserStore, tabStore } from "../lib/storage.js";
  * @property {"friend" | "agent"} [invites] Who the other seat is meant for.
  * @property {string} [name] The name that the server gave it.
  * @property {string} [resume]
+ * @property {boolean} [isInPlay] Whether a game or a series is under way.
+ * @property {number} [losesAt] When, by `Date.now()`, staying away will have lost the game.
+ * @property {string} [playOn] The address of a new game from the position reached, if nobody else must agree to one.
  */
 
 const MAX_BROWSER_SEATS = 10;
@@ -42,8 +45,13 @@ export function saveSeat(seat) {
   browserStore.set("seats", [seat, ...browserSeatsBut(seat)].slice(0, MAX_BROWSER_SEATS));
 }
 
-/** @param {Seat} seat */
-export function forgetSeat(seat) {
+/** @type {(room: string) => Seat | null} The seat that this tab had in a room, and has no longer. */
+export const formerSeat = (room) => tabStore.get(`former-${keyOf(room)}`);
+
+/** @param {Seat} seat It is kept as a former one. */
+export function giveUpSeat(seat) {
+  delete seat.resume;
+  tabStore.set(`former-${keyOf(seat.room)}`, seat);
   tabStore.set(keyOf(seat.room), null);
   browserStore.set("seats", browserSeatsBut(seat));
 }

@@ -1,5 +1,8 @@
 // A person's seat in a room.
 
+import { load } from "../data/feed.js";
+import { search } from "../data/requests.js";
+import { replaceToken, token } from "../data/token.js";
 import { server } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { fullLink, link } from "../lib/links.js";
@@ -12,13 +15,16 @@ import { ConfirmButton } from "../ui/confirm-button.js";
 import { copy } from "../ui/copy.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { failure, messageOf, retryButton, toast } from "../ui/notices.js";
-import { apiWithToken, replaceToken, token } from "../ui/token.js";
+import { actionName } from "../ui/speech.js";
+import { endedGame, newGameLink } from "./ended.js";
 import { invitation } from "./invitation.js";
-import { forgetSeat, saveSeat } from "./seat.js";
+import { castAtTable, retryLink } from "./retry.js";
+import { giveUpSeat, saveSeat } from "./seat.js";
 import { WinnerScreen } from "./winner.js";
 
 /** @import { Cell, Player } from "../board/snapshot.js" */
 /** @import { Analysis, Message, Refusal, State, Update } from "../lib/protocol.js" */
+/** @import { Account } from "../room/account.js" */
 /** @import { Seat } from "./seat.js" */
 
 /** The longest that the server will hold a seat: enough for a reload, or to send a link from a phone. */
@@ -32,9 +38,8 @@ const KEYS = "Keyboard: the arrows move, Enter plays, and N finds the next legal
 /** @type {(root: HTMLElement, seat: Seat) => void} */
 export const sitDown = (root, seat) => void new Table(root, seat);
 
-/** @type {(onclick?: () => void, style?: string) => HTMLElement} */
-export const newGameLink = (onclick, style = "") =>
-  h("a", { class: `button ${style}`, href: link({ view: "play" }), onclick }, "New game");
+/** @type {(update: Update) => string} Tells a moment of one game from the same position in another. */
+const momentOf = ({ game_id: id, position }) => `${id} ${position}`;
 
 class Table {
   #root;
@@ -48,10 +53,12 @@ class Table {
   #prompt = null;
   /** @type {{move: {action: "move", x: number, y: number, turn: number}, at: number} | null} Not yet answered. */
   #sent = null;
-  /** @type {{position: string, cell: Cell} | null} */
+  /** @type {{moment: string, cell: Cell | null} | null} It has no cell while it is being looked for. */
   #hint = null;
+  #leavingLoses = false;
   #isOffline = false;
-  #leave = new ConfirmButton(["Leave"], ["Leave and lose?"], () => {
+  #resign = new ConfirmButton([icon("flag"), "Resign"], () => this.#socket.send({ action: "resign" }));
+  #leave = new ConfirmButton(["Leave"], () => {
     this.#giveUpSeat();
     location.assign(link({ view: "play" }));
   });
@@ -71,9 +78,7 @@ class Table {
         "Take back",
       ),
       hint: h("button", { onclick: () => this.#askForHint() }, icon("hint"), "Hint"),
-      resign: new ConfirmButton([icon("flag"), "Resign"], [icon("flag"), "Really resign?"], () =>
-        this.#socket.send({ action: "resign" }),
-      ).element,
+      resign: this.#resign.element,
       leave: this.#leave.element,
       rematch: h("button", { class: "primary", onclick: () => this.#askForRematch() }, "Rematch"),
       newGame: newGameLink(() => this.#giveUpSeat()),
@@ -92,6 +97,9 @@ class Table {
     this.#root = root;
     this.#seat = seat;
     this.#view.board.element.append(this.#winner.element);
+    addEventListener("pagehide", () => {
+      if (seat.resume && this.#leavingLoses) saveSeat({ ...seat, losesAt: Date.now() + HOLD_MS });
+    });
     this.#socket = new Socket({
       hello: () => {
         const { room, hello, resume } = this.#seat;
@@ -118,7 +126,7 @@ class Table {
   #receive(message) {
     if (message.type === "setup") {
       this.#mine = this.#seat.hello.seat === "both" ? PLAYERS : [message.player_id];
-      Object.assign(this.#seat, { resume: message.resume, name: message.name });
+      Object.assign(this.#seat, { resume: message.resume, name: message.name, losesAt: undefined });
       saveSeat(this.#seat);
     } else if (message.type === "state") {
       this.#takeState(message);
@@ -159,14 +167,10 @@ class Table {
       const back = h("button", { class: "primary", onclick: again }, "Play here");
       return explain("Your seat has moved", "This game was opened in another tab.", back);
     }
-    forgetSeat(this.#seat);
-    delete this.#seat.resume;
-    if (code === "bad_resume") {
-      const back = h("button", { class: "primary", onclick: again }, "Sit down again");
-      explain("That game has ended", "Your seat was empty for too long, or the server has restarted.", back);
-    } else {
-      explain(code === "busy" ? "The server is busy" : "You could not sit down", message, retryButton(again));
-    }
+    giveUpSeat(this.#seat);
+    if (code === "bad_resume")
+      fill(this.#root, h("div", { class: "page narrow", role: "alert" }, endedGame(this.#seat, again)));
+    else explain(code === "busy" ? "The server is busy" : "You could not sit down", message, retryButton(again));
   }
 
   /** Prompts and updates arrive apart, and a move must be for the position that is on the screen. */
@@ -191,16 +195,21 @@ class Table {
 
   async #askForHint() {
     const update = this.#latest?.update;
-    if (!update || !this.#canMove || !this.#socket.send({ action: "hint" })) return;
+    if (!update || !this.#canMove) return;
     const { variant, position } = update;
+    const moment = momentOf(update);
+    if (this.#hint?.moment === moment && !this.#hint.cell) return;
+    this.#hint = { moment, cell: null };
     try {
       /** @type {Analysis} */
-      const { move } = await apiWithToken("analysis", { variant, position, ms: HINT_MS });
-      if (!move || position !== this.#latest?.update.position) return;
-      this.#hint = { position, cell: move };
-      toast(`Try ${move}.`);
+      const { move } = await load(() => search("analysis", { variant, position, ms: HINT_MS }));
+      // Only a hint that is shown marks the game as played with help.
+      const isInTime = this.#latest && momentOf(this.#latest.update) === moment && this.#canMove;
+      this.#hint = isInTime && this.#socket.send({ action: "hint" }) ? { moment, cell: move } : null;
+      if (this.#hint && move) toast(`Try ${actionName(update, move)}.`);
       this.#draw();
     } catch (error) {
+      this.#hint = null;
       toast(messageOf(error));
     }
   }
@@ -211,8 +220,23 @@ class Table {
   }
 
   #giveUpSeat() {
-    forgetSeat(this.#seat);
+    Object.assign(this.#seat, { isInPlay: false, playOn: undefined });
+    giveUpSeat(this.#seat);
     this.#socket.close();
+  }
+
+  /**
+   * Keeps what other screens need to lead back here, and what can be saved if the seat is lost.
+   * @type {(update: Update, account: Account) => void}
+   */
+  #noteProgress(update, { buttons, sides, leavingLoses }) {
+    const isAlone = this.#mine.length === 2 || sides[other(this.#mine[0])].info?.kind === "builtin";
+    const canPlayOn = isAlone && update.status === "playing" && update.moves.length > 0;
+    const playOn = canPlayOn ? retryLink(update, castAtTable(sides, this.#mine, update.current_turn)) : undefined;
+    const isInPlay = buttons.includes("leave");
+    this.#leavingLoses = leavingLoses;
+    if (!this.#seat.resume || (playOn === this.#seat.playOn && isInPlay === this.#seat.isInPlay)) return;
+    saveSeat(Object.assign(this.#seat, { isInPlay, playOn }));
   }
 
   #draw() {
@@ -225,10 +249,12 @@ class Table {
       isSending: performance.now() - (this.#sent?.at ?? Infinity) > SLOW_MOVE_MS,
     };
     const hint =
-      update.status === "playing" && this.#hint?.position === update.position ? this.#hint.cell : null;
+      update.status === "playing" && this.#hint?.moment === momentOf(update) ? this.#hint.cell : null;
     const account = this.#view.show(update, at, onlooker, { canMove: this.#canMove, rings: { good: hint } });
     this.#winner.show(update, account);
-    this.#leave.needsConfirming = account.leavingLoses;
+    this.#leave.question = account.leaveQuestion;
+    this.#resign.question = account.resignQuestion;
+    this.#noteProgress(update, account);
 
     const seatBot = (/** @type {string} */ player) => this.#socket.send({ action: "seat_bot", player });
     this.#view.invite(update, account.invitation, () => invitation(this.#seat, account.invitation, seatBot));
@@ -238,9 +264,9 @@ class Table {
         ? {
             options: gameOptions(update),
             loser: other(result.winner),
-            names: result.players,
+            record: result,
             isMine: this.#mine.length === 1 && this.#mine[0] !== result.winner,
-            symbols: { 1: account.sides[1].symbol, 2: account.sides[2].symbol },
+            cast: castAtTable(account.sides, this.#mine, other(result.winner)),
           }
         : null,
     );

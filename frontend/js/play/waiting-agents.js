@@ -1,4 +1,6 @@
-import { api } from "../lib/api.js";
+import { Feed } from "../data/feed.js";
+import { read } from "../data/requests.js";
+import { QUICK } from "../lib/api.js";
 import { h, refill } from "../lib/dom.js";
 import { link } from "../lib/links.js";
 import { variantName } from "../lib/variants.js";
@@ -16,12 +18,9 @@ export function waitingAgents(onPick) {
   const carrySymbol = (room) => (event) =>
     (event.currentTarget.href = link({ play: room, symbol: onPick() }));
   const list = h("ul", { class: "rooms" });
-  const element = h("div", { class: "stack" }, h("h2", { class: "label" }, "Waiting now"), list);
-  const refresh = async () => {
-    if (!element.offsetParent) return;
-    /** @type {{rooms: Room[]} | null} */
-    const page = await api("rooms", { limit: 200 }).catch(() => null);
-    if (!page) return;
+  const element = h("div", { class: "stack", hidden: true }, h("h2", { class: "label" }, "Waiting now"), list);
+  /** @param {{rooms: Room[]}} page */
+  const showRooms = (page) => {
     const waiting = page.rooms.flatMap(({ room, variant, status, players }) => {
       const player = players[1] ?? players[2];
       return status === "waiting" && player?.kind === "agent" ? { room, variant, name: player.name } : [];
@@ -44,6 +43,13 @@ export function waitingAgents(onPick) {
       );
     });
   };
-  setInterval(refresh, POLL_MS);
-  return { element, refresh };
+  const feed = new Feed(showRooms, { everyMs: POLL_MS });
+  /** @param {boolean} isShown */
+  const setShown = (isShown) => {
+    if (isShown !== element.hidden) return;
+    element.hidden = !isShown;
+    if (isShown) void feed.follow(() => read("rooms", { limit: 200 }, QUICK));
+    else feed.stop();
+  };
+  return { element, setShown };
 }

@@ -1,10 +1,15 @@
 import { h, refill } from "#js/lib/dom.js";
 import { duration } from "#js/lib/format.js";
 import { badge } from "#js/ui/icons.js";
+import { actionText } from "#js/ui/speech.js";
 import { movesOf } from "#js/replay/game-tree.js";
+import { hasRemark } from "#js/replay/remarks.js";
 
-/** @import { Snapshot } from "#js/board/snapshot.js" */
+/** @import { Cell, Snapshot } from "#js/board/snapshot.js" */
+/** @import { Remarks } from "#js/lib/protocol.js" */
 /** @import { GameTree } from "#js/replay/game-tree.js" */
+
+/** @typedef {Remarks & {times_ms?: number[], opening_plies?: number}} MoveFacts What a record says of its moves. */
 
 /** The moves of a game and of the variation on it, each a button. */
 export class MoveList {
@@ -14,21 +19,34 @@ export class MoveList {
   /** @param {(ply: number, inVariation: boolean) => void} onPick */
   constructor(onPick) {
     this.#onPick = onPick;
+    new ResizeObserver(() => this.#centre()).observe(this.element);
+  }
+
+  /** Scrolls the list, and not the page, to the current move. */
+  #centre() {
+    const { element } = this;
+    const button = element.querySelector("[aria-current]");
+    if (!(button instanceof HTMLElement)) return element.scrollTo(0, 0);
+    element.scrollTo(
+      button.offsetLeft - (element.clientWidth - button.offsetWidth) / 2,
+      button.offsetTop - (element.clientHeight - button.offsetHeight) / 2,
+    );
   }
 
   /**
    * @param {GameTree} tree
-   * @param {number[]} times How long each of the game's moves took.
+   * @param {MoveFacts} facts
    * @param {string[]} marks `??`, `?` or nothing, for the move that leads to each ply.
+   * @param {number | null} spotlight The ply after a move that is being pointed out.
    */
-  show(tree, times, marks) {
+  show(tree, facts, marks, spotlight) {
     const { element } = this;
     const { main, variation, ply } = tree;
     const [{ board, position }] = main;
     element.classList.toggle("long", Math.max(board.length, board[0].length) > 10);
     const hadFocus = element.contains(document.activeElement);
     const key = [position, movesOf(main), variation?.from, movesOf(tree.variationLine)];
-    refill(element, key, () => this.#build(tree, times));
+    refill(element, key, () => this.#build(tree, facts));
     const was = element.querySelector("[aria-current]");
     for (const button of element.querySelectorAll("button")) {
       const at = Number(button.dataset.ply);
@@ -41,41 +59,54 @@ export class MoveList {
         () => note && h("abbr", { title: note === "??" ? "Blunder" : "Where it was lost" }, note),
       );
       button.ariaCurrent = current ? "step" : null;
+      button.classList.toggle("spotlit", at === spotlight && !inVariation);
       // The list is one stop for Tab; the arrow keys walk it.
       button.tabIndex = current || (ply === 0 && at === 1) ? 0 : -1;
-      if (!current || button === was) continue;
-      element.scrollTop = button.offsetTop - (element.clientHeight - button.offsetHeight) / 2;
-      if (hadFocus) button.focus({ preventScroll: true });
+      if (current && button !== was && hadFocus) button.focus({ preventScroll: true });
     }
+    if (element.querySelector("[aria-current]") !== was) this.#centre();
   }
 
-  /** @type {(tree: GameTree, times: number[]) => HTMLElement | HTMLElement[]} */
-  #build({ main, variation, variationLine, isOpen }, times) {
-    const buttons = main.slice(1).map((_, index) => this.#button(main, index + 1, false, times[index]));
+  /** @type {(tree: GameTree, facts: MoveFacts) => HTMLElement | HTMLElement[]} */
+  #build({ main, variation, variationLine, isOpen }, facts) {
+    const given = Math.min(facts.opening_plies ?? 0, main.length - 1);
+    const moves = main.slice(1).map((_, index) => {
+      const button = this.#button(main, index + 1, false);
+      const took = facts.times_ms?.[index];
+      const isRemarked = hasRemark(facts, index + 1);
+      const how = index < given ? "Given as the opening" : took !== undefined && `Took ${duration(took)}`;
+      button.title = [how, isRemarked && "Has a note or output"].filter(Boolean).join(". ");
+      button.classList.toggle("opening", index < given);
+      button.classList.toggle("remarked", isRemarked);
+      return button;
+    });
+    /** @type {HTMLElement[][]} */
+    const parts = moves.map((button) => [button]);
+    parts[given - 1]?.push(h("p", { class: "opening-end muted" }, "End of the given opening"));
     if (!variation) {
       const hint = isOpen ? "Play a move on the board." : "No move was played.";
-      return buttons.length ? buttons : h("p", { class: "muted small" }, hint);
+      return parts.length ? parts.flat() : h("p", { class: "muted small" }, hint);
     }
     const cut = variation.from + 1;
     const tried = variation.states.map((_, index) => this.#button(variationLine, cut + index, true));
-    return [...buttons.slice(0, cut), h("div", { class: "variation" }, tried), ...buttons.slice(cut)];
+    return parts.toSpliced(cut, 0, [h("div", { class: "variation" }, tried)]).flat();
   }
 
-  /** @type {(states: Snapshot[], ply: number, inVariation: boolean, took?: number) => HTMLElement} */
-  #button(states, ply, inVariation, took) {
+  /** @type {(states: Snapshot[], ply: number, inVariation: boolean) => HTMLElement} */
+  #button(states, ply, inVariation) {
     const before = states[ply - 1];
+    const isPick = before.phase === "send";
     return h(
       "button",
       {
-        class: "quiet",
+        class: isPick ? "quiet pick" : "quiet",
         "data-ply": ply,
         "data-variation": inVariation,
-        title: took !== undefined && `Took ${duration(took)}`,
         onclick: () => this.#onPick(ply, inVariation),
       },
       h("span", { class: "ply" }, ply),
       badge(before.current_turn),
-      `${before.phase === "send" ? "→" : ""}${states[ply].last_move}`,
+      actionText(/** @type {Cell} */ (states[ply].last_move), isPick),
       h("span", { class: "annotation" }),
     );
   }

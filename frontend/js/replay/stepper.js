@@ -23,7 +23,10 @@ export class Stepper {
   element = h(
     "div",
     { class: "stepper", "data-repeats": true },
-    h("div", { class: "steps" }, this.#back, this.#count, this.#forward, this.#autoplay),
+    this.#back,
+    this.#count,
+    this.#forward,
+    this.#autoplay,
     this.#slider,
   );
 

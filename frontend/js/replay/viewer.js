@@ -12,7 +12,7 @@ import { RemarksPanel } from "#js/replay/remarks.js";
 import { Stepper } from "#js/replay/stepper.js";
 
 /** @import { Cell, Extras } from "#js/board/snapshot.js" */
-/** @import { Remarks } from "#js/lib/protocol.js" */
+/** @import { MoveFacts } from "#js/replay/move-list.js" */
 
 /** @type {Record<string, number | undefined>} How many plies each key steps. */
 const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
@@ -20,10 +20,8 @@ const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity
 /** A board, with the controls and the move list that step through a game on it. */
 export class ReplayViewer {
   #tree = new GameTree([]);
-  /** @type {number[]} */
-  #times = [];
-  /** @type {Remarks} */
-  #remarks = {};
+  /** @type {MoveFacts} */
+  #facts = {};
   #remarksPanel = new RemarksPanel();
   #board;
   #stepper = new Stepper((ply) => {
@@ -47,32 +45,34 @@ export class ReplayViewer {
     this.#takesMoves = Boolean(onMove);
     this.#board = new LiveBoard(onMove ?? (() => {}), { focusOnClick: false });
     this.board = this.#board.element;
-    const parts = [this.#stepper, this.#moves, this.#remarksPanel].map((part) => part.element);
+    const parts = [this.#moves, this.#stepper, this.#remarksPanel].map((part) => part.element);
     this.controls = h("div", { class: "replay-controls stack" }, parts);
   }
 
   /**
    * @param {GameTree} tree
-   * @param {number[]} [times] How long each of the game's moves took, in milliseconds.
-   * @param {Remarks} [remarks]
+   * @param {MoveFacts} [facts]
    */
-  load(tree, times = [], remarks = {}) {
+  load(tree, facts = {}) {
     this.pause();
     this.#tree = tree;
-    this.#times = times;
-    this.#remarks = remarks;
+    this.#facts = facts;
   }
 
   /**
    * Draws the position at the tree's cursor.
-   * @param {{extras?: Extras, marks?: string[]}} [annotations] `marks` is indexed by ply.
+   * @param {object} [annotations]
+   * @param {Extras} [annotations.extras]
+   * @param {string[]} [annotations.marks] Indexed by ply.
+   * @param {boolean} [annotations.looksAhead] Whether the next move is the one to point out, with its note.
    */
-  show({ extras, marks = [] } = {}) {
+  show({ extras, marks = [], looksAhead = false } = {}) {
     const { current, ply, line } = this.#tree;
+    const spotlight = looksAhead ? ply + 1 : null;
     this.#board.show(current, this.#takesMoves && current.valid_actions.length ? "move" : "look", extras);
     this.#stepper.show(ply, line.length - 1);
-    this.#moves.show(this.#tree, this.#times, marks);
-    this.#remarksPanel.show(this.#tree, this.#remarks);
+    this.#moves.show(this.#tree, this.#facts, marks, spotlight);
+    this.#remarksPanel.show(this.#tree, this.#facts, spotlight);
   }
 
   /** Call this after moving the tree's cursor. */

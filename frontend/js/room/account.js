@@ -43,6 +43,8 @@ import { shownResult, symbolsOf } from "./describe.js";
  * @property {Button[]} buttons
  * @property {Button[]} disabled Those of them that must wait.
  * @property {boolean} leavingLoses
+ * @property {string | null} leaveQuestion What to ask first, if leaving would cost anything.
+ * @property {string} resignQuestion
  * @property {"friend" | "agent" | "anyone" | null} invitation Whom to invite to a free seat.
  */
 
@@ -193,6 +195,9 @@ function rematchNews(sides, { mine }) {
   return `${named([sides[asker]])} wants a rematch.`;
 }
 
+/** @type {(update: Update) => number} */
+const gamesPlayed = ({ match_scores: wins, draws }) => wins[1] + wins[2] + draws;
+
 /** @type {(update: Update, sides: Sides, onlooker: Onlooker) => Offers} */
 function offersFor(update, sides, { mine, isOffline, isArena, invites }) {
   const { status, players, moves, current_turn: turn, settings } = update;
@@ -202,15 +207,20 @@ function offersFor(update, sides, { mine, isOffline, isArena, invites }) {
   const canAct = !isOffline && !isArena;
   const hasMoved = moves.length > (mine.length === 1 && mine[0] === turn ? 1 : 0);
   const mayBeHelped = canAct && isPlaying && opponent.info?.kind === "builtin";
+  const isMidSeries = isPlayer && (isPlaying || status === "paused") && gamesPlayed(update) > 0;
+  // Nobody waits for a person who plays a built-in player with no clock, so the server only stops that game.
+  const isLeisurely = opponent.info?.kind === "builtin" && !settings.move_ms && !settings.bank_ms;
+  const leavingLoses = isPlaying && hasMoved && mine.length === 1 && !isLeisurely;
+  const gameQuestion = leavingLoses ? "Leave and lose?" : isPlaying && hasMoved ? "End the game?" : null;
   const kinds = PLAYERS.map((seat) => players[seat]?.kind);
   /** @type {Record<Button, boolean>} */
   const isOffered = {
     takeback: mayBeHelped,
     hint: mayBeHelped,
     resign: canAct && isPlaying,
-    leave: isPlaying,
+    leave: isPlaying || isMidSeries,
     rematch: canAct && isPlayer && status === "series_over" && opponent.presence === "here",
-    newGame: isPlayer && !isPlaying,
+    newGame: isPlayer && !isPlaying && !isMidSeries,
     replay: isPlayer ? Boolean(shownResult(update)) && status !== "paused" : Boolean(update.game_id),
     // An opponent that the agent asked for itself cannot be unseated.
     unseat: canAct && !isPlayer && kinds.includes("builtin") && kinds.includes("agent") && !settings.opponent,
@@ -228,7 +238,9 @@ function offersFor(update, sides, { mine, isOffline, isArena, invites }) {
   return {
     buttons,
     disabled: buttons.filter((button) => mustWait[button]),
-    leavingLoses: isPlaying && hasMoved && mine.length === 1,
+    leavingLoses,
+    leaveQuestion: isMidSeries ? "End the series?" : gameQuestion,
+    resignQuestion: mine.length === 2 ? `Really resign for ${named([sides[turn]])}?` : "Really resign?",
     invitation: isSeatFree ? (isPlayer && (lastOpponent || invites)) || "anyone" : null,
   };
 }

@@ -103,11 +103,12 @@ export class RoomView {
 
   /**
    * Shows how to fill a free seat, while there is one: over the board if that hides nothing, else beside it.
-   * @type {(update: Update, whom: Account["invitation"], build: () => HTMLElement) => void}
+   * It is built anew when the room's terms change, or `more` does.
+   * @type {(update: Update, whom: Account["invitation"], build: () => HTMLElement, more?: unknown) => void}
    */
-  invite({ room, variant, settings, board, players, game_id: id }, whom, build) {
+  invite({ room, variant, settings, board, players, game_id: id }, whom, build, more) {
     const bare = !id && board.flat().every((mark) => !mark);
-    const key = whom && [whom, room, variant, settings.position, players[1]?.kind, players[2]?.kind, bare];
+    const key = whom && [whom, room, variant, settings.position, players[1]?.kind, players[2]?.kind, bare, more];
     refill(this.#over, key, () => whom && bare && build());
     refill(this.#beside, key, () => whom && !bare && build());
   }

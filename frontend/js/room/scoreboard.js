@@ -40,7 +40,7 @@ class SeatCard {
     this.element.classList.toggle("to-move", toMove);
     this.element.classList.toggle("vacant", presence === "gone" || presence === "free");
     refill(this.#symbol, symbol, () => badge(player, symbol));
-    refill(this.#name, name, () => h("bdi", { title: name }, name));
+    refill(this.#name, name, () => h("bdi", {}, name));
     refill(this.#role, role, () => role);
     refill(this.#tally, [wins, needed], () => tally(wins, needed));
     refill(this.#score, wins, () => wins);

@@ -1,16 +1,15 @@
-import { ApiError, sleep } from "../lib/api.js";
+import { Feed } from "../data/feed.js";
+import { search } from "../data/requests.js";
+import { hasCode } from "../lib/api.js";
 import { messageOf } from "../ui/notices.js";
-import { apiWithToken } from "../ui/token.js";
 
 /** @import { Snapshot } from "../board/snapshot.js" */
-/** @import { Analysis, MoveReview, Options } from "../lib/protocol.js" */
+/** @import { Analysis, MoveReview } from "../lib/protocol.js" */
 
 /** @typedef {{shown: Snapshot, ms: number, game: Snapshot[]}} Work */
-/** @typedef {{path: string, options: Options, keep: (answer: any) => void}} Request */
 
 /** How long the server thinks about the position shown, and when asked for more. */
 export const EFFORT_MS = { shown: 400, deep: 3000 };
-const RETRY_MS = 1500;
 
 /** @type {(from: Snapshot, to: Snapshot) => string} */
 const moveKey = (from, to) => `${from.position} ${to.last_move}`;
@@ -25,17 +24,29 @@ export class AnalysisQueue {
   #reviews = new Map();
   /** @type {Work | null} */
   #wanted = null;
-  #running = false;
-  #onChange;
-  #onDenied;
+  #isRunning = false;
+  #feed;
 
   /**
    * @param {() => void} onChange
-   * @param {() => Promise<void>} onDenied The server has refused the token. This must replace it, or end the work.
+   * @param {() => void} onDenied The user has not given the token.
    */
   constructor(onChange, onDenied) {
-    this.#onChange = onChange;
-    this.#onDenied = onDenied;
+    this.#feed = new Feed(onChange, {
+      everyMs: 0,
+      isFinal: () => !this.#next(),
+      onStatus: (trouble, status) => {
+        this.#isRunning = status !== "finished" && status !== "failed";
+        if (trouble === this.error) return;
+        this.error = trouble;
+        onChange();
+      },
+      onFailure: (error) => {
+        if (hasCode(error, "unauthorized")) return onDenied();
+        this.error = messageOf(error);
+        onChange();
+      },
+    });
   }
 
   /** @param {Snapshot} state */
@@ -61,57 +72,22 @@ export class AnalysisQueue {
    */
   want(work) {
     this.#wanted = work;
-    if (!this.#running) this.#run();
+    if (!work) this.#feed.stop();
+    else if (!this.#isRunning && this.#next()) void this.#feed.follow(async () => this.#next()?.());
   }
 
-  async #run() {
-    this.#running = true;
-    for (let request; (request = this.#next());) {
-      const mayGoOn = await this.#ask(request);
-      if (!mayGoOn) break;
-    }
-    this.#running = false;
-  }
-
-  /** @returns {Request | null} */
+  /** @returns {(() => Promise<unknown>) | null} The request that is most wanted, which keeps its own answer. */
   #next() {
     if (!this.#wanted) return null;
     const { shown, ms, game } = this.#wanted;
     const { variant, position } = shown;
-    if (this.lacks(shown, ms)) {
-      const keep = (/** @type {Analysis} */ analysis) => this.#known.set(position, { analysis, ms });
-      return { path: "analysis", options: { variant, position, ms }, keep };
-    }
+    if (this.lacks(shown, ms))
+      return async () => this.#known.set(position, { ms, analysis: await search("analysis", { variant, position, ms }) });
     // From the end, where values are proven at once and games are decided.
     const ply = game.findLastIndex((to, at) => at > 0 && !this.reviewOf(game[at - 1], to));
     if (ply < 0) return null;
     const [from, to] = game.slice(ply - 1);
-    return {
-      path: "review",
-      options: { variant, position: from.position, moves: String(to.last_move) },
-      keep: (review) => this.#reviews.set(moveKey(from, to), review),
-    };
-  }
-
-  /** @type {(request: Request) => Promise<boolean>} */
-  async #ask({ path, options, keep }) {
-    try {
-      keep(await apiWithToken(path, options));
-      this.error = "";
-      this.#onChange();
-      return true;
-    } catch (error) {
-      const code = error instanceof ApiError ? error.code : "";
-      if (code === "unauthorized") {
-        await this.#onDenied();
-        return true;
-      }
-      const passing = error instanceof ApiError && error.isPassing;
-      const cause = code === "busy" ? "The server is busy." : messageOf(error);
-      this.error = passing ? `${cause} Trying again…` : cause;
-      this.#onChange();
-      if (passing) await sleep(RETRY_MS);
-      return passing;
-    }
+    const options = { variant, position: from.position, moves: String(to.last_move) };
+    return async () => this.#reviews.set(moveKey(from, to), await search("review", options));
   }
 }

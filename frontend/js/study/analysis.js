@@ -1,9 +1,9 @@
 // A free board to analyse on, from any position and moves.
 
-import { api } from "../lib/api.js";
+import { get } from "../data/requests.js";
 import { fill, h, setTitle } from "../lib/dom.js";
-import { link, splitMoves } from "../lib/links.js";
-import { VariantPicker } from "../ui/variant-picker.js";
+import { splitMoves } from "../lib/links.js";
+import { VariantPicker, switchVariant } from "../ui/variant-picker.js";
 import { goToCursor, analysisAddress } from "./cursor.js";
 import { serverTree } from "./server-tree.js";
 import { Study } from "./study.js";
@@ -18,7 +18,7 @@ export async function show(root, query) {
   };
   const moves = splitMoves(query.get("moves"));
   const after = (/** @type {number} */ count) =>
-    api("position", { ...start, moves: moves.slice(0, count).join(" ") });
+    get("position", { ...start, moves: moves.slice(0, count).join(" ") });
   // The whole game first, so that a bad link costs one request.
   const end = await after(moves.length);
   const earlier = await Promise.all(moves.map((_, count) => after(count)));
@@ -26,10 +26,14 @@ export async function show(root, query) {
   await goToCursor(tree, query);
 
   const picker = new VariantPicker(end.variant);
-  picker.element.onchange = () =>
-    picker.check() && location.assign(link({ view: "analysis", variant: picker.value }));
-  const heading = [h("div", { class: "titled" }, h("h1", {}, "Analysis"), picker.element)];
-  const study = new Study({ tree, heading, address: () => analysisAddress(tree) });
+  const record = { opening_plies: Math.max(0, Number.parseInt(query.get("opening") ?? "")) || undefined };
+  const address = () => analysisAddress(tree, record.opening_plies);
+  picker.element.onchange = () => {
+    const { position, starter, moves } = address();
+    return picker.check() && switchVariant("analysis", picker.value, { position, starter, moves });
+  };
+  const heading = h("div", { class: "titled study-heading" }, h("h1", {}, "Analysis"), picker.element);
+  const study = new Study({ tree, heading, record, address });
   fill(root, study.element);
   study.start();
 }

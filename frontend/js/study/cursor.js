@@ -16,9 +16,10 @@ export const cursorOptions = ({ mainPly, tried, main, isInVariation }) => ({
 /**
  * An address that spells out the whole game, and so needs no store.
  * @param {GameTree} tree
+ * @param {number} [opening] How many of its moves were given.
  * @returns {Options}
  */
-export function analysisAddress(tree) {
+export function analysisAddress(tree, opening) {
   const [{ variant, position, board, current_turn: turn }] = tree.main;
   const start =
     board.flat().some(Boolean) || tree.main[0].active_macro
@@ -29,6 +30,7 @@ export function analysisAddress(tree) {
     variant,
     ...start,
     moves: movesText(movesOf(tree.main)),
+    opening: opening || null,
     ...cursorOptions(tree),
   };
 }

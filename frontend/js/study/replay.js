@@ -1,16 +1,17 @@
 // A recorded game, from the store or from a file.
 
+import { get } from "../data/requests.js";
 import { downloadRecords } from "../games/record-files.js";
-import { keyButton } from "../league/member-key.js";
-import { read } from "../league/pass.js";
-import { ApiError, api } from "../lib/api.js";
+import { forgetKeyButton, notesKeyButton } from "../league/member-key.js";
+import { leagueLink } from "../league/model.js";
+import { ApiError } from "../lib/api.js";
 import { fill, h, setTitle } from "../lib/dom.js";
 import { link } from "../lib/links.js";
 import { PLAYERS } from "../lib/protocol.js";
 import { dateText, resultSentence, standingText, timeControlText } from "../lib/format.js";
 import { variantName } from "../lib/variants.js";
 import { badge, icon } from "../ui/icons.js";
-import { failure, warning } from "../ui/notices.js";
+import { failure } from "../ui/notices.js";
 import { goToCursor, cursorOptions, analysisAddress } from "./cursor.js";
 import { serverTree } from "./server-tree.js";
 import { Study } from "./study.js";
@@ -25,19 +26,22 @@ const UNPLAYED_FIELDS = ["notes", "output", "fault_output"];
 export async function show(root, query) {
   const path = `games/${encodeURIComponent(query.get("game") ?? "")}`;
   try {
-    const record = await read(path);
-    const { start, states } = await read(`${path}/states`);
+    /** @type {GameRecord} */
+    const record = await get(path);
+    const { start, states } = await get(`${path}/states`);
     const tree = serverTree([start, ...states]);
     await goToCursor(tree, query);
+    const { league } = record;
+    const keys = h("div", { class: "row slot" }, notesKeyButton(record, path), league && forgetKeyButton());
     const study = new Study({
-      ...about(record, keyButton(record, path)),
+      ...about(record, { view: "games", league }, league && h("a", { href: leagueLink(league) }, league), keys),
       tree,
       address: () => ({ game: record.id, ...cursorOptions(tree) }),
     });
     fill(root, study.element);
     study.start();
   } catch (error) {
-    if (!(error instanceof ApiError) || error.code === "offline") throw error;
+    if (!(error instanceof ApiError)) throw error;
     const all = h("a", { class: "button primary", href: link({ view: "games" }) }, "See all games");
     fill(root, failure("This game cannot be shown", error, all));
   }
@@ -47,69 +51,70 @@ export async function show(root, query) {
  * The server checks the record and plays it through, but keeps nothing.
  * @param {GameRecord} record
  * @param {URLSearchParams} query The move to go to.
- * @param {Options} place Where this browser finds the record again.
+ * @param {Options} list Where this browser lists the games of its file.
+ * @param {number} number Its place in that file, from 1.
  */
-export async function studyOfRecord(record, query, place) {
+export async function studyOfRecord(record, query, list, number) {
   const request = {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(record, (name, value) => (UNPLAYED_FIELDS.includes(name) ? undefined : value)),
   };
-  const { start, states } = await api("states", {}, request);
+  const { start, states } = await get("states", {}, request);
   const tree = serverTree([start, ...states]);
   await goToCursor(tree, query);
-  const ownAddress = () => ({ ...place, ...cursorOptions(tree) });
-  return new Study({ ...about(record), tree, address: () => analysisAddress(tree), ownAddress });
+  const back = h("a", { class: "small", href: link(list) }, "All games of this file");
+  return new Study({
+    ...about(record, list, record.league, back),
+    tree,
+    address: () => analysisAddress(tree, record.opening_plies),
+    ownAddress: () => ({ view: "games", file: list.file, open: number, ...cursorOptions(tree) }),
+  });
 }
 
 /**
  * @param {GameRecord} record
- * @param {Child} [extra] Goes under the players and the result.
+ * @param {Options} list The games among which a player's name leads to theirs.
+ * @param {Child} league Its name, or a link to it.
+ * @param {Child} extra Goes under the facts.
  */
-function about(record, extra) {
-  const { players, winner, variant, fault } = record;
+function about(record, list, league, extra) {
+  const { players, versions, winner, variant } = record;
   setTitle(`${players[1]} v ${players[2]}`);
+  const versionOf = (/** @type {1 | 2} */ player) => ["version ", h("bdi", {}, versions?.[player])];
   const sides = PLAYERS.map((player) =>
     h(
       "span",
       { class: "side" },
       badge(player),
       h(
-        "a",
-        { href: link({ view: "games", player: players[player] }), title: players[player] },
-        h("bdi", {}, players[player]),
+        "span",
+        { class: "side-name" },
+        h("a", { href: link({ ...list, player: players[player] }) }, h("bdi", {}, players[player])),
+        versions && h("span", { class: "muted version wide-only" }, versionOf(player)),
       ),
       h("span", { class: "points" }, winner === null ? "–" : winner === 0 ? "½" : Number(winner === player)),
     ),
   );
-  const facts = [
-    variantName(variant),
-    timeControlText(record),
-    standingText(record),
-    record.room,
-    dateText(record.started_at),
-  ];
+  // A league's rooms have made-up names.
+  const place = league ? null : record.room;
+  const facts = [variantName(variant), timeControlText(record), standingText(record), place, dateText(record.started_at)];
   const dropped = PLAYERS.filter((player) => record.notes_dropped?.[player]).map((player) => players[player]);
+  const heading = h("div", { class: "card matchup study-heading" }, h("h1", {}, sides));
   /** @type {Child[]} */
-  const heading = [
+  const details = [
     h(
       "div",
-      { class: "card matchup" },
-      h("h1", {}, sides),
-      h("p", { class: "small" }, resultSentence(record)),
-      h("p", { class: "muted small" }, facts.filter(Boolean).join(" · ")),
+      { class: "small" },
+      h("p", {}, resultSentence(record)),
+      PLAYERS.map((player) => versions && h("p", { class: "narrow-only" }, badge(player), " ", versionOf(player))),
+      h("p", { class: "muted" }, league ? ["League ", league, " · "] : [], facts.filter(Boolean).join(" · ")),
     ),
-    fault && warning(fault),
     dropped.length > 0 &&
       h("p", { class: "muted small" }, `The notes of ${dropped.join(" and ")} were dropped to make room for newer ones.`),
     extra,
   ];
   const onclick = () => downloadRecords([record], record.id);
-  const action = h(
-    "button",
-    { class: "compact", title: "Download the record", onclick },
-    icon("download"),
-    "Record",
-  );
-  return { heading, action, times: record.times_ms, remarks: record, result: record };
+  const action = h("button", { class: "compact", title: "Download the record", onclick }, icon("download"), "Record");
+  return { heading, details, action, record };
 }

@@ -17,11 +17,15 @@ const point = ({ current_turn: mover, best }, { value, exact }, blunder) => ({
   blunder,
 });
 
-/** @type {(states: Snapshot[], reviewOf: (from: Snapshot, to: Snapshot) => MoveReview | undefined) => (Point | null)[]} */
-export function curve(states, reviewOf) {
+/**
+ * The first `given` moves are an opening, and nobody's blunders.
+ * @type {(states: Snapshot[], given: number, reviewOf: (from: Snapshot, to: Snapshot) => MoveReview | undefined) => (Point | null)[]}
+ */
+export function curve(states, given, reviewOf) {
   const reviews = states.slice(1).map((to, ply) => reviewOf(states[ply], to));
   const start = reviews[0] ? point(reviews[0], reviews[0].best, false) : null;
-  return [start, ...reviews.map((review) => (review ? point(review, review.played, review.blunder) : null))];
+  const later = reviews.map((review, ply) => review && point(review, review.played, review.blunder && ply >= given));
+  return [start, ...later.map((known) => known ?? null)];
 }
 
 /**

@@ -1,4 +1,4 @@
-import { api } from "../lib/api.js";
+import { get } from "../data/requests.js";
 import { GameTree } from "../replay/game-tree.js";
 
 /** @import { Snapshot } from "../board/snapshot.js" */
@@ -10,5 +10,5 @@ import { GameTree } from "../replay/game-tree.js";
 export const serverTree = (main, { isOpen = false } = {}) =>
   new GameTree(main, {
     isOpen,
-    positionAfter: ({ variant, position }, move) => api("position", { variant, position, moves: String(move) }),
+    positionAfter: ({ variant, position }, move) => get("position", { variant, position, moves: String(move) }),
   });

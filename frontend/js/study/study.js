@@ -1,39 +1,39 @@
 // Replay and analysis are one screen: a game to step through, with the engine beside it.
 
 import { DEFAULT_SYMBOLS } from "../board/snapshot.js";
+import { ensureToken, hasToken } from "../data/token.js";
 import { server } from "../lib/api.js";
 import { h, refill } from "../lib/dom.js";
 import { fullLink, keepAddress, link, movesText, setAddress } from "../lib/links.js";
 import { other } from "../lib/protocol.js";
 import { browserStore } from "../lib/storage.js";
+import { castOfRecord } from "../play/retry.js";
 import { movesOf } from "../replay/game-tree.js";
 import { ReplayViewer } from "../replay/viewer.js";
 import { copy } from "../ui/copy.js";
 import { icon } from "../ui/icons.js";
 import { messageOf, toast } from "../ui/notices.js";
 import { rulesButton } from "../ui/rules.js";
-import { stage } from "../ui/stage.js";
-import { ensureToken, forgetToken, replaceToken, token } from "../ui/token.js";
 import { AnalysisQueue, EFFORT_MS } from "./analysis-queue.js";
 import { Graph } from "./graph.js";
+import { mistakeWords, ringsOf } from "./mistake.js";
 import { blundersOf, curve } from "./review.js";
 import { TurningPointCard } from "./turning-point.js";
 import { Verdict } from "./verdict.js";
 
 /** @import { Cell, Player, Snapshot } from "../board/snapshot.js" */
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Options, Remarks, Result } from "../lib/protocol.js" */
+/** @import { GameRecord, MoveReview, Options } from "../lib/protocol.js" */
 /** @import { GameTree } from "../replay/game-tree.js" */
 
 /**
  * @typedef {object} Subject
  * @property {GameTree} tree
- * @property {Child[]} heading
+ * @property {HTMLElement} heading
  * @property {() => Options} address Where the position now shown can be found again.
  * @property {() => Options} [ownAddress] For the address bar, where that is not one to share.
- * @property {Result} [result] How the game ended, if that is on record.
- * @property {number[]} [times]
- * @property {Remarks} [remarks]
+ * @property {Partial<GameRecord>} record What is on record of the game.
+ * @property {Child[]} [details] They go under the heading, and on a phone at the end.
  * @property {Child} [action]
  */
 
@@ -43,7 +43,7 @@ export class Study {
   #viewer = new ReplayViewer({ onSeek: () => this.#cursorMoved(), onMove: (cell) => this.#play([cell]) });
   #analyses = new AnalysisQueue(
     () => this.#draw(),
-    () => this.#tokenRefused(),
+    () => this.#switchOff(),
   );
   #verdict = new Verdict(
     (moves) => this.#preview(moves),
@@ -70,9 +70,10 @@ export class Study {
   #blunderRow = h("div", { class: "row blunder-row" }, this.#blunder, this.#blunderer);
   #turningPoint = new TurningPointCard({
     onFound: () => this.#draw(),
-    onShow: (ply) => this.#showOnBoard(ply),
+    onShow: (point) => this.#pointOut(point.ply, point),
   });
-  #hasAskedForEngine = false;
+  /** @type {MoveReview | null} That of the next move, while it is being pointed out. */
+  #spotlight = null;
   #back = h(
     "button",
     { class: "compact", onclick: () => this.#seek(this.#tree.mainPly) },
@@ -89,12 +90,11 @@ export class Study {
 
   /** @param {Subject} subject */
   constructor(subject) {
-    const { tree, heading, address, times, remarks, action } = subject;
+    const { tree, heading, address, record, details, action } = subject;
     this.#subject = subject;
     this.#tree = tree;
-    this.#viewer.load(tree, times, remarks);
-    this.#engine.checked =
-      browserStore.get("engine") !== false && (!server.token_required || Boolean(token()));
+    this.#viewer.load(tree, record);
+    this.#engine.checked = browserStore.get("engine") !== false && hasToken();
     const share = h(
       "button",
       { class: "compact", onclick: () => copy(fullLink(address())) },
@@ -110,30 +110,30 @@ export class Study {
       h("label", { class: "row" }, this.#engine, "Engine"),
       this.#deeper,
     );
-    this.element = stage({
-      top: heading,
-      board: this.#viewer.board,
-      side: [
-        h(
-          "section",
-          { class: "card stack game-card", "aria-label": "Game" },
-          this.#blunderRow,
-          this.#viewer.controls,
-          this.#back,
-        ),
-        h(
-          "section",
-          { class: "card stack engine", "aria-label": "Analysis" },
-          controls,
-          this.#verdict.element,
-          this.#graph.element,
-          this.#legend,
-        ),
+    const actions = h("div", { class: "row study-actions" }, share, action, this.#edit, this.#playOn, rules);
+    this.element = h(
+      "div",
+      { class: "study" },
+      h(
+        "div",
+        { class: "study-about" },
+        heading,
         this.#turningPoint.element,
-        h("div", { class: "row study-actions" }, share, action, this.#edit, this.#playOn, rules),
-      ],
-    });
-    this.element.classList.add("study");
+        h("div", { class: "stack study-details" }, details, actions),
+      ),
+      h(
+        "div",
+        { class: "study-board" },
+        this.#viewer.board,
+        h("div", { class: "study-graph" }, this.#graph.element, this.#legend, this.#blunderRow),
+      ),
+      h(
+        "div",
+        { class: "study-side" },
+        h("section", { class: "card engine", "aria-label": "Analysis" }, controls, this.#verdict.element),
+        h("section", { class: "card stack game-card", "aria-label": "Game" }, this.#viewer.controls, this.#back),
+      ),
+    );
     this.#viewer.listenForKeys(window, this.#closed.signal);
   }
 
@@ -157,15 +157,21 @@ export class Study {
     this.#viewer.moved();
   }
 
-  /** @param {number} ply */
-  #showOnBoard(ply) {
+  /**
+   * Goes to the position before a move, and shows that move, the better one, and its note.
+   * @type {(ply: number, review: MoveReview | undefined) => void}
+   */
+  #pointOut(ply, review) {
+    this.#viewer.pause();
     this.#seek(ply);
+    this.#spotlight = review ?? null;
+    this.#draw();
     this.#viewer.board.scrollIntoView({ block: "nearest" });
   }
 
   /** @returns {Player | null} */
   get #loser() {
-    const winner = this.#subject.result ? this.#subject.result.winner : this.#tree.main.at(-1)?.winner;
+    const { winner = this.#tree.main.at(-1)?.winner } = this.#subject.record;
     return winner ? other(winner) : null;
   }
 
@@ -187,21 +193,19 @@ export class Study {
 
   #cursorMoved() {
     this.#plan = [];
+    this.#spotlight = null;
     setAddress((this.#subject.ownAddress ?? this.#subject.address)());
     this.start();
   }
 
   async #switchEngine() {
-    this.#hasAskedForEngine = true;
     this.#engine.checked &&= await ensureToken();
     browserStore.set("engine", this.#engine.checked);
     this.start();
   }
 
-  /** Someone who only replays a game is not stopped for a token. */
-  async #tokenRefused() {
-    if (!this.#hasAskedForEngine) forgetToken();
-    this.#engine.checked = this.#hasAskedForEngine && (await replaceToken());
+  #switchOff() {
+    this.#engine.checked = false;
     this.start();
   }
 
@@ -211,9 +215,9 @@ export class Study {
   }
 
   #points() {
-    return this.#engine.checked
-      ? curve(this.#tree.main, (from, to) => this.#analyses.reviewOf(from, to))
-      : [];
+    if (!this.#engine.checked) return [];
+    const given = this.#subject.record.opening_plies ?? 0;
+    return curve(this.#tree.main, given, (from, to) => this.#analyses.reviewOf(from, to));
   }
 
   #blunders() {
@@ -221,10 +225,13 @@ export class Study {
     return blundersOf(this.#points(), side === 1 || side === 2 ? side : null);
   }
 
-  /** Goes to the position before the next costliest, where the better moves show. */
+  /** From the costliest down. */
   #nextBlunder() {
     const plies = this.#blunders();
-    if (plies.length) this.#seek(plies[(plies.indexOf(this.#tree.mainPly) + 1) % plies.length]);
+    if (!plies.length) return;
+    const { main, mainPly } = this.#tree;
+    const ply = plies[this.#spotlight ? (plies.indexOf(mainPly) + 1) % plies.length : 0];
+    this.#pointOut(ply, this.#analyses.reviewOf(main[ply], main[ply + 1]));
   }
 
   #requestAnalyses() {
@@ -233,19 +240,19 @@ export class Study {
     this.#analyses.want(this.#engine.checked ? { shown: current, ms, game: main } : null);
     const loser = this.#loser;
     const options = { variant: current.variant, position: main[0].position, moves: movesText(movesOf(main)) };
-    const names = this.#subject.result?.players ?? DEFAULT_SYMBOLS;
-    this.#turningPoint.show(
-      this.#engine.checked && loser && main.length > 1 ? { options, loser, names } : null,
-    );
+    const record = { players: DEFAULT_SYMBOLS, ...this.#subject.record };
+    const lost = loser && { options, loser, record, cast: castOfRecord(this.#subject.record, loser) };
+    this.#turningPoint.show(lost, this.#engine.checked);
   }
 
   #drawViewer() {
-    const { current } = this.#tree;
-    const analysis = this.#engine.checked ? this.#analyses.of(current) : undefined;
-    const extras = { values: analysis?.moves, best: analysis?.move, plan: this.#plan };
+    const analysis = this.#engine.checked ? this.#analyses.of(this.#tree.current) : undefined;
+    const extras = this.#spotlight
+      ? { rings: ringsOf(this.#spotlight) }
+      : { values: analysis?.moves, best: analysis?.move, plan: this.#plan };
     const lostAt = this.#turningPoint.found?.ply;
     const marks = this.#points().map((point, ply) => (point?.blunder ? "??" : ply - 1 === lostAt ? "?" : ""));
-    this.#viewer.show({ extras, marks });
+    this.#viewer.show({ extras, marks, looksAhead: Boolean(this.#spotlight) });
   }
 
   #draw() {
@@ -254,11 +261,12 @@ export class Study {
     const points = this.#points();
     this.#drawViewer();
     this.#back.hidden = !followsVariation;
-    this.#verdict.element.hidden = this.#deeper.hidden = this.#legend.hidden = !on;
-    this.#graph.element.hidden = !on || main.length < 2;
+    this.#verdict.element.hidden = this.#deeper.hidden = !on;
+    this.#graph.element.hidden = this.#legend.hidden = !on || main.length < 2;
     this.#blunderRow.hidden = !points.some((point) => point?.blunder);
     this.#blunder.ariaDisabled = String(!this.#blunders().length);
-    this.#verdict.show(current, this.#analyses.of(current), this.#analyses.error);
+    const mistake = this.#spotlight && mistakeWords(DEFAULT_SYMBOLS[current.current_turn], mainPly, current, this.#spotlight);
+    this.#verdict.show(current, this.#analyses.of(current), this.#analyses.error, mistake);
     this.#graph.show(points, mainPly);
 
     const shallow = this.#analyses.lacks(current, EFFORT_MS.deep);

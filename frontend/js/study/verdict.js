@@ -2,11 +2,13 @@ import { DEFAULT_SYMBOLS, shortValue } from "../board/snapshot.js";
 import { h, refill } from "../lib/dom.js";
 import { other } from "../lib/protocol.js";
 import { pluralize } from "../lib/format.js";
+import { actionText } from "../ui/speech.js";
 
 /** @import { Cell, Player, Snapshot } from "../board/snapshot.js" */
+/** @import { Child } from "../lib/dom.js" */
 /** @import { Analysis } from "../lib/protocol.js" */
 
-const MAX_LINE_PLIES = 10;
+const MAX_LINE_PLIES = 6;
 
 /** @type {(analysis: Analysis, turn: Player) => string} */
 function inWords({ value, exact, outcome, plies }, turn) {
@@ -25,7 +27,8 @@ function inWords({ value, exact, outcome, plies }, turn) {
 export class Verdict {
   #summary = h("div", { class: "verdict" });
   #line = h("div", { class: "best-line", role: "group", "aria-label": "Best line" });
-  element = h("div", { class: "stack" }, this.#summary, this.#line);
+  #mistake = h("p", { class: "small slot", role: "status" });
+  element = h("div", { class: "verdict-parts" }, this.#summary, this.#line, this.#mistake);
   #onPreview;
   #onPlay;
 
@@ -39,8 +42,11 @@ export class Verdict {
     this.#line.onpointerleave = () => onPreview([]);
   }
 
-  /** @type {(state: Snapshot, analysis: Analysis | undefined, trouble: string) => void} */
-  show({ winner, current_turn: turn }, analysis, trouble) {
+  /**
+   * `mistake` tells of the move that was played here, if that is being pointed out.
+   * @type {(state: Snapshot, analysis: Analysis | undefined, trouble: string, mistake: Child[] | null) => void}
+   */
+  show({ winner, current_turn: turn, position }, analysis, trouble, mistake) {
     const side = `${DEFAULT_SYMBOLS[turn]} to move`;
     let look = "pending";
     let figure = "…";
@@ -64,20 +70,23 @@ export class Verdict {
       h("span", { class: "muted small" }, basis),
     ]);
     const line = analysis?.line.slice(0, MAX_LINE_PLIES) ?? [];
+    const picks = analysis?.picks ?? [];
     refill(
       this.#line,
-      line,
-      () => line.length > 0 && [h("span", { class: "label" }, "Best"), ...this.#steps(line)],
+      [line, picks],
+      () => line.length > 0 && [h("span", { class: "label" }, "Best"), ...this.#steps(line, picks)],
     );
+    refill(this.#mistake, mistake && position, () => mistake);
   }
 
-  /** @param {Cell[]} line */
-  #steps(line) {
+  /** @type {(line: Cell[], picks: number[]) => HTMLElement[]} */
+  #steps(line, picks) {
     return line.map((cell, index) => {
       const moves = line.slice(0, index + 1);
       const preview = () => this.#onPreview(moves);
       const events = { onpointerenter: preview, onfocus: preview, onblur: () => this.#onPreview([]) };
-      return h("button", { class: "quiet", ...events, onclick: () => this.#onPlay(moves) }, String(cell));
+      const text = actionText(cell, picks.includes(index));
+      return h("button", { class: "quiet", ...events, onclick: () => this.#onPlay(moves) }, text);
     });
   }
 }

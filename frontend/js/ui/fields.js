@@ -57,3 +57,6 @@ export const BUILT_IN_PLAYERS = [
   ...[2, 3, 4, 5, 6, 7, 8].map((level) => /** @type {Choice} */ ([`level:${level}`, `Level ${level}`])),
   ["best", "Best, the strongest"],
 ];
+
+/** @type {(name: string | null | undefined) => boolean} Whether it is among those. */
+export const isBuiltIn = (name) => BUILT_IN_PLAYERS.some(([spec]) => spec === name);

@@ -2,6 +2,7 @@ import { Board } from "#js/board/board.js";
 import { DEFAULT_SYMBOLS, actionAt, samePair, shortValue } from "#js/board/snapshot.js";
 import { h } from "#js/lib/dom.js";
 import { longValue } from "#js/lib/format.js";
+import { usesKeyboard } from "#js/ui/modality.js";
 import { announce, clearToast, toast } from "#js/ui/notices.js";
 import { describeBoard, describeCell, whereItSends, whyNot } from "#js/ui/speech.js";
 
@@ -45,9 +46,6 @@ export class LiveBoard {
   constructor(onPick, { focusOnClick = true } = {}) {
     this.#onPick = onPick;
     const { canvas } = this.#board;
-    // A cursor that nobody has asked for would look like a hint.
-    let hasUsedKeys = false;
-    addEventListener("keydown", () => (hasUsedKeys = true), { capture: true, once: true });
     canvas.tabIndex = 0;
     canvas.setAttribute("role", "application");
     canvas.setAttribute("aria-label", `The board. ${HELP}`);
@@ -59,7 +57,8 @@ export class LiveBoard {
     canvas.onmousedown = (event) => void (focusOnClick || event.preventDefault());
     canvas.onclick = (event) => this.#click(this.#cellUnder(event));
     canvas.onkeydown = (event) => this.#press(event);
-    canvas.onfocus = () => hasUsedKeys && canvas.matches(":focus-visible") && this.#moveCursor(this.#home());
+    // A cursor that nobody has asked for would look like a hint.
+    canvas.onfocus = () => usesKeyboard() && this.#moveCursor(this.#home());
     canvas.onblur = () => this.#point(this.#hover, null);
   }
 
@@ -134,7 +133,8 @@ export class LiveBoard {
       this.#point(null, cell);
       this.#previewed = action;
       const worth = this.#extras.values?.find(({ move }) => samePair(move, cell));
-      const again = `Tap ${cell.join(",")} again to play it${worth ? ` (${shortValue(worth)})` : ""}.`;
+      const what = snapshot.phase === "send" ? "it again to pick it" : `${cell.join(",")} again to play it`;
+      const again = `Tap ${what}${worth ? ` (${shortValue(worth)})` : ""}.`;
       return toast(`${whereItSends(snapshot, cell)} ${again}`.trim());
     }
     if (this.#previewed >= 0) clearToast();

@@ -20,6 +20,9 @@ export function messageOf(error) {
 export function standingToast(text) {
   const note = h("p", { class: "toast" }, text);
   fill(byId("toasts"), note);
+  // Notices lie over the top bar. Once that has scrolled away they would lie over the board, so they go below it.
+  const board = document.querySelector(".board-frame .board")?.getBoundingClientRect();
+  byId("notices").classList.toggle("low", board !== undefined && board.top < 0.1 * innerHeight && scrollY > 0);
   return note;
 }
 

@@ -14,6 +14,15 @@ export const BOARD_NAMES = [
 /** @type {(board: SmallBoard) => string} */
 export const boardName = ([row, column]) => `the ${BOARD_NAMES[row][column]} board`;
 
+/** @type {(cell: Cell, isPick: boolean) => string} An action in a list. A pick is sent as a cell, but names a board. */
+export function actionText(cell, isPick) {
+  const [row, column] = boardOf(cell);
+  return isPick ? `→ ${BOARD_NAMES[row][column]}` : String(cell);
+}
+
+/** @type {(before: Snapshot, cell: Cell) => string} An action in a sentence. */
+export const actionName = ({ phase }, cell) => (phase === "send" ? boardName(boardOf(cell)) : String(cell));
+
 /** @type {(snapshot: Snapshot, board: SmallBoard, names: Symbols) => string} */
 function closure({ macro_board: owners }, board, names) {
   const owner = owners?.[board[0]][board[1]];

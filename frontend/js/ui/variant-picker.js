@@ -1,9 +1,21 @@
+import { get } from "../data/requests.js";
 import { server } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { link } from "../lib/links.js";
 import { gridOf, variantName } from "../lib/variants.js";
 import { field, select } from "./fields.js";
 
+/** @import { Options } from "../lib/protocol.js" */
 /** @import { Choice } from "./fields.js" */
+
+/**
+ * Opens a screen anew for another variant, with the position and the moves of `game` if they are legal there too.
+ * @type {(view: string, variant: string, game: Options) => Promise<void>}
+ */
+export async function switchVariant(view, variant, game) {
+  const { valid } = await get("position/check", { variant, ...game });
+  location.assign(link({ view, variant, ...(valid ? game : {}) }));
+}
 
 /** A choice among the server's variants, or of any grid. Its element fires `change`. */
 export class VariantPicker {

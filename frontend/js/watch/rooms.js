@@ -1,9 +1,12 @@
-import { read } from "../league/pass.js";
-import { latestOnly } from "../lib/api.js";
+import { Feed } from "../data/feed.js";
+import { get, read } from "../data/requests.js";
+import { QUICK } from "../lib/api.js";
 import { h, refill } from "../lib/dom.js";
 import { link } from "../lib/links.js";
 import { tabStore } from "../lib/storage.js";
 import { variantName } from "../lib/variants.js";
+import { messageOf, toast } from "../ui/notices.js";
+import { NATURAL, Tour } from "./tour.js";
 
 /** @import { Room } from "../lib/protocol.js" */
 
@@ -13,8 +16,9 @@ const PAGE = 20;
 const MAX_ROOMS = 500;
 const STATUSES = { waiting: "waiting", playing: "playing", paused: "playing", series_over: "finished" };
 
-/** It puts `table-6` before `table-10`. */
-const NATURAL = new Intl.Collator("en", { numeric: true });
+/** @type {(page: {rooms: Room[]}) => Room[]} */
+const occupied = ({ rooms }) =>
+  rooms.filter(({ players }) => players[1] || players[2]).sort((a, b) => NATURAL.compare(a.room, b.room));
 
 /** The live rooms, kept fresh while the page is visible. */
 export class RoomList {
@@ -22,16 +26,18 @@ export class RoomList {
     type: "search",
     placeholder: "Search by player or room",
     "aria-label": "Search the rooms",
-    oninput: () => this.#poll(),
+    oninput: () => this.#follow(),
   });
   #list = h("ul", { class: "rooms" });
   #empty = h("p", { class: "muted small", hidden: true });
+  #trouble = h("p", { class: "muted small slot" });
   #more = h("button", { class: "quiet", hidden: true, onclick: () => this.#showMore() }, "More rooms");
   element = h(
     "section",
     { class: "card stack chrome", "aria-label": "Live rooms" },
     h("h2", { class: "label" }, "Live rooms"),
     this.#search,
+    this.#trouble,
     this.#list,
     this.#empty,
     this.#more,
@@ -41,28 +47,41 @@ export class RoomList {
   /** @type {Map<string, HTMLElement>} */
   #items = new Map();
   #current = "";
-  #timer = 0;
-  #begin = latestOnly();
+  tour = new Tour();
+  /** @type {Feed<Room[][]>} It gives all rooms, and those that the search finds. */
+  #feed = new Feed(([all, found]) => this.#take(all, found), {
+    everyMs: POLL_MS,
+    onStatus: (trouble) => refill(this.#trouble, trouble, () => trouble),
+    onFailure: (error) => refill(this.#trouble, messageOf(error), () => messageOf(error)),
+  });
   #onPick;
+  #onChange;
 
-  /** @param {(room: string) => void} onPick */
-  constructor(onPick) {
+  /**
+   * @param {(room: string) => void} onPick
+   * @param {() => void} onChange The rooms have been listed anew.
+   */
+  constructor(onPick, onChange) {
     this.#onPick = onPick;
+    this.#onChange = onChange;
   }
 
   /** @param {string} room The one being watched. */
-  follow(room) {
+  watch(room) {
     if (room === this.#current) return;
     this.#current = room;
-    this.#poll();
+    this.#follow();
   }
 
   /** @param {1 | -1} step To the room after the one being watched, or to the one before. */
-  pickNeighbour(step) {
-    const names = this.#rooms.map(({ room }) => room);
-    const inOrder = step > 0 ? names : names.toReversed();
-    const next = inOrder.find((name) => NATURAL.compare(name, this.#current) * step > 0) ?? inOrder[0];
-    if (next) this.#onPick(next);
+  async pickNeighbour(step) {
+    try {
+      this.tour.take(occupied(await get("rooms", { limit: MAX_ROOMS }, QUICK)));
+      const next = this.tour.neighbour(this.#current, step);
+      if (next) this.#onPick(next);
+    } catch (error) {
+      toast(messageOf(error));
+    }
   }
 
   /** @returns {number} */
@@ -75,20 +94,21 @@ export class RoomList {
     this.#show();
   }
 
-  async #poll() {
-    const isLatest = this.#begin();
-    const options = { limit: MAX_ROOMS, search: this.#search.value.trim() };
-    // The socket reports a server that is down; the list just keeps what it had.
-    /** @type {{rooms: Room[]} | null} */
-    const page = document.hidden ? null : await read("rooms", options).catch(() => null);
-    if (!isLatest()) return;
-    if (page) {
-      this.#rooms = page.rooms.filter(({ players }) => players[1] || players[2]);
-      this.#rooms.sort((a, b) => NATURAL.compare(a.room, b.room));
-      this.#show();
-    }
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#poll(), POLL_MS);
+  #follow() {
+    const search = this.#search.value.trim();
+    const list = async (/** @type {string} */ search) => occupied(await read("rooms", { limit: MAX_ROOMS, search }, QUICK));
+    void this.#feed.follow(() => Promise.all(search ? [list(""), list(search)] : [list("")]));
+  }
+
+  /** @type {(all: Room[], found?: Room[]) => void} */
+  #take(all, found = all) {
+    this.#rooms = found;
+    this.tour.take(all);
+    this.#show();
+    this.#onChange();
+    // Nobody stands by a projector to leave a league's room once its games are over.
+    const next = document.fullscreenElement && this.tour.successor(this.#current);
+    if (next) this.#onPick(next);
   }
 
   /** A room keeps its element, and with it the keyboard's focus. */
@@ -110,7 +130,7 @@ export class RoomList {
   }
 
   /** @param {Room} room */
-  #item({ room, variant, status, players, match_scores: wins }) {
+  #item({ room, league, variant, status, players, match_scores: wins }) {
     const onclick = (/** @type {MouseEvent} */ event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
@@ -126,11 +146,11 @@ export class RoomList {
       h(
         "strong",
         { class: "versus" },
-        h("bdi", { title: first }, first),
-        second && [h("span", { class: "muted" }, " v "), h("bdi", { title: second }, second)],
+        h("bdi", {}, first),
+        second && [h("span", { class: "muted" }, " v "), h("bdi", {}, second)],
       ),
       h("span", { class: "room-state" }, state),
-      h("span", { class: "muted small" }, `${room} · ${variantName(variant)}`),
+      h("span", { class: "muted small" }, `${league ? `League ${league}` : room} · ${variantName(variant)}`),
     ]);
     return item;
   }

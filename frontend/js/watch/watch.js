@@ -1,6 +1,6 @@
 // The spectator's screen.
 
-import { askForPass, memberKey } from "../league/pass.js";
+import { askForPass, memberKey } from "../data/pass.js";
 import { lessonOffer } from "../learn/offer.js";
 import { server } from "../lib/api.js";
 import { fill, h, isShortcut } from "../lib/dom.js";
@@ -10,7 +10,7 @@ import { RoomView } from "../room/room-view.js";
 import { fullScreenButton } from "../ui/full-screen.js";
 import { iconButton } from "../ui/icons.js";
 import { failure, toast } from "../ui/notices.js";
-import { ensureToken, forgetToken, replaceToken, token } from "../ui/token.js";
+import { ensureToken, forgetToken, replaceToken, token } from "../data/token.js";
 import { invitation } from "./invitation.js";
 import { RoomList } from "./rooms.js";
 
@@ -37,10 +37,15 @@ class Spectator {
   #settings;
   #demo;
   #socket;
-  #rooms = new RoomList((room) => {
-    if (room !== this.#settings.room) history.pushState(null, "", link({ room }));
-    this.#watch(room);
-  });
+  #rooms = new RoomList(
+    (room) => {
+      if (room !== this.#settings.room) history.pushState(null, "", link({ room }));
+      this.#watch(room);
+      // On a phone the list is far below the board.
+      if (this.#view.board.element.getBoundingClientRect().top < 0) scrollTo(0, 0);
+    },
+    () => this.#draw(),
+  );
   #view = new RoomView({
     top: lessonOffer(),
     buttons: {
@@ -179,8 +184,10 @@ class Spectator {
       isOffline: this.#isOffline,
       isArena: server.arena,
     });
-    this.#rooms.follow(update.room);
+    this.#rooms.watch(update.room);
+    const elsewhere = this.#rooms.tour.elsewhere(update.room);
     const seatBot = (/** @type {string} */ player) => this.#act({ action: "seat_bot", player });
-    this.#view.invite(update, account.invitation, () => invitation(update, !this.#settings.room, seatBot));
+    const build = () => invitation(update, !this.#settings.room, elsewhere, seatBot);
+    this.#view.invite(update, account.invitation, build, !update.players[1] && !update.players[2] && elsewhere);
   }
 }

@@ -78,13 +78,19 @@ pub(super) fn write_page(
 }
 
 /// The page that `assets/live.js` fetches again and again, to take its changing parts.
-pub(crate) fn live_page(progress: &Progress, report: Option<&Path>) -> String {
+pub(crate) fn live_page(progress: &Progress, has_ended: bool, report: Option<&Path>) -> String {
     let Progress { played, scheduled, standings, is_complete, .. } = progress;
     let title = title(standings);
     let results = match report {
         Some(path) => format!("The report, with every game, is {}", path.display()),
         None => "With --out DIR a run also writes a report, with every game.".into(),
     };
+    let ending = if *is_complete {
+        "The run is over, and these are the final standings."
+    } else {
+        "The run was stopped, and these are the standings of the games that it played."
+    };
+    let hidden = if has_ended { "" } else { " hidden" };
     // A sequential test or a rating ends before its schedule does.
     let scheduled = if *is_complete { played } else { scheduled };
     format!(
@@ -93,15 +99,14 @@ pub(crate) fn live_page(progress: &Progress, report: Option<&Path>) -> String {
 <link rel="stylesheet" href="/arena/arena.css">
 <script type="importmap">{LIVE_IMPORT_MAP}</script><script type="module" src="/arena/live.js"></script></head>
 <body><main class="page stack"><header class="stack"><h1>{title}</h1>
-<label id="progress" class="muted" data-complete="{is_complete}">{played} of {scheduled} games
+<label id="progress" class="muted">{played} of {scheduled} games
 <progress value="{played}" max="{scheduled}"></progress></label>
-<div role="status"><p id="ended" hidden><strong>The run is over, and these are the final standings.</strong> {results}</p>
+<div role="status"><p id="ended"{hidden}><strong>{ending}</strong> {results}</p>
 <p id="silent" class="bad" hidden>The arena is not answering, so these standings may be out of date. Trying again…
 <span class="muted">If the run is over, the final ones are in its terminal. {results}</span></p></div></header>
 <div id="tables" class="tables"></div><div id="sections" class="stack">{}</div>
-<section id="replays" class="card stack" hidden><div class="row spread"><h2>Latest games</h2>
-<button id="reload">Load newer games</button></div>
-<p id="too-old" class="muted" role="status" hidden>That game is not among the latest. {results}</p></section></main>{ANNOUNCER}</body></html>"#,
+<section id="replays" class="card stack" hidden><h2>Games</h2>
+<p id="partial" class="muted small" hidden>The latest games and the first faults are listed. {results}</p></section></main>{ANNOUNCER}</body></html>"#,
         Tables(standings),
         title = Escaped(&title),
         results = Escaped(&results),

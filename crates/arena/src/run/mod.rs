@@ -7,7 +7,7 @@ use std::{net::SocketAddr, num::NonZero, path::PathBuf, pin::pin, thread, time::
 
 use engine::Level;
 use futures_util::{StreamExt, future::join_all, stream::FuturesUnordered};
-use live::LiveView;
+use live::{LiveGames, LiveView};
 use records::PlayedGame;
 use runner::{Code, Entrant, Host, LogFile};
 use tokio::{
@@ -68,6 +68,7 @@ pub async fn run(
     let openings = plan.openings(history.opening_plies)?;
     let mut played = 0;
     let mut has_every_game = true;
+    let mut earlier_games = LiveGames::default();
     let take = |game: &PlayedGame| {
         let own = history.take_in(game)?;
         if let Some((round, seats)) = own {
@@ -77,7 +78,9 @@ pub async fn run(
         }
         // A match or a rating is about its own players, whoever else the folder has.
         if own.is_some() || method.command == Command::Tournament {
-            scorebook.add(game)?;
+            if scorebook.add(game)? && options.listen.is_some() {
+                earlier_games.add(game.clone());
+            }
         } else {
             has_every_game = false;
         }
@@ -102,7 +105,7 @@ pub async fn run(
         faults_shown: Vec::new(),
     };
     run.announce();
-    let hosted = if run.is_complete() { Ok(()) } else { run.host().await };
+    let hosted = if run.is_complete() { Ok(()) } else { run.host(earlier_games).await };
     if let Some(inputs) = inputs.filter(|_| run.played > played) {
         inputs.save()?;
     }
@@ -212,10 +215,10 @@ impl Run<'_> {
     }
 
     /// Starts the server and the bots, plays the games, and stops them all again.
-    async fn host(&mut self) -> Result<()> {
+    async fn host(&mut self, earlier_games: LiveGames) -> Result<()> {
         let Self { plan, options, stop, notify, .. } = *self;
-        let live =
-            LiveView::new(self.progress(), options.out.as_ref().map(|out| out.join(report::REPORT_FILE)));
+        let report = options.out.as_ref().map(|out| out.join(report::REPORT_FILE));
+        let live = LiveView::new(self.progress(), earlier_games, report);
         let host = Host::new(plan.entrants.clone(), plan.settings.conditions(), options.out.as_deref())?;
         let server = host.serve(options.listen, live.routes(), notify)?;
         self.warn_of_crowding();
@@ -262,14 +265,12 @@ impl Run<'_> {
                 }
             }
             join_all(pools.iter().map(BotPool::shut_down)).await;
-            if self.is_complete() {
-                live.finish(self.progress()).await;
-            }
             Ok(())
         };
         let result = stop.unless_aborted(play).await;
         drop(pools);
         host.close().await;
+        live.finish(self.progress()).await;
         server.close().await;
         result.unwrap_or(Ok(()))
     }

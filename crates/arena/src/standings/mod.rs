@@ -14,7 +14,7 @@ mod verdict;
 pub use fault::Fault;
 pub(crate) use fault::fault_details;
 pub use json::{match_json, tournament_json};
-pub(crate) use scorebook::{Scorebook, level_of};
+pub(crate) use scorebook::{MAX_FAULT_EXAMPLES, Scorebook, level_of};
 pub(crate) use seen::SeenSet;
 pub use table::{Participant, Section, SprtStatus, Standings};
 pub use times::MoveTimes;

@@ -20,7 +20,7 @@ use super::{
 use crate::{error::Result, plan::Command};
 
 /// How many of a player's faults are kept whole.
-const MAX_FAULT_EXAMPLES: usize = 3;
+pub(crate) const MAX_FAULT_EXAMPLES: usize = 3;
 
 /// The sum of some games. Its memory grows with the players, not with the games.
 pub struct Scorebook {

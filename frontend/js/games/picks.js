@@ -40,7 +40,7 @@ async function gamesInFoldersOf(folder) {
 }
 
 /** @type {(transfer: DataTransfer) => Promise<Source> | Source | undefined} */
-export function droppedSource({ items, files }) {
+function droppedSource({ items, files }) {
   const entry = items[0]?.webkitGetAsEntry();
   if (!entry?.isDirectory) return pickedSource([...files].slice(0, 1));
   const folder = /** @type {FileSystemDirectoryEntry} */ (entry);
@@ -48,4 +48,18 @@ export function droppedSource({ items, files }) {
     name: entry.name,
     files: own.length ? own : await gamesInFoldersOf(folder),
   }));
+}
+
+/**
+ * Has every screen take a file or a folder that is dropped on it.
+ * @param {(source: Promise<Source> | Source) => unknown} open
+ */
+export function onDrop(open) {
+  addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  addEventListener("drop", (event) => {
+    const source = event.dataTransfer && droppedSource(event.dataTransfer);
+    if (!source) return;
+    event.preventDefault();
+    open(source);
+  });
 }

@@ -1,14 +1,35 @@
 // The server's token is asked for once and kept in this browser. It travels only in hellos and headers.
 
-import { api, server } from "../lib/api.js";
+import { ApiError, hasCode, server } from "../lib/api.js";
 import { browserStore } from "../lib/storage.js";
-import { askForSecret, authorization } from "./secret.js";
+import { askForSecret } from "../ui/secret.js";
+
+/** @type {Promise<boolean> | null} The open question, which all requests share. */
+let asking = null;
 
 /** @type {() => string | undefined} */
 export const token = () => (server.token_required && browserStore.get("token")) || undefined;
 
-/** @type {(path: string, options: import("../lib/protocol.js").Options) => Promise<any>} */
-export const apiWithToken = (path, options) => api(path, options, { headers: authorization(token()) });
+/** Whether the token, if one is needed, is at hand. */
+export const hasToken = () => !server.token_required || Boolean(token());
+
+/**
+ * Sends a request with the token. While that is missing or refused it is asked for, until the user declines.
+ * @type {<T>(send: (token: string | undefined) => Promise<T>) => Promise<T>}
+ */
+export async function withToken(send) {
+  for (let mayTry = await ensureToken(); mayTry; ) {
+    const sent = token();
+    try {
+      return await send(sent);
+    } catch (error) {
+      // An arena has no token that a person could give.
+      if (!hasCode(error, "unauthorized") || server.arena) throw error;
+      mayTry = await (sent === token() ? replaceToken() : ensureToken());
+    }
+  }
+  throw new ApiError("unauthorized", "The engine needs the server's token.");
+}
 
 /** Keeps the token of an address such as `/?token=…`, and takes it out of the address bar and the history. */
 export function takeTokenFromAddress() {
@@ -22,7 +43,7 @@ export function takeTokenFromAddress() {
 }
 
 /** Whether sitting, seating a bot and analysing can go ahead, after asking for the token if need be. */
-export const ensureToken = async () => !server.token_required || Boolean(token()) || ask(false);
+export const ensureToken = async () => hasToken() || ask(false);
 
 /** Drops a token that the server has refused. */
 export function forgetToken() {
@@ -38,9 +59,12 @@ export function replaceToken() {
 }
 
 /** @type {(wasWrong: boolean) => Promise<boolean>} */
-async function ask(wasWrong) {
+function ask(wasWrong) {
   const why = "Anyone may watch. To play or analyse, get the token from whoever runs the server.";
-  const given = await askForSecret({ label: "Token", title: "This server has a token", why }, wasWrong);
-  if (given) browserStore.set("token", given);
-  return Boolean(token());
+  asking ??= askForSecret({ label: "Token", title: "This server has a token", why }, wasWrong).then((given) => {
+    asking = null;
+    if (given) browserStore.set("token", given);
+    return Boolean(token());
+  });
+  return asking;
 }

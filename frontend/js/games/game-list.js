@@ -1,0 +1,151 @@
+// A list of games under its filter, whether they are the server's or a file's.
+
+import { Feed, load } from "../data/feed.js";
+import { fill, h } from "../lib/dom.js";
+import { pluralize } from "../lib/format.js";
+import { link } from "../lib/links.js";
+import { field } from "../ui/fields.js";
+import { emptyState, messageOf, retryButton, toast } from "../ui/notices.js";
+import { VariantPicker } from "../ui/variant-picker.js";
+import { ResultSelect } from "./filter.js";
+import { GameTable } from "./game-table.js";
+
+/** @import { GameRecord, Options } from "../lib/protocol.js" */
+/** @import { Filter } from "./filter.js" */
+
+/** @typedef {{games: GameRecord[], next: string | null, total: number, isCountCut?: boolean}} Page */
+
+/**
+ * Where the games are.
+ * @typedef {object} Library
+ * @property {Options} address That of the list, without a filter.
+ * @property {(text: string) => Promise<string[]>} players Those whose names hold `text`, in any letter case.
+ * @property {(filter: Filter, from?: string) => Promise<Page>} page `from` is the `next` of the page before.
+ * @property {(record: GameRecord) => string} linkTo
+ * @property {() => HTMLElement} whenEmpty
+ */
+
+const TYPING_MS = 300;
+
+/** A field for a player's name, which suggests those that are like what is typed. */
+class NameField {
+  #suggestions;
+
+  /**
+   * @param {string} label
+   * @param {HTMLInputElement} input
+   */
+  constructor(label, input) {
+    this.input = input;
+    this.#suggestions = h("datalist", { id: `${label}-names` });
+    input.setAttribute("list", this.#suggestions.id);
+    this.element = field(label, input, this.#suggestions);
+  }
+
+  /**
+   * The name that is meant, in whatever letter case it was typed.
+   * @param {Library} library
+   */
+  async resolve(library) {
+    const typed = this.input.value.trim().normalize();
+    const names = typed ? await library.players(typed) : [];
+    fill(
+      this.#suggestions,
+      names.map((value) => h("option", { value })),
+    );
+    return names.includes(typed) ? typed : (names.find((name) => name.toLowerCase() === typed.toLowerCase()) ?? typed);
+  }
+}
+
+export class GameList {
+  /** The address that it last gave the page. */
+  address = "";
+  #library;
+  #texts;
+  #names;
+  #result;
+  #variant;
+  #empty;
+  #versionField;
+  #results = h("div", { class: "stack" });
+  /** @type {Feed<[Filter, Page]>} */
+  #feed = new Feed(([filter, page]) => this.#show(filter, page), {
+    onFailure: (error) =>
+      fill(this.#results, emptyState("The games cannot be listed", messageOf(error), retryButton(() => this.search()))),
+  });
+  #typing = 0;
+
+  /**
+   * @param {Library} library
+   * @param {URLSearchParams} query
+   */
+  constructor(library, query) {
+    this.#library = library;
+    const [player, opponent, version, league, room] = ["player", "opponent", "version", "league", "room"].map((name) =>
+      h("input", { type: "search", value: query.get(name), placeholder: "Any", autocomplete: "off" }),
+    );
+    this.#texts = { player, opponent, version, league, room };
+    this.#names = [new NameField("Player", player), new NameField("Opponent", opponent)];
+    this.#result = new ResultSelect(query.get("result"));
+    this.#variant = new VariantPicker(query.get("variant"), { any: true });
+    this.#empty = h("input", { type: "checkbox", checked: query.has("empty") });
+    this.#versionField = field("Version", version);
+    const oninput = () => {
+      clearTimeout(this.#typing);
+      this.#typing = setTimeout(() => this.element.isConnected && this.search(), TYPING_MS);
+      this.#read();
+    };
+    const filters = h(
+      "div",
+      { class: "filters", role: "search", oninput },
+      this.#names.map(({ element }) => element),
+      field("Result", this.#result.element),
+      field("League", league),
+      this.#versionField,
+      field("Room", room),
+      this.#variant.element,
+      h("label", { class: "row small" }, this.#empty, "Also games with no moves"),
+    );
+    this.element = h("div", { class: "stack" }, filters, this.#results);
+  }
+
+  /** What the form asks for. Fields that need a player are emptied while there is none. */
+  #read() {
+    const { player, version, league } = this.#texts;
+    const name = player.value.trim();
+    if (!name) version.value = "";
+    const isWanted = name && (league.value || version.value || version === document.activeElement);
+    this.#versionField.hidden = !isWanted;
+    const typed = Object.entries(this.#texts).map(([key, input]) => [key, input.value.trim()]);
+    return { ...Object.fromEntries(typed), result: this.#result.valueFor(name), variant: this.#variant.value };
+  }
+
+  /** Lists the games that the form asks for, and keeps that in the address. */
+  async search() {
+    if (!this.#variant.check()) return;
+    const typed = this.#read();
+    this.address = link({ ...this.#library.address, ...typed, empty: this.#empty.checked ? 1 : null });
+    history.replaceState(history.state, "", this.address);
+    await this.#feed.follow(async () => {
+      const [player, opponent] = await Promise.all(this.#names.map((name) => name.resolve(this.#library)));
+      const filter = { ...typed, player, opponent, has_moves: !this.#empty.checked };
+      return [filter, await this.#library.page(filter)];
+    });
+  }
+
+  /** @type {(filter: Filter, page: Page) => void} */
+  #show(filter, page) {
+    const table = new GameTable(this.#library.linkTo);
+    /** @type {(page: Page) => void} */
+    const add = ({ games, next }) => {
+      const more = () => load(() => this.#library.page(filter, next ?? "")).then(add, (error) => toast(messageOf(error)));
+      table.add(games, next === null ? null : more);
+    };
+    add(page);
+    const count = `${pluralize(page.total, "game")}${page.isCountCut ? " or more" : ""}`;
+    const isFiltered = Object.values(filter).some((value) => typeof value === "string" && value);
+    if (page.total) fill(this.#results, h("p", { class: "muted small", role: "status" }, count), table.element);
+    else if (!isFiltered) fill(this.#results, this.#library.whenEmpty());
+    else fill(this.#results, emptyState("No game matches", "A player, a league or a room must be named in full."));
+  }
+}
