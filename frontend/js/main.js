@@ -54,7 +54,7 @@ const query = new URLSearchParams(location.search);
 const [view, module] = route(query);
 markScreen(view);
 byId("tools").append(themeButton());
-if (view !== "play") remindOfGame();
+if (!query.get("play")) remindOfGame(view);
 onDrop(async (source) => (await import("./games/open-file.js")).openSource(root, source));
 
 try {

@@ -15,7 +15,8 @@ export function layoutFaults() {
   const ancestry = (element) => (element ? [element, ...ancestry(element.parentElement)] : []);
   const modal = document.querySelector("dialog[open]");
   const isShown = (element) =>
-    element.checkVisibility() &&
+    element.getClientRects().length > 0 &&
+    !element.closest("details:not([open]) > :not(summary)") &&
     (!modal || modal.contains(element)) &&
     !ancestry(element).some((it) => getComputedStyle(it).clipPath !== "none" || getComputedStyle(it).opacity === "0");
   const overlap = (a, b) => ({

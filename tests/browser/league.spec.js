@@ -7,6 +7,7 @@ test("a league shows who is online, each bot's story, and a replay of its fault 
   await server.dummy({ league: "open", name: HOSTILE, version: "first", max_games: 50 }).ended;
   const leaver = server.dummy({ league: "open", name: HOSTILE, version: "second" }, 400);
   await expect.poll(async () => (await server.get("leagues/open/live")).games.length).toBe(1);
+  expect((await server.get("rooms")).rooms).toMatchObject([{ league: "open" }]);
   await page.goto("/?view=league");
   const row = page.getByRole("row", { name: HOSTILE });
   await expect(row.getByRole("img", { name: "Online" })).toBeVisible();

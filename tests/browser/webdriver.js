@@ -15,10 +15,13 @@ import { By, Key, WebDriver, until } from "selenium-webdriver";
 import { Executor, HttpClient } from "selenium-webdriver/http/index.js";
 
 import { Geometry } from "../../frontend/js/board/geometry.js";
+import { LEAGUE, NAMES, seatCrowd } from "./crowd.js";
+import { SIZES, layoutFaults } from "./fit.js";
 import { Server, repository } from "./fixtures.js";
 import { ULTIMATE, cells, grid } from "./helpers.js";
 
 const TIMEOUT_MS = 20_000;
+const WINDOW = { width: 1280, height: 900 };
 
 const BROWSERS = {
   firefox: { driver: "geckodriver", capabilities: { "moz:firefoxOptions": { args: ["-headless"] } } },
@@ -48,7 +51,7 @@ for (const [name, { driver: program, capabilities }] of Object.entries(BROWSERS)
       for (let tries = 0; tries < 100 && !(await fetch(`${url}/status`).catch(() => null)); tries++)
         await sleep(100);
       browser = WebDriver.createSession(new Executor(new HttpClient(url)), capabilities);
-      await browser.manage().window().setRect({ width: 1280, height: 900 });
+      await browser.manage().window().setRect(WINDOW);
     });
 
     after(async () => {
@@ -60,7 +63,7 @@ for (const [name, { driver: program, capabilities }] of Object.entries(BROWSERS)
 
     const open = (path) => browser.get(server.url + path);
     const find = (locator) => browser.wait(until.elementLocated(locator), TIMEOUT_MS);
-    const text = () => browser.executeScript("return document.body.innerText");
+    const text = () => browser.executeScript("return document.body?.innerText");
     const see = (pattern) =>
       browser.wait(async () => pattern.test(await text()), TIMEOUT_MS, `No ${pattern}`);
     const click = async (label) => {
@@ -90,6 +93,10 @@ for (const [name, { driver: program, capabilities }] of Object.entries(BROWSERS)
         TIMEOUT_MS,
         "The board is blank",
       );
+      await keepPicture(picture);
+    }
+
+    async function keepPicture(picture) {
       await mkdir(repository("target/browser-pictures"), { recursive: true });
       await writeFile(
         repository(`target/browser-pictures/${name}-${picture}.png`),
@@ -148,6 +155,9 @@ for (const [name, { driver: program, capabilities }] of Object.entries(BROWSERS)
       await see(/Bestie wins[^]*Player 2 played 0,1/);
       await see(/See the board/);
       await expectBoard("result");
+      await click("Try again from here");
+      await click("Start");
+      await see(/Player 2 to move/);
 
       await open(`/?game=${(await server.get("games")).games[0].id}&move=1`);
       await see(/It is a draw/);
@@ -174,6 +184,37 @@ for (const [name, { driver: program, capabilities }] of Object.entries(BROWSERS)
       server.signal("SIGSTOP");
       await see(/No connection/).finally(() => server.signal("SIGCONT"));
       await see(/Waiting for players/);
+    });
+
+    test("a class fits its standings, the projector and a replay", async () => {
+      await seatCrowd(server);
+      const screens = {
+        standings: [`/?league=${LEAGUE}`, /30 bots/],
+        bot: [`/?league=${LEAGUE}&bot=${NAMES[0]}`, /provisional/],
+        projector: [`/?league=${LEAGUE}&view=projector`, /A recent game/],
+        games: [`/?view=games&league=${LEAGUE}`, /\d+ games/],
+        crash: ["/?game=crashed", /No move is to blame/],
+        lost: ["/?game=noted", /Show it/],
+      };
+      for (const size of [SIZES.hall, SIZES.laptop]) {
+        await browser.manage().window().setRect(size);
+        for (const [screen, [path, words]] of Object.entries(screens)) {
+          await open(path);
+          await see(words);
+          assert.deepEqual(await browser.executeScript(layoutFaults), [], `${screen} at ${size.width}`);
+          await keepPicture(`${screen}-${size.width}`);
+        }
+      }
+      await browser.manage().window().setRect(WINDOW);
+    });
+
+    test("a run's live page lists its games to the end", async () => {
+      const arena = server.uttt("match", "far=remote", "first", "--games", "4", "--move-ms", "60000", "--listen", "127.0.0.1:0");
+      await browser.wait(() => /ws:\S+ /.test(arena.output), TIMEOUT_MS);
+      await browser.get(/http:\S+/.exec(arena.output)[0]);
+      await see(/0 of 4 games/);
+      server.agent(/ws:\S+/.exec(arena.output)[0], 0);
+      await see(/The run is over[^]*1–4 of 4/);
     });
 
     test("a run's report replays its games, and its records outlast a reload", async () => {

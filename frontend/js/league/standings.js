@@ -8,6 +8,8 @@ import { intervalText, leagueLink, ratingText, resultsText } from "./model.js";
 
 /** An interval can be thousands wide, and is cut off this far beyond the ratings. */
 const MARGIN = 200;
+/** A level's label needs this share of the narrowest scale. */
+const LABEL_SHARE = 0.15;
 
 /** @type {(connected: boolean) => HTMLElement} */
 export const presence = (connected) =>
@@ -51,13 +53,19 @@ export class StandingsTable {
       `${(100 * (Math.min(highest, Math.max(lowest, rating)) - lowest)) / (highest - lowest)}%`;
     const marks = league.levels
       .filter(({ rating, pinned }) => pinned && lowest < rating && rating < highest)
-      .map(({ name, rating }) => ({ label: name.replace("level:", "L"), x: at(rating) }));
+      .map(({ name, rating }) => ({ label: name.replace("level:", "L"), rating, x: at(rating) }));
+    let labelled = -Infinity;
+    const labels = marks.filter(({ rating }) => {
+      const hasRoom = rating - labelled >= LABEL_SHARE * (highest - lowest);
+      if (hasRoom) labelled = rating;
+      return hasRoom;
+    });
     refill(this.#axis, marks, () => [
       h("span", { class: "visually-hidden" }, "Interval"),
       svg(
         "svg",
         { "aria-hidden": "true" },
-        marks.map(({ label, x }) => svg("text", { x, y: "75%" }, label)),
+        labels.map(({ label, x }) => svg("text", { x, y: "75%" }, label)),
       ),
     ]);
 

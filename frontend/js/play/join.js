@@ -14,7 +14,7 @@ import { emptyState, failure } from "../ui/notices.js";
 import { rulesButton } from "../ui/rules.js";
 import { ensureToken } from "../data/token.js";
 import { endedGame, newGameLink } from "./ended.js";
-import { Identity, nameOrDefault } from "./identity.js";
+import { Identity } from "./identity.js";
 import { formerSeat, savedSeat, seatsOfOtherTabs } from "./seat.js";
 import { sitDown } from "./table.js";
 
@@ -87,8 +87,7 @@ function offer(update, proposed, ours, sit) {
     if (!form.reportValidity()) return;
     browserStore.set("name", me.name);
     // With the room's terms, so that after a restart of the server either player can set it up again.
-    const name = nameOrDefault(me.name, seat, host.name);
-    await sit({ room, hello: { ...settings, variant, seat, name, symbol: me.symbol } });
+    await sit({ room, hello: { ...settings, variant, seat, name: me.name, symbol: me.symbol } });
   };
   me.validate(host);
   const form = h(

@@ -4,14 +4,19 @@ import { tabOf } from "../ui/masthead.js";
 import { toast } from "../ui/notices.js";
 import { latestSeat } from "./seat.js";
 
-/** On another screen, leads back to the game that this tab has left, and says if staying away would lose it. */
-export function remindOfGame() {
+/**
+ * Leads back to the game that this tab has left for another screen, and says if staying away would lose it.
+ * @param {string} view That screen.
+ */
+export function remindOfGame(view) {
   const seat = latestSeat();
-  const tab = tabOf("play");
-  if (!seat?.isInPlay || !tab) return;
-  tab.href = link({ play: seat.room });
-  tab.classList.add("waiting");
-  tab.title = "Back to your game";
+  if (!seat?.isInPlay) return;
+  // The form for a new game has a button of its own.
+  const tab = view === "play" ? null : tabOf("play");
+  tab?.setAttribute("href", link({ play: seat.room }));
+  tab?.setAttribute("title", "Back to your game");
+  tab?.classList.add("waiting");
   const leftMs = (seat.losesAt ?? 0) - Date.now();
-  if (leftMs > 0) toast(`Your game goes on, and is lost unless you are back within ${clockText(leftMs)}. Press Play.`);
+  const way = tab ? " Play leads back to it." : "";
+  if (leftMs > 0) toast(`Your game is lost unless you are back within ${clockText(leftMs)}.${way}`);
 }

@@ -12,7 +12,7 @@ import { browserStore, tabStore } from "../lib/storage.js";
  * @property {"friend" | "agent"} [invites] Who the other seat is meant for.
  * @property {string} [name] The name that the server gave it.
  * @property {string} [resume]
- * @property {boolean} [isInPlay] Whether a game or a series is under way.
+ * @property {boolean} [isInPlay] Whether leaving it would end a game or a series that has begun.
  * @property {number} [losesAt] When, by `Date.now()`, staying away will have lost the game.
  * @property {string} [playOn] The address of a new game from the position reached, if nobody else must agree to one.
  */

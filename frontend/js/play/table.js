@@ -229,11 +229,11 @@ class Table {
    * Keeps what other screens need to lead back here, and what can be saved if the seat is lost.
    * @type {(update: Update, account: Account) => void}
    */
-  #noteProgress(update, { buttons, sides, leavingLoses }) {
+  #noteProgress(update, { sides, leavingLoses, leaveQuestion }) {
     const isAlone = this.#mine.length === 2 || sides[other(this.#mine[0])].info?.kind === "builtin";
     const canPlayOn = isAlone && update.status === "playing" && update.moves.length > 0;
     const playOn = canPlayOn ? retryLink(update, castAtTable(sides, this.#mine, update.current_turn)) : undefined;
-    const isInPlay = buttons.includes("leave");
+    const isInPlay = leaveQuestion !== null;
     this.#leavingLoses = leavingLoses;
     if (!this.#seat.resume || (playOn === this.#seat.playOn && isInPlay === this.#seat.isInPlay)) return;
     saveSeat(Object.assign(this.#seat, { isInPlay, playOn }));
