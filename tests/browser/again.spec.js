@@ -4,7 +4,6 @@ import { expect, test } from "./fixtures.js";
 import {
   board,
   button,
-  cells,
   difference,
   grid,
   inkIn,
@@ -26,7 +25,9 @@ async function expectSeat(page, player, name, symbol) {
   await expect(seat(page, player).getByRole("img", { name: symbol, exact: true })).toBeVisible();
 }
 
-test("two at one screen keep their names, symbols and sides in a retry, and in its rematch", async ({ page }) => {
+test("two at one screen keep their names, symbols and sides in a retry, and in its rematch", async ({
+  page,
+}) => {
   await startGame(page, { ...TWO, "Their symbol": "🦊", Series: "First to 1 win" });
   await play([page], grid(3), "1,1 1,0 0,0 2,0 2,2");
   await link(page, "Try again from here").click();
@@ -46,14 +47,25 @@ test("two at one screen keep their names, symbols and sides in a retry, and in i
   await expect(page.getByLabel("Series")).toHaveValue("1");
 });
 
-test("whoever plays O against a level is O in the record, and in a retry from it", async ({ page, server }) => {
+test("whoever plays O against a level is O in the record, and in a retry from it", async ({
+  page,
+  server,
+}) => {
   await startGame(page, { Variant: "3×3", Strength: "best", "Your name": "Ada", "Your symbol": "O" });
-  // Some of these are refused, since they come too soon or are taken, and the rest lose.
-  await expect(async () => {
-    for (const cell of cells("0,0 1,0 2,1 0,1 1,2 2,0 0,2 2,2 1,1")) await press(page, grid(3), cell);
-    expect(await status(page).textContent()).toContain("best wins");
-  }).toPass({ intervals: [50] });
-  await expect.poll(async () => (await server.get("games")).games[0]).toMatchObject({ players: { 2: "Ada" }, starter: 2 });
+  // Ada takes the worst move each time.
+  const moves = [];
+  for (let number = 1; ; number += 2) {
+    await expect(status(page)).toContainText(new RegExp(`Your moveMove ${number}|best wins`));
+    if ((await status(page).textContent()).includes("best wins")) break;
+    if (moves.length) moves.push(/.*best plays (\d,\d)/.exec(await speech(page).textContent())[1]);
+    const analysis = await server.get(`analysis?variant=classic&moves=${moves.join("+")}`);
+    const [{ move }] = analysis.moves.toSorted((a, b) => a.value - b.value || `${a.move}`.localeCompare(b.move));
+    await press(page, grid(3), move);
+    moves.push(move);
+  }
+  await expect
+    .poll(async () => (await server.get("games")).games[0])
+    .toMatchObject({ players: { 2: "Ada" }, starter: 2 });
   await page.goto(`/?game=${(await server.get("games")).games[0].id}`);
   await link(page, "Try again from here").click();
   await startGame(page, {}, null);
@@ -71,9 +83,16 @@ test("the loser starts a rematch, and nobody shares a name", async ({ page }) =>
   await expect(status(page)).toContainText("Guest to move");
 });
 
-test("a hint that fails is no help, and one that is given stays in its game", async ({ page, expectedErrors }) => {
+test("a hint that fails is no help, and one that is given stays in its game", async ({
+  page,
+  expectedErrors,
+}) => {
   expectedErrors.push(/status of 500/);
-  await page.route(/api\/analysis/, (route) => route.fulfill({ status: 500, json: { code: "internal", message: "It broke." } }), { times: 1 });
+  await page.route(
+    /api\/analysis/,
+    (route) => route.fulfill({ status: 500, json: { code: "internal", message: "It broke." } }),
+    { times: 1 },
+  );
   await startGame(page, {}, "/?view=play&variant=classic&position=XX./OO./...;X");
   await expect(status(page)).toContainText("Your move");
   const bare = await inkIn(page, grid(3), [2, 0]);
@@ -117,7 +136,11 @@ test("another screen warns of a game that can be lost, and leads back to it", as
   await expect(status(page)).toContainText("Move 3");
 });
 
-test("a game whose seat was lost says so after a reload too, and is played on", async ({ page, server, expectedErrors }) => {
+test("a game whose seat was lost says so after a reload too, and is played on", async ({
+  page,
+  server,
+  expectedErrors,
+}) => {
   expectedErrors.push(/WebSocket connection/);
   await startGame(page, { Variant: "3×3", "Your name": "Ada" });
   await expect(status(page)).toContainText("Your move");

@@ -49,14 +49,27 @@ test("a report replays its games from one file @phone", async ({ page, server })
 
 /** Starts a match that stays open for as long as its remote player is away, and gives the addresses of both. */
 async function hostMatch(server, ...flags) {
-  const arena = server.uttt("match", `${NAMES[0]}=remote`, `${NAMES[1]}=first`, "--move-ms", "60000", "--listen", "127.0.0.1:0", ...flags);
+  const arena = server.uttt(
+    "match",
+    `${NAMES[0]}=remote`,
+    `${NAMES[1]}=first`,
+    "--move-ms",
+    "60000",
+    "--listen",
+    "127.0.0.1:0",
+    ...flags,
+  );
   await expect.poll(() => arena.output).toMatch(/ws:\S+ /);
   const [url] = /http:\S+(?=\/arena)/.exec(arena.output);
   server.otherUrls.push(url);
   return { arena, url, socket: /ws:\S+/.exec(arena.output)[0] };
 }
 
-test("the live list grows under a replay, and is whole after Ctrl-C", async ({ page, server, expectedErrors }) => {
+test("the live list grows under a replay, and is whole after Ctrl-C", async ({
+  page,
+  server,
+  expectedErrors,
+}) => {
   expectedErrors.push(/ERR_|WebSocket/);
   const { arena, url, socket } = await hostMatch(server, "--games", "1000");
   await page.goto(`${url}/arena`);
@@ -82,7 +95,11 @@ test("the live list grows under a replay, and is whole after Ctrl-C", async ({ p
   await expectAccessible(page);
 });
 
-test("a hidden tab hears of a run's end, and can replay an early fault", async ({ page, server, expectedErrors }) => {
+test("a hidden tab hears of a run's end, and can replay an early fault", async ({
+  page,
+  server,
+  expectedErrors,
+}) => {
   expectedErrors.push(/ERR_|WebSocket/);
   const { arena, url, socket } = await hostMatch(server, "--games", "220", "--variant", "classic");
   await page.goto(`${url}/arena`);
@@ -90,7 +107,9 @@ test("a hidden tab hears of a run's end, and can replay an early fault", async (
   await setHidden(page, true);
   await page.waitForRequest(/wait_ms=8000/);
   const leaver = server.agent(socket, 60_000);
-  await expect.poll(async () => (await (await fetch(`${url}/api/rooms`)).json()).rooms[0]?.status).toBe("playing");
+  await expect
+    .poll(async () => (await (await fetch(`${url}/api/rooms`)).json()).rooms[0]?.status)
+    .toBe("playing");
   leaver.kill("SIGINT");
   await leaver.ended;
   server.agent(socket, 0);
@@ -150,5 +169,7 @@ test("a report names a fault in words, and links it to its replay", async ({ pag
   await page.getByLabel("Result").selectOption("Drawn");
   await page.locator("summary").click();
   await page.getByRole("link", { name: "Replay" }).click();
-  await expect(page.locator(".outcome")).toContainText("ada: it sent 9,9 Game b. bob wins. ada made illegal moves.");
+  await expect(page.locator(".outcome")).toContainText(
+    "ada: it sent 9,9 Game b. bob wins. ada made illegal moves.",
+  );
 });

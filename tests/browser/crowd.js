@@ -15,11 +15,14 @@ export const NAMES = [
 
 export const LEAGUE = "artificial-intelligence-27";
 
-export const CRASH = "crashed with IndexError: list index out of range. It exited with status 1 in the middle of the game";
+export const CRASH =
+  "crashed with IndexError: list index out of range. It exited with status 1 in the middle of the game";
 
 const TRACEBACK = [
   "Traceback (most recent call last):",
-  ...Array(6).fill('  File "/home/student/course/.venv/lib/python3.12/site-packages/uttt/_agent.py", line 87, in _answer'),
+  ...Array(6).fill(
+    '  File "/home/student/course/.venv/lib/python3.12/site-packages/uttt/_agent.py", line 87, in _answer',
+  ),
   "IndexError: list index out of range",
 ].join("\n");
 
@@ -40,11 +43,24 @@ export async function onStore(server, ...args) {
   return command.stdoutText;
 }
 
-export const importRecords = async (server, records) => onStore(server, "import", await saveRecords(server, records));
+export const importRecords = async (server, records) =>
+  onStore(server, "import", await saveRecords(server, records));
 
 async function randomGames(server, count) {
   const out = join(server.folder, "random");
-  await server.uttt("match", "a=random", "b=random", "--games", `${count}`, "--seed", "1", "--move-ms", "60000", "--out", out).ended;
+  await server.uttt(
+    "match",
+    "a=random",
+    "b=random",
+    "--games",
+    `${count}`,
+    "--seed",
+    "1",
+    "--move-ms",
+    "60000",
+    "--out",
+    out,
+  ).ended;
   const records = (await readFile(join(out, "games.jsonl"), "utf8")).trim().split("\n").map(JSON.parse);
   records.sort((a, b) => a.schedule.pair - b.schedule.pair || a.schedule.leg - b.schedule.leg);
   return records.map(({ format, variant, starter, moves, winner, reason, opening_plies }) => ({
@@ -59,7 +75,10 @@ async function randomGames(server, count) {
  * It gives the first member's key, and a file of games with their notes and output.
  */
 export async function seatCrowd(server) {
-  const [games] = await Promise.all([randomGames(server, 600), onStore(server, "league", "create", LEAGUE, "--public")]);
+  const [games] = await Promise.all([
+    randomGames(server, 600),
+    onStore(server, "league", "create", LEAGUE, "--public"),
+  ]);
   const keys = await onStore(server, "league", "enroll", LEAGUE, ...NAMES.map((name) => `--name=${name}`));
   const league = games.map((game, index) => {
     const member = index % NAMES.length;
@@ -70,10 +89,28 @@ export async function seatCrowd(server) {
   });
   const lost = games.find(({ winner }) => winner === 2);
   const pair = { league: LEAGUE, players: { 1: NAMES[0], 2: NAMES[1] } };
-  const tries = Array.from({ length: 7 }, (_, at) => ({ ...games[at], ...pair, id: `try${at}`, versions: { 1: `with-a-longer-search-${at}`, 2: "5f3a9c1e" } }));
-  const noted = { ...lost, ...pair, id: "noted", versions: league[30].versions, notes: lost.moves.map((_, ply) => note(ply)) };
+  const tries = Array.from({ length: 7 }, (_, at) => ({
+    ...games[at],
+    ...pair,
+    id: `try${at}`,
+    versions: { 1: `with-a-longer-search-${at}`, 2: "5f3a9c1e" },
+  }));
+  const noted = {
+    ...lost,
+    ...pair,
+    id: "noted",
+    versions: league[30].versions,
+    notes: lost.moves.map((_, ply) => note(ply)),
+  };
   const moves = lost.moves.slice(0, 12);
-  const crashed = { ...noted, id: "crashed", moves, notes: noted.notes.slice(0, 12), reason: "disconnect", fault: CRASH };
+  const crashed = {
+    ...noted,
+    id: "crashed",
+    moves,
+    notes: noted.notes.slice(0, 12),
+    reason: "disconnect",
+    fault: CRASH,
+  };
   const casual = games.slice(0, 30).map((game, at) => ({
     ...game,
     id: `casual${at}`,
@@ -81,6 +118,13 @@ export async function seatCrowd(server) {
     players: { 1: NAMES[at % 3], 2: NAMES[3 + (at % 5)] },
   }));
   await importRecords(server, [...casual, ...tries, ...league, noted, crashed]);
-  const printed = [{ ...crashed, fault_output: TRACEBACK }, { ...noted, output: noted.notes }, ...league.slice(0, 90)];
-  return { key: /,(uttt_\w+)/.exec(keys)[1], file: await saveRecords(server, printed, "week-seven-tournament.jsonl") };
+  const printed = [
+    { ...crashed, fault_output: TRACEBACK },
+    { ...noted, output: noted.notes },
+    ...league.slice(0, 90),
+  ];
+  return {
+    key: /,(uttt_\w+)/.exec(keys)[1],
+    file: await saveRecords(server, printed, "week-seven-tournament.jsonl"),
+  };
 }

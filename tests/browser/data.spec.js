@@ -9,7 +9,11 @@ const lostAt = (page) => page.getByRole("region", { name: "Where it was lost" })
 const failOnce = (page, route, status) =>
   page.route(route, (request) => request.fulfill({ status, body: "<h1>Bad gateway</h1>" }), { times: 1 });
 
-test("one bad answer of a proxy is asked for again, on every kind of screen", async ({ page, server, expectedErrors }) => {
+test("one bad answer of a proxy is asked for again, on every kind of screen", async ({
+  page,
+  server,
+  expectedErrors,
+}) => {
   expectedErrors.push(/status of 50[23]/);
   for (const route of [/api\/position/, /api\/turning-point/]) await failOnce(page, route, 502);
   await page.goto(LOST_GAME);
@@ -20,14 +24,19 @@ test("one bad answer of a proxy is asked for again, on every kind of screen", as
   await failOnce(page, /api\/analysis/, 503);
   await page.goto(`/?puzzle=${id}`);
   await expect(status(page)).toContainText("Find the winning move");
-  await press(page, ULTIMATE, start.valid_actions.find((cell) => `${cell}` !== `${states[0].last_move}`));
+  await press(
+    page,
+    ULTIMATE,
+    start.valid_actions.find((cell) => `${cell}` !== `${states[0].last_move}`),
+  );
   await expect(status(page)).toContainText(/[XO] answers \d,\d/);
 });
 
-test("standings say when they are stale, and rest in a hidden tab", async ({ page, expectedErrors }) => {
-  expectedErrors.push(/status of 502/);
+test("standings say when they are stale, and rest in a hidden tab", async ({ browser, server }) => {
+  // A clock is a whole window's, so this test has its own.
+  const page = await browser.newPage();
   await page.clock.install();
-  await page.goto("/?league=open");
+  await page.goto(`${server.url}/?league=open`);
   await expect(page.getByText("Nobody is in this league yet")).toBeVisible();
   let asked = 0;
   await page.route(/api\/leagues\/open/, (route) => (asked++, route.fulfill({ status: 502, body: "" })));
@@ -45,12 +54,16 @@ test("standings say when they are stale, and rest in a hidden tab", async ({ pag
   await page.unrouteAll();
   await setHidden(page, false);
   await expect(page.getByRole("alert")).toBeHidden();
+  await page.close();
 });
 
 test.describe(() => {
   test.use({ serverFlags: ["--token", "right"] });
 
-  test("a mistyped token is asked for again, once for all that waits on it", async ({ page, expectedErrors }) => {
+  test("a mistyped token is asked for again, once for all that waits on it", async ({
+    page,
+    expectedErrors,
+  }) => {
     expectedErrors.push(/status of 401/);
     await page.goto(LOST_GAME);
     await page.getByRole("switch", { name: "Engine" }).check();
@@ -64,8 +77,16 @@ test.describe(() => {
   });
 });
 
-test("the first screen leads to a game in another room, and a search does not stop Page Down", async ({ page, server }) => {
-  for (const [room, name] of [["a", "ada"], ["a", "bob"], ["b", "eve"]]) server.dummy({ room, name }, 60_000);
+test("the first screen leads to a game in another room, and a search does not stop Page Down", async ({
+  page,
+  server,
+}) => {
+  for (const [room, name] of [
+    ["a", "ada"],
+    ["a", "bob"],
+    ["b", "eve"],
+  ])
+    server.dummy({ room, name }, 60_000);
   await page.goto("/");
   await expect(page.getByRole("heading", { name: "Games are on in other rooms" })).toBeVisible();
   await link(page, "Watch one").click();

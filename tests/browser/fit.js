@@ -11,14 +11,17 @@ export const SIZES = {
 /** Runs in the page, and gives a line for each fault of its layout. */
 export function layoutFaults() {
   const faults = new Set();
-  const report = (what, node) => faults.add(`${what}: ${(node.textContent || node.ariaLabel || node.tagName).trim().slice(0, 60)}`);
+  const report = (what, node) =>
+    faults.add(`${what}: ${(node.textContent || node.ariaLabel || node.tagName).trim().slice(0, 60)}`);
   const ancestry = (element) => (element ? [element, ...ancestry(element.parentElement)] : []);
   const modal = document.querySelector("dialog[open]");
   const isShown = (element) =>
     element.getClientRects().length > 0 &&
     !element.closest("details:not([open]) > :not(summary)") &&
     (!modal || modal.contains(element)) &&
-    !ancestry(element).some((it) => getComputedStyle(it).clipPath !== "none" || getComputedStyle(it).opacity === "0");
+    !ancestry(element).some(
+      (it) => getComputedStyle(it).clipPath !== "none" || getComputedStyle(it).opacity === "0",
+    );
   const overlap = (a, b) => ({
     left: Math.max(a.left, b.left),
     right: Math.min(a.right, b.right),
@@ -57,35 +60,58 @@ export function layoutFaults() {
   function checkText() {
     const lines = [];
     const longestWholeWord = innerWidth < 1000 ? 12 : 16;
-    for (const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT); walker.nextNode(); ) {
+    for (const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT); walker.nextNode();) {
       const node = walker.currentNode;
-      if (!node.data.trim() || node.parentElement.closest("select, textarea, title") || !isShown(node.parentElement)) continue;
-      for (const { 0: word, index } of node.parentElement.closest("pre, code") ? [] : node.data.matchAll(/\p{L}+/gu))
-        if (word.length <= longestWholeWord && new Set(rectsOf(node, index, index + word.length).map(({ top }) => top)).size > 1 && node.data.split(/[\s-]/).includes(word))
+      if (
+        !node.data.trim() ||
+        node.parentElement.closest("select, textarea, title") ||
+        !isShown(node.parentElement)
+      )
+        continue;
+      for (const { 0: word, index } of node.parentElement.closest("pre, code")
+        ? []
+        : node.data.matchAll(/\p{L}+/gu))
+        if (
+          word.length <= longestWholeWord &&
+          new Set(rectsOf(node, index, index + word.length).map(({ top }) => top)).size > 1 &&
+          node.data.split(/[\s-]/).includes(word)
+        )
           report("a word is broken", node);
       // Notices and Start float over the page, and a graph's marks may touch.
       const floats = node.parentElement.closest("#notices, .start, .plot");
-      for (const part of rectsOf(node).map((line) => visiblePart(node, line))) if (part && !floats) lines.push({ node, part });
+      for (const part of rectsOf(node).map((line) => visiblePart(node, line)))
+        if (part && !floats) lines.push({ node, part });
     }
     for (const [index, { node, part }] of lines.entries())
       for (const other of lines.slice(0, index))
-        if (other.node !== node && isLarger(overlap(part, other.part), 2)) report(`lies on "${other.node.data.slice(0, 20)}"`, node);
+        if (other.node !== node && isLarger(overlap(part, other.part), 2))
+          report(`lies on "${other.node.data.slice(0, 20)}"`, node);
   }
 
   function checkFields() {
     const ruler = document.createElement("canvas").getContext("2d");
-    for (const field of [...document.querySelectorAll("select:not([size]), input[placeholder]")].filter(isShown)) {
+    for (const field of [...document.querySelectorAll("select:not([size]), input[placeholder]")].filter(
+      isShown,
+    )) {
       const { font, paddingLeft, paddingRight } = getComputedStyle(field);
       ruler.font = font;
-      const text = field.matches("select") ? field.selectedOptions[0]?.text : !field.value && field.placeholder;
-      const room = field.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight) - (field.matches("select") ? 16 : 0);
+      const text = field.matches("select")
+        ? field.selectedOptions[0]?.text
+        : !field.value && field.placeholder;
+      const room =
+        field.clientWidth -
+        parseFloat(paddingLeft) -
+        parseFloat(paddingRight) -
+        (field.matches("select") ? 16 : 0);
       if (ruler.measureText(text || "").width > room + 1) faults.add(`cut off in its field: ${text}`);
     }
   }
 
   function checkControls() {
     const scrolled = [...document.querySelectorAll("*")].map((it) => [it, it.scrollLeft, it.scrollTop]);
-    const controls = document.querySelectorAll("a[href], button, input, select, textarea, summary, [role=option]");
+    const controls = document.querySelectorAll(
+      "a[href], button, input, select, textarea, summary, [role=option]",
+    );
     for (const control of [...controls].filter(isShown)) {
       if (control.matches(":disabled, [aria-disabled=true]")) continue;
       const isOnTop = () => {
@@ -95,7 +121,8 @@ export function layoutFaults() {
       if (!isOnTop()) control.scrollIntoView({ block: "center", inline: "center" });
       if (!isOnTop()) report("covered", control);
     }
-    for (const [element, left, top] of scrolled) if (element.scrollLeft !== left || element.scrollTop !== top) element.scrollTo(left, top);
+    for (const [element, left, top] of scrolled)
+      if (element.scrollLeft !== left || element.scrollTop !== top) element.scrollTo(left, top);
   }
 
   function checkBoard() {
@@ -119,7 +146,9 @@ export function layoutFaults() {
 export async function expectToFit(page, name, together = [], from = "html") {
   for (const [device, size] of Object.entries(SIZES)) {
     await page.setViewportSize(size);
-    await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+    await page.evaluate(
+      () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
+    );
     await page.evaluate((selector) => document.querySelector(selector).scrollIntoView(), from);
     for (const colorScheme of process.env.UTTT_PICTURES ? ["dark", "light"] : []) {
       await page.emulateMedia({ colorScheme });
@@ -133,7 +162,10 @@ export async function expectToFit(page, name, together = [], from = "html") {
         }),
       together,
     );
-    const faults = [...outside.map((selector) => `not in the window: ${selector}`), ...(await page.evaluate(layoutFaults))];
+    const faults = [
+      ...outside.map((selector) => `not in the window: ${selector}`),
+      ...(await page.evaluate(layoutFaults)),
+    ];
     expect.soft(faults, `${name} on a ${device}`).toEqual([]);
   }
   await page.setViewportSize(SIZES.laptop);

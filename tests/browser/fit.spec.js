@@ -28,7 +28,8 @@ async function expectEveryNameWhole(page) {
   for (let turns = 0; turns < 2; turns++) {
     await page.keyboard.press("PageDown");
     await expect(page.getByText(/^\d+ to \d+ of 30$/)).toBeInViewport({ ratio: 1 });
-    const whole = (all) => all.filter((name) => name.getClientRects().length === 1).map((name) => name.textContent);
+    const whole = (all) =>
+      all.filter((name) => name.getClientRects().length === 1).map((name) => name.textContent);
     shown.push(...(await page.locator("td bdi").evaluateAll(whole)));
   }
   expect(shown.sort()).toEqual(NAMES.toSorted());
@@ -102,7 +103,11 @@ test("a league's screens, the lists, the replays and a report fit a class", asyn
 
 test("the screens for playing, watching and learning fit long names", async ({ page, server }) => {
   test.slow();
-  for (const name of NAMES.slice(0, 2)) server.dummy({ name, room: "friday-afternoon-lab-group-b", bank_ms: 600_000, move_ms: 120_000, first_to: 7 }, 60_000);
+  for (const name of NAMES.slice(0, 2))
+    server.dummy(
+      { name, room: "friday-afternoon-lab-group-b", bank_ms: 600_000, move_ms: 120_000, first_to: 7 },
+      60_000,
+    );
   server.dummy({ name: NAMES[4], room: "lab" });
   for (const [name, query, ready, together] of [
     ["home", "", "text=Watch one"],
@@ -111,7 +116,12 @@ test("the screens for playing, watching and learning fit long names", async ({ p
     ["lesson", "view=learn&step=4", "text=any open board", [BOARD, ".lesson-words"]],
     ["puzzle", "view=puzzles", ".puzzle-lengths a", STATUS],
     ["editor", "view=editor", ".note"],
-    ["analysis", "view=analysis&variant=ultimate-sender&moves=0,1+0,3+1,1+3,3+2,1+6,3+7,7&move=6", ".best-line button", [BOARD, ".moves"]],
+    [
+      "analysis",
+      "view=analysis&variant=ultimate-sender&moves=0,1+0,3+1,1+3,3+2,1+6,3+7,7&move=6",
+      ".best-line button",
+      [BOARD, ".moves"],
+    ],
     ["form", "view=play", "form"],
   ]) {
     await page.goto(`/?${query}`);
@@ -119,7 +129,16 @@ test("the screens for playing, watching and learning fit long names", async ({ p
     await expectToFit(page, name, together);
   }
 
-  await startGame(page, { "Your name": NAMES[0], Series: "First to 1 win", "Game clock": "30 min each", Increment: "10 s a move" }, null);
+  await startGame(
+    page,
+    {
+      "Your name": NAMES[0],
+      Series: "First to 1 win",
+      "Game clock": "30 min each",
+      Increment: "10 s a move",
+    },
+    null,
+  );
   await expect(status(page)).toContainText("Your move");
   await expectToFit(page, "play", STATUS);
   await resign(page);

@@ -3,7 +3,10 @@ import { expect, test } from "./fixtures.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 
-test("a league shows who is online, each bot's story, and a replay of its fault @phone", async ({ page, server }) => {
+test("a league shows who is online, each bot's story, and a replay of its fault @phone", async ({
+  page,
+  server,
+}) => {
   await server.dummy({ league: "open", name: HOSTILE, version: "first", max_games: 50 }).ended;
   const leaver = server.dummy({ league: "open", name: HOSTILE, version: "second" }, 400);
   await expect.poll(async () => (await server.get("leagues/open/live")).games.length).toBe(1);
@@ -36,7 +39,9 @@ test("a league with members asks for a key, and once it has ended is final", asy
   await expect(page.getByRole("row", { name: "ada" })).toContainText("has not played");
   await expect(page.locator(".copyable code").nth(1)).toContainText("--key KEY");
   await league("reschedule", "class", "--ends", "2020-01-01");
-  await expect(page.getByRole("heading", { name: "Final standings of class" })).toBeVisible({ timeout: 10_000 });
+  await expect(page.getByRole("heading", { name: "Final standings of class" })).toBeVisible({
+    timeout: 10_000,
+  });
   await expect(page.getByRole("heading", { name: "Join" })).toBeHidden();
 });
 
@@ -79,7 +84,11 @@ test.describe("with a token", () => {
 test("long standings are turned and searched a page at a time", async ({ page, server }) => {
   const league = (...args) => server.uttt("league", ...args, ...server.flags).ended;
   await league("create", "class");
-  await league("enroll", "class", ...Array.from({ length: 103 }, (_, number) => `--name=bot-${100 + number}`));
+  await league(
+    "enroll",
+    "class",
+    ...Array.from({ length: 103 }, (_, number) => `--name=bot-${100 + number}`),
+  );
   await page.goto("/?view=league");
   await page.getByRole("button", { name: "Next" }).click();
   await expect(page.getByRole("link", { name: "bot-" })).toHaveText([/bot-200/, /bot-201/, /bot-202/]);
@@ -87,7 +96,10 @@ test("long standings are turned and searched a page at a time", async ({ page, s
   await expect(page.getByRole("link", { name: "bot-" })).toHaveText([/bot-142/]);
 });
 
-test("the projector shows a slow game live, and replays one that was too fast to see", async ({ page, server }) => {
+test("the projector shows a slow game live, and replays one that was too fast to see", async ({
+  page,
+  server,
+}) => {
   await server.dummy({ league: "open", name: "ada", max_games: 2 }).ended;
   await page.goto("/?view=projector&league=open");
   await expect(page.getByText("A recent game")).toBeVisible();
@@ -107,17 +119,39 @@ test("a bot's page names its league and its end, and a version's score leads to 
 }) => {
   await onStore(server, "league", "create", "class", "--variant", "classic");
   await onStore(server, "league", "enroll", "class", "--name", "ada", "--name", "bob");
-  const game = { format: 1, variant: "classic", starter: 1, moves: [[1, 1]], winner: 1, reason: "resign", rated: true };
+  const game = {
+    format: 1,
+    variant: "classic",
+    starter: 1,
+    moves: [[1, 1]],
+    winner: 1,
+    reason: "resign",
+    rated: true,
+  };
   const terms = { league: "class", players: { 1: "ada", 2: "bob" }, started_at: "2019-01-01T00:00:00Z" };
-  const versions = ["old", "old", "new"].map((version, at) => ({ id: `g${at}`, versions: { 1: version, 2: "1" } }));
-  await importRecords(server, versions.map((rest) => ({ ...game, ...terms, ...rest })));
+  const versions = ["old", "old", "new"].map((version, at) => ({
+    id: `g${at}`,
+    versions: { 1: version, 2: "1" },
+  }));
+  await importRecords(
+    server,
+    versions.map((rest) => ({ ...game, ...terms, ...rest })),
+  );
   await onStore(server, "league", "reschedule", "class", "--ends", "2020-01-01");
 
   // With no league running, the one that ended is of more interest than the empty one.
   await page.goto("/?view=league");
   await page.getByRole("link", { name: "ada" }).click();
   await expect(page.getByRole("main")).toContainText(/League class.*ended.*This league has ended/);
-  await expect(page.getByRole("row", { name: "old" }).getByRole("cell")).toHaveText([/provisional/, "–", "", "2", "0", "0", "0"]);
+  await expect(page.getByRole("row", { name: "old" }).getByRole("cell")).toHaveText([
+    /provisional/,
+    "–",
+    "",
+    "2",
+    "0",
+    "0",
+    "0",
+  ]);
   await page.getByRole("link", { name: "100%" }).click();
   await expect(page.locator("tbody tr")).toHaveCount(1);
   await page.locator("tbody a").click();
@@ -130,7 +164,10 @@ test("a bot's page names its league and its end, and a version's score leads to 
   await expect(page.getByRole("heading", { level: 1 })).toContainText("ada");
 });
 
-test("the leaderboard shows groups that never met apart, and points to the league", async ({ page, server }) => {
+test("the leaderboard shows groups that never met apart, and points to the league", async ({
+  page,
+  server,
+}) => {
   await server.playSeries(["ada", "grace"], { room: "one", games: 2 });
   await server.playSeries(["bob", "eve"], { room: "two", games: 2 });
   await page.goto("/?view=leaderboard");

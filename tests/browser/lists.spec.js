@@ -15,7 +15,15 @@ const GAME = { format: 1, variant: "classic", starter: 1, moves: [[1, 1]], reaso
 const RECORDS = [
   { ...GAME, id: "a", players: { 1: "ada", 2: "bot" }, winner: 1 },
   { ...GAME, id: "b", players: { 1: "bot2", 2: "ada" }, winner: 1, room: "hall" },
-  { ...GAME, id: "c", players: { 1: "bot", 2: "ada" }, winner: 1, league: "open", variant: "ultimate", versions: { 1: "1", 2: "2" } },
+  {
+    ...GAME,
+    id: "c",
+    players: { 1: "bot", 2: "ada" },
+    winner: 1,
+    league: "open",
+    variant: "ultimate",
+    versions: { 1: "1", 2: "2" },
+  },
   { ...GAME, id: "d", players: { 1: "ada", 2: "bot2" }, winner: 2, moves: [], variant: "ultimate" },
   { ...GAME, id: "e", players: { 1: "bot", 2: "bot2" }, winner: null, reason: "aborted" },
 ];
@@ -24,15 +32,28 @@ test("the page's filter and the server's find the same games", async ({ server }
   await importRecords(server, RECORDS);
   const ofPlayer = [{}, { result: "win" }, { result: "loss" }, { result: "draw" }, { version: "2" }];
   const players = [{}, ...["ada", "bot"].flatMap((player) => ofPlayer.map((more) => ({ player, ...more })))];
-  const others = [{}, { opponent: "bot" }, { room: "HALL" }, { league: "Open" }, { variant: "classic" }, { has_moves: true }];
+  const others = [
+    {},
+    { opponent: "bot" },
+    { room: "HALL" },
+    { league: "Open" },
+    { variant: "classic" },
+    { has_moves: true },
+  ];
   for (const filter of players.flatMap((player) => others.map((other) => ({ ...player, ...other })))) {
     const { games } = await server.get(`games?${new URLSearchParams(filter)}`);
     const found = RECORDS.filter((record) => matches(record, filter));
-    expect(found.map(({ id }) => id), JSON.stringify(filter)).toEqual(games.map(({ id }) => id).sort());
+    expect(
+      found.map(({ id }) => id),
+      JSON.stringify(filter),
+    ).toEqual(games.map(({ id }) => id).sort());
   }
 });
 
-test("a file's filter takes whole names and outlasts a reload, and its replays lead back to it", async ({ page, server }) => {
+test("a file's filter takes whole names and outlasts a reload, and its replays lead back to it", async ({
+  page,
+  server,
+}) => {
   await page.goto("/?view=games");
   await open(page, await saveRecords(server, RECORDS));
   await expect(rows(page)).toHaveCount(5);
@@ -58,7 +79,9 @@ test("the address of a file's game shows no game of another file", async ({ page
 
   // Another browser, in which one file has been opened too.
   await page.goto("/favicon.svg");
-  await page.evaluate(() => new Promise((onsuccess) => Object.assign(indexedDB.deleteDatabase("uttt"), { onsuccess })).then(() => {}));
+  await page.evaluate(() =>
+    new Promise((onsuccess) => Object.assign(indexedDB.deleteDatabase("uttt"), { onsuccess })).then(() => {}),
+  );
   await page.goto("/?view=games");
   await open(page, await saveRecords(server, RECORDS.slice(2)));
   await expect(rows(page)).toHaveCount(3);
@@ -70,13 +93,15 @@ test("the address of a file's game shows no game of another file", async ({ page
 
 test("a folder that is dropped on a replay opens, with each game once", async ({ page, server }) => {
   const runs = join(server.folder, "runs");
-  for (const copy of ["run", "run copy"]) await cp(await saveRecords(server, RECORDS), join(runs, copy, "games.jsonl"));
+  for (const copy of ["run", "run copy"])
+    await cp(await saveRecords(server, RECORDS), join(runs, copy, "games.jsonl"));
   await importRecords(server, RECORDS);
   await page.goto("/?game=a");
   await expect(link(page, "ada")).toBeVisible();
   const browser = await page.context().newCDPSession(page);
   const drag = { x: 500, y: 300, data: { items: [], files: [runs], dragOperationsMask: 1 } };
-  for (const type of ["dragEnter", "dragOver", "drop"]) await browser.send("Input.dispatchDragEvent", { type, ...drag });
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await browser.send("Input.dispatchDragEvent", { type, ...drag });
   await expect(page.getByText("5 games here, without 5 duplicates")).toBeVisible();
   await expect(rows(page)).toHaveCount(5);
 });

@@ -187,7 +187,16 @@ test("a run's folder and a terminal log open, and a database says how to open it
 test("a folder of runs opens whether it is picked or dropped", async ({ page, server }) => {
   const runs = join(server.folder, "runs");
   for (const shard of [1, 2]) {
-    const flags = ["--games", "4", "--move-ms", "60000", "--shard", `${shard}/2`, "--out", join(runs, `${shard}`)];
+    const flags = [
+      "--games",
+      "4",
+      "--move-ms",
+      "60000",
+      "--shard",
+      `${shard}/2`,
+      "--out",
+      join(runs, `${shard}`),
+    ];
     await server.uttt("match", "random", "first", ...flags).ended;
   }
   await appendFile(join(runs, "2/games.jsonl"), "no record\n");
@@ -200,7 +209,8 @@ test("a folder of runs opens whether it is picked or dropped", async ({ page, se
   await expect(button(page, "Open a file")).toBeVisible();
   const browser = await page.context().newCDPSession(page);
   const drag = { x: 300, y: 300, data: { items: [], files: [runs], dragOperationsMask: 1 } };
-  for (const type of ["dragEnter", "dragOver", "drop"]) await browser.send("Input.dispatchDragEvent", { type, ...drag });
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await browser.send("Input.dispatchDragEvent", { type, ...drag });
   await expect(rows(page)).toHaveCount(4);
 });
 

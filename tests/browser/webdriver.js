@@ -209,7 +209,17 @@ for (const [name, { driver: program, capabilities }] of Object.entries(BROWSERS)
     });
 
     test("a run's live page lists its games to the end", async () => {
-      const arena = server.uttt("match", "far=remote", "first", "--games", "4", "--move-ms", "60000", "--listen", "127.0.0.1:0");
+      const arena = server.uttt(
+        "match",
+        "far=remote",
+        "first",
+        "--games",
+        "4",
+        "--move-ms",
+        "60000",
+        "--listen",
+        "127.0.0.1:0",
+      );
       await browser.wait(() => /ws:\S+ /.test(arena.output), TIMEOUT_MS);
       await browser.get(/http:\S+/.exec(arena.output)[0]);
       await see(/0 of 4 games/);

@@ -78,7 +78,12 @@ export class GameBrowser {
     h(
       "div",
       { class: "replay" },
-      h("div", { class: "stack" }, this.#list, h("div", { class: "row spread" }, this.#earlier, this.#count, this.#later)),
+      h(
+        "div",
+        { class: "stack" },
+        this.#list,
+        h("div", { class: "row spread" }, this.#earlier, this.#count, this.#later),
+      ),
       this.#game,
     ),
   );
@@ -111,7 +116,10 @@ export class GameBrowser {
     names.sort((a, b) => a.localeCompare(b));
     for (const menu of [this.#player, this.#opponent]) {
       const every = new Option(menu === this.#player ? "Every player" : "Every opponent", "");
-      refill(menu, names, () => [every, ...names.map((name) => new Option(name, name, false, name === menu.value))]);
+      refill(menu, names, () => [
+        every,
+        ...names.map((name) => new Option(name, name, false, name === menu.value)),
+      ]);
     }
     this.#filter();
   }
@@ -135,7 +143,9 @@ export class GameBrowser {
   #filter() {
     const player = this.#player.value;
     const filter = { player, opponent: this.#opponent.value, result: this.#result.valueFor(player) };
-    this.#matching = this.#all.filter((game) => matches(game, filter) && (game.fault || !this.#faultsOnly.checked));
+    this.#matching = this.#all.filter(
+      (game) => matches(game, filter) && (game.fault || !this.#faultsOnly.checked),
+    );
     this.#choose(this.#shown ? this.#matching.indexOf(this.#shown.game) : 0);
   }
 
@@ -192,7 +202,8 @@ export class GameBrowser {
     if (!game) return;
     const { id, players, winner, fault, remarks, opening_plies } = game;
     fill(this.#sides, sidesOf(game));
-    const blame = fault && winner ? h("strong", { class: "bad" }, `${players[other(winner)]}: ${fault} `) : null;
+    const blame =
+      fault && winner ? h("strong", { class: "bad" }, `${players[other(winner)]}: ${fault} `) : null;
     const omitted = remarks === null && " Its notes and output did not fit here, and are in games.jsonl.";
     fill(this.#outcome, blame, h("span", { class: "muted" }, `Game ${id}. ${resultSentence(game)}`, omitted));
 
@@ -213,7 +224,11 @@ export class GameBrowser {
     const before = main[ply - 1];
     if (!before) return fill(this.#caption, "The start");
     const how = ply <= game.opening_plies ? "from the opening" : `in ${times[ply - 1]} ms`;
-    const action = `${before.phase === "send" ? "picks" : "at"} ${actionName(before, /** @type {Cell} */ (current.last_move))}`;
-    fill(this.#caption, `Move ${ply} of ${times.length}: ${DEFAULT_SYMBOLS[before.current_turn]} ${action}, ${how}`);
+    const cell = /** @type {Cell} */ (current.last_move);
+    const action = `${before.phase === "send" ? "picks" : "at"} ${actionName(before, cell)}`;
+    fill(
+      this.#caption,
+      `Move ${ply} of ${times.length}: ${DEFAULT_SYMBOLS[before.current_turn]} ${action}, ${how}`,
+    );
   }
 }

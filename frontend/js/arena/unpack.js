@@ -24,7 +24,17 @@
 export function summarize(packed, words) {
   const [[x, o, , reason, stem], rest, winner, opening_plies, , fault, , remarks] = packed;
   const players = { 1: words[x], 2: words[o] };
-  return { id: words[stem] + rest, players, winner, reason: words[reason], opening_plies, fault, remarks, packed, words };
+  return {
+    id: words[stem] + rest,
+    players,
+    winner,
+    reason: words[reason],
+    opening_plies,
+    fault,
+    remarks,
+    packed,
+    words,
+  };
 }
 
 const DIGITS = "!#$%&()*+,-./0123456789:;=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_`abcdefghijklmnopqrstuvwxyz{|}~";

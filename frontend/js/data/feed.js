@@ -1,8 +1,15 @@
 // The one way in which the page waits for data: it tries again after a failure that may pass, says so meanwhile, and
 // asks nothing more while its tab is hidden.
 
-import { ApiError } from "../lib/api.js";
+import { ApiError, QUICK } from "../lib/api.js";
 import { showTrouble } from "../lib/banner.js";
+
+/**
+ * One try. A request that is repeated at intervals passes `init` on, which notices a dead link sooner once the first
+ * answer, which may take the server a while, has come.
+ * @template T
+ * @typedef {(init: import("../lib/api.js").Init) => Promise<T>} Request
+ */
 
 /**
  * | Status | Means |
@@ -68,7 +75,7 @@ export class Feed {
   /**
    * Follows `request` from now on, in place of any other. The promise is kept once the first answer has come. It is
    * broken if the feed fails before it has had any, unless `onFailure` takes that.
-   * @param {() => Promise<T>} request
+   * @param {Request<T>} request
    * @returns {Promise<void>}
    */
   follow(request) {
@@ -86,13 +93,13 @@ export class Feed {
     this.#report("finished");
   }
 
-  /** @type {(request: () => Promise<T>, isWanted: () => boolean, onAnswer: () => void) => Promise<void>} */
+  /** @type {(request: Request<T>, isWanted: () => boolean, onAnswer: () => void) => Promise<void>} */
   async #run(request, isWanted, onAnswer) {
     const { everyMs, isFinal, staysAwake } = this.#terms;
     for (let retryMs = FIRST_RETRY_MS; isWanted(); ) {
       let answer;
       try {
-        answer = await request();
+        answer = await request(this.#hasAnswer ? QUICK : {});
       } catch (error) {
         if (!isWanted()) return;
         if (!(error instanceof ApiError && error.isPassing)) throw error;

@@ -53,7 +53,9 @@ class NameField {
       this.#suggestions,
       names.map((value) => h("option", { value })),
     );
-    return names.includes(typed) ? typed : (names.find((name) => name.toLowerCase() === typed.toLowerCase()) ?? typed);
+    return names.includes(typed)
+      ? typed
+      : (names.find((name) => name.toLowerCase() === typed.toLowerCase()) ?? typed);
   }
 }
 
@@ -71,7 +73,14 @@ export class GameList {
   /** @type {Feed<[Filter, Page]>} */
   #feed = new Feed(([filter, page]) => this.#show(filter, page), {
     onFailure: (error) =>
-      fill(this.#results, emptyState("The games cannot be listed", messageOf(error), retryButton(() => this.search()))),
+      fill(
+        this.#results,
+        emptyState(
+          "The games cannot be listed",
+          messageOf(error),
+          retryButton(() => this.search()),
+        ),
+      ),
   });
   #typing = 0;
 
@@ -81,8 +90,9 @@ export class GameList {
    */
   constructor(library, query) {
     this.#library = library;
-    const [player, opponent, version, league, room] = ["player", "opponent", "version", "league", "room"].map((name) =>
-      h("input", { type: "search", value: query.get(name), placeholder: "Any", autocomplete: "off" }),
+    const [player, opponent, version, league, room] = ["player", "opponent", "version", "league", "room"].map(
+      (name) =>
+        h("input", { type: "search", value: query.get(name), placeholder: "Any", autocomplete: "off" }),
     );
     this.#texts = { player, opponent, version, league, room };
     this.#names = [new NameField("Player", player), new NameField("Opponent", opponent)];
@@ -117,7 +127,11 @@ export class GameList {
     const isWanted = name && (league.value || version.value || version === document.activeElement);
     this.#versionField.hidden = !isWanted;
     const typed = Object.entries(this.#texts).map(([key, input]) => [key, input.value.trim()]);
-    return { ...Object.fromEntries(typed), result: this.#result.valueFor(name), variant: this.#variant.value };
+    return {
+      ...Object.fromEntries(typed),
+      result: this.#result.valueFor(name),
+      variant: this.#variant.value,
+    };
   }
 
   /** Lists the games that the form asks for, and keeps that in the address. */
@@ -138,14 +152,20 @@ export class GameList {
     const table = new GameTable(this.#library.linkTo);
     /** @type {(page: Page) => void} */
     const add = ({ games, next }) => {
-      const more = () => load(() => this.#library.page(filter, next ?? "")).then(add, (error) => toast(messageOf(error)));
+      const more = () =>
+        load(() => this.#library.page(filter, next ?? "")).then(add, (error) => toast(messageOf(error)));
       table.add(games, next === null ? null : more);
     };
     add(page);
     const count = `${pluralize(page.total, "game")}${page.isCountCut ? " or more" : ""}`;
     const isFiltered = Object.values(filter).some((value) => typeof value === "string" && value);
-    if (page.total) fill(this.#results, h("p", { class: "muted small", role: "status" }, count), table.element);
+    if (page.total)
+      fill(this.#results, h("p", { class: "muted small", role: "status" }, count), table.element);
     else if (!isFiltered) fill(this.#results, this.#library.whenEmpty());
-    else fill(this.#results, emptyState("No game matches", "A player, a league or a room must be named in full."));
+    else
+      fill(
+        this.#results,
+        emptyState("No game matches", "A player, a league or a room must be named in full."),
+      );
   }
 }

@@ -42,7 +42,10 @@ export async function show(root, query) {
     const file = await keptFile(key);
     if (file) return new FileScreen(root, file, buttons).showAddress();
     const stored = h("a", { class: "button", href: link({ view: "games" }) }, "The server's games");
-    return fill(root, h("div", { class: "page narrow" }, emptyState("That file is not here", ELSEWHERE, buttons, stored)));
+    return fill(
+      root,
+      h("div", { class: "page narrow" }, emptyState("That file is not here", ELSEWHERE, buttons, stored)),
+    );
   }
   const list = server.store && new GameList(STORE, query);
   const head = h("div", { class: "row spread" }, h("h1", {}, "Games"), buttons);

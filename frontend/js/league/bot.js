@@ -2,7 +2,7 @@
 
 import { Feed } from "../data/feed.js";
 import { read } from "../data/requests.js";
-import { QUICK, hasCode } from "../lib/api.js";
+import { hasCode } from "../lib/api.js";
 import { fill, h, refill, setTitle } from "../lib/dom.js";
 import { dateText, pluralize } from "../lib/format.js";
 import { link } from "../lib/links.js";
@@ -39,9 +39,13 @@ const CAUSES = new Map([
 /** @type {(title: string, ...children: Child[]) => HTMLElement} */
 const section = (title, ...children) => h("section", { class: "stack" }, h("h2", {}, title), children);
 
-/** @type {(titles: string[], rows: Child[][], wideOnly?: number[]) => HTMLElement} A phone lacks the columns of `wideOnly`. */
+/**
+ * A phone lacks the columns of `wideOnly`.
+ * @type {(titles: string[], rows: Child[][], wideOnly?: number[]) => HTMLElement}
+ */
 function figures(titles, rows, wideOnly = []) {
-  const style = (/** @type {number} */ column) => `${column ? "number" : "name"}${wideOnly.includes(column) ? " wide-only" : ""}`;
+  const style = (/** @type {number} */ column) =>
+    `${column ? "number" : "name"}${wideOnly.includes(column) ? " wide-only" : ""}`;
   const head = h(
     "tr",
     {},
@@ -92,7 +96,13 @@ function headToHead(league, bot) {
     const label = h("bdi", {}, opponent);
     const score = Math.round((100 * (wins + draws / 2)) / (wins + draws + losses));
     const games = h("a", { href: gamesLink(league, bot, opponent) }, `${score}%`);
-    return [isLevel(opponent) ? label : h("a", { href: leagueLink(league, opponent) }, label), wins, draws, losses, games];
+    return [
+      isLevel(opponent) ? label : h("a", { href: leagueLink(league, opponent) }, label),
+      wins,
+      draws,
+      losses,
+      games,
+    ];
   });
   return section(`Head to head, as version ${version}`, figures(["Opponent", "W", "D", "L", "Score"], rows));
 }
@@ -129,7 +139,13 @@ function summary(bot) {
   const { version, rank, rating, games, faults } = bot;
   if (!games) return version ? `Version ${version} has not finished a game yet` : "It has not played yet";
   const rated = rating === null ? "provisional" : `${ratingText(rating)} (${intervalText(bot)})`;
-  const facts = [rank && `Rank ${rank}`, `Version ${version}`, rated, resultsText(bot), pluralize(faults, "fault")];
+  const facts = [
+    rank && `Rank ${rank}`,
+    `Version ${version}`,
+    rated,
+    resultsText(bot),
+    pluralize(faults, "fault"),
+  ];
   return facts.filter(Boolean).join(" · ");
 }
 
@@ -138,7 +154,8 @@ function remarks({ newer_version: newer, rated_since: since, notes_dropped: drop
   return [
     newer && `It has since tried version ${newer}, which takes this one's place once it has played enough.`,
     since && `This version's strength changed on ${dateText(since)}, so it is rated by its games since then.`,
-    dropped && `Its notes have filled its share of the store. Those of its ${pluralize(dropped, "oldest game")} were dropped.`,
+    dropped &&
+      `Its notes have filled its share of the store. Those of its ${pluralize(dropped, "oldest game")} were dropped.`,
   ].filter((remark) => typeof remark === "string");
 }
 
@@ -159,15 +176,28 @@ export async function show(root, query) {
     refill(heading, [bot.connected, summary(bot), termsText(league)], () => [
       h("h1", {}, presence(bot.connected), h("bdi", {}, bot.name)),
       h("p", {}, summary(bot)),
-      h("p", { class: "muted small" }, "League ", h("a", { href: leagueLink(league.name) }, league.name), ` · ${termsText(league)}`),
+      h(
+        "p",
+        { class: "muted small" },
+        "League ",
+        h("a", { href: leagueLink(league.name) }, league.name),
+        ` · ${termsText(league)}`,
+      ),
     ]);
-    const ending = hasEnded(league) && `This league has ended${league.final ? ", and these results are final" : ""}.`;
+    const ending =
+      hasEnded(league) && `This league has ended${league.final ? ", and these results are final" : ""}.`;
     refill(notices, [ending, bot.resting, remarks(bot)], () => [
       ending ? h("p", { class: "note even" }, ending) : bot.resting && warning(h("p", {}, bot.resting)),
       ...remarks(bot).map((remark) => h("p", { class: "muted small" }, remark)),
     ]);
     const listed = bot.versions.slice(0, versionsShown);
-    refill(versions, listed, () => listed.length > 0 && section("Versions, latest first", versionTable(league.name, listed), allVersions));
+    refill(
+      versions,
+      listed,
+      () =>
+        listed.length > 0 &&
+        section("Versions, latest first", versionTable(league.name, listed), allVersions),
+    );
     allVersions.hidden = listed.length === bot.versions.length;
     allVersions.onclick = () => {
       versionsShown = Infinity;
@@ -182,18 +212,35 @@ export async function show(root, query) {
       games.length > 0 && section(title, lossList(games));
     refill(faults, bot.latest_faults, () => list("Latest faults", bot.latest_faults));
     refill(losses, bot.latest_losses, () => list("Latest losses", bot.latest_losses));
-    refill(opponents, [bot.version, bot.opponents], () => bot.opponents.length > 0 && headToHead(league.name, bot));
+    refill(
+      opponents,
+      [bot.version, bot.opponents],
+      () => bot.opponents.length > 0 && headToHead(league.name, bot),
+    );
   };
   const back = h("a", { class: "button compact", href: leagueLink(leagueName) }, "Standings");
   try {
-    await new Feed(showBot, { everyMs: REFRESH_MS, isFinal: ([league]) => league.final }).follow(() =>
-      Promise.all([read(leaguePath(leagueName), { limit: 1 }, QUICK), read(leaguePath(leagueName, "/player"), { name }, QUICK)]),
+    await new Feed(showBot, { everyMs: REFRESH_MS, isFinal: ([league]) => league.final }).follow((init) =>
+      Promise.all([
+        read(leaguePath(leagueName), { limit: 1 }, init),
+        read(leaguePath(leagueName, "/player"), { name }, init),
+      ]),
     );
   } catch (error) {
     if (!hasCode(error, "not_found")) throw error;
     return fill(root, failure("There is no such bot", error, back));
   }
-  const head = h("div", { class: "row spread" }, heading, h("div", { class: "row" }, forgetKeyButton(), back));
-  const columns = h("div", { class: "columns" }, h("div", { class: "stack" }, faults, losses), h("div", { class: "stack" }, opponents));
+  const head = h(
+    "div",
+    { class: "row spread" },
+    heading,
+    h("div", { class: "row" }, forgetKeyButton(), back),
+  );
+  const columns = h(
+    "div",
+    { class: "columns" },
+    h("div", { class: "stack" }, faults, losses),
+    h("div", { class: "stack" }, opponents),
+  );
   fill(root, h("div", { class: "page stack bot" }, head, notices, versions, chart, columns));
 }

@@ -3,7 +3,6 @@
 import { Feed } from "../data/feed.js";
 import { askForPass } from "../data/pass.js";
 import { read } from "../data/requests.js";
-import { QUICK } from "../lib/api.js";
 import { fill, h, refill, setTitle } from "../lib/dom.js";
 import { pluralize } from "../lib/format.js";
 import { link } from "../lib/links.js";
@@ -53,15 +52,26 @@ export async function show(root, query) {
     const { total, online, players, void_games: voided } = league;
     const isOver = hasEnded(league);
     const counts = `${pluralize(total, "bot")}${isOver ? "" : `, ${online} online`}`;
-    const summary = [termsText(league), counts, voided && pluralize(voided, "void game")].filter(Boolean).join(" · ");
-    refill(heading, [summary, league.final], () => [h("h1", {}, titleOf(league)), h("p", { class: "muted" }, summary)]);
-    refill(waiting, league.waiting, () => league.waiting && warning(`These standings are not final: ${league.waiting}.`));
+    const summary = [termsText(league), counts, voided && pluralize(voided, "void game")]
+      .filter(Boolean)
+      .join(" · ");
+    refill(heading, [summary, league.final], () => [
+      h("h1", {}, titleOf(league)),
+      h("p", { class: "muted" }, summary),
+    ]);
+    refill(
+      waiting,
+      league.waiting,
+      () => league.waiting && warning(`These standings are not final: ${league.waiting}.`),
+    );
     refill(join, isOver, () => !isOver && joinCard(league.name));
     const empty = isOver
       ? emptyState("Nobody played in this league", "It has ended.")
       : emptyState("Nobody is in this league yet", "A bot gets its first game as soon as it joins.");
     refill(results, total > 0 || empty.textContent, () =>
-      total ? [table.element, nobody, pager.element, h("p", { class: "muted small" }, scaleNote(league))] : empty,
+      total
+        ? [table.element, nobody, pager.element, h("p", { class: "muted small" }, scaleNote(league))]
+        : empty,
     );
     table.show(league, players);
     pager.show(league);
@@ -72,7 +82,7 @@ export async function show(root, query) {
   /** @returns {Promise<void>} */
   const load = () => {
     const wanted = { limit: PAGE_ROWS, after: pager.after, search: search.value.trim() };
-    return feed.follow(() => read(leaguePath(name), wanted, QUICK));
+    return feed.follow((init) => read(leaguePath(name), wanted, init));
   };
   const pager = new Pager(load);
   await load();

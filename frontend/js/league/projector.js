@@ -2,7 +2,6 @@
 
 import { Feed } from "../data/feed.js";
 import { read } from "../data/requests.js";
-import { QUICK } from "../lib/api.js";
 import { fill, h, isShortcut, refill, setTitle } from "../lib/dom.js";
 import { fullLink } from "../lib/links.js";
 import { fullScreenButton } from "../ui/full-screen.js";
@@ -93,11 +92,16 @@ export async function show(root, query) {
     refill(heading, titleOf(league), () => titleOf(league));
     standings.show(league);
   };
-  await new Feed(showLeague, { everyMs: REFRESH_MS, isFinal: ({ final }) => final }).follow(() =>
-    read(leaguePath(name), { limit: ROWS * MAX_PAGES }, QUICK),
+  await new Feed(showLeague, { everyMs: REFRESH_MS, isFinal: ({ final }) => final }).follow((init) =>
+    read(leaguePath(name), { limit: ROWS * MAX_PAGES }, init),
   );
   const showcase = new Showcase();
-  const side = h("div", { class: "projector-side" }, h("div", { class: "room-head" }, heading, fullScreenButton()), standings.element);
+  const side = h(
+    "div",
+    { class: "projector-side" },
+    h("div", { class: "room-head" }, heading, fullScreenButton()),
+    standings.element,
+  );
   showcase.element.append(h("p", { class: "muted address" }, fullLink({ league: name })));
   fill(root, h("div", { class: "projector" }, showcase.element, side));
   await showcase.run(() => league);

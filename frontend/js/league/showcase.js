@@ -67,7 +67,9 @@ export class Showcase {
       const slow = (await running()).find(({ room }) => before.some((game) => game.room === room));
       if (slow) return slow;
     }
-    const pages = await Promise.all(top.map(({ name }) => read("games", { league: league.name, player: name, limit: 4 })));
+    const pages = await Promise.all(
+      top.map(({ name }) => read("games", { league: league.name, player: name, limit: 4 })),
+    );
     /** @type {GameRecord[]} */
     const recent = pages.flatMap((page) => page.games).filter((game) => game.winner !== null && !game.fault);
     if (recent.every(({ id }) => this.#replayed.has(id))) this.#replayed.clear();

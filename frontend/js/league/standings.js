@@ -75,7 +75,9 @@ export class StandingsTable {
       const [rank, result, interval, ...counts] = cells;
       refill(rank, player.rank, () => player.rank ?? "");
       const detail = [version && `version ${version}`, newer && `trying ${newer}`];
-      const record = player.games ? `${resultsText(player)}${player.faults ? `, ${pluralize(player.faults, "fault")}` : ""}` : "";
+      const record = player.games
+        ? `${resultsText(player)}${player.faults ? `, ${pluralize(player.faults, "fault")}` : ""}`
+        : "";
       refill(link, [player.connected, detail, record], () => [
         presence(player.connected),
         h(
@@ -98,7 +100,13 @@ export class StandingsTable {
           { "aria-hidden": "true" },
           marks.map(({ x }) => svg("line", { class: "zero", x1: x, x2: x, y1: 0, y2: "100%" })),
           rating !== null && [
-            svg("line", { class: "span", x1: at(low ?? rating), x2: at(high ?? rating), y1: "50%", y2: "50%" }),
+            svg("line", {
+              class: "span",
+              x1: at(low ?? rating),
+              x2: at(high ?? rating),
+              y1: "50%",
+              y2: "50%",
+            }),
             svg("circle", { cx: at(rating), cy: "50%", r: "0.3em" }),
           ],
         ),
@@ -108,11 +116,15 @@ export class StandingsTable {
       );
       return row;
     });
-    if (rows.length === this.#body.childElementCount && rows.every((row, index) => row === this.#body.children[index]))
+    if (
+      rows.length === this.#body.childElementCount &&
+      rows.every((row, index) => row === this.#body.children[index])
+    )
       return;
     const focused = document.activeElement;
     this.#body.replaceChildren(...rows);
-    if (focused instanceof HTMLElement && this.#body.contains(focused)) focused.focus({ preventScroll: true });
+    if (focused instanceof HTMLElement && this.#body.contains(focused))
+      focused.focus({ preventScroll: true });
   }
 
   /** @type {(league: string, name: string) => {row: HTMLElement, link: HTMLElement, cells: HTMLElement[]}} */

@@ -56,12 +56,14 @@
 /**
  * @typedef {Result & TimeControl & {id: string, variant: string, position?: string | null, starter: Player,
  *   moves: Cell[], times_ms?: number[], started_at?: string, room?: string, fault?: string,
- *   league?: string, versions?: Record<Player, string>, opening_plies?: number, rated?: boolean, assisted?: boolean} & Remarks} GameRecord
+ *   league?: string, versions?: Record<Player, string>, opening_plies?: number,
+ *   rated?: boolean, assisted?: boolean} & Remarks} GameRecord
  */
 
 /** @typedef {{current_turn: Player, best: Value & {move: Cell}, played: Value & {move: Cell}, blunder: boolean, proven: boolean}} MoveReview */
 /** @typedef {MoveReview & {ply: number, before: Snapshot}} TurningPoint */
-/** @typedef {{cause: "fault" | "move" | "start" | "resignation" | "unclear", turning_point: TurningPoint | null}} Explanation */
+/** @typedef {"fault" | "move" | "start" | "resignation" | "unclear"} Cause */
+/** @typedef {{cause: Cause, turning_point: TurningPoint | null}} Explanation */
 /** @typedef {Value & {move: Cell | null, line: Cell[], picks?: number[], moves: (Value & {move: Cell})[]}} Analysis */
 
 /** @type {readonly Player[]} */

@@ -13,7 +13,9 @@ export const newGameLink = (onclick, style = "") =>
  * @type {(seat: Seat, sitAgain: () => unknown) => HTMLElement}
  */
 export function endedGame({ isInPlay, playOn }, sitAgain) {
-  const why = isInPlay ? "Your seat was empty for too long, or the server has restarted." : "Your seat in its room is no longer held.";
+  const why = isInPlay
+    ? "Your seat was empty for too long, or the server has restarted."
+    : "Your seat in its room is no longer held.";
   return emptyState(
     "That game has ended",
     why,

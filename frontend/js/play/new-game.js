@@ -258,6 +258,7 @@ class NewGameForm {
 
   /** @returns {Seat} */
   submit() {
+    this.#agents.setShown(false);
     const opponent = this.#opponent.value;
     const length = this.#length.value;
     const start = this.#start;

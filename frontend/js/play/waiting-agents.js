@@ -1,6 +1,5 @@
 import { Feed } from "../data/feed.js";
 import { read } from "../data/requests.js";
-import { QUICK } from "../lib/api.js";
 import { h, refill } from "../lib/dom.js";
 import { link } from "../lib/links.js";
 import { variantName } from "../lib/variants.js";
@@ -48,7 +47,7 @@ export function waitingAgents(onPick) {
   const setShown = (isShown) => {
     if (isShown !== element.hidden) return;
     element.hidden = !isShown;
-    if (isShown) void feed.follow(() => read("rooms", { limit: 200 }, QUICK));
+    if (isShown) void feed.follow((init) => read("rooms", { limit: 200 }, init));
     else feed.stop();
   };
   return { element, setShown };

@@ -108,7 +108,16 @@ export class RoomView {
    */
   invite({ room, variant, settings, board, players, game_id: id }, whom, build, more) {
     const bare = !id && board.flat().every((mark) => !mark);
-    const key = whom && [whom, room, variant, settings.position, players[1]?.kind, players[2]?.kind, bare, more];
+    const key = whom && [
+      whom,
+      room,
+      variant,
+      settings.position,
+      players[1]?.kind,
+      players[2]?.kind,
+      bare,
+      more,
+    ];
     refill(this.#over, key, () => whom && bare && build());
     refill(this.#beside, key, () => whom && !bare && build());
   }

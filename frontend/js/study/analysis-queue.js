@@ -82,7 +82,8 @@ export class AnalysisQueue {
     const { shown, ms, game } = this.#wanted;
     const { variant, position } = shown;
     if (this.lacks(shown, ms))
-      return async () => this.#known.set(position, { ms, analysis: await search("analysis", { variant, position, ms }) });
+      return async () =>
+        this.#known.set(position, { ms, analysis: await search("analysis", { variant, position, ms }) });
     // From the end, where values are proven at once and games are decided.
     const ply = game.findLastIndex((to, at) => at > 0 && !this.reviewOf(game[at - 1], to));
     if (ply < 0) return null;

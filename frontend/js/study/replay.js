@@ -34,7 +34,12 @@ export async function show(root, query) {
     const { league } = record;
     const keys = h("div", { class: "row slot" }, notesKeyButton(record, path), league && forgetKeyButton());
     const study = new Study({
-      ...about(record, { view: "games", league }, league && h("a", { href: leagueLink(league) }, league), keys),
+      ...about(
+        record,
+        { view: "games", league },
+        league && h("a", { href: leagueLink(league) }, league),
+        keys,
+      ),
       tree,
       address: () => ({ game: record.id, ...cursorOptions(tree) }),
     });
@@ -98,7 +103,13 @@ function about(record, list, league, extra) {
   );
   // A league's rooms have made-up names.
   const place = league ? null : record.room;
-  const facts = [variantName(variant), timeControlText(record), standingText(record), place, dateText(record.started_at)];
+  const facts = [
+    variantName(variant),
+    timeControlText(record),
+    standingText(record),
+    place,
+    dateText(record.started_at),
+  ];
   const dropped = PLAYERS.filter((player) => record.notes_dropped?.[player]).map((player) => players[player]);
   const heading = h("div", { class: "card matchup study-heading" }, h("h1", {}, sides));
   /** @type {Child[]} */
@@ -107,14 +118,25 @@ function about(record, list, league, extra) {
       "div",
       { class: "small" },
       h("p", {}, resultSentence(record)),
-      PLAYERS.map((player) => versions && h("p", { class: "narrow-only" }, badge(player), " ", versionOf(player))),
+      PLAYERS.map(
+        (player) => versions && h("p", { class: "narrow-only" }, badge(player), " ", versionOf(player)),
+      ),
       h("p", { class: "muted" }, league ? ["League ", league, " · "] : [], facts.filter(Boolean).join(" · ")),
     ),
     dropped.length > 0 &&
-      h("p", { class: "muted small" }, `The notes of ${dropped.join(" and ")} were dropped to make room for newer ones.`),
+      h(
+        "p",
+        { class: "muted small" },
+        `The notes of ${dropped.join(" and ")} were dropped to make room for newer ones.`,
+      ),
     extra,
   ];
   const onclick = () => downloadRecords([record], record.id);
-  const action = h("button", { class: "compact", title: "Download the record", onclick }, icon("download"), "Record");
+  const action = h(
+    "button",
+    { class: "compact", title: "Download the record", onclick },
+    icon("download"),
+    "Record",
+  );
   return { heading, details, action, record };
 }

@@ -19,12 +19,15 @@ const point = ({ current_turn: mover, best }, { value, exact }, blunder) => ({
 
 /**
  * The first `given` moves are an opening, and nobody's blunders.
- * @type {(states: Snapshot[], given: number, reviewOf: (from: Snapshot, to: Snapshot) => MoveReview | undefined) => (Point | null)[]}
+ * @type {(states: Snapshot[], given: number,
+ *   reviewOf: (from: Snapshot, to: Snapshot) => MoveReview | undefined) => (Point | null)[]}
  */
 export function curve(states, given, reviewOf) {
   const reviews = states.slice(1).map((to, ply) => reviewOf(states[ply], to));
   const start = reviews[0] ? point(reviews[0], reviews[0].best, false) : null;
-  const later = reviews.map((review, ply) => review && point(review, review.played, review.blunder && ply >= given));
+  const later = reviews.map(
+    (review, ply) => review && point(review, review.played, review.blunder && ply >= given),
+  );
   return [start, ...later.map((known) => known ?? null)];
 }
 

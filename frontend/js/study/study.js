@@ -131,7 +131,12 @@ export class Study {
         "div",
         { class: "study-side" },
         h("section", { class: "card engine", "aria-label": "Analysis" }, controls, this.#verdict.element),
-        h("section", { class: "card stack game-card", "aria-label": "Game" }, this.#viewer.controls, this.#back),
+        h(
+          "section",
+          { class: "card stack game-card", "aria-label": "Game" },
+          this.#viewer.controls,
+          this.#back,
+        ),
       ),
     );
     this.#viewer.listenForKeys(window, this.#closed.signal);
@@ -247,9 +252,10 @@ export class Study {
 
   #drawViewer() {
     const analysis = this.#engine.checked ? this.#analyses.of(this.#tree.current) : undefined;
-    const extras = this.#spotlight
-      ? { rings: ringsOf(this.#spotlight) }
-      : { values: analysis?.moves, best: analysis?.move, plan: this.#plan };
+    const extras =
+      this.#spotlight && !this.#plan.length
+        ? { rings: ringsOf(this.#spotlight) }
+        : { values: analysis?.moves, best: analysis?.move, plan: this.#plan };
     const lostAt = this.#turningPoint.found?.ply;
     const marks = this.#points().map((point, ply) => (point?.blunder ? "??" : ply - 1 === lostAt ? "?" : ""));
     this.#viewer.show({ extras, marks, looksAhead: Boolean(this.#spotlight) });
@@ -265,7 +271,9 @@ export class Study {
     this.#graph.element.hidden = this.#legend.hidden = !on || main.length < 2;
     this.#blunderRow.hidden = !points.some((point) => point?.blunder);
     this.#blunder.ariaDisabled = String(!this.#blunders().length);
-    const mistake = this.#spotlight && mistakeWords(DEFAULT_SYMBOLS[current.current_turn], mainPly, current, this.#spotlight);
+    const mistake =
+      this.#spotlight &&
+      mistakeWords(DEFAULT_SYMBOLS[current.current_turn], mainPly, current, this.#spotlight);
     this.#verdict.show(current, this.#analyses.of(current), this.#analyses.error, mistake);
     this.#graph.show(points, mainPly);
 

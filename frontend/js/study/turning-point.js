@@ -34,11 +34,23 @@ const loserName = ({ isMine, record, loser }) => (isMine ? "you" : bidiIsolate(r
 function faultOnRecord(game) {
   const { fault, fault_output: output, reason, league } = game.record;
   if (!fault) return null;
-  const lines = typeof output === "string" ? plainText(output).split("\n").map((line) => line.trim()).filter(Boolean) : [];
+  const lines =
+    typeof output === "string"
+      ? plainText(output)
+          .split("\n")
+          .map((line) => line.trim())
+          .filter(Boolean)
+      : [];
   const lastLine = reason === "disconnect" && !fault.startsWith("crashed") && lines.at(-1);
   // A league's bot runs elsewhere, and the server sees only that it has gone.
-  const advice = league && reason === "disconnect" && fault.startsWith("its ") && ". Its own terminal may say why.";
-  return warning(h("strong", {}, `${loserName(game)}: `), fault, advice, lastLine && h("code", { class: "last-line" }, lastLine));
+  const advice =
+    league && reason === "disconnect" && fault.startsWith("its ") && ". Its own terminal may say why.";
+  return warning(
+    h("strong", {}, `${loserName(game)}: `),
+    fault,
+    advice,
+    lastLine && h("code", { class: "last-line" }, lastLine),
+  );
 }
 
 /** @type {(game: LostGame, explanation: Explanation) => string} */
@@ -48,7 +60,9 @@ function causeWords(game, { cause, turning_point: point }) {
   const ending = `${resultCause({ winner: other(loser), players, reason }, isMine ? loser : undefined)}.`;
   switch (cause) {
     case "fault":
-      return [fault ? "" : ending, point ? "The position was lost already." : "No move is to blame."].join(" ").trim();
+      return [fault ? "" : ending, point ? "The position was lost already." : "No move is to blame."]
+        .join(" ")
+        .trim();
     case "resignation":
       return `No move lost this game. ${ending} The position was not lost.`;
     case "start":
@@ -83,7 +97,8 @@ export class TurningPointCard {
   /**
    * @param {object} handlers
    * @param {() => void} [handlers.onFound]
-   * @param {(point: TurningPoint) => void} [handlers.onShow] Shows it on the screen's own board. Without this, the card has one.
+   * @param {(point: TurningPoint) => void} [handlers.onShow] Shows it on the screen's own board.
+   *   Without this, the card has one.
    * @param {() => void} [handlers.onLeave] The reader goes to try again.
    */
   constructor(handlers) {
@@ -111,12 +126,18 @@ export class TurningPointCard {
     const { reason, opening_plies } = game.record;
     /** @type {(text: string, ...more: Child[]) => void} */
     const say = (text, ...more) => fill(this.#body, h("p", { class: "muted small" }, text), more);
-    const again = h("div", { class: "row" }, h("button", { class: "compact", onclick: () => this.#ask(game) }, "Look again"));
+    const again = h(
+      "div",
+      { class: "row" },
+      h("button", { class: "compact", onclick: () => this.#ask(game) }, "Look again"),
+    );
     this.#feed = new Feed((explanation) => this.#describe(game, explanation), {
       onStatus: (trouble, status) => status === "loading" && say(trouble || "Looking for the cause…"),
       onFailure: (error) => say(messageOf(error), again),
     });
-    void this.#feed.follow(() => search("turning-point", { ...game.options, loser: game.loser, reason, opening_plies }));
+    void this.#feed.follow(() =>
+      search("turning-point", { ...game.options, loser: game.loser, reason, opening_plies }),
+    );
   }
 
   /** @type {(game: LostGame, explanation: Explanation) => void} */
@@ -129,7 +150,9 @@ export class TurningPointCard {
     if (point) {
       const again = { class: "button compact", href: retryLink(point.before, game.cast), onclick: onLeave };
       const show = onShow && h("button", { class: "compact", onclick: () => onShow(point) }, "Show it");
-      this.#body.append(h("div", { class: "row" }, show, !server.arena && h("a", again, "Try again from here")));
+      this.#body.append(
+        h("div", { class: "row" }, show, !server.arena && h("a", again, "Try again from here")),
+      );
     }
     if (point && !onShow) {
       const picture = this.#body.appendChild(h("div", { class: "thumbnail" }));

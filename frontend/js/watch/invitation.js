@@ -7,9 +7,15 @@ import { icon } from "../ui/icons.js";
 
 /**
  * What a spectator can do about a free seat. `elsewhere` is where others are playing.
- * @type {(update: Update, isFeatured: boolean, elsewhere: {room?: string, league?: string}, onSeat: (player: string) => void) => HTMLElement}
+ * @type {(update: Update, isFeatured: boolean, elsewhere: {room?: string, league?: string},
+ *   onSeat: (player: string) => void) => HTMLElement}
  */
-export function invitation({ room, variant, players, settings: { position } }, isFeatured, elsewhere, onSeat) {
+export function invitation(
+  { room, variant, players, settings: { position } },
+  isFeatured,
+  elsewhere,
+  onSeat,
+) {
   const isVacant = !players[1] && !players[2];
   const terms = { variant: variant === "ultimate" ? null : variant, position };
   // An agent that names no room is paired with one that is waiting for the default game.
@@ -18,7 +24,10 @@ export function invitation({ room, variant, players, settings: { position } }, i
   const demo = link({ room: newRoomName("demo"), ...terms, demo: 1 });
   const others = [
     elsewhere.room && { href: link({ room: elsewhere.room }), label: "Watch one" },
-    elsewhere.league && { href: link({ league: elsewhere.league, view: "projector" }), label: "Watch the league" },
+    elsewhere.league && {
+      href: link({ league: elsewhere.league, view: "projector" }),
+      label: "Watch the league",
+    },
   ].flatMap((way) => (way ? h("a", { class: "button primary", href: way.href }, way.label) : []));
   const parts = !isVacant
     ? [
@@ -38,7 +47,12 @@ export function invitation({ room, variant, players, settings: { position } }, i
           "div",
           { class: "row ways" },
           others,
-          h("a", { class: others.length ? "button" : "button primary", href: demo }, icon("play"), "Watch two built-in bots"),
+          h(
+            "a",
+            { class: others.length ? "button" : "button primary", href: demo },
+            icon("play"),
+            "Watch two built-in bots",
+          ),
           h("a", { class: "button", href: link({ view: "play", ...terms }) }, "Play a game"),
         ),
         h("p", { class: "muted" }, "Or attach a bot. The games begin when two are there."),

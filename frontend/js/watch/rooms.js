@@ -96,7 +96,8 @@ export class RoomList {
 
   #follow() {
     const search = this.#search.value.trim();
-    const list = async (/** @type {string} */ search) => occupied(await read("rooms", { limit: MAX_ROOMS, search }, QUICK));
+    const list = async (/** @type {string} */ search) =>
+      occupied(await read("rooms", { limit: MAX_ROOMS, search }, QUICK));
     void this.#feed.follow(() => Promise.all(search ? [list(""), list(search)] : [list("")]));
   }
 

@@ -59,7 +59,11 @@ export class Tour {
 
   /** @type {(current: string, step: 1 | -1) => string | undefined} */
   neighbour(current, step) {
-    return this.#roomAt(nextAfter(this.#worthShowing.map(stopOf), this.#stopShown(current), step), current, step);
+    return this.#roomAt(
+      nextAfter(this.#worthShowing.map(stopOf), this.#stopShown(current), step),
+      current,
+      step,
+    );
   }
 
   /**
@@ -77,7 +81,9 @@ export class Tour {
    * @param {string} current
    */
   elsewhere(current) {
-    const game = this.#rooms.find(({ room, league, players }) => room !== current && !league && players[1] && players[2]);
+    const game = this.#rooms.find(
+      ({ room, league, players }) => room !== current && !league && players[1] && players[2],
+    );
     const [league] = [...this.#seen.values()].map((seen) => seen.league).sort();
     return { room: game?.room, league };
   }
