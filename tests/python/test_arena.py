@@ -91,6 +91,6 @@ def test_the_report_runs_in_a_browser_by_itself(tmp_path):
     page = subprocess.check_output(
         [*chromium, "--dump-dom", (tmp_path / "report.html").as_uri()], timeout=120
     )
-    for text in ["<canvas", "&lt;i&gt;ada (X)", " of 4<", f"Move {moves} of {moves}:"]:
+    for text in ["<canvas", "<bdi>&lt;i&gt;ada</bdi>", " of 4<", f"Move {moves} of {moves}:"]:
         assert text in page.decode()
     assert b"<i>" not in page.replace(b'title="<i>', b"")
