@@ -98,7 +98,7 @@ def test_a_value_stays_with_a_player_who_acts_twice(selection):
     positions = []
     for seed in range(40):
         rng, position = random.Random(seed), uttt.Position(variant="ultimate-sender")
-        while not position.notation.endswith("?"):
+        while not position.is_over and not position.notation.endswith("?"):
             before, position = position, position.after(rng.choice(position.moves()))
         # With more boards closed, the search would reach the end of the game.
         positions += [before, position] * int(np.count_nonzero(position.macro_board) == 1)
