@@ -234,8 +234,7 @@ class SelfPlay:
         games: int,
         at_once: int,
         simulations: int,
-        temperature: float,
-        temperature_plies: int,
+        variety: tuple[float, int, int],
         options: _Options,
     ) -> Self: ...
     def step(self, priors: bytes, values: bytes, size: int) -> bytearray | None: ...

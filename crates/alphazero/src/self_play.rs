@@ -2,10 +2,11 @@
 
 use std::mem;
 
-use uttt_core::{Player, Position, Variant};
+use rand::{RngExt, seq::IndexedRandom};
+use uttt_core::{Cell, Player, Position, Variant};
 
 use crate::{
-    Evaluations, Job, Ply, Settings, SizeError, TrainingGame, Tree,
+    Evaluations, Job, Ply, Report, Settings, SizeError, TrainingGame, Tree,
     batch::{self, Gatherer},
 };
 
@@ -28,6 +29,9 @@ pub struct Plan {
     pub temperature: f32,
     /// See `temperature`.
     pub temperature_plies: usize,
+    /// Each game begins with from 0 to this many random actions. Otherwise a net that has grown sure of itself plays a
+    /// few openings over and over, and forgets the rest of the game.
+    pub random_plies: usize,
 }
 
 /// Plays a [`Plan`]. A game that ends makes room for the next at once.
@@ -42,8 +46,20 @@ pub struct SelfPlay {
 struct RunningGame {
     number: usize,
     plan: Plan,
+    random_plies: usize,
     tree: Tree,
     plies: Vec<Ply>,
+}
+
+impl RunningGame {
+    /// The move to play, unless the game is over.
+    fn choose(&self, report: &Report) -> Option<Cell> {
+        let ply = self.plies.len();
+        if ply < self.random_plies && !self.tree.is_proven() {
+            return report.moves.choose(&mut self.tree.rng("move")).copied();
+        }
+        self.tree.draw(report, if ply < self.plan.temperature_plies { self.plan.temperature } else { 0.0 })
+    }
 }
 
 impl Gatherer for RunningGame {
@@ -56,11 +72,7 @@ impl Gatherer for RunningGame {
         self.tree.gather(wanted);
         while !self.tree.has_work() {
             let report = self.tree.report();
-            let is_early = self.plies.len() < self.plan.temperature_plies;
-            let Some(cell) = self.tree.draw(&report, if is_early { self.plan.temperature } else { 0.0 })
-            else {
-                return;
-            };
+            let Some(cell) = self.choose(&report) else { return };
             self.plies.push(Ply { cell, policy: report.policy, estimate: report.value });
             self.tree.play(cell);
             self.tree.start(self.plan.simulations);
@@ -93,7 +105,8 @@ impl SelfPlay {
         let mut tree = Tree::new(self.start_position(), 0, self.settings.of(number), self.capacity);
         tree.start(self.plan.simulations);
         tree.gather(1);
-        self.running.push(RunningGame { number, plan: self.plan, tree, plies: Vec::new() });
+        let random_plies = tree.rng("opening").random_range(0..=self.plan.random_plies);
+        self.running.push(RunningGame { number, plan: self.plan, random_plies, tree, plies: Vec::new() });
     }
 }
 

@@ -113,7 +113,7 @@ impl Tree {
     }
 
     /// A stream that depends on the seed and the ply alone, so that nothing of it has to be kept.
-    fn rng(&self, purpose: &str) -> Xoshiro256PlusPlus {
+    pub(crate) fn rng(&self, purpose: &str) -> Xoshiro256PlusPlus {
         let [seed, plies] = [self.settings.seed, self.plies as u64].map(u64::to_le_bytes);
         Xoshiro256PlusPlus::seed_from_u64(stable_hash([&seed, &plies, purpose.as_bytes()]))
     }

@@ -87,10 +87,10 @@ impl SelfPlay {
         games: i64,
         at_once: usize,
         simulations: i64,
-        temperature: f32,
-        temperature_plies: i64,
+        variety: (f32, i64, i64),
         options: Options<'_>,
     ) -> PyResult<Self> {
+        let (temperature, temperature_plies, random_plies) = variety;
         let plan = Plan {
             variant: arguments::variant(variant)?,
             games: self::games(games)?,
@@ -98,6 +98,7 @@ impl SelfPlay {
             simulations: search::simulations(simulations)?,
             temperature: search::temperature(temperature)?,
             temperature_plies: arguments::not_negative("temperature_plies", temperature_plies)? as usize,
+            random_plies: arguments::not_negative("random_plies", random_plies)? as usize,
         };
         let job = alphazero::SelfPlay::new(plan, search::settings(options)?).map_err(value_error)?;
         Ok(Self { variant: plan.variant, job: Some(job) })

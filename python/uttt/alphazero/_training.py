@@ -58,6 +58,7 @@ def self_play(
     seed: int | None = None,
     *,
     variant: str = "ultimate",
+    random_plies: int | None = None,
     temperature: float = 1.0,
     temperature_plies: int | None = None,
     batch_size: int = 256,
@@ -71,14 +72,21 @@ def self_play(
     """Plays the net against itself. The same arguments and ``seed`` give the same games.
 
     ``batch_size`` games run at once. One that ends makes room for the next, and the last ones fill the batch
-    with several leaves each. A game's first ``temperature_plies`` actions, by default a quarter as many as
-    the board has cells, are drawn with ``temperature``. The other arguments are those of :class:`Search`.
+    with several leaves each.
+
+    Each game begins with from 0 to ``random_plies`` random actions. The others of its first
+    ``temperature_plies`` are drawn from the policy with ``temperature``. By default these two are an eighth
+    and a quarter of the board's cells. The other arguments are those of :class:`Search`.
     """
     net = Net(evaluate, variant, batch_size, pad)
-    if temperature_plies is None:
-        temperature_plies = net.shape[0] * net.shape[1] // 4
+    cells = net.shape[0] * net.shape[1]
+    variety = (
+        temperature,
+        cells // 4 if temperature_plies is None else temperature_plies,
+        cells // 8 if random_plies is None else random_plies,
+    )
     options = (selection, noise, exploration, seed, memory_mb, threads)
-    job = _native.SelfPlay(variant, games, batch_size, simulations, temperature, temperature_plies, options)
+    job = _native.SelfPlay(variant, games, batch_size, simulations, variety, options)
     net.serve(job)
     return _data(job.arrays(), variant, learns_results=True)
 

@@ -287,6 +287,17 @@ def test_training_data_describes_whole_games(variant, source):
     assert np.array_equal(data.policies, play(5, 20, 1, variant=variant, threads=1).policies)
 
 
+def test_a_net_that_is_sure_of_itself_still_plays_many_openings():
+    def sure(observations, masks):
+        return masks * 1e-9 ** (masks.cumsum(1) > 1), np.zeros(len(masks))
+
+    def openings(**options):
+        data = alphazero.self_play(sure, 50, 8, 1, **options)
+        return len({tuple(data.actions[data.games == game][:10]) for game in range(50)})
+
+    assert openings(random_plies=0) == 1 and openings() > 40
+
+
 def test_the_policy_of_best_keeps_the_value_of_a_solved_game():
     data = alphazero.best_play(20, seed=1, variant="classic")
     assert not data.values.any() and len({tuple(game) for game in data.actions.reshape(20, 9)}) > 10
