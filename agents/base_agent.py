@@ -50,6 +50,7 @@ _RETRY_SECONDS = 0.5
 # A league's server may be away for days, and then has all of its bots come back at once.
 _MAX_LEAGUE_RETRY_SECONDS = 5.0
 _MAX_NOTE_CHARS = 1000
+_MAX_CLOSE_BYTES = 123
 _PASSING_REFUSALS = ("server_full", "busy")
 # With one of these in the URL, UTTT_KEY is not used.
 _PLACING_OPTIONS = {"key", "room", "opponent", "ticket"}
@@ -121,6 +122,7 @@ class _Client:
         self.retry_seconds = _RETRY_SECONDS
         self.last_trouble = ""
         self.last_seat = ""
+        self.close_reason = ""
         self.results = {"won": 0, "drew": 0, "lost": 0}
 
     async def run(self) -> None:
@@ -163,7 +165,7 @@ class _Client:
         except json.JSONDecodeError as error:
             _fail(f"{place} does not speak the protocol: {error}")
         finally:
-            await link.close()
+            await link.close(reason=self.close_reason)
         if code == 1000 and self.seated:
             _note(f"The server closed the connection. {reason}".strip())
             return None
@@ -228,8 +230,10 @@ class _Client:
             )
             if hasattr(action, "__await__"):
                 action = await action
-        except Exception:
+        except Exception as error:
             traceback.print_exc()
+            reason = f"crashed: {type(error).__name__}: {error}".removesuffix(": ")
+            self.close_reason = reason.encode(errors="replace")[:_MAX_CLOSE_BYTES].decode(errors="ignore")
             _fail(f"deliberate() failed in this position: {position}")
         if action is None:
             _note(f"deliberate() returned None, so no move is sent and the game waits: {position}")

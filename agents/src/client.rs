@@ -8,7 +8,7 @@
 use std::{
     panic::{self, AssertUnwindSafe},
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError, TryLockError,
+        Arc, Mutex, MutexGuard, OnceLock, PoisonError, TryLockError,
         atomic::{AtomicBool, Ordering},
     },
     thread,
@@ -60,6 +60,7 @@ pub struct Client {
     delay: Duration,
     earlier: Results,
     stop: Arc<AtomicBool>,
+    crash: Arc<OnceLock<String>>,
     pub(crate) controller: Controller,
 }
 
@@ -73,6 +74,7 @@ impl Client {
             delay: Duration::ZERO,
             earlier: Results::default(),
             stop: Arc::default(),
+            crash: Arc::default(),
             controller: Controller::Program,
         }
     }
@@ -167,6 +169,11 @@ impl Client {
         Self { stop, ..self }
     }
 
+    /// If `crash` has been set when the client is [stopped](Self::stop_on), the server is told of that exception.
+    pub fn reporting(self, crash: Arc<OnceLock<String>>) -> Self {
+        Self { crash, ..self }
+    }
+
     /// Plays until the games asked for are done, the series ends or the client is stopped.
     ///
     /// The agent runs on a thread of its own. If it is thinking when play ends, this returns without it.
@@ -191,7 +198,7 @@ impl Client {
         let session = AgentSession::new(address, self.hello.clone(), self.controller, self.earlier, listener);
         let session = Arc::new(Mutex::new(session));
         let shared = Arc::clone(&session);
-        let stop = Arc::clone(&self.stop);
+        let (stop, crash) = (Arc::clone(&self.stop), Arc::clone(&self.crash));
         let polling_thread = thread::current();
         let think = move || {
             self.think(choose, &shared);
@@ -202,7 +209,7 @@ impl Client {
             .stack_size(STACK_BYTES)
             .spawn(think)
             .map_err(Error::Thread)?;
-        poll_until_done(&session, &stop)
+        poll_until_done(&session, &stop, &crash)
     }
 
     fn think(&self, mut choose: impl FnMut(&Turn) -> Option<Cell>, shared: &Mutex<AgentSession>) {
@@ -224,7 +231,11 @@ impl Client {
                 Ok(_) if self.stop.load(Ordering::Relaxed) => {}
                 Ok(Some(cell)) => session.answer(cell),
                 Ok(None) => session.resign(),
-                Err(_) => session.end(Err(Error::Panicked(Box::new(turn.position)))),
+                Err(panic) => {
+                    let text = panic.downcast_ref::<String>().map(String::as_str);
+                    let crash = format!("a panic: {}", text.or(panic.downcast_ref().copied()).unwrap_or("?"));
+                    session.leave(Err(Error::Panicked(Box::new(turn.position))), Some(&crash));
+                }
             }
         }
     }
@@ -241,7 +252,11 @@ fn lock(session: &Mutex<AgentSession>) -> MutexGuard<'_, AgentSession> {
     session.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn poll_until_done(shared: &Mutex<AgentSession>, stop: &AtomicBool) -> Result<Results, Error> {
+fn poll_until_done(
+    shared: &Mutex<AgentSession>,
+    stop: &AtomicBool,
+    crash: &OnceLock<String>,
+) -> Result<Results, Error> {
     loop {
         thread::park_timeout(POLL_INTERVAL);
         let mut session = match shared.try_lock() {
@@ -256,7 +271,7 @@ fn poll_until_done(shared: &Mutex<AgentSession>, stop: &AtomicBool) -> Result<Re
             }
         }
         if stop.load(Ordering::Relaxed) {
-            session.end(Ok(()));
+            session.leave(Ok(()), crash.get().map(String::as_str));
         }
         if session.has_ended() {
             return session.take_result();

@@ -20,6 +20,9 @@ pub(crate) const READ_TIMEOUT: Duration = Duration::from_millis(50);
 const NETWORK_TIMEOUT: Duration = Duration::from_secs(5);
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
 
+/// A close frame holds no more.
+const MAX_REASON_BYTES: usize = 123;
+
 pub(crate) trait Stream: Read + Write + Send {}
 
 impl<S: Read + Write + Send> Stream for S {}
@@ -106,9 +109,11 @@ impl Connection {
             .unwrap_or_else(|error| Incoming::Dropped(error.to_string()))
     }
 
-    /// Leaves with code 1000, which frees the seat at once.
-    pub(crate) fn close(mut self) {
-        let _ = self.socket.close(Some(CloseFrame { code: CloseCode::Normal, reason: "".into() }));
+    /// Leaves with code 1000, which frees the seat at once. The server is told of the bot's `crash`.
+    pub(crate) fn close(mut self, crash: Option<&str>) {
+        let mut reason = crash.map(|crash| format!("{}{crash}", protocol::CRASH_PREFIX)).unwrap_or_default();
+        reason.truncate(reason.floor_char_boundary(MAX_REASON_BYTES));
+        let _ = self.socket.close(Some(CloseFrame { code: CloseCode::Normal, reason: reason.into() }));
         // Closing a socket with unread data resets it, and the server might never see the frame.
         let started = Instant::now();
         while started.elapsed() < CLOSE_TIMEOUT

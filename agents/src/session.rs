@@ -96,10 +96,15 @@ impl AgentSession {
 
     /// Leaves the server. Only the first reason is kept.
     pub(crate) fn end(&mut self, how: Result<(), Error>) {
+        self.leave(how, None);
+    }
+
+    /// As [`end`](Self::end), and tells the server of the exception that the bot crashed with.
+    pub(crate) fn leave(&mut self, how: Result<(), Error>, crash: Option<&str>) {
         self.end.get_or_insert(how);
         self.prompts.expire();
         if let Some(connection) = self.connection.take() {
-            connection.close();
+            connection.close(crash);
         }
     }
 

@@ -88,6 +88,7 @@ def _answer(seat: Seat, agent: Agent | Player, turn: Turn) -> None:
     position = turn.position.copy()
     try:
         seat.answer(agent.choose(turn))
-    except Exception:
+    except Exception as error:
+        seat.note_crash(f"{type(error).__name__}: {error}".removesuffix(": "))
         print(f"choose() failed in uttt.{position!r}", file=sys.stderr, flush=True)
         raise

@@ -220,6 +220,46 @@ def test_connect_starts_a_bot_that_crashes_again_until_it_is_rested(server, spaw
     assert bot.stop(signal.SIGINT) == 0
 
 
+CRASHING_AGENT = """
+import asyncio
+from agents.base_agent import BaseUTTTAgent
+
+class Bot(BaseUTTTAgent):
+    async def deliberate(self, *state):
+        raise KeyError("out of ideas" + "\\xe9" * 200)
+
+asyncio.run(Bot().run())
+"""
+CRASHING_BOT = """
+import uttt
+
+class Bot(uttt.Agent):
+    def choose(self, turn):
+        raise KeyError("out of ideas" + "\\xe9" * 200)
+
+uttt.run(Bot())
+"""
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        [sys.executable, "-c", CRASHING_AGENT],
+        [sys.executable, "-c", CRASHING_BOT],
+        [binary("uttt"), "connect", f"run:{TEST_BOT} ws crash", "--games", 1],
+    ],
+    ids=["base_agent", "package", "connect"],
+)
+def test_a_crash_is_named_after_its_exception_for_the_bots_owner_alone(league, server, spawn, words):
+    league("create", "class")
+    keys = enroll(league, "ada", "bob")
+    assert spawn(*words, env={"UTTT_SERVER": server.url, "UTTT_KEY": keys["ada"]}).wait() == 1
+    (game,) = until(lambda: server.get("/api/games?league=class", keys["bob"])["games"])
+    own, other = (server.get(f"/api/games/{game['id']}", keys[name])["fault"] for name in keys)
+    assert own.startswith('crashed with "') and "out of ideas" in own
+    assert other == 'crashed with "…"'
+
+
 def test_connect_counts_the_games_that_a_hung_bot_loses(league, server, spawn):
     league("create", "class", "--move-ms", 100, "--first-move-ms", 100)
     flags = ("--server", server.url, "--key", enroll(league, "ada")["ada"], "--games", 2)

@@ -41,3 +41,6 @@ pub use view::{Phase, Snapshot, View};
 
 /// The largest message that the server accepts, in bytes.
 pub const MAX_MESSAGE_BYTES: usize = 16 * 1024;
+
+/// A bot that crashes closes with code 1000, and a reason that is this and then its exception.
+pub const CRASH_PREFIX: &str = "crashed: ";

@@ -6,7 +6,7 @@ use std::{
     ffi::OsString,
     path::PathBuf,
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicBool, Ordering},
         mpsc::{self, Receiver, Sender},
     },
@@ -24,6 +24,7 @@ use parking_lot::Mutex;
 use pyo3::{
     exceptions::{PyException, PySystemExit},
     prelude::*,
+    types::PyString,
 };
 use uttt_core::Cell;
 
@@ -44,6 +45,7 @@ pub struct Seat {
     events: Mutex<Receiver<Event>>,
     answers: Option<Sender<Cell>>,
     stop: Arc<AtomicBool>,
+    crash: Arc<OnceLock<String>>,
     has_ended: bool,
 }
 
@@ -80,7 +82,8 @@ impl Seat {
             exit(py, stream, &error.to_string(), error.exit_code())
         })?;
         let stop = Arc::new(AtomicBool::new(false));
-        let mut client = flags.into_client().stop_on(stop.clone()).params(params);
+        let crash = Arc::<OnceLock<_>>::default();
+        let mut client = flags.into_client().stop_on(stop.clone()).reporting(crash.clone()).params(params);
         if client.needs_version() {
             match code(describe) {
                 Ok(code) => client = client.version_of(&code),
@@ -98,7 +101,7 @@ impl Seat {
         };
         thread::Builder::new()
             .spawn(move || drop(ended.send(Event::Ended(client.play_for(|_| (), choose)))))?;
-        Ok(Self { events: Mutex::new(events), answers: Some(answers), stop, has_ended: false })
+        Ok(Self { events: Mutex::new(events), answers: Some(answers), stop, crash, has_ended: false })
     }
 
     /// Waits for the next turn. It returns None once play is over, and exits if the client gives up.
@@ -119,6 +122,11 @@ impl Seat {
         // If play has ended meanwhile, the next call says so.
         let _ = self.answers.as_ref().map(|answers| answers.send(cell));
         Ok(())
+    }
+
+    /// Has `leave` tell the server of this exception.
+    fn note_crash(&self, exception: &Bound<'_, PyString>) {
+        self.crash.get_or_init(|| exception.to_string_lossy().into());
     }
 
     /// Frees the seat. A game in progress is lost.

@@ -43,8 +43,10 @@ function faultOnRecord(game) {
       : [];
   const lastLine = reason === "disconnect" && !fault.startsWith("crashed") && lines.at(-1);
   // A league's bot runs elsewhere, and the server sees only that it has gone.
+  const isUnexplained = league && reason === "disconnect" && fault.startsWith("its ");
+  const isWithheld = league && fault.includes('"…"');
   const advice =
-    league && reason === "disconnect" && fault.startsWith("its ") && ". Its own terminal may say why.";
+    (isUnexplained && ". Its own terminal may say why.") || (isWithheld && ". Only its own key shows the rest.");
   return warning(
     h("strong", {}, `${loserName(game)}: `),
     fault,

@@ -81,7 +81,7 @@ pub(super) async fn collect(
         if game.record.reason == Reason::Disconnect
             && bots[seat].overrun().is_none()
             && let Some(exception) = game.evidence.fault_output.as_deref().and_then(exception_line)
-            && let Some(ending) = &mut game.record.fault
+            && let Some(ending) = game.record.fault.as_mut().filter(|it| !it.starts_with("crashed "))
         {
             let subject = if ending.starts_with("its ") { "Then" } else { "It" };
             *ending = format!("crashed with {}. {subject} {ending}", exception.trim_end_matches('.'));

@@ -9,7 +9,7 @@ use agents::{Agent, Client, Results, cli::Flags};
 use protocol::{ServerMessage, State};
 use runner::{
     BotFailure, Cause, Code, Conditions, Entrant, Failure, Guest, Host, Launcher, LogFile, Opening,
-    PlayerKind, Reply, SpecError, Stage, explain_no_openings, timeout,
+    PlayerKind, Reply, SpecError, Stage, exception_line, explain_no_openings, timeout,
 };
 use tokio::{
     select,
@@ -147,6 +147,12 @@ async fn play_program(
                 let report = |cause: &Cause| notify(&describe(kind, cause));
                 let served = stop.unless_aborted(serve(&mut guest, &mut visit, watched, &report)).await;
                 is_in_league |= visit.is_in_league;
+                if let Some(Err(Departure::Failed(Failure::Bot(failure)))) = &served
+                    && let Cause::Exited(_) | Cause::Closed(_) = failure.cause
+                {
+                    let exception = failure.output.as_deref().and_then(exception_line);
+                    visit.crash.get_or_init(|| exception.unwrap_or_else(|| failure.cause.to_string()));
+                }
                 let played = visit.end().await?;
                 results += played;
                 if played.games() > 2 {

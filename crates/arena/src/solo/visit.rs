@@ -1,7 +1,7 @@
 //! One stay on the server, by a client on threads of its own.
 
 use std::sync::{
-    Arc,
+    Arc, OnceLock,
     atomic::{AtomicBool, Ordering},
 };
 
@@ -39,6 +39,8 @@ pub(super) struct Visit {
     client: JoinHandle<Result<Results, agents::Error>>,
     client_ended: watch::Receiver<()>,
     leave: Arc<AtomicBool>,
+    /// What the program crashed with, for the server.
+    pub crash: Arc<OnceLock<String>>,
     seat: Option<Player>,
     prompt: Option<State>,
     reply: Option<oneshot::Sender<Option<Reply>>>,
@@ -84,7 +86,8 @@ impl Visit {
             Some(cell)
         };
         let (is_running, client_ended) = watch::channel(());
-        let client = client.stop_on(leave.clone());
+        let crash = Arc::<OnceLock<_>>::default();
+        let client = client.stop_on(leave.clone()).reporting(crash.clone());
         let client = spawn_blocking(move || {
             let _is_running = is_running;
             client.play_for(listen, choose)
@@ -94,6 +97,7 @@ impl Visit {
             client,
             client_ended,
             leave,
+            crash,
             seat: None,
             prompt: None,
             reply: None,

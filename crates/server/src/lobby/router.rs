@@ -244,6 +244,13 @@ impl Lobby {
         self.disconnect(conn, Some(Close::Failed));
     }
 
+    /// The client on `conn` is about to leave because of this exception.
+    pub fn note_crash(&mut self, conn: ConnId, exception: &str) {
+        if self.services.clients.on(conn).is_some() {
+            self.services.games.note_crash(conn.client, exception);
+        }
+    }
+
     /// `conn` is gone for a reason, or with none it has dropped and may resume.
     pub fn disconnect(&mut self, conn: ConnId, why: Option<Close>) {
         if self.services.clients.on(conn).is_some() {

@@ -49,8 +49,8 @@ type Socket = WebSocketStream<TcpStream>;
 
 /// How a socket comes to its end.
 enum End {
-    /// The peer closed it with 1000.
-    Left,
+    /// The peer closed it with 1000, and may have said what it crashed with.
+    Left(Option<String>),
     /// It broke, or the peer closed it with another code.
     Dropped,
     /// We close it.
@@ -91,8 +91,11 @@ pub(super) async fn serve(hub: &Hub, leagues: &Leagues, upgrade: OnUpgrade, mut 
                 hub.health.report("a client's task panicked".into());
                 End::Close(Close::Failed)
             });
+            if let End::Left(Some(crash)) = &end {
+                hub.with(|lobby| lobby.note_crash(conn, crash));
+            }
             let why = match end {
-                End::Left => Some(Close::GONE),
+                End::Left(_) => Some(Close::GONE),
                 End::Close(why) => Some(why),
                 End::Dropped | End::Refuse(_) | End::HandOver(_) => None,
             };
@@ -191,7 +194,9 @@ fn poll_read(socket: &mut Socket, context: &mut Context<'_>) -> Poll<Result<Byte
     loop {
         return Poll::Ready(match ready!(socket.poll_next_unpin(context)) {
             Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => Ok(message.into_data()),
-            Some(Ok(Message::Close(Some(frame)))) if frame.code == CloseCode::Normal => Err(End::Left),
+            Some(Ok(Message::Close(Some(frame)))) if frame.code == CloseCode::Normal => {
+                Err(End::Left(frame.reason.strip_prefix(protocol::CRASH_PREFIX).map(String::from)))
+            }
             Some(Ok(Message::Ping(_) | Message::Pong(_) | Message::Frame(_))) => continue,
             Some(Err(Error::Capacity(_))) => Err(End::Close(Close::TooBig)),
             Some(Err(Error::Utf8(_))) => Err(End::Close(Close::NotUtf8)),
@@ -255,7 +260,7 @@ async fn write(socket: &mut Socket, first: Utf8Bytes, mailbox: &Mailbox) -> Resu
 async fn finish(socket: &mut Socket, end: End) -> Result<bool, Error> {
     let why = match end {
         // Sends tungstenite's reply to the peer's close frame.
-        End::Left | End::Dropped | End::HandOver(_) => return socket.flush().await.map(|()| false),
+        End::Left(_) | End::Dropped | End::HandOver(_) => return socket.flush().await.map(|()| false),
         End::Close(why) => why,
         End::Refuse(refusal) => {
             let why = Close::Refused(refusal.code);

@@ -72,6 +72,8 @@ pub struct RunningGame {
     addresses: Seats<Option<IpAddr>>,
     /// Whether a person has had a takeback or a hint.
     pub is_assisted: bool,
+    /// The fault of a player that has said why it leaves.
+    pub(super) crash: Option<String>,
     pub referee: Referee,
     pub(super) terms: GameTerms,
     opening_plies: u32,
@@ -95,6 +97,7 @@ impl RunningGame {
             is_person: Seats::new(is_person(x), is_person(o)),
             addresses: Seats::new(x.and_then(Client::address), o.and_then(Client::address)),
             is_assisted: false,
+            crash: None,
             terms,
             players,
             opening_plies: spec.sheet.moves().len() as u32,
@@ -211,7 +214,8 @@ impl RunningGame {
     }
 
     /// The ending when `client` resigns or leaves `at` that time. It loses, unless it is a person who leaves
-    /// before moving or keeps nobody waiting, or it gave up on an opponent that had stopped playing and that no clock would ever beat.
+    /// before moving or keeps nobody waiting, or it gave up on an opponent that had stopped playing and that no
+    /// clock would ever beat.
     pub(super) fn concede(&self, client: ClientId, reason: Reason, at: Instant, clients: &Clients) -> Ending {
         let seat = self.seat_of(client);
         let opponent = self.players[seat.opponent()].client;
@@ -239,7 +243,8 @@ impl RunningGame {
         {
             return Ending { unresponsive: true, ..Ending::unanswered(Verdict::ABORTED) };
         }
-        let fault = (reason == Reason::Disconnect).then(|| "its connection closed during the game".into());
+        let left = || self.crash.clone().unwrap_or_else(|| "its connection closed during the game".into());
+        let fault = (reason == Reason::Disconnect).then(left);
         Ending {
             answered: self.is_on_turn(client),
             ..Ending::unanswered(Verdict::forfeit(seat, reason, fault))

@@ -19,7 +19,7 @@ use protocol::{ErrorCode, Refusal};
 pub use referee::{Answer, Verdict};
 use rustc_hash::FxHashMap;
 pub use spec::{CpuUse, FinishedGame, GameSpec, GameTerms, Matchup, Participant, RecordLabels, Refused};
-use uttt_core::{Cell, Reason};
+use uttt_core::{Cell, Reason, text::printable_line};
 
 use super::{
     clients::{ClientKind, Clients},
@@ -251,6 +251,14 @@ impl Games {
     /// Notes that a person who plays a built-in player is given a hint.
     pub fn note_hint(&mut self, client: ClientId) -> Result<(), Refusal> {
         self.of_mut(client).ok_or_else(no_game)?.1.assist(client)
+    }
+
+    /// Keeps the exception of a client that is about to leave, for its game's record.
+    pub fn note_crash(&mut self, client: ClientId, exception: &str) {
+        if let Some((_, game)) = self.of_mut(client) {
+            // In quotes, it is kept from the other members of a league.
+            game.crash = Some(format!("crashed with \"{}\"", printable_line(exception)));
+        }
     }
 
     /// Ends the game of a client that has left. With no time of forfeit, it is aborted.
