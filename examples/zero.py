@@ -53,26 +53,28 @@ def gradients(observations: Any, masks: Any, policies: Any, targets: Any) -> lis
 def train(minutes: float) -> None:
     means, squares = ([np.zeros_like(part) for part in net] for _ in range(2))
     rounds: list[Any] = []
-    start, games = time.monotonic(), 0
+    start, games, done, tenths = time.monotonic(), 0, 0.0, 0
     print("Minutes    Games  Rating, from 40 games. Level 5 has 1250, and level 6 has 1530")
-    for tenth in range(1, 11):
-        while (done := (time.monotonic() - start) / 60 / minutes) < tenth / 10:
-            data = alphazero.self_play(evaluate, GAMES, SIMULATIONS, seed=games)
-            games += GAMES
-            # A net soon learns a game's result by heart, so it mostly learns what the search expected.
-            targets = 0.1 * data.results + 0.9 * data.estimates
-            rounds = [(data.observations, data.masks, data.policies, targets), *rounds][:ROUNDS_KEPT]
-            arrays = [np.concatenate(each) for each in zip(*rounds)]
-            for step in range(STEPS):
-                rows = rng.integers(len(arrays[0]), size=BATCH)
-                batch = alphazero.symmetries(*(each[rows] for each in arrays), image=step % 8)
-                for part, gradient, mean, square in zip(net, gradients(*batch), means, squares):  # Adam
-                    mean += 0.1 * (gradient - mean)
-                    square += 0.01 * (gradient**2 - square)
-                    part -= LEARNING_RATE * (1 - done) * mean / np.sqrt(square + 1e-12)
-        np.savez(WEIGHTS, *net)
-        rating = uttt.rate(alphazero.Bot(evaluate, 400), games=40, quiet=True).rating
-        print(f"{done * minutes:7.1f} {games:8,} {rating:7.0f} {'#' * round(rating / 40)}", flush=True)
+    while done < 1:
+        data = alphazero.self_play(evaluate, GAMES, SIMULATIONS, seed=games)
+        games += GAMES
+        # A net soon learns a game's result by heart, so it mostly learns what the search expected.
+        targets = 0.1 * data.results + 0.9 * data.estimates
+        rounds = [(data.observations, data.masks, data.policies, targets), *rounds][:ROUNDS_KEPT]
+        arrays = [np.concatenate(each) for each in zip(*rounds)]
+        for step in range(STEPS):
+            rows = rng.integers(len(arrays[0]), size=BATCH)
+            batch = alphazero.symmetries(*(each[rows] for each in arrays), image=step % 8)
+            for part, gradient, mean, square in zip(net, gradients(*batch), means, squares):  # Adam
+                mean += 0.1 * (gradient - mean)
+                square += 0.01 * (gradient**2 - square)
+                part -= LEARNING_RATE * (1 - done) * mean / np.sqrt(square + 1e-12)
+        done = (time.monotonic() - start) / 60 / minutes
+        if int(10 * done) > tenths:
+            tenths = int(10 * done)
+            np.savez(WEIGHTS, *net)
+            rating = uttt.rate(alphazero.Bot(evaluate, 400), games=40, quiet=True).rating
+            print(f"{done * minutes:7.1f} {games:8,} {rating:7.0f} {'#' * round(rating / 40)}", flush=True)
 
 
 if __name__ == "__main__":

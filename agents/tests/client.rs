@@ -62,7 +62,8 @@ fn an_agent_is_handed_the_position_and_the_clock_and_its_results_come_back() {
 #[test]
 fn a_panic_frees_the_seat_and_names_the_position() {
     let (mut peer, playing) = prompt(|_: &Turn| -> Cell { panic!("a bug in the bot") });
-    assert!(peer.0.read().unwrap().is_close());
+    let close = peer.0.read().unwrap();
+    assert!(close.is_close() && close.to_text().unwrap() == "crashed: a panic: a bug in the bot");
     drop(peer);
     let error = playing.join().unwrap().unwrap_err();
     assert_eq!(error.to_string(), "the agent panicked in the position \"X../.../...;O\"");

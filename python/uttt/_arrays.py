@@ -10,6 +10,9 @@ Flags = NDArray[np.bool_]
 Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]
 
+# The plane of the cells that the side to move may play.
+PLAYABLE = 2
+
 
 def observations_and_masks(both: bytearray, shape: tuple[int, int, int]) -> tuple[Observations, Flags]:
     """``both`` has every position's planes, each of this ``shape``, and then every mask."""

@@ -13,13 +13,17 @@ from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespac
 from typing import Any
 
 from uttt._code import is_installed
-from uttt._native import Player, Trees
+from uttt._native import Player
 from uttt._param import AgentType, own_attributes, values_of
 
 # What Python adds to a class by where it stands, or once it has been copied.
 _BOOKKEEPING = ("__firstlineno__", "__slotnames__")
 
 _MAX_PATH_CHARS = 200
+
+
+class Scratch:
+    """What a bot keeps from move to move. It is no part of the bot's digest."""
 
 
 class Digest(pickle.Pickler):
@@ -66,10 +70,9 @@ def _parts(thing: Any) -> list[object] | None:
     """What stands for something that pickle would take by name, or in an order that changes."""
     if isinstance(thing, (set, frozenset)):
         return [sorted(Digest(each).text for each in thing)]
-    # What a search keeps from move to move says nothing of who plays.
     if isinstance(thing, Player):
         return [*thing.__getnewargs__()]
-    if isinstance(thing, Trees):
+    if isinstance(thing, Scratch):
         return []
     if isinstance(thing, ModuleType):
         return [thing.__name__]

@@ -254,7 +254,7 @@ def test_a_crash_is_named_after_its_exception_for_the_bots_owner_alone(league, s
     league("create", "class")
     keys = enroll(league, "ada", "bob")
     assert spawn(*words, env={"UTTT_SERVER": server.url, "UTTT_KEY": keys["ada"]}).wait() == 1
-    (game,) = until(lambda: server.get("/api/games?league=class", keys["bob"])["games"])
+    game = until(lambda: server.get("/api/games?league=class", keys["bob"])["games"])[-1]
     own, other = (server.get(f"/api/games/{game['id']}", keys[name])["fault"] for name in keys)
     assert own.startswith('crashed with "') and "out of ideas" in own
     assert other == 'crashed with "…"'

@@ -2,7 +2,10 @@
 
 use std::{fmt::Display, ops::RangeInclusive};
 
-use pyo3::{exceptions::PyValueError, prelude::*};
+use pyo3::{
+    exceptions::{PyTypeError, PyValueError},
+    prelude::*,
+};
 use uttt_core::Variant;
 
 pub fn value_error(cause: impl Display) -> PyErr {
@@ -17,7 +20,8 @@ pub fn variant(name: &str) -> PyResult<Variant> {
 pub fn seed(given: Option<&Bound<'_, PyAny>>) -> PyResult<u64> {
     let Some(given) = given else { return Ok(rand::random()) };
     let whole = || given.py().import("operator")?.call_method1("index", (given,));
-    given.extract().or_else(|_: PyErr| whole()?.bitand(u64::MAX)?.extract())
+    let refuse = |_| PyTypeError::new_err(format!("seed must be a whole number, not {given:?}"));
+    given.extract().or_else(|_: PyErr| whole().map_err(refuse)?.bitand(u64::MAX)?.extract())
 }
 
 pub fn not_negative(name: &str, number: i64) -> PyResult<u64> {

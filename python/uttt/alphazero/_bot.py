@@ -2,11 +2,22 @@
 
 from __future__ import annotations
 
+import functools
+from dataclasses import dataclass
+
 from uttt._agent import Agent
+from uttt._digest import Scratch
 from uttt._move import Move
 from uttt._native import Position, Turn
-from uttt.alphazero._net import Evaluate, check_callable, checked_batch_size
+from uttt.alphazero._net import Evaluate, check_callable, checked_batch_size, whole
+from uttt.alphazero._pace import Pace
 from uttt.alphazero._search import EXPLORATION, Search, Selection
+
+
+@dataclass
+class _Kept(Scratch):
+    search: Search
+    pace: Pace
 
 
 class Bot(Agent):
@@ -29,15 +40,15 @@ class Bot(Agent):
     ) -> None:
         check_callable(evaluate)
         self.evaluate = evaluate
-        self.simulations = simulations
+        self.simulations = whole("simulations", simulations)
         self.selection = selection
         self.exploration = exploration
         self.batch_size = None if batch_size is None else checked_batch_size(batch_size)
         self.pad = pad
         self.memory_mb = memory_mb
         # A wrong argument is refused now, and not in the first game.
-        self._search = self._new_search(Position())
-        self._search._trees.start(simulations)
+        self._kept = _Kept(self._new_search(Position()), Pace())
+        self._kept.search._trees.start(self.simulations)
 
     def choose(self, turn: Turn | Position) -> Move:
         """Its move in a turn, or in a position with no clock."""
@@ -49,11 +60,20 @@ class Bot(Agent):
         if len(moves) == 1:
             return moves[0]
         if not self._follow(position):
-            self._search = self._new_search(position)
-        search = self._search
-        search._run_in_time(turn, self.evaluate, self.simulations, self.batch_size, self.pad)
-        turn.note(value=round(float(search.values()[0]), 3), visits=search.visits().sum())
-        y, x = divmod(int(search.actions()[0]), position.width)
+            self._kept.search = self._new_search(position)
+        search = self._kept.search
+        serve = functools.partial(self._kept.pace.serve, turn=turn)
+        search._run(serve, self.evaluate, self.simulations, self.batch_size, self.pad)
+        visits = search.visits()[0]
+        if not visits.any():
+            turn.note("the bank had no time left for the net")
+            return moves[0]
+        value = round(float(search.values()[0]), 3)
+        if search.proven()[0]:
+            turn.note("proven", value=value)
+        else:
+            turn.note(value=value, visits=visits.sum())
+        y, x = divmod(int(visits.argmax()), position.width)
         return x, y
 
     def _new_search(self, position: Position) -> Search:
@@ -68,7 +88,7 @@ class Bot(Agent):
 
     def _follow(self, position: Position) -> bool:
         """Moves the tree on to ``position``, if that comes later in the same game."""
-        (kept,) = self._search.positions
+        (kept,) = self._kept.search.positions
         known, history = kept.history, position.history
         if kept.variant != position.variant or len(known) >= len(history):
             return False
@@ -78,5 +98,5 @@ class Bot(Agent):
         if earlier != kept:
             return False
         for x, y in history[len(known) :]:
-            self._search.play([y * position.width + x])
+            self._kept.search.play([y * position.width + x])
         return True

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import operator
+import numbers
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -22,8 +22,15 @@ MAX_BATCH_SIZE = 65_536
 _MAX_VALUE = 1.01
 
 
+def whole(name: str, number: Any) -> int:
+    """It takes ``1e6`` too."""
+    if not isinstance(number, numbers.Real) or not float(number).is_integer():
+        raise TypeError(f"{name} must be a whole number, not {number!r}")
+    return int(float(number))
+
+
 def checked_batch_size(size: int) -> int:
-    if not 1 <= operator.index(size) <= MAX_BATCH_SIZE:
+    if not 1 <= whole("batch_size", size) <= MAX_BATCH_SIZE:
         raise ValueError(f"batch_size must be from 1 to {MAX_BATCH_SIZE}, not {size}")
     return int(size)
 
@@ -121,8 +128,8 @@ def _mended(priors: Floats, values: Floats, masks: Flags) -> Floats:
     return priors
 
 
-def _refuse(is_wrong: Flags, numbers: NDArray[Any], name: str, advice: str) -> None:
+def _refuse(is_wrong: Flags, array: NDArray[Any], name: str, advice: str) -> None:
     if is_wrong.any():
         place = tuple(np.argwhere(is_wrong)[0])
-        number = "NaN" if np.isnan(numbers[place]) else f"{numbers[place]:g}"
+        number = "NaN" if np.isnan(array[place]) else f"{array[place]:g}"
         raise ValueError(f"evaluate() returned the {name} {number} in row {place[0]}. {advice}")

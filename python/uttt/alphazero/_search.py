@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import copy
-import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 import numpy as np
@@ -12,9 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from uttt import _native
 from uttt._arrays import Flags, Floats, Integers, action_bytes
-from uttt._native import Position, Turn
+from uttt._native import Position
 from uttt._study import position_list
-from uttt.alphazero._net import Evaluate, Net
+from uttt.alphazero._net import Evaluate, Net, check_callable, whole
 
 Selection = Literal["puct", "gumbel"]
 
@@ -73,43 +72,25 @@ class Search:
                 they are fewer. Where it is more, a tree sends several leaves at once.
             pad: Whether to fill each batch to ``batch_size`` with repeats. By default only if JAX is loaded.
         """
-        self._trees.start(simulations)
-        try:
-            self._net(evaluate, simulations, batch_size, pad).serve(self._trees)
-        finally:
-            self._trees.stop()
+        self._run(Net.serve, evaluate, simulations, batch_size, pad)
 
-    def _net(self, evaluate: Evaluate, simulations: int, batch_size: int | None, pad: bool | None) -> Net:
-        if batch_size is None:
-            batch_size = max(
-                self._count, min(_SMALL_BATCH, self._count * (simulations // _SIMULATIONS_PER_LEAF))
-            )
-        return Net(evaluate, self._variant, batch_size, pad)
-
-    def _run_in_time(
-        self, turn: Turn, evaluate: Evaluate, simulations: int, batch_size: int | None, pad: bool | None
+    def _run(
+        self,
+        serve: Callable[[Net, _native.Trees], None],
+        evaluate: Evaluate,
+        simulations: int,
+        batch_size: int | None,
+        pad: bool | None,
     ) -> None:
-        """As :meth:`run`, but with no call of the net that might end after the turn's share of the clock."""
+        check_callable(evaluate)
+        simulations = whole("simulations", simulations)
+        if batch_size is None:
+            leaves = self._count * (simulations // _SIMULATIONS_PER_LEAF)
+            batch_size = max(self._count, min(_SMALL_BATCH, leaves))
+        net = Net(evaluate, self._variant, batch_size, pad)
         self._trees.start(simulations)
         try:
-            net = self._net(evaluate, simulations, batch_size, pad)
-            # The first call shows how slow the net is.
-            size, priors, values, longest = 1, b"", b"", 0.0
-            while (leaves := self._trees.step(priors, values, size)) is not None:
-                left = turn.think_time
-                if longest and (turn.should_stop() or (left is not None and left < 1.5 * longest)):
-                    return
-                start = time.perf_counter()
-                priors, values = net.answer(leaves)
-                last = time.perf_counter() - start
-                longest = max(last, 0.8 * longest, 1e-9)
-                # A batch that is twice as large may take twice as long.
-                left = turn.think_time
-                if left is None or net.pad:
-                    size = net.batch_size
-                elif (growth := left / (4 * longest)) > 1:
-                    larger = min(net.batch_size, int(size * growth))
-                    size, longest = larger, longest * larger / size
+            serve(net, self._trees)
         finally:
             self._trees.stop()
 

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from uttt import _native
-from uttt._arrays import Flags, Floats, Integers, Observations, observations_and_masks
-from uttt.alphazero._net import Evaluate, Net
+from uttt._arrays import PLAYABLE, Flags, Floats, Integers, Observations, action_bytes, observations_and_masks
+from uttt.alphazero._net import Evaluate, Net, whole
 from uttt.alphazero._search import EXPLORATION, MEMORY_MB, SELECTION, Selection
 
 
@@ -86,7 +86,8 @@ def self_play(
         cells // 8 if random_plies is None else random_plies,
     )
     options = (selection, noise, exploration, seed, memory_mb, threads)
-    job = _native.SelfPlay(variant, games, batch_size, simulations, variety, options)
+    games, simulations = whole("games", games), whole("simulations", simulations)
+    job = _native.SelfPlay(variant, games, net.batch_size, simulations, variety, options)
     net.serve(job)
     return _data(job.arrays(), variant, learns_results=True)
 
@@ -104,6 +105,7 @@ def best_play(
     It analyses each position for ``iterations``. The policy is a softmax of the moves' values, and each move
     is drawn from it.
     """
+    games, iterations = whole("games", games), whole("iterations", iterations)
     return _data(_native.best_play(variant, games, iterations, seed, threads), variant, learns_results=False)
 
 
@@ -112,20 +114,34 @@ def _images(height: int, width: int) -> NDArray[np.intp]:
     return np.array(_native.mirror_images(width, height), np.intp)
 
 
+def _are_actions(array: NDArray[Any], boards: NDArray[Any]) -> bool:
+    count, height, width, planes = boards.shape
+    if array.dtype.kind not in "iu" or array.size != count or count == 0 or planes <= PLAYABLE:
+        return False
+    y, x = np.divmod(array.ravel().astype(np.int64), width)
+    return bool(0 <= y.min() <= y.max() < height and boards[np.arange(count), y, x, PLAYABLE].all())
+
+
 def symmetries(
-    observations: ArrayLike, *arrays: ArrayLike, image: int | None = None
+    observations: ArrayLike, *arrays: ArrayLike, actions: ArrayLike | None = None, image: int | None = None
 ) -> tuple[NDArray[Any], ...]:
     """Mirrors a batch of observations, and arrays that go with it, in each of the board's 8 ways, or 4 ways
     if it is not square.
 
     Policies and masks are mirrored with the board. An array with one number for each position is repeated.
     The images follow one another whole, in the order of :meth:`uttt.Position.mirrored`, so the batch itself
-    comes first. ``image`` asks for only that one.
+    comes first. ``image`` asks for only that one. ``actions`` are mirrored too, and returned last.
     """
     boards = np.asarray(observations)
     if boards.ndim != 4 or max(boards.shape[1:3]) > 19:
         raise ValueError(f"observations must have the shape (n, height, width, planes), not {boards.shape}")
     count, height, width, planes = boards.shape
+    if boards.shape[1:] in ((6, 9, 9), (7, 9, 9), (9, 3, 3)) or (
+        height == 3 and planes > 3 and boards.shape[2:] != (3, 9)
+    ):
+        raise ValueError(
+            f"observations have their planes last, so {boards.shape} must be mirrored before its transpose"
+        )
     images = _images(height, width)
     if image is not None:
         if not 0 <= image < 8:
@@ -138,10 +154,16 @@ def symmetries(
             np.take(array, sources, axis=1, out=part, mode="clip")
         return result.reshape(len(images) * count, *array.shape[1:])
 
-    results = [mirrored(boards.reshape(count, height * width, planes)).reshape(-1, height, width, planes)]
+    results: list[NDArray[Any]] = [
+        mirrored(boards.reshape(count, height * width, planes)).reshape(-1, height, width, planes)
+    ]
     for array in map(np.asarray, arrays):
         if array.shape == (count, height * width):
             results.append(mirrored(array))
+        elif _are_actions(array, boards):
+            raise ValueError(
+                "an array holds legal actions: pass it as actions=, or as floats if they are not actions"
+            )
         elif array.shape in ((count,), (count, 1)):
             results.append(np.concatenate([array] * len(images)))
         else:
@@ -149,4 +171,7 @@ def symmetries(
                 f"beside {count} observations an array must have the shape ({count}, {height * width}) or "
                 f"({count},), not {array.shape}"
             )
+    if actions is not None:
+        played = np.frombuffer(action_bytes(actions, count), np.int64)
+        results.append(images.argsort(1)[:, played].ravel())
     return tuple(results)

@@ -23,6 +23,7 @@ from typing import TYPE_CHECKING
 from uttt._extras import require
 
 if TYPE_CHECKING:
+    from uttt._native import Player
     from uttt.envs._gymnasium import GymnasiumEnv
     from uttt.envs._pettingzoo import PettingZooEnv
 
@@ -49,7 +50,7 @@ def pettingzoo_env(variant: str = "ultimate", *, render_mode: str | None = None)
 
 def gymnasium_env(
     variant: str = "ultimate",
-    opponent: str = "random",
+    opponent: str | Player = "random",
     *,
     player: int | None = None,
     render_mode: str | None = None,

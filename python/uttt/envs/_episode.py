@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from uttt._arrays import PLAYABLE
 from uttt._native import IllegalMove, Position
-from uttt.envs._observations import PLAYABLE, observe
+from uttt.envs._observations import observe
 
 RENDER_MODES = ["ansi", "human"]
 
@@ -26,6 +27,8 @@ class Episode:
         return 3 - self.position.to_move if self.fault else self.position.winner
 
     def play(self, action: Any) -> None:
+        if not hasattr(action, "__index__"):
+            raise TypeError(f"an action is the whole number y * width + x, not {action!r}")
         y, x = divmod(operator.index(action), self.position.width)
         try:
             self.position.push((x, y))

@@ -28,7 +28,7 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
     def __init__(
         self,
         variant: str = "ultimate",
-        opponent: str = "random",
+        opponent: str | Player = "random",
         player: int | None = None,
         render_mode: str | None = None,
     ) -> None:
@@ -39,7 +39,7 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any]):
         self.observation_space = gymnasium.spaces.Box(0, 1, shape, np.int8)
         self.action_space = gymnasium.spaces.Discrete(shape[0] * shape[1])
         self._episode = Episode(variant)
-        self._opponent = Player(opponent)
+        self._opponent = Player(opponent.spec if isinstance(opponent, Player) else opponent)
         self._fixed_player = player
         self._player = player or 1
 

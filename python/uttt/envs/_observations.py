@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 from uttt import _native
 from uttt._native import Position
 
-PLAYABLE = 2
-
 
 def observe(position: Position, player: int | None = None) -> NDArray[np.int8]:
     """The planes that the environments give for ``position``, as ``player`` or the side to move sees it."""

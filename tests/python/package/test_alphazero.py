@@ -244,7 +244,9 @@ def test_wrong_arguments_are_explained():
         (search.actions, RuntimeError, r"call run\(\) first"),
         (lambda: search.run(uniform, 0), ValueError, "simulations must be from 1"),
         (lambda: search.run(uniform, batch_size=0), ValueError, "batch_size must be from 1"),
-        (lambda: search.run(100), TypeError, "evaluate must be a function"),
+        (lambda: search.run(uniform, 2.5), TypeError, "simulations must be a whole number"),
+        (lambda: alphazero.self_play(uniform, 4, 8, "classic"), TypeError, "seed must be a whole number"),
+        (lambda: search.run(100, uniform), TypeError, "evaluate must be a function"),
         (
             lambda: search.run(lambda *arrays: search.play([0, 0]) or uniform(*arrays)),
             RuntimeError,
@@ -306,10 +308,14 @@ def test_the_policy_of_best_keeps_the_value_of_a_solved_game():
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_symmetries_are_those_of_the_positions(variant):
     data = alphazero.self_play(uniform, 1, 2, 1, variant=variant)
-    played = np.eye(data.masks.shape[1])[data.actions]
-    observations, masks, played, values = alphazero.symmetries(
-        data.observations, data.masks, played, data.values
+    observations, masks, values, played = alphazero.symmetries(
+        data.observations, data.masks, data.values, actions=data.actions
     )
+    with pytest.raises(ValueError, match="pass it as actions="):
+        alphazero.symmetries(data.observations, data.actions)
+    if variant != "classic":
+        with pytest.raises(ValueError, match="planes last"):
+            alphazero.symmetries(data.observations.transpose(0, 3, 1, 2))
     positions = [position for position, _ in replay(data, variant)]
     count = 8 if positions[0].width == positions[0].height else 4
     images = [position.mirrored(image) for image in range(count) for position in positions]
@@ -317,7 +323,7 @@ def test_symmetries_are_those_of_the_positions(variant):
     assert np.array_equal(masks, observations[..., 2].reshape(len(images), -1))
     assert np.array_equal(values, np.tile(data.values, count))
     last = images[-1]
-    assert [cell(last, row.argmax()) for row in played[-len(data) : -1]] == last.history
+    assert [cell(last, action) for action in played[-len(data) : -1]] == last.history
     assert np.array_equal(alphazero.symmetries(data.observations, image=7)[0], observations[-len(data) :])
     assert len({last.mirrored(image).canonical().notation for image in range(8)}) == 1
 
@@ -329,31 +335,62 @@ def test_a_bot_never_loses_the_classic_game_and_keeps_its_tree():
     assert {game.winner for game in result.records} == {0}
 
     result = uttt.match(("a", alphazero.Bot(erratic, 100)), "first", games=2, move_ms=0, seed=1)
-    visits = [int(note.rpartition("visits=")[2]) for note in result.records[0].notes if note]
+    visits = [
+        int(note.rpartition("visits=")[2]) for note in result.records[0].notes if "visits" in (note or "")
+    ]
     assert visits[0] == 100 and max(visits) > 100
 
 
-def test_a_bot_stops_for_the_clock(monkeypatch):
-    """The clock is a fake one, on which the net takes 5 ms and 2 more for each position."""
-    now = [0.0]
+class FakeClock:
+    """A turn whose time passes only in its net, which takes `fixed` seconds and `each` for a position."""
 
-    class Turn:
-        position = uttt.Position()
-        think_time = property(lambda self: max(0.2 - now[0], 0))
+    def __init__(self, monkeypatch, fixed, each):
+        self.position, self.fixed, self.each = uttt.Position(), fixed, each
+        self.now, self.deadline, self.bank_ends, self.notes = 0.0, 0.0, None, []
+        monkeypatch.setattr(time, "perf_counter", lambda: self.now)
 
-        def should_stop(self):
-            return now[0] >= 0.2
+    think_time = property(lambda self: max(self.deadline - self.now, 0))
+    bank = property(lambda self: self.bank_ends and self.bank_ends - self.now)
 
-        def note(self, **numbers):
-            assert numbers["visits"] > 30
+    def should_stop(self):
+        return self.now >= self.deadline
 
-    def slow(observations, masks):
-        now[0] += 0.005 + 0.002 * len(masks)
+    def note(self, text=None, **numbers):
+        self.notes.append(text or numbers["visits"])
+
+    def net(self, observations, masks):
+        self.now += self.fixed + self.each * len(masks)
         return uniform(observations, masks)
 
-    monkeypatch.setattr(time, "perf_counter", lambda: now[0])
-    assert alphazero.Bot(slow, 10**9, batch_size=256).choose(Turn()) in Turn.position.moves()
-    assert 0.1 < now[0] <= 0.2
+    def think(self, bot, share):
+        """The seconds that the bot takes for a move."""
+        start, self.deadline = self.now, self.now + share
+        assert bot.choose(self) in self.position.moves()
+        return self.now - start
+
+
+@pytest.mark.parametrize(("fixed", "each", "visits"), [(0, 0.002, 30), (0.01, 0, 150), (0.03, 0, 30)])
+def test_a_bot_fills_its_share_of_the_clock_with_large_batches(monkeypatch, fixed, each, visits):
+    clock = FakeClock(monkeypatch, fixed, each)
+    bot = alphazero.Bot(clock.net, 1e9)
+    clock.think(bot, 1)
+    assert all(0.05 < clock.think(bot, 0.075) <= 0.075 for _ in range(5))
+    assert clock.notes[-1] >= visits
+    # One slow call, as of a compiler, is soon forgotten.
+    clock.fixed += 2
+    clock.think(bot, 0.075)
+    clock.fixed -= 2
+    assert all(clock.think(bot, 0.075) <= 0.075 for _ in range(5)) and (
+        fixed > 0.02 or clock.notes[-1] >= visits
+    )
+
+
+def test_a_bot_does_not_empty_its_bank(monkeypatch):
+    clock = FakeClock(monkeypatch, 0.04, 0)
+    clock.bank_ends, bot = 1.0, alphazero.Bot(clock.net)
+    for _ in range(40):
+        clock.think(bot, clock.bank / 30)
+    assert 0.04 < clock.bank < 0.1 and "no time left" in clock.notes[-1]
 
 
 def test_searches_run_in_threads_and_in_forked_workers():

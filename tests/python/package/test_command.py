@@ -81,7 +81,7 @@ uttt.rate = lambda bot, rate=uttt.rate, **flags: rate(bot, **{{**flags, "games":
 example = runpy.run_path({str(ROOT / "examples/zero.py")!r})
 clock = types.SimpleNamespace(monotonic=itertools.count().__next__)
 example["train"].__globals__.update(time=clock, GAMES=64, STEPS=60)
-example["train"](30 / 60)
+example["train"](20 / 60)
 data = uttt.alphazero.best_play(20, seed=1)
 errors = example["evaluate"](data.observations, data.masks)[1] - data.values
 assert (errors**2).mean() < 0.9 * (data.values**2).mean()

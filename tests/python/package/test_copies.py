@@ -66,9 +66,8 @@ def test_a_bot_that_searches_with_a_net():
 def test_playing_does_not_make_an_object_another_bot(make):
     player = make()
     for games in (2, 4):
-        result = uttt.match(
-            ("a", lambda turn: player.choose(turn)), "first", games=games, move_ms=0, out="run"
-        )
+        bot = ("a", lambda turn: player.choose(turn))
+        result = uttt.match(bot, "first", games=games, variant="classic", move_ms=60_000, out="run")
     assert result.games == 4
 
 
