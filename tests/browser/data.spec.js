@@ -68,9 +68,9 @@ test.describe(() => {
     await page.goto(LOST_GAME);
     await page.getByRole("switch", { name: "Engine" }).check();
     for (const token of ["wrong", "right"]) {
-      await page.getByRole("dialog").getByLabel("Token").fill(token);
+      await page.getByRole("dialog").getByLabel("Key or token").fill(token);
       await button(page, "Continue").click();
-      if (token === "wrong") await expect(page.getByRole("dialog")).toContainText("That token was refused");
+      if (token === "wrong") await expect(page.getByRole("dialog")).toContainText("was refused");
     }
     await expect(lostAt(page)).toContainText("Move 2: O played 1,0");
     await expect(page.getByRole("img", { name: "with 1 blunder" })).toBeVisible();

@@ -2,18 +2,13 @@
 // A key is kept for this tab alone. Both travel only in headers and hellos.
 
 import { hasCode, server } from "../lib/api.js";
-import { browserStore, tabStore } from "../lib/storage.js";
+import { browserStore } from "../lib/storage.js";
 import { askForSecret } from "../ui/secret.js";
+import { isKey, memberKey, setMemberKey } from "./key.js";
 import { token } from "./token.js";
 
 /** @type {Promise<boolean> | null} The open question, which all requests share. Once declined, it is not put again. */
 let asking = null;
-
-/** @type {() => string | undefined} */
-export const memberKey = () => tabStore.get("key") ?? undefined;
-
-/** @param {string | null} key */
-export const setMemberKey = (key) => tabStore.set("key", key);
 
 /** What a viewer's hello says in order to see a league's rooms. */
 export const pass = () => ({ key: memberKey(), token: token() });
@@ -28,8 +23,7 @@ export async function askForPass(wasWrong) {
   const label = server.token_required ? "Key or token" : "Key";
   const given = await askForSecret({ label, title: "This league is private", why }, wasWrong);
   if (!given) return false;
-  const isKey = /^uttt_\w{20}/i.test(given) || !server.token_required;
-  if (isKey) setMemberKey(given);
+  if (isKey(given) || !server.token_required) setMemberKey(given);
   else browserStore.set("token", given);
   return true;
 }

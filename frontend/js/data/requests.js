@@ -4,7 +4,7 @@ import { api } from "../lib/api.js";
 import { authorization } from "../ui/secret.js";
 import { load } from "./feed.js";
 import { withPass } from "./pass.js";
-import { withToken } from "./token.js";
+import { withEngineSecret } from "./token.js";
 
 /** @import { Init } from "../lib/api.js" */
 /** @import { Options } from "../lib/protocol.js" */
@@ -15,9 +15,9 @@ import { withToken } from "./token.js";
 export const read = (path, options, init) =>
   withPass((secret) => api(path, options, { ...init, headers: { ...init?.headers, ...authorization(secret) } }));
 
-/** @type {Request} A route that runs the engine. If the server has a token, that is asked for. */
+/** @type {Request} A route that runs the engine. If the server has a token, that or a member's key is needed. */
 export const search = (path, options) =>
-  withToken((token) => api(path, options, { headers: authorization(token) }));
+  withEngineSecret((secret) => api(path, options, { headers: authorization(secret) }));
 
 /** @type {Request} */
 export const get = (path, options, init) => load(() => read(path, options, init));

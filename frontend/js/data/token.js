@@ -3,32 +3,46 @@
 import { ApiError, hasCode, server } from "../lib/api.js";
 import { browserStore } from "../lib/storage.js";
 import { askForSecret } from "../ui/secret.js";
+import { isKey, memberKey, setMemberKey } from "./key.js";
 
-/** @type {Promise<boolean> | null} The open question, which all requests share. */
+/** @type {Promise<void> | null} The open question, which all requests share. */
 let asking = null;
 
 /** @type {() => string | undefined} */
 export const token = () => (server.token_required && browserStore.get("token")) || undefined;
 
+/** @param {string} given */
+const keepToken = (given) => browserStore.set("token", given);
+
 /** Whether the token, if one is needed, is at hand. */
 export const hasToken = () => !server.token_required || Boolean(token());
 
+/** Whether the engine can be used with no question asked. A member's key does for that, though not for playing. */
+export const mayUseEngine = () => hasToken() || Boolean(memberKey());
+
+/** Whether the engine can be used, after asking for the token or a key if need be. */
+export const ensureEngine = async () => mayUseEngine() || askForEngine(false);
+
+const engineSecret = () => token() ?? memberKey();
+
 /**
- * Sends a request with the token. While that is missing or refused it is asked for, until the user declines.
- * @type {<T>(send: (token: string | undefined) => Promise<T>) => Promise<T>}
+ * Sends a request with the token or else the key. While none is accepted one is asked for, until the user declines.
+ * @type {<T>(send: (secret: string | undefined) => Promise<T>) => Promise<T>}
  */
-export async function withToken(send) {
-  for (let mayTry = await ensureToken(); mayTry; ) {
-    const sent = token();
+export async function withEngineSecret(send) {
+  for (let mayTry = await ensureEngine(); mayTry; ) {
+    const sent = engineSecret();
     try {
       return await send(sent);
     } catch (error) {
       // An arena has no token that a person could give.
       if (!hasCode(error, "unauthorized") || server.arena) throw error;
-      mayTry = await (sent === token() ? replaceToken() : ensureToken());
+      if (sent && sent === memberKey()) setMemberKey(null);
+      else if (sent === token()) forgetToken();
+      mayTry = mayUseEngine() || (await askForEngine(Boolean(sent)));
     }
   }
-  throw new ApiError("unauthorized", "The engine needs the server's token.");
+  throw new ApiError("unauthorized", "The engine needs the server's token or a league member's key.");
 }
 
 /** Keeps the token of an address such as `/?token=…`, and takes it out of the address bar and the history. */
@@ -36,14 +50,14 @@ export function takeTokenFromAddress() {
   // In a query a `+` stands for a space, but in a pasted token it stands for itself.
   const given = new URLSearchParams(location.search.replaceAll("+", "%2B")).get("token");
   if (given === null) return;
-  if (given.trim()) browserStore.set("token", given.trim());
+  if (given.trim()) keepToken(given.trim());
   const address = new URL(location.href);
   address.searchParams.delete("token");
   history.replaceState(history.state, "", address);
 }
 
-/** Whether sitting, seating a bot and analysing can go ahead, after asking for the token if need be. */
-export const ensureToken = async () => hasToken() || ask(false);
+/** Whether sitting and seating a bot can go ahead, after asking for the token if need be. */
+export const ensureToken = async () => hasToken() || askToPlay(false);
 
 /** Drops a token that the server has refused. */
 export function forgetToken() {
@@ -55,16 +69,28 @@ export function forgetToken() {
 export function replaceToken() {
   const wasWrong = Boolean(token());
   forgetToken();
-  return ask(wasWrong);
+  return askToPlay(wasWrong);
 }
 
 /** @type {(wasWrong: boolean) => Promise<boolean>} */
-function ask(wasWrong) {
-  const why = "Anyone may watch. To play or analyse, get the token from whoever runs the server.";
-  asking ??= askForSecret({ label: "Token", title: "This server has a token", why }, wasWrong).then((given) => {
+async function askToPlay(wasWrong) {
+  const without = memberKey() ? "Your key lets you watch and analyse, but not play." : "Anyone may watch.";
+  await ask("Token", `${without} To play, get the token from whoever runs the server.`, wasWrong, keepToken);
+  return Boolean(token());
+}
+
+/** @type {(wasWrong: boolean) => Promise<boolean>} */
+async function askForEngine(wasWrong) {
+  const why = "To analyse, give the key that your bot plays with in a league, or get the token from whoever runs the server.";
+  await ask("Key or token", why, wasWrong, (given) => (isKey(given) ? setMemberKey(given) : keepToken(given)));
+  return mayUseEngine();
+}
+
+/** @type {(label: string, why: string, wasWrong: boolean, keep: (given: string) => void) => Promise<void>} */
+function ask(label, why, wasWrong, keep) {
+  asking ??= askForSecret({ label, title: "This server has a token", why }, wasWrong).then((given) => {
     asking = null;
-    if (given) browserStore.set("token", given);
-    return Boolean(token());
+    if (given) keep(given);
   });
   return asking;
 }

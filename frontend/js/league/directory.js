@@ -1,6 +1,7 @@
 // Which leagues this reader may see, and which of them a screen is about.
 
-import { askForPass, memberKey } from "../data/pass.js";
+import { memberKey } from "../data/key.js";
+import { askForPass } from "../data/pass.js";
 import { get } from "../data/requests.js";
 import { noStore } from "../games/no-store.js";
 import { hasCode, server } from "../lib/api.js";

@@ -1,7 +1,7 @@
 // In a league only a member's own key reads its bot's notes.
 
 import { load } from "../data/feed.js";
-import { memberKey, setMemberKey } from "../data/pass.js";
+import { memberKey, setMemberKey } from "../data/key.js";
 import { api, hasCode } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { messageOf, toast } from "../ui/notices.js";

@@ -29,7 +29,7 @@ export class AnalysisQueue {
 
   /**
    * @param {() => void} onChange
-   * @param {() => void} onDenied The user has not given the token.
+   * @param {() => void} onDenied The user has given neither the token nor a key.
    */
   constructor(onChange, onDenied) {
     this.#feed = new Feed(onChange, {

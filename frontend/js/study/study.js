@@ -1,7 +1,7 @@
 // Replay and analysis are one screen: a game to step through, with the engine beside it.
 
 import { DEFAULT_SYMBOLS } from "../board/snapshot.js";
-import { ensureToken, hasToken } from "../data/token.js";
+import { ensureEngine, mayUseEngine } from "../data/token.js";
 import { server } from "../lib/api.js";
 import { h, refill } from "../lib/dom.js";
 import { fullLink, keepAddress, link, movesText, setAddress } from "../lib/links.js";
@@ -94,7 +94,7 @@ export class Study {
     this.#subject = subject;
     this.#tree = tree;
     this.#viewer.load(tree, record);
-    this.#engine.checked = browserStore.get("engine") !== false && hasToken();
+    this.#engine.checked = browserStore.get("engine") !== false && mayUseEngine();
     const share = h(
       "button",
       { class: "compact", onclick: () => copy(fullLink(address())) },
@@ -204,7 +204,7 @@ export class Study {
   }
 
   async #switchEngine() {
-    this.#engine.checked &&= await ensureToken();
+    this.#engine.checked &&= await ensureEngine();
     browserStore.set("engine", this.#engine.checked);
     this.start();
   }

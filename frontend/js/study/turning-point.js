@@ -1,6 +1,7 @@
 import { Board } from "../board/board.js";
 import { Feed } from "../data/feed.js";
 import { search } from "../data/requests.js";
+import { hasToken } from "../data/token.js";
 import { server } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { bidiIsolate, pluralize, resultCause } from "../lib/format.js";
@@ -155,6 +156,7 @@ export class TurningPointCard {
       this.#body.append(
         h("div", { class: "row" }, show, !server.arena && h("a", again, "Try again from here")),
       );
+      if (!hasToken()) this.#body.append(h("p", { class: "muted small" }, "Playing needs the server's token."));
     }
     if (point && !onShow) {
       const picture = this.#body.appendChild(h("div", { class: "thumbnail" }));

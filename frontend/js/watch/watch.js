@@ -1,6 +1,7 @@
 // The spectator's screen.
 
-import { askForPass, memberKey } from "../data/pass.js";
+import { memberKey } from "../data/key.js";
+import { askForPass } from "../data/pass.js";
 import { lessonOffer } from "../learn/offer.js";
 import { server } from "../lib/api.js";
 import { fill, h, isShortcut } from "../lib/dom.js";

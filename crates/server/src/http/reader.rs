@@ -50,6 +50,11 @@ impl FromRequestParts<Runtime> for Reader {
 }
 
 impl Reader {
+    /// Whether it gave the key of a league's present member.
+    pub fn is_member(&self) -> bool {
+        self.member.is_some()
+    }
+
     /// The leagues whose games it may see. Those of a league that the server does not have are for the staff alone.
     pub fn visible(&self) -> Visible {
         if self.pass.is_staff {

@@ -15,6 +15,7 @@ use super::{
     failure::Failure,
     params::{Params, bearer},
     positions::{PositionView, scoresheet},
+    reader::Reader,
 };
 use crate::{
     access::Caller,
@@ -60,7 +61,8 @@ pub struct AnalysisView {
     moves: Vec<MoveValue>,
 }
 
-/// A request that may start a search. That costs the server CPU time, so it needs what a seat needs.
+/// A request that may start a search. That costs the server CPU time, so it needs what a seat needs, or the key
+/// of a league's member.
 pub struct MaySearch;
 
 impl FromRequestParts<Runtime> for MaySearch {
@@ -72,7 +74,11 @@ impl FromRequestParts<Runtime> for MaySearch {
         let Ok(params) = Params::from_request_parts(parts, runtime).await;
         let rights =
             runtime.hub.config.access.rights(caller, bearer(&parts.headers).or(params.text("token")));
-        rights.and_then(|rights| rights.check()).map(|()| Self).map_err(Failure::unauthorized)
+        let Err(refusal) = rights.and_then(|rights| rights.check()) else { return Ok(Self) };
+        if caller == Caller::Trusted && Reader::from_request_parts(parts, runtime).await?.is_member() {
+            return Ok(Self);
+        }
+        Err(Failure::unauthorized(refusal))
     }
 }
 
