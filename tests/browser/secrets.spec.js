@@ -73,3 +73,30 @@ test("a member's key analyses a replay and a free board, but does not play", asy
   await expect(other.locator(".best-line button").first()).toBeVisible();
   expect(await other.evaluate(() => JSON.stringify(localStorage))).not.toContain(key);
 });
+
+test("a token that opens a private league stays in its tab, and any token can be forgotten", async ({
+  page,
+  newTab,
+  server,
+  expectedErrors,
+}) => {
+  expectedErrors.push(/status of 401/);
+  await enrollAda(server);
+  const expectAsked = (tab) => expect(tab.getByRole("dialog")).toContainText("This league is private");
+  await page.goto("/?league=class");
+  await give(page, "staff");
+  await expect(link(page, "ada")).toBeVisible();
+  await page.reload();
+  await expect(link(page, "ada")).toBeVisible();
+  const other = await newTab();
+  await other.goto("/?league=class");
+  await expectAsked(other);
+  await button(page, "Forget the token").click();
+  await expectAsked(page);
+
+  await page.evaluate(() => localStorage.setItem("uttt:token", '"staff"'));
+  await page.reload();
+  await button(page, "Forget the token").click();
+  await expectAsked(page);
+  expect(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]))).not.toContain("staff");
+});

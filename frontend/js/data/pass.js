@@ -1,11 +1,11 @@
 // A private league is read with a member's key or the server's token, which the page asks for when it first needs one.
-// A key is kept for this tab alone. Both travel only in headers and hellos.
+// Either is kept for this tab alone, since the computer may be a shared one. Both travel
+// only in headers and hellos.
 
 import { hasCode, server } from "../lib/api.js";
-import { browserStore } from "../lib/storage.js";
 import { askForSecret } from "../ui/secret.js";
 import { isKey, memberKey, setMemberKey } from "./key.js";
-import { token } from "./token.js";
+import { keepToken, keepTokenInTab, token } from "./token.js";
 
 /** @type {Promise<boolean> | null} The open question, which all requests share. Once declined, it is not put again. */
 let asking = null;
@@ -24,14 +24,14 @@ export async function askForPass(wasWrong) {
   const given = await askForSecret({ label, title: "This league is private", why }, wasWrong);
   if (!given) return false;
   if (isKey(given) || !server.token_required) setMemberKey(given);
-  else browserStore.set("token", given);
+  else keepTokenInTab(given);
   return true;
 }
 
 /** Drops the secret that the server has just refused: the key, or with none the token. */
 function forgetSecret() {
   if (memberKey()) setMemberKey(null);
-  else browserStore.set("token", null);
+  else keepToken(null);
 }
 
 /**

@@ -1,7 +1,8 @@
-// The server's token is asked for once and kept in this browser. It travels only in hellos and headers.
+// The server's token is asked for once and kept in this browser, or in this tab alone if it was given to see a private
+// league. It travels only in hellos and headers.
 
 import { ApiError, hasCode, server } from "../lib/api.js";
-import { browserStore } from "../lib/storage.js";
+import { browserStore, tabStore } from "../lib/storage.js";
 import { askForSecret } from "../ui/secret.js";
 import { isKey, memberKey, setMemberKey } from "./key.js";
 
@@ -9,10 +10,16 @@ import { isKey, memberKey, setMemberKey } from "./key.js";
 let asking = null;
 
 /** @type {() => string | undefined} */
-export const token = () => (server.token_required && browserStore.get("token")) || undefined;
+export const token = () => (server.token_required && (tabStore.get("token") ?? browserStore.get("token"))) || undefined;
+
+/** @param {string | null} given It replaces any that this tab or this browser holds. */
+export function keepToken(given) {
+  tabStore.set("token", null);
+  browserStore.set("token", given);
+}
 
 /** @param {string} given */
-const keepToken = (given) => browserStore.set("token", given);
+export const keepTokenInTab = (given) => tabStore.set("token", given);
 
 /** Whether the token, if one is needed, is at hand. */
 export const hasToken = () => !server.token_required || Boolean(token());
@@ -62,7 +69,7 @@ export const ensureToken = async () => hasToken() || askToPlay(false);
 /** Drops a token that the server has refused. */
 export function forgetToken() {
   server.token_required = true;
-  browserStore.set("token", null);
+  keepToken(null);
 }
 
 /** After the server has refused: asks again, and says whether a token was given. */

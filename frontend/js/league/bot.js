@@ -8,7 +8,7 @@ import { dateText, pluralize } from "../lib/format.js";
 import { link } from "../lib/links.js";
 import { emptyState, failure, warning } from "../ui/notices.js";
 import { findLeague } from "./directory.js";
-import { forgetKeyButton } from "./member-key.js";
+import { forgetButton } from "./member-key.js";
 import {
   REFRESH_MS,
   hasEnded,
@@ -234,7 +234,7 @@ export async function show(root, query) {
     "div",
     { class: "row spread" },
     heading,
-    h("div", { class: "row" }, forgetKeyButton(), back),
+    h("div", { class: "row" }, forgetButton(), back),
   );
   const columns = h(
     "div",

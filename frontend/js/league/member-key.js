@@ -2,6 +2,7 @@
 
 import { load } from "../data/feed.js";
 import { memberKey, setMemberKey } from "../data/key.js";
+import { keepToken, token } from "../data/token.js";
 import { api, hasCode } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { messageOf, toast } from "../ui/notices.js";
@@ -45,5 +46,11 @@ export function notesKeyButton({ league, notes }, path) {
 }
 
 /** A button for someone who is about to hand over their screen, or who has another key to give. */
-export const forgetKeyButton = () =>
-  Boolean(memberKey()) && h("button", { class: "compact", onclick: () => reloadWith(null) }, "Forget my key");
+export function forgetButton() {
+  const held = [memberKey() && "my key", token() && "the token"].filter(Boolean);
+  const onclick = () => {
+    keepToken(null);
+    reloadWith(null);
+  };
+  return held.length > 0 && h("button", { class: "compact", onclick }, `Forget ${held.join(" and ")}`);
+}

@@ -11,7 +11,7 @@ import { emptyState, warning } from "../ui/notices.js";
 import { PAGE_ROWS, Pager } from "../ui/pager.js";
 import { findLeague } from "./directory.js";
 import { joinCard } from "./join.js";
-import { forgetKeyButton } from "./member-key.js";
+import { forgetButton } from "./member-key.js";
 import { REFRESH_MS, hasEnded, leagueLink, leaguePath, termsText, titleOf } from "./model.js";
 import { StandingsTable } from "./standings.js";
 
@@ -104,7 +104,7 @@ export async function show(root, query) {
     { class: "row" },
     search,
     leagues.length > 1 && picker,
-    forgetKeyButton() || (hidden > 0 && h("button", { class: "compact", onclick: enterKey }, "Enter a key")),
+    forgetButton() || (hidden > 0 && h("button", { class: "compact", onclick: enterKey }, "Enter a key")),
     h("a", { class: "button compact", href: link({ view: "games", league: name }) }, "Games"),
     h("a", { class: "button compact", href: link({ league: name, view: "projector" }) }, "Projector"),
   );

@@ -28,5 +28,5 @@ function safeStorage(open) {
 /** Preferences and the token. */
 export const browserStore = safeStorage(() => localStorage);
 
-/** Seats, so that two tabs can play each other, and a league member's key. */
+/** Seats, so that two tabs can play each other, and the key or token that opens a private league. */
 export const tabStore = safeStorage(() => sessionStorage);

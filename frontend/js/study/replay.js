@@ -2,7 +2,7 @@
 
 import { get } from "../data/requests.js";
 import { downloadRecords } from "../games/record-files.js";
-import { forgetKeyButton, notesKeyButton } from "../league/member-key.js";
+import { forgetButton, notesKeyButton } from "../league/member-key.js";
 import { leagueLink } from "../league/model.js";
 import { ApiError } from "../lib/api.js";
 import { fill, h, setTitle } from "../lib/dom.js";
@@ -32,7 +32,7 @@ export async function show(root, query) {
     const tree = serverTree([start, ...states]);
     await goToCursor(tree, query);
     const { league } = record;
-    const keys = h("div", { class: "row slot" }, notesKeyButton(record, path), league && forgetKeyButton());
+    const keys = h("div", { class: "row slot" }, notesKeyButton(record, path), league && forgetButton());
     const study = new Study({
       ...about(
         record,
