@@ -4,9 +4,10 @@ import { cp } from "node:fs/promises";
 import { join } from "node:path";
 
 import { matches } from "../../frontend/js/games/filter.js";
-import { importRecords, saveRecords } from "./crowd.js";
+import { findNames } from "../../frontend/js/games/name-search.js";
+import { importRecords, onStore, saveRecords } from "./crowd.js";
 import { expect, test } from "./fixtures.js";
-import { link } from "./helpers.js";
+import { button, link } from "./helpers.js";
 
 const rows = (page) => page.locator("tbody tr");
 const open = (page, file) => page.getByLabel("File of records").setInputFiles(file);
@@ -104,4 +105,39 @@ test("a folder that is dropped on a replay opens, with each game once", async ({
     await browser.send("Input.dispatchDragEvent", { type, ...drag });
   await expect(page.getByText("5 games here, without 5 duplicates")).toBeVisible();
   await expect(rows(page)).toHaveCount(5);
+});
+
+test("every search of names takes each word, whatever the case and the accents", async ({ page, server }) => {
+  const names = ["João", "Maria da Conceição Gonçalves", "Maria Guimarães", "Zoë O’Neil", "Łukasz Groß", "🦊 bot-7"];
+  const players = (at) => ({ 1: names[at], 2: names[(at + 1) % names.length] });
+  await importRecords(
+    server,
+    names.map((_, at) => ({ ...GAME, id: `g${at}`, players: players(at), winner: 1 })),
+  );
+  await onStore(server, "league", "create", "class");
+  await onStore(server, "league", "enroll", "class", ...names.map((name) => `--name=${name}`));
+  for (const [typed, ...places] of [
+    ["joao", 0],
+    ["conceicao", 1],
+    [" GONÇALVES  maria", 1],
+    ["Mária", 1, 2],
+    ["zoe o'neil", 3],
+    ["lukasz gross", 4],
+    ["🦊", 5],
+    ["BOT-7", 5],
+    ["🦊 maria"],
+    ["ada"],
+  ]) {
+    const search = new URLSearchParams({ search: typed });
+    const standings = (await server.get(`leagues/class?${search}`)).players.map(({ name }) => name);
+    const stored = (await server.get(`players?${search}`)).players;
+    const wanted = places.map((place) => names[place]).sort();
+    for (const found of [standings, stored, findNames(names, typed)]) expect(found.sort(), typed).toEqual(wanted);
+  }
+  server.dummy({ room: "lab", name: names[3] });
+  await expect.poll(async () => (await server.get("rooms?search=oneil+zoe")).rooms).toMatchObject([{ room: "lab" }]);
+
+  await page.goto("/?view=games&player=joao");
+  await button(page, "João").click();
+  await expect(rows(page)).toHaveCount(2);
 });

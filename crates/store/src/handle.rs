@@ -115,7 +115,7 @@ impl Store {
         self.read_history(move |connection| queries::count(connection, &filter, &visible, limit)).await
     }
 
-    /// Up to `limit` players whose names hold `search` in any letter case, the shortest first.
+    /// Up to `limit` players whom `search` [finds](uttt_core::names::Search), the shortest first.
     pub async fn players(&self, search: &str, visible: Visible, limit: usize) -> Result<Vec<String>> {
         let search = search.to_owned();
         self.read_history(move |connection| queries::players(connection, &search, &visible, limit)).await

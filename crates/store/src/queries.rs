@@ -1,9 +1,9 @@
 //! Reading the history. Each query goes by the index of its two narrowest conditions.
 
 use rusqlite::{CachedStatement, Connection, OptionalExtension, Result};
-use uttt_core::Player;
+use uttt_core::{Player, names::Search};
 
-use crate::filter::{Filter, player_name};
+use crate::filter::Filter;
 
 /// A page ends once it is longer than this. Without notes none is.
 const MAX_PAGE_BYTES: usize = 4 << 20;
@@ -185,14 +185,14 @@ fn bind_matching<'a>(
     Ok(statement)
 }
 
-/// Up to `limit` players whose names hold `search` in any letter case, the shortest first.
+/// Up to `limit` players whom `search` [finds](Search), the shortest first.
 pub(crate) fn players(
     connection: &Connection,
     search: &str,
     visible: &Visible,
     limit: usize,
 ) -> Result<Vec<String>> {
-    let search = player_name(search).to_lowercase();
+    let search = Search::new(search);
     let scopes = visible.scopes(connection)?;
     let mut found = Vec::new();
     for column in ["player1", "player2"] {
@@ -200,9 +200,7 @@ pub(crate) fn players(
             "SELECT 1 FROM games INDEXED BY games_by_{column}_league WHERE {column} = ? AND league IS ?"
         );
         let mut plays_in = connection.prepare_cached(&sql)?;
-        for name in
-            distinct(connection, column)?.into_iter().filter(|name| name.to_lowercase().contains(&search))
-        {
+        for name in distinct(connection, column)?.into_iter().filter(|name| search.finds(name)) {
             let mut is_shown = scopes.is_none();
             for league in scopes.iter().flatten() {
                 is_shown = is_shown || plays_in.exists((&name, league))?;

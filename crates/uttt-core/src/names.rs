@@ -12,6 +12,8 @@
 //! # Ok::<(), names::InvalidName>(())
 //! ```
 
+use std::{cell::LazyCell, collections::BTreeSet};
+
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_width::UnicodeWidthChar;
 
@@ -54,6 +56,48 @@ pub fn fold(text: &str) -> Vec<String> {
     let plain: String = text.to_lowercase().nfd().filter(|character| !is_accent(character)).collect();
     let words = plain.split(|character: char| !character.is_alphanumeric() && !is_combining_mark(character));
     words.filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
+/// What somebody typed in order to find a name. A name must hold each word of it, whatever the case and the accents.
+///
+/// ```
+/// use uttt_core::names::Search;
+///
+/// let name = "Maria da Conceição Gonçalves";
+/// assert!(Search::new("conceicao").finds(name) && Search::new("GONÇ maria").finds(name));
+/// assert!(!Search::new("Maria Guimarães").finds(name));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Search {
+    words: BTreeSet<String>,
+}
+
+impl Search {
+    /// With no word in `typed`, it finds every name.
+    pub fn new(typed: &str) -> Self {
+        // A word with no letter or digit, such as an emoji, is looked for as it is.
+        let spell = |word| Some(unadorned(word)).filter(|it| !it.is_empty()).unwrap_or_else(|| word.into());
+        Self { words: normalize(typed).split_whitespace().map(spell).collect() }
+    }
+
+    /// Whether `name` is among those that are meant.
+    pub fn finds(&self, name: &str) -> bool {
+        let plain = LazyCell::new(|| unadorned(name));
+        self.words.iter().all(|word| name.contains(word) || plain.contains(word))
+    }
+}
+
+/// The [folded](fold) words of `text`, with plain letters also for those that Unicode does not take apart.
+fn unadorned(text: &str) -> String {
+    let plain = |letter| match letter {
+        'đ' => 'd',
+        'ı' => 'i',
+        'ł' => 'l',
+        'ø' => 'o',
+        'ς' => 'σ',
+        other => other,
+    };
+    fold(text).join(" ").replace('ß', "ss").chars().map(plain).collect()
 }
 
 /// What editors and web pages leave in text. The joiners are not among these, since words and emoji need them.

@@ -7,6 +7,7 @@ import { studyOfRecord } from "../study/replay.js";
 import { emptyState, messageOf, toast, warning } from "../ui/notices.js";
 import { matches } from "./filter.js";
 import { GameList } from "./game-list.js";
+import { findNames } from "./name-search.js";
 
 /** @import { Study } from "../study/study.js" */
 /** @import { OpenedFile } from "./file-cache.js" */
@@ -26,8 +27,7 @@ function libraryOf({ key, records }) {
   const address = { view: "games", file: key };
   return {
     address,
-    players: async (text) =>
-      names.filter((name) => name.toLowerCase().includes(text.toLowerCase())).slice(0, MAX_SUGGESTIONS),
+    players: async (text) => findNames(names, text).slice(0, MAX_SUGGESTIONS),
     async page(filter, from = "0") {
       const found = records.filter((record) => matches(record, filter));
       const end = Number(from) + PAGE;

@@ -19,16 +19,19 @@ import { GameTable } from "./game-table.js";
  * Where the games are.
  * @typedef {object} Library
  * @property {Options} address That of the list, without a filter.
- * @property {(text: string) => Promise<string[]>} players Those whose names hold `text`, in any letter case.
+ * @property {(text: string) => Promise<string[]>} players Those whom a search for `text` finds.
  * @property {(filter: Filter, from?: string) => Promise<Page>} page `from` is the `next` of the page before.
  * @property {(record: GameRecord) => string} linkTo
  * @property {() => HTMLElement} whenEmpty
  */
 
 const TYPING_MS = 300;
+const MAX_OFFERED_NAMES = 5;
 
 /** A field for a player's name, which suggests those that are like what is typed. */
 class NameField {
+  /** @type {string[]} Those that may be meant, while what is typed is nobody's name. */
+  candidates = [];
   #suggestions;
 
   /**
@@ -53,9 +56,9 @@ class NameField {
       this.#suggestions,
       names.map((value) => h("option", { value })),
     );
-    return names.includes(typed)
-      ? typed
-      : (names.find((name) => name.toLowerCase() === typed.toLowerCase()) ?? typed);
+    const meant = names.includes(typed) ? typed : names.find((name) => name.toLowerCase() === typed.toLowerCase());
+    this.candidates = meant ? [] : names.slice(0, MAX_OFFERED_NAMES);
+    return meant ?? typed;
   }
 }
 
@@ -165,7 +168,20 @@ export class GameList {
     else
       fill(
         this.#results,
-        emptyState("No game matches", "A player, a league or a room must be named in full."),
+        emptyState("No game matches", "A player, a league or a room must be named in full.", ...this.#offers()),
       );
+  }
+
+  /** A button for each name that may be meant. A browser's own suggestions leave out those that are spelled otherwise. */
+  #offers() {
+    return this.#names.flatMap(({ input, candidates }) =>
+      candidates.map((name) => {
+        const onclick = () => {
+          input.value = name;
+          input.dispatchEvent(new Event("input", { bubbles: true }));
+        };
+        return h("button", { onclick }, h("bdi", {}, name));
+      }),
+    );
   }
 }

@@ -17,7 +17,7 @@ use prometheus_client::{
 use protocol::RoomName;
 use serde_json::{Value, json};
 use store::Store;
-use uttt_core::names;
+use uttt_core::names::Search;
 
 use super::{failure::Failure, params::Params, reader::Reader};
 use crate::runtime::Runtime;
@@ -62,10 +62,10 @@ pub async fn rooms(
     // `before` is how `/api/games` is given its `next`.
     let after: Option<RoomName> = params.get("after")?.or(params.get("before")?);
     let limit = params.amount("limit", 100, 500)? as usize;
-    let search = params.text("search").map(|text| names::normalize(text.trim()).to_lowercase());
+    let search = Search::new(params.text("search").unwrap_or_default());
     let mut rooms: Vec<_> = runtime.hub.with(|lobby| {
         let rooms = lobby.summaries(after.as_ref(), reader.pass);
-        rooms.filter(|room| search.as_ref().is_none_or(|text| room.mentions(text))).take(limit + 1).collect()
+        rooms.filter(|room| room.is_found_by(&search)).take(limit + 1).collect()
     });
     let next = (rooms.len() > limit).then(|| rooms[limit - 1].room.clone());
     rooms.truncate(limit);

@@ -12,6 +12,7 @@ use records::{
     csv::{self, Cell, Column},
 };
 use serde::Serialize;
+use uttt_core::names::Search;
 
 use super::{
     chore::Online,
@@ -19,7 +20,7 @@ use super::{
     fit::Fit,
     line::{LeagueStanding, unrated},
 };
-use crate::{facts::LeagueSettings, filter::player_name};
+use crate::facts::LeagueSettings;
 
 /// A level's place on a league's scale.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -32,7 +33,7 @@ struct LevelRating {
 /// Which lines of some standings are wanted.
 #[derive(Clone, Copy, Debug)]
 pub struct Paging<'a> {
-    /// Only those whose name holds this, in any letter case.
+    /// Only those whose name this [finds](Search).
     pub search: &'a str,
     /// How many of them to leave out.
     pub after: usize,
@@ -49,9 +50,8 @@ impl Paging<'_> {
         &self,
         lines: impl IntoIterator<Item = &'a Standing<D>>,
     ) -> (Vec<&'a Standing<D>>, Option<String>) {
-        let search = player_name(self.search.trim()).to_lowercase();
-        let matches = |line: &&Standing<D>| search.is_empty() || line.name.to_lowercase().contains(&search);
-        let mut rest = lines.into_iter().filter(matches).skip(self.after);
+        let search = Search::new(self.search);
+        let mut rest = lines.into_iter().filter(|line| search.finds(&line.name)).skip(self.after);
         let page = rest.by_ref().take(self.limit).collect();
         (page, rest.next().map(|_| (self.after + self.limit).to_string()))
     }

@@ -2,7 +2,7 @@
 
 use protocol::{Awaiting, LastResult, LeagueName, Name, PlayerInfo, RoomName, Snapshot, Status, Update};
 use serde::Serialize;
-use uttt_core::{Outcome, Player, Scoresheet, Seats, Variant};
+use uttt_core::{Outcome, Player, Scoresheet, Seats, Variant, names::Search};
 
 use super::room::{Room, Stage};
 use crate::{
@@ -25,11 +25,10 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// Whether the name of the room or of a player holds `text`, which is in lower case.
-    pub fn mentions(&self, text: &str) -> bool {
+    /// Whether `search` finds the name of the room or of a player.
+    pub fn is_found_by(&self, search: &Search) -> bool {
         let mut players = self.players.iter().filter_map(|(_, player)| player.as_ref());
-        self.room.as_str().contains(text)
-            || players.any(|player| player.name.as_str().to_lowercase().contains(text))
+        search.finds(self.room.as_str()) || players.any(|player| search.finds(player.name.as_str()))
     }
 }
 
