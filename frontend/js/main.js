@@ -4,7 +4,7 @@ import { load } from "./data/feed.js";
 import { takeTokenFromAddress } from "./data/token.js";
 import { onDrop } from "./games/picks.js";
 import { QUICK, api, server } from "./lib/api.js";
-import { byId, fill } from "./lib/dom.js";
+import { byId, fill, h } from "./lib/dom.js";
 import { remindOfGame } from "./play/reminder.js";
 import { ignoreDoubleClicks } from "./ui/double-click.js";
 import { fitTabsToServer, markScreen } from "./ui/masthead.js";
@@ -13,6 +13,12 @@ import { failure } from "./ui/notices.js";
 import { themeButton } from "./ui/theme-button.js";
 
 /** @typedef {(root: HTMLElement, query: URLSearchParams) => void | Promise<void>} Screen */
+
+/** @type {Screen} */
+function showUnknownView(root, query) {
+  const home = h("a", { class: "button primary", href: "/" }, "Watch the main room");
+  fill(root, failure("There is no such screen", `This page does not know view=${query.get("view")}`, home));
+}
 
 /** @type {(query: URLSearchParams) => [view: string, module: Promise<{show: Screen}>]} */
 function route(query) {
@@ -39,8 +45,12 @@ function route(query) {
       return ["editor", import("./editor/editor.js")];
     case "leaderboard":
       return ["leaderboard", import("./games/leaderboard.js")];
-    default:
+    case "watch":
+    case "":
+    case null:
       return ["watch", import("./watch/watch.js")];
+    default:
+      return ["watch", Promise.resolve({ show: showUnknownView })];
   }
 }
 

@@ -141,3 +141,22 @@ test("every search of names takes each word, whatever the case and the accents",
   await button(page, "João").click();
   await expect(rows(page)).toHaveCount(2);
 });
+
+test("a value in an address is followed, or else named", async ({ page, server }) => {
+  await importRecords(server, RECORDS);
+  await page.goto("/?view=games&player=ada&result=Lost&variant=Classic&empty=0");
+  await expect(rows(page)).toHaveCount(1);
+  await expect(page.getByLabel("Result")).toHaveValue("loss");
+  await expect(page.getByLabel("Also games with no moves")).not.toBeChecked();
+  await expect(page.getByText("was left out")).toBeHidden();
+  for (const [known, ...unknown] of [
+    ["view=games&player=ada", "result=<b>beaten", "variant=chess", "empty=maybe"],
+    ["view=games", "result=win", "version=2"],
+    ["view=leaderboard", "variant=chess"],
+    ["view=play", "variant=chess", "opponent=level:12"],
+    ["", "view=gmaes"],
+  ]) {
+    await page.goto(`/?${[known, ...unknown].join("&")}`);
+    for (const text of unknown) await expect(page.getByRole("main").getByText(text)).toBeVisible();
+  }
+});

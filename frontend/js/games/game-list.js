@@ -4,6 +4,8 @@ import { Feed, load } from "../data/feed.js";
 import { fill, h } from "../lib/dom.js";
 import { pluralize } from "../lib/format.js";
 import { link } from "../lib/links.js";
+import { variantCalled } from "../lib/variants.js";
+import { AddressReader } from "../ui/address-reader.js";
 import { field } from "../ui/fields.js";
 import { emptyState, messageOf, retryButton, toast } from "../ui/notices.js";
 import { VariantPicker } from "../ui/variant-picker.js";
@@ -27,6 +29,10 @@ import { GameTable } from "./game-table.js";
 
 const TYPING_MS = 300;
 const MAX_OFFERED_NAMES = 5;
+
+/** What an address may say for a result, and for a box that is ticked or not. */
+const RESULTS = new Map(Object.entries({ win: "win", won: "win", draw: "draw", drawn: "draw", loss: "loss", lost: "loss" }));
+const FLAGS = new Map(Object.entries({ 1: true, true: true, 0: false, false: false }));
 
 /** A field for a player's name, which suggests those that are like what is typed. */
 class NameField {
@@ -99,11 +105,15 @@ export class GameList {
     );
     this.#texts = { player, opponent, version, league, room };
     this.#names = [new NameField("Player", player), new NameField("Opponent", opponent)];
-    this.#result = new ResultSelect(query.get("result"));
-    this.#variant = new VariantPicker(query.get("variant"), { any: true });
-    this.#empty = h("input", { type: "checkbox", checked: query.has("empty") });
+    const address = new AddressReader(query);
+    const hasPlayer = Boolean(player.value.trim());
+    if (!hasPlayer) for (const key of ["result", "version"]) address.leaveOut(key, "it needs a player");
+    this.#result = new ResultSelect(hasPlayer ? address.choice("result", (text) => RESULTS.get(text)) : null);
+    this.#variant = new VariantPicker(address.choice("variant", variantCalled), { any: true });
+    this.#empty = h("input", { type: "checkbox", checked: address.choice("empty", (text) => FLAGS.get(text)) });
     this.#versionField = field("Version", version);
     const oninput = () => {
+      fill(address.notice);
       clearTimeout(this.#typing);
       this.#typing = setTimeout(() => this.element.isConnected && this.search(), TYPING_MS);
       this.#read();
@@ -119,7 +129,7 @@ export class GameList {
       this.#variant.element,
       h("label", { class: "row small" }, this.#empty, "Also games with no moves"),
     );
-    this.element = h("div", { class: "stack" }, filters, this.#results);
+    this.element = h("div", { class: "stack" }, filters, address.notice, this.#results);
   }
 
   /** What the form asks for. Fields that need a player are emptied while there is none. */

@@ -5,7 +5,8 @@ import { read } from "../data/requests.js";
 import { server } from "../lib/api.js";
 import { fill, h, refill, setTitle, svg } from "../lib/dom.js";
 import { link, setAddress } from "../lib/links.js";
-import { variantName } from "../lib/variants.js";
+import { variantCalled, variantName } from "../lib/variants.js";
+import { AddressReader } from "../ui/address-reader.js";
 import { emptyState, messageOf, retryButton } from "../ui/notices.js";
 import { PAGE_ROWS, Pager } from "../ui/pager.js";
 import { VariantPicker } from "../ui/variant-picker.js";
@@ -27,7 +28,8 @@ const signed = (rating) =>
 /** @type {import("../main.js").Screen} */
 export async function show(root, query) {
   setTitle("Ratings");
-  const picker = new VariantPicker(query.get("variant"));
+  const address = new AddressReader(query);
+  const picker = new VariantPicker(address.choice("variant", variantCalled));
   const results = h("div", { class: "stack" });
   /** @type {Feed<{variant: string, players: Standing[], groups: string[][], next: string | null}>} */
   const feed = new Feed(
@@ -51,6 +53,7 @@ export async function show(root, query) {
   };
   const pager = new Pager(load);
   picker.element.onchange = () => {
+    fill(address.notice);
     pager.after = 0;
     void load();
   };
@@ -62,7 +65,7 @@ export async function show(root, query) {
     ".",
   );
   const head = h("div", { class: "titled" }, h("h1", {}, "Ratings"), server.store && picker.element);
-  fill(root, h("div", { class: "page stack" }, head, server.store ? [pointer, results] : noStore()));
+  fill(root, h("div", { class: "page stack" }, head, server.store ? [pointer, address.notice, results] : noStore()));
   if (server.store) await load();
 }
 

@@ -14,6 +14,9 @@ export function gridOf(variant) {
   return width ? { width: +width, height: +height, k: k ? +k : Math.min(+width, +height) } : null;
 }
 
+/** @type {(text: string) => string | undefined} The variant that a text in lower case names, if any. */
+export const variantCalled = (text) => (gridOf(text) ? text : listed(text.replaceAll("_", "-"))?.variant);
+
 /** @param {string} variant */
 export function variantName(variant) {
   const grid = gridOf(variant);

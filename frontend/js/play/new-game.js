@@ -7,9 +7,10 @@ import { link, newRoomName } from "../lib/links.js";
 import { PLAYERS, other } from "../lib/protocol.js";
 import { browserStore } from "../lib/storage.js";
 import { pluralize } from "../lib/format.js";
-import { variantName, variantRules } from "../lib/variants.js";
+import { variantCalled, variantName, variantRules } from "../lib/variants.js";
 import { Board } from "../board/board.js";
 import { DEFAULT_SYMBOLS } from "../board/snapshot.js";
+import { AddressReader } from "../ui/address-reader.js";
 import { BUILT_IN_PLAYERS, Options, field, isBuiltIn, select } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
 import { rulesButton } from "../ui/rules.js";
@@ -52,10 +53,14 @@ const LENGTHS = [
 /** @type {import("../main.js").Screen} */
 export async function show(root, query) {
   setTitle("Play");
-  const variant = query.get("variant");
+  const address = new AddressReader(query);
+  const variant = address.choice("variant", variantCalled);
+  const opponent = address.choice("opponent", (text) =>
+    isBuiltIn(text) ? text : OPPONENTS.find(([value]) => value === text)?.[0],
+  );
   const position = query.get("position");
   const start = position ? await get("position", { variant, position }) : null;
-  const form = new NewGameForm(variant, start, query.get("opponent"), start && castInAddress(query));
+  const form = new NewGameForm(variant, start, opponent, start && castInAddress(query));
   form.element.onsubmit = async (event) => {
     event.preventDefault();
     await form.validate();
@@ -73,6 +78,7 @@ export async function show(root, query) {
       { class: "page stack" },
       lessonOffer(),
       h("div", { class: "row spread" }, h("h1", {}, "New game"), back),
+      address.notice,
       form.element,
     ),
   );
