@@ -158,4 +158,13 @@ test("a game whose seat was lost says so after a reload too, and is played on", 
   await page.keyboard.press("b");
   await expect(speech(page)).toContainText(/X has 1,1\. O has \d,\d\./);
   await expectSeat(page, 1, "Ada", "X");
+
+  await resign(page);
+  await button(status(page), "Rematch").click();
+  // The board was empty, and the other player has begun.
+  await expect(status(page)).toContainText("Your moveMove 2");
+  await expectSeat(page, 1, "Ada", "X");
+  await resign(page);
+  await expect.poll(async () => (await server.get("games")).games[0]).toMatchObject({ starter: 2, moves: [{}] });
+  expect((await server.get("games")).games[0].position ?? null).toBeNull();
 });

@@ -317,7 +317,10 @@ class NewGameForm {
       pause_ms: PAUSE_MS,
     };
     const invites = opponent === "friend" || opponent === "agent" ? opponent : undefined;
-    return { room: newRoomName("game"), hello, invites };
+    // Only a player who needs nobody's consent can take a rematch to another room.
+    const starter = !invites && this.#cast?.rematch;
+    const rematchHello = starter ? { ...hello, position: null, starter, next_starter: chosen.next } : undefined;
+    return { room: newRoomName("game"), hello, invites, rematchHello };
   }
 }
 

@@ -16,14 +16,15 @@ import { isBuiltIn } from "../ui/fields.js";
  * @property {Partial<Record<Player, string>>} names
  * @property {Symbols} symbols
  * @property {string | null} opponent A built-in player, `friend`, `both` or `agent`.
+ * @property {Player} [rematch] If the game was interrupted, who is to start its rematch, which is from the empty board.
  */
 
 /** @type {(position: Pick<Snapshot, "variant" | "position">, cast: Cast) => string} */
-export function retryLink({ variant, position }, { side, names, symbols, opponent }) {
+export function retryLink({ variant, position }, { side, names, symbols, opponent, rematch }) {
   const isPlain = PLAYERS.every((seat) => symbols[seat] === DEFAULT_SYMBOLS[seat]);
   const marks = isPlain ? {} : { symbol: symbols[side], their_symbol: symbols[other(side)] };
   const people = { name: names[side], their_name: names[other(side)] };
-  return link({ view: "play", variant, position, opponent, side, ...people, ...marks });
+  return link({ view: "play", variant, position, opponent, side, rematch, ...people, ...marks });
 }
 
 /** @type {(query: URLSearchParams) => Cast | null} */
@@ -38,6 +39,7 @@ export function castInAddress(query) {
     names: { 1: name(1), 2: name(2) },
     symbols: { 1: symbol(1) ?? DEFAULT_SYMBOLS[1], 2: symbol(2) ?? DEFAULT_SYMBOLS[2] },
     opponent: query.get("opponent"),
+    rematch: PLAYERS.find((seat) => query.get("rematch") === `${seat}`),
   };
 }
 

@@ -5,7 +5,7 @@ import { search } from "../data/requests.js";
 import { replaceToken, token } from "../data/token.js";
 import { server } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { fullLink, link } from "../lib/links.js";
+import { fullLink, link, newRoomName } from "../lib/links.js";
 import { PLAYERS, other } from "../lib/protocol.js";
 import { Socket } from "../lib/socket.js";
 import { gameOptions, shownResult } from "../room/describe.js";
@@ -215,8 +215,24 @@ class Table {
   }
 
   #askForRematch() {
+    const hello = this.#seat.rematchHello;
+    if (hello) return this.#moveTo({ room: newRoomName("game"), hello });
     this.#socket.send({ action: "rematch" });
     this.#view.board.focus();
+  }
+
+  /** @param {Seat} seat */
+  #moveTo(seat) {
+    this.#giveUpSeat();
+    saveSeat(seat);
+    location.replace(link({ play: seat.room }));
+  }
+
+  /** @type {(update: Update, sides: Account["sides"]) => string} Where to finish the game if it is interrupted. */
+  #playOnLink(update, sides) {
+    const next = this.#seat.rematchHello?.starter ?? (gameOptions(update).starter === 1 ? 2 : 1);
+    const rematch = PLAYERS.find((seat) => seat === next);
+    return retryLink(update, { ...castAtTable(sides, this.#mine, update.current_turn), rematch });
   }
 
   #giveUpSeat() {
@@ -232,7 +248,7 @@ class Table {
   #noteProgress(update, { sides, leavingLoses, leaveQuestion }) {
     const isAlone = this.#mine.length === 2 || sides[other(this.#mine[0])].info?.kind === "builtin";
     const canPlayOn = isAlone && update.status === "playing" && update.moves.length > 0;
-    const playOn = canPlayOn ? retryLink(update, castAtTable(sides, this.#mine, update.current_turn)) : undefined;
+    const playOn = canPlayOn ? this.#playOnLink(update, sides) : undefined;
     const isInPlay = leaveQuestion !== null;
     this.#leavingLoses = leavingLoses;
     if (!this.#seat.resume || (playOn === this.#seat.playOn && isInPlay === this.#seat.isInPlay)) return;
