@@ -47,6 +47,17 @@ test("two at one screen keep their names, symbols and sides in a retry, and in i
   await expect(page.getByLabel("Series")).toHaveValue("1");
 });
 
+test("Back from a retry leads to the replay of the game that was left", async ({ page }) => {
+  await startGame(page, TWO);
+  await play([page], grid(3), "1,1 1,0 0,0 2,0 2,2");
+  await link(page, "Try again from here").dblclick();
+  await expect(page.getByRole("heading", { name: "New game" })).toBeVisible();
+  await page.goBack();
+  await expect(page.getByRole("main")).toContainText("That game has ended");
+  await link(page, "Replay").click();
+  await expect(page.getByRole("main")).toContainText("Ada wins with a line");
+});
+
 test("whoever plays O against a level is O in the record, and in a retry from it", async ({
   page,
   server,

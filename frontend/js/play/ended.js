@@ -12,7 +12,7 @@ export const newGameLink = (onclick, style = "") =>
  * What is left of a game in which this tab had a seat.
  * @type {(seat: Seat, sitAgain: () => unknown) => HTMLElement}
  */
-export function endedGame({ isInPlay, playOn }, sitAgain) {
+export function endedGame({ isInPlay, playOn, replay }, sitAgain) {
   const why = isInPlay
     ? "Your seat was empty for too long, or the server has restarted."
     : "Your seat in its room is no longer held.";
@@ -20,7 +20,8 @@ export function endedGame({ isInPlay, playOn }, sitAgain) {
     "That game has ended",
     why,
     playOn && h("a", { class: "button primary", href: playOn }, "Play on from its last position"),
-    h("button", { class: !playOn && "primary", onclick: sitAgain }, "Sit down again"),
+    replay && h("a", { class: "button primary", href: replay }, "Replay"),
+    h("button", { class: !playOn && !replay && "primary", onclick: sitAgain }, "Sit down again"),
     newGameLink(),
   );
 }

@@ -15,6 +15,7 @@ import { browserStore, tabStore } from "../lib/storage.js";
  * @property {boolean} [isInPlay] Whether leaving it would end a game or a series that has begun.
  * @property {number} [losesAt] When, by `Date.now()`, staying away will have lost the game.
  * @property {string} [playOn] The address of a new game from the position reached, if nobody else must agree to one.
+ * @property {string} [replay] The address of the game on the board, once it has ended and is stored.
  * @property {Options} [rematchHello] What a rematch asks for in a new room, if this room only finishes an interrupted game.
  */
 

@@ -8,7 +8,7 @@ import { fill, h } from "../lib/dom.js";
 import { fullLink, link, newRoomName } from "../lib/links.js";
 import { PLAYERS, other } from "../lib/protocol.js";
 import { Socket } from "../lib/socket.js";
-import { gameOptions, shownResult } from "../room/describe.js";
+import { analysisLink, gameOptions, shownResult } from "../room/describe.js";
 import { RoomView } from "../room/room-view.js";
 import { TurningPointCard } from "../study/turning-point.js";
 import { ConfirmButton } from "../ui/confirm-button.js";
@@ -251,8 +251,10 @@ class Table {
     const playOn = canPlayOn ? this.#playOnLink(update, sides) : undefined;
     const isInPlay = leaveQuestion !== null;
     this.#leavingLoses = leavingLoses;
-    if (!this.#seat.resume || (playOn === this.#seat.playOn && isInPlay === this.#seat.isInPlay)) return;
-    saveSeat(Object.assign(this.#seat, { isInPlay, playOn }));
+    const replay = shownResult(update)?.stored ? analysisLink(update) : undefined;
+    const seat = this.#seat;
+    if (!seat.resume || (playOn === seat.playOn && isInPlay === seat.isInPlay && replay === seat.replay)) return;
+    saveSeat(Object.assign(seat, { isInPlay, playOn, replay }));
   }
 
   #draw() {
