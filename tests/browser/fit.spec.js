@@ -98,6 +98,11 @@ test("a league's screens, the lists, the replays and a report fit a class", asyn
   await page.goto(url);
   await page.locator("summary").click();
   await expectToFit(page, "report");
+  await page.setViewportSize(SIZES.phone);
+  for (const name of ["Score", "Elo"]) {
+    await page.locator("#standings").evaluate((card) => card.scrollIntoView());
+    await expect(page.locator("#standings").getByRole("columnheader", { name })).toBeInViewport({ ratio: 1 });
+  }
   await expectToFit(page, "report-replay", [BOARD, ".moves", ".remarks", ".outcome"], ".replayed");
 });
 
@@ -166,4 +171,29 @@ test("on a phone a tap's prompt, the lesson's Next and a picked room's board are
   await page.goto("/");
   await page.getByRole("link", { name: "ada" }).click();
   await expect(page.getByRole("heading", { name: "lab" })).toBeInViewport();
+});
+
+test("a version's label is clear of a level's, wherever that lies", async ({ page }) => {
+  await page.goto("/?view=league");
+  await page.getByText("Nobody is in this league yet").waitFor();
+  await page.evaluate(async (path) => {
+    const { ratingChart } = await import(path);
+    const point = { at: "2026-10-01", version: "9a0cca87", games: 30, rating: 0, rating_low: -90, rating_high: 90 };
+    const charts = [149, 130].map((rating) => ratingChart([point], [{ name: "level:2", rating }]));
+    document.querySelector("main .page").replaceChildren(...charts);
+  }, "/js/league/rating-chart.js");
+  await expect(page.locator(".rating-chart text")).toHaveCount(4);
+  await expectToFit(page, "chart");
+});
+
+test("the engine's marks leave the current move in a phone's strip", async ({ page }) => {
+  await page.setViewportSize(SIZES.phone);
+  await page.addInitScript(() => localStorage.setItem("uttt:engine", "false"));
+  await page.goto("/?view=analysis&variant=classic&moves=1,1+1,0+1,2+0,1+0,0+2,0+2,2");
+  await page.getByRole("switch", { name: "Engine" }).check();
+  await expect(page.getByRole("img", { name: "blunder" })).toBeAttached();
+  await expect(page.locator(".moves abbr").first()).toBeAttached();
+  await expect(page.locator(".legend .progress")).toHaveCount(0);
+  const [strip, current] = await Promise.all([".moves", ".moves [aria-current]"].map((it) => page.locator(it).boundingBox()));
+  expect(current.x + current.width).toBeLessThan(strip.x + strip.width + 1);
 });

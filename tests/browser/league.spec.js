@@ -1,4 +1,5 @@
 import { importRecords, onStore } from "./crowd.js";
+import { SIZES, layoutFaults } from "./fit.js";
 import { expect, test } from "./fixtures.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
@@ -84,16 +85,18 @@ test.describe("with a token", () => {
 test("long standings are turned and searched a page at a time", async ({ page, server }) => {
   const league = (...args) => server.uttt("league", ...args, ...server.flags).ended;
   await league("create", "class");
-  await league(
-    "enroll",
-    "class",
-    ...Array.from({ length: 103 }, (_, number) => `--name=bot-${100 + number}`),
-  );
+  const names = Array.from({ length: 103 }, (_, number) => `--name=bot-${100 + number}`);
+  const [key] = /uttt_\w+/.exec(await onStore(server, "league", "enroll", "class", ...names));
+  await page.addInitScript((key) => sessionStorage.setItem("uttt:key", JSON.stringify(key)), key);
   await page.goto("/?view=league");
   await page.getByRole("button", { name: "Next" }).click();
   await expect(page.getByRole("link", { name: "bot-" })).toHaveText([/bot-200/, /bot-201/, /bot-202/]);
   await page.getByLabel("Find a bot").fill("BOT-142");
   await expect(page.getByRole("link", { name: "bot-" })).toHaveText([/bot-142/]);
+
+  await page.getByLabel("Find a bot").fill("");
+  await page.setViewportSize(SIZES.phone);
+  expect(await page.evaluate(layoutFaults)).toEqual([]);
 });
 
 test("the projector shows a slow game live, and replays one that was too fast to see", async ({

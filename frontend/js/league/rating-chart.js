@@ -14,6 +14,8 @@ const MARGIN = 150;
 const LABEL_CHARS = 12;
 const LETTER_PX = 8.5;
 const CHART_PX = { phone: 290, other: 570 };
+/** The versions are named this far above the plot, clear of the label of a level at its very top. */
+const HEAD_PX = 34;
 
 /**
  * The stretches of points that one version played.
@@ -67,10 +69,10 @@ export function ratingChart(history, levels) {
     const style = fits(CHART_PX.phone) ? "version" : "version wide-only";
     const title = `Version ${end.version}, until ${dateText(end.at)}: ${ratingText(end.rating)} (${intervalText(end)})`;
     return [
-      svg("line", { class: "version", x1: left, x2: left, y1: 0, y2: "100%" }),
+      svg("line", { class: "version", x1: left, x2: left, y1: -HEAD_PX, y2: "100%" }),
       svg(
         "svg",
-        { x: left, width: `${width}%` },
+        { x: left, y: -HEAD_PX, width: `${width}%` },
         fits(CHART_PX.other) && svg("text", { class: style, x: 6, y: "1.1em" }, label),
       ),
       svg("circle", { cx: `${x(end.games)}%`, cy: `${y(end.rating)}%`, r: 4 }, svg("title", {}, title)),

@@ -22,6 +22,13 @@ export class MoveList {
     new ResizeObserver(() => this.#centre()).observe(this.element);
   }
 
+  get #isCurrentInSight() {
+    const list = this.element.getBoundingClientRect();
+    const move = this.element.querySelector("[aria-current]")?.getBoundingClientRect();
+    if (!move) return false;
+    return Math.max(list.left - move.left, move.right - list.right, list.top - move.top, move.bottom - list.bottom) < 1;
+  }
+
   /** Scrolls the list, and not the page, to the current move. */
   #centre() {
     const { element } = this;
@@ -48,6 +55,7 @@ export class MoveList {
     const key = [position, movesOf(main), variation?.from, movesOf(tree.variationLine)];
     refill(element, key, () => this.#build(tree, facts));
     const was = element.querySelector("[aria-current]");
+    const wasInSight = this.#isCurrentInSight;
     for (const button of element.querySelectorAll("button")) {
       const at = Number(button.dataset.ply);
       const inVariation = "variation" in button.dataset;
@@ -64,7 +72,9 @@ export class MoveList {
       button.tabIndex = current || (ply === 0 && at === 1) ? 0 : -1;
       if (current && button !== was && hadFocus) button.focus({ preventScroll: true });
     }
-    if (element.querySelector("[aria-current]") !== was) this.#centre();
+    // Marks widen the moves of a strip. A list that the reader has scrolled elsewhere stays there.
+    const isPushedOut = wasInSight && !this.#isCurrentInSight;
+    if (isPushedOut || element.querySelector("[aria-current]") !== was) this.#centre();
   }
 
   /** @type {(tree: GameTree, facts: MoveFacts) => HTMLElement | HTMLElement[]} */

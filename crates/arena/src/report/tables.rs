@@ -104,11 +104,11 @@ impl Tables<'_> {
              has their games in bold."
         );
         table(f, "Standings", &caption, |f| {
-            write!(
-                f,
-                r#"<thead><tr><th>Player</th><th class="number">Elo</th><th class="bar">Interval</th>"#
-            )?;
-            numbers(f, "th", ["From", "To", "Score", "Won", "Drawn", "Lost", "Faults"])?;
+            // A phone shows only the first two figures without scrolling.
+            write!(f, "<thead><tr><th>Player</th>")?;
+            numbers(f, "th", ["Score", "Elo"])?;
+            write!(f, r#"<th class="bar">Interval</th>"#)?;
+            numbers(f, "th", ["From", "To", "Won", "Drawn", "Lost", "Faults"])?;
             writeln!(f, "</tr></thead><tbody>")?;
             self.rows(f, usize::MAX, |f, _, player| {
                 name(f, player.rank, player)?;
@@ -116,7 +116,7 @@ impl Tables<'_> {
                     return write!(f, r#"<td colspan="9"></td>"#);
                 }
                 let Participant { rating, results, .. } = player;
-                numbers(f, "td", [signed(rating.rating)])?;
+                numbers(f, "td", [format!("{:.1}%", results.percent()), signed(rating.rating)])?;
                 let [zero, low, middle, high] = [0.0, rating.low, rating.rating, rating.high].map(at);
                 write!(
                     f,
@@ -129,14 +129,7 @@ impl Tables<'_> {
                     f,
                     r#"<line x1="{low}" x2="{high}" y1="50%" y2="50%"/><circle cx="{middle}" cy="50%" r="4"/></svg></td>"#
                 )?;
-                numbers(
-                    f,
-                    "td",
-                    [
-                        signed(rating.low), signed(rating.high),
-                        format!("{:.1}%", results.percent()),
-                    ],
-                )?;
+                numbers(f, "td", [signed(rating.low), signed(rating.high)])?;
                 numbers(f, "td", [results.wins, results.draws, results.losses])?;
                 write!(
                     f,
