@@ -26,6 +26,7 @@ test("a league shows who is online, each bot's story, and a replay of its fault 
   await expect(page.getByRole("heading", { name: "Head to head, as version first" })).toBeVisible();
   await expect(page.getByRole("row", { name: "provisional" })).toContainText(/second provisional.*20\d\d.*–/);
   const fault = page.getByRole("listitem").filter({ hasText: "its connection closed during the game" });
+  await expect(fault).toContainText("It may have crashed");
   await fault.getByRole("link", { name: "Replay" }).click();
   await expect(page).toHaveURL(/\?game=/);
   await expect(page.getByRole("main")).toContainText("left");
@@ -177,4 +178,17 @@ test("the leaderboard shows groups that never met apart, and points to the leagu
   await expect(page.getByRole("heading", { level: 2 })).toHaveText(["Group 1", "Group 2"]);
   await page.getByRole("main").getByRole("link", { name: "league", exact: true }).click();
   await expect(page.getByRole("heading", { name: "League open" })).toBeVisible();
+});
+
+test("a bot whose connection dropped may have crashed, say its page and its replay", async ({ page, server }) => {
+  await onStore(server, "league", "create", "class", "--variant", "classic");
+  await onStore(server, "league", "enroll", "class", "--name", "ada", "--name", "bob");
+  const fault = "its connection dropped, and it was not back before its time ran out";
+  const game = { format: 1, id: "g", variant: "classic", starter: 1, moves: [[1, 1]], winner: 1, rated: true };
+  const terms = { league: "class", players: { 1: "bob", 2: "ada" }, versions: { 1: "1", 2: "1" } };
+  await importRecords(server, [{ ...game, ...terms, started_at: "2019-01-01T00:00:00Z", reason: "disconnect", fault }]);
+  await page.goto("/?league=class&bot=ada");
+  await expect(page.getByRole("listitem")).toContainText(`${fault}. It may have crashed`);
+  await page.getByRole("link", { name: "Replay" }).click();
+  await expect(page.getByRole("region", { name: "Where it was lost" })).toContainText(`${fault}. It may have crashed`);
 });

@@ -11,6 +11,7 @@ import { findLeague } from "./directory.js";
 import { forgetButton } from "./member-key.js";
 import {
   REFRESH_MS,
+  crashHint,
   hasEnded,
   intervalText,
   isLevel,
@@ -76,7 +77,7 @@ function lossList(losses) {
           {},
           fault ? "Against " : "",
           h("strong", {}, h("bdi", {}, opponent)),
-          fault ? `, this bot was at fault: ${fault}` : ` ${CAUSES.get(reason) ?? "won"}`,
+          fault ? `, this bot was at fault: ${fault}${crashHint({ reason, fault })}` : ` ${CAUSES.get(reason) ?? "won"}`,
         ),
         h("p", { class: "muted small" }, `As version ${version} · ${dateText(at)}`),
       ),

@@ -51,6 +51,13 @@ export function intervalText({ games, rating_low: low, rating_high: high }) {
   return `${ratingText(low)} to ${ratingText(high)}`;
 }
 
+/**
+ * What to add to a fault that says only that the connection went. A league's bot runs elsewhere, so the server sees no more.
+ * @type {(game: {reason?: string, fault?: string | null}) => string}
+ */
+export const crashHint = ({ reason, fault }) =>
+  reason === "disconnect" && fault?.startsWith("its connection ") ? ". It may have crashed or been killed." : "";
+
 /** @type {(name: string) => boolean} */
 export const isLevel = (name) => /^level:\d$/.test(name);
 

@@ -2,6 +2,7 @@ import { Board } from "../board/board.js";
 import { Feed } from "../data/feed.js";
 import { search } from "../data/requests.js";
 import { hasToken } from "../data/token.js";
+import { crashHint } from "../league/model.js";
 import { server } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { bidiIsolate, pluralize, resultCause } from "../lib/format.js";
@@ -43,11 +44,9 @@ function faultOnRecord(game) {
           .filter(Boolean)
       : [];
   const lastLine = reason === "disconnect" && !fault.startsWith("crashed") && lines.at(-1);
-  // A league's bot runs elsewhere, and the server sees only that it has gone.
-  const isUnexplained = league && reason === "disconnect" && fault.startsWith("its ");
+  const hint = league && crashHint(game.record);
   const isWithheld = league && fault.includes('"…"');
-  const advice =
-    (isUnexplained && ". Its own terminal may say why.") || (isWithheld && ". Only its own key shows the rest.");
+  const advice = (hint && `${hint} Its own terminal may say why.`) || (isWithheld && ". Only its own key shows the rest.");
   return warning(
     h("strong", {}, `${loserName(game)}: `),
     fault,
