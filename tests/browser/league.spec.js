@@ -1,6 +1,7 @@
 import { importRecords, onStore } from "./crowd.js";
 import { SIZES, layoutFaults } from "./fit.js";
 import { expect, test } from "./fixtures.js";
+import { link, setHidden } from "./helpers.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 
@@ -191,4 +192,19 @@ test("a bot whose connection dropped may have crashed, say its page and its repl
   await expect(page.getByRole("listitem")).toContainText(`${fault}. It may have crashed`);
   await page.getByRole("link", { name: "Replay" }).click();
   await expect(page.getByRole("region", { name: "Where it was lost" })).toContainText(`${fault}. It may have crashed`);
+});
+
+test("the open page of a bot that is renamed leads to the standings", async ({ page, server, expectedErrors }) => {
+  expectedErrors.push(/status of 404/);
+  await onStore(server, "league", "create", "class");
+  await onStore(server, "league", "enroll", "class", "--name", "ada");
+  await page.goto("/?league=class&bot=ada");
+  await expect(page.getByText("It has not played yet")).toBeVisible();
+  await onStore(server, "league", "rename", "class", "ada", "grace");
+  // A tab that is shown again asks at once.
+  await setHidden(page, false);
+  await expect(page.getByRole("alert").getByText("It may have been renamed")).toBeVisible();
+  await expect(page.getByText("It has not played yet")).toBeHidden();
+  await page.getByRole("main").getByRole("link", { name: "Standings" }).click();
+  await expect(link(page, "grace")).toBeVisible();
 });

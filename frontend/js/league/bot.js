@@ -220,17 +220,24 @@ export async function show(root, query) {
     );
   };
   const back = h("a", { class: "button compact", href: leagueLink(leagueName) }, "Standings");
-  try {
-    await new Feed(showBot, { everyMs: REFRESH_MS, isFinal: ([league]) => league.final }).follow((init) =>
-      Promise.all([
-        read(leaguePath(leagueName), { limit: 1 }, init),
-        read(leaguePath(leagueName, "/player"), { name }, init),
-      ]),
-    );
-  } catch (error) {
-    if (!hasCode(error, "not_found")) throw error;
-    return fill(root, failure("There is no such bot", error, back));
-  }
+  let isGone = false;
+  const showGone = () => {
+    isGone = true;
+    const why = "This league has no bot of that name. It may have been renamed or removed.";
+    fill(root, failure("There is no such bot", why, back));
+  };
+  /** @type {Feed<[League, Profile] | null>} */
+  const feed = new Feed((answers) => (answers ? showBot(answers) : showGone()), {
+    everyMs: REFRESH_MS,
+    isFinal: (answers) => !answers || answers[0].final,
+  });
+  await feed.follow((init) =>
+    Promise.all([
+      read(leaguePath(leagueName), { limit: 1 }, init),
+      read(leaguePath(leagueName, "/player"), { name }, init),
+    ]).catch((error) => (hasCode(error, "not_found") ? null : Promise.reject(error))),
+  );
+  if (isGone) return;
   const head = h(
     "div",
     { class: "row spread" },
