@@ -1,7 +1,7 @@
 import { importRecords, onStore } from "./crowd.js";
 import { SIZES, layoutFaults } from "./fit.js";
 import { expect, test } from "./fixtures.js";
-import { link, setHidden } from "./helpers.js";
+import { setHidden } from "./helpers.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 
@@ -206,5 +206,5 @@ test("the open page of a bot that is renamed leads to the standings", async ({ p
   await expect(page.getByRole("alert").getByText("It may have been renamed")).toBeVisible();
   await expect(page.getByText("It has not played yet")).toBeHidden();
   await page.getByRole("main").getByRole("link", { name: "Standings" }).click();
-  await expect(link(page, "grace")).toBeVisible();
+  await expect(page.getByRole("link", { name: "grace" })).toBeVisible();
 });

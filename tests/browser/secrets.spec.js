@@ -85,9 +85,9 @@ test("a token that opens a private league stays in its tab, and any token can be
   const expectAsked = (tab) => expect(tab.getByRole("dialog")).toContainText("This league is private");
   await page.goto("/?league=class");
   await give(page, "staff");
-  await expect(link(page, "ada")).toBeVisible();
+  await expect(page.getByRole("link", { name: "ada" })).toBeVisible();
   await page.reload();
-  await expect(link(page, "ada")).toBeVisible();
+  await expect(page.getByRole("link", { name: "ada" })).toBeVisible();
   const other = await newTab();
   await other.goto("/?league=class");
   await expectAsked(other);
