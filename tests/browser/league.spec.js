@@ -86,9 +86,9 @@ test.describe("with a token", () => {
 
 test("long standings are turned and searched a page at a time", async ({ page, server }) => {
   const league = (...args) => server.uttt("league", ...args, ...server.flags).ended;
-  await league("create", "class");
+  await league("create", "ai-2027");
   const names = Array.from({ length: 103 }, (_, number) => `--name=bot-${100 + number}`);
-  const [key] = /uttt_\w+/.exec(await onStore(server, "league", "enroll", "class", ...names));
+  const [key] = /uttt_\w+/.exec(await onStore(server, "league", "enroll", "ai-2027", ...names));
   await page.addInitScript((key) => sessionStorage.setItem("uttt:key", JSON.stringify(key)), key);
   await page.goto("/?view=league");
   await page.getByRole("button", { name: "Next" }).click();
