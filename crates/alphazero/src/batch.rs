@@ -4,7 +4,7 @@ use std::thread;
 
 use uttt_core::{Game, Position, Variant};
 
-use crate::Tree;
+use crate::{Evaluations, Tree};
 
 /// So many leaves of one tree, with their collisions, still fit a node's count of pending visits.
 pub(crate) const MAX_LEAVES_PER_TREE: usize = 4096;
@@ -14,28 +14,6 @@ const LEAVES_PER_THREAD: usize = 256;
 
 /// The paths of so many trees fit the fastest cache together.
 const PREFETCHED_TREES: usize = 16;
-
-/// The net's answers, in the order of the [leaves](Job::leaves).
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Evaluations<'a> {
-    /// For each leaf, a weight of 0 or more for every [action](Variant::action), on any scale.
-    pub priors: &'a [f32],
-    /// For each leaf, the expected result for the side to move, from -1 to 1.
-    pub values: &'a [f32],
-}
-
-impl<'a> Evaluations<'a> {
-    pub(crate) fn rows(self, variant: Variant) -> impl Iterator<Item = (&'a [f32], f32)> {
-        self.priors.chunks_exact(variant.area() as usize).zip(self.values.iter().copied())
-    }
-
-    fn split_off(&mut self, rows: usize, variant: Variant) -> Self {
-        let (priors, values);
-        (priors, self.priors) = self.priors.split_at(rows * variant.area() as usize);
-        (values, self.values) = self.values.split_at(rows);
-        Self { priors, values }
-    }
-}
 
 /// Work that goes on one batch at a time.
 pub trait Job {

@@ -20,6 +20,7 @@
 //! ```
 
 mod batch;
+mod evaluations;
 mod game;
 mod gumbel;
 mod node;
@@ -31,7 +32,8 @@ mod self_play;
 mod settings;
 mod tree;
 
-pub use batch::{Evaluations, Job};
+pub use batch::Job;
+pub use evaluations::Evaluations;
 pub use game::{Ply, TrainingGame};
 pub use report::Report;
 pub use search::Search;
