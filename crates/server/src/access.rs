@@ -10,7 +10,7 @@ use subtle::ConstantTimeEq;
 /// Who is let in.
 #[derive(Clone, Default, clap::Args)]
 pub struct Access {
-    /// A secret needed to sit, seat a bot or analyse. Watching needs none, but for private leagues
+    /// A secret needed to sit or seat a bot, and to analyse without a league key. Watching needs none, but for private leagues
     #[arg(long, env = "UTTT_TOKEN", hide_env_values = true, allow_hyphen_values = true)]
     pub token: Option<String>,
     /// Let pages from this origin connect: a scheme and a host, or * for any. Repeatable
