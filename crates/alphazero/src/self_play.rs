@@ -90,10 +90,11 @@ impl SelfPlay {
         Ok(Self { plan, settings, capacity, running: Vec::new(), finished: Vec::new() })
     }
 
-    /// Takes the games that have ended, in the order in which they began.
-    pub fn into_games(mut self) -> Vec<TrainingGame> {
-        self.finished.sort_by_key(|(number, _)| *number);
-        self.finished.into_iter().map(|(_, game)| game).collect()
+    /// The games that have ended, in the order in which they began.
+    pub fn games(&self) -> Vec<&TrainingGame> {
+        let mut finished: Vec<_> = self.finished.iter().collect();
+        finished.sort_by_key(|(number, _)| *number);
+        finished.into_iter().map(|(_, game)| game).collect()
     }
 
     fn start_position(&self) -> Position {

@@ -1,9 +1,9 @@
 //! Games to train a net on: its own, and those of `best`.
 
-use alphazero::{Plan, Ply, TrainingGame};
+use alphazero::{Job, Plan, Ply, TrainingGame};
 use bytemuck::{Pod, bytes_of};
 use engine::{Analysis, Budget, Limits, Spec, Value};
-use pyo3::{exceptions::PyRuntimeError, prelude::*, types::PyByteArray};
+use pyo3::{prelude::*, types::PyByteArray};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 use uttt_core::{Game, Player, Position, Variant, stable_hash};
 
@@ -24,9 +24,9 @@ const VALUE_TEMPERATURE: f32 = 0.05;
 type Arrays<'py> = [Bytes<'py>; 6];
 
 /// A row for each action of `games`.
-fn arrays<'py>(py: Python<'py>, variant: Variant, games: &[TrainingGame]) -> PyResult<Arrays<'py>> {
+fn arrays<'py>(py: Python<'py>, variant: Variant, games: &[&TrainingGame]) -> PyResult<Arrays<'py>> {
     let rows = games.iter().map(|game| game.plies.len()).sum();
-    let steps = || games.iter().flat_map(TrainingGame::positions);
+    let steps = || games.iter().flat_map(|game| game.positions());
     let observations = planes::batch(py, variant, rows, || steps().map(|(position, _)| position))?;
     let actions = variant.area() as usize;
     let policies = PyByteArray::new_with(py, rows * actions * size_of::<f32>(), |bytes| {
@@ -68,16 +68,7 @@ fn games(count: i64) -> PyResult<usize> {
 }
 
 #[pyclass(module = "uttt._native")]
-pub struct SelfPlay {
-    variant: Variant,
-    job: Option<alphazero::SelfPlay>,
-}
-
-impl SelfPlay {
-    fn ended() -> PyErr {
-        PyRuntimeError::new_err("its games have been taken")
-    }
-}
+pub struct SelfPlay(alphazero::SelfPlay);
 
 #[pymethods]
 impl SelfPlay {
@@ -100,8 +91,7 @@ impl SelfPlay {
             temperature_plies: arguments::not_negative("temperature_plies", temperature_plies)? as usize,
             random_plies: arguments::not_negative("random_plies", random_plies)? as usize,
         };
-        let job = alphazero::SelfPlay::new(plan, search::settings(options)?).map_err(value_error)?;
-        Ok(Self { variant: plan.variant, job: Some(job) })
+        alphazero::SelfPlay::new(plan, search::settings(options)?).map(Self).map_err(value_error)
     }
 
     fn step<'py>(
@@ -111,11 +101,11 @@ impl SelfPlay {
         values: &[u8],
         size: usize,
     ) -> PyResult<Option<Bytes<'py>>> {
-        search::step(py, self.job.as_mut().ok_or_else(Self::ended)?, [priors, values], size)
+        search::step(py, &mut self.0, [priors, values], size)
     }
 
-    fn arrays<'py>(&mut self, py: Python<'py>) -> PyResult<Arrays<'py>> {
-        arrays(py, self.variant, &self.job.take().ok_or_else(Self::ended)?.into_games())
+    fn arrays<'py>(&self, py: Python<'py>) -> PyResult<Arrays<'py>> {
+        arrays(py, self.0.variant(), &self.0.games())
     }
 }
 
@@ -168,5 +158,5 @@ pub fn best_play<'py>(
         game_of(&player, variant, stable_hash([seed, number as u64].map(u64::to_le_bytes)), budget)
     };
     let played = interrupt::search_each(py, self::games(games)?, arguments::threads(threads)?, game)?;
-    arrays(py, variant, &played)
+    arrays(py, variant, &Vec::from_iter(&played))
 }
