@@ -21,7 +21,9 @@ pub struct Limits {
 
 impl Limits {
     /// For [`solve`](crate::solve): room for a table of 512 MiB and the one that it grows from.
-    pub const SOLVER: Self = Self { memory_mb: 800, threads: 1 };
+    pub fn for_solver() -> Self {
+        Self { memory_mb: 800, ..Self::default() }
+    }
 
     pub(crate) fn bytes(self) -> usize {
         self.memory_mb.saturating_mul(1 << 20)
@@ -113,6 +115,7 @@ impl Drop for StopOnDrop {
 pub(crate) struct SearchAborted;
 
 /// Counts a search's nodes, and aborts it when its budget or its node limit is reached.
+#[derive(Clone)]
 pub(crate) struct NodeCounter<'a> {
     pub(crate) budget: &'a Budget,
     pub(crate) nodes: u64,
@@ -126,6 +129,16 @@ impl<'a> NodeCounter<'a> {
 
     pub(crate) fn new(budget: &'a Budget, node_limit: u64) -> Self {
         Self { budget, nodes: 0, node_limit }
+    }
+
+    /// Moves the limit to `nodes` from now.
+    pub(crate) fn allow(&mut self, nodes: u64) {
+        self.node_limit = self.nodes.saturating_add(nodes);
+    }
+
+    /// Whether there is time left, and fewer than `nodes` have been counted.
+    pub(crate) fn has_room_below(&self, nodes: u64) -> bool {
+        self.nodes < nodes && !self.budget.is_spent()
     }
 
     #[inline]

@@ -48,6 +48,7 @@ pub use level::Level;
 pub use likeness::Likeness;
 pub use openings::Openings;
 pub use players::ways::{MoveWays, Ways};
+pub use players::warm_up;
 pub use playouts::Playouts;
 pub use reports::{AnalysisReport, SolutionReport};
 pub use review::{MoveReview, review_move, stands_lost, winning_move};

@@ -19,7 +19,7 @@ pub fn solve(position: &Bound<'_, Position>, ms: Option<i64>, every_move: bool) 
     let root = *position.try_borrow()?.0.position();
     let scope = if every_move { Scope::EveryMove } else { Scope::Position };
     let budget = Budget::default().within_ms(ms.map(milliseconds).transpose()?);
-    let solve = |budget: &Budget| engine::solve(&root, scope, Limits::SOLVER, budget, &mut |_| {});
+    let solve = |budget: &Budget| engine::solve(&root, scope, Limits::for_solver(), budget, &mut |_| {});
     let solution = interrupt::search(position.py(), budget, solve)?;
     serde_json::to_string(&SolutionReport::new(&solution, scope)).map_err(value_error)
 }

@@ -75,7 +75,7 @@ impl Args {
                 }
             }
         };
-        let solution = engine::solve(position, scope, Limits::SOLVER, &budget, &mut report);
+        let solution = engine::solve(position, scope, Limits::for_solver(), &budget, &mut report);
         if let Some(spinner) = spinner {
             spinner.finish_and_clear();
         }

@@ -12,7 +12,7 @@ use std::time::Duration;
 use algorithm::Algorithm;
 use best::{ALPHA_BETA_NODES_PER_ITERATION, Best, SOLVER_NODES_PER_ITERATION};
 use net_player::NetPlayer;
-use uttt_core::{Cell, Game, Position, Variant};
+use uttt_core::{Cell, Game, Player, Position, Variant};
 
 use crate::{
     Bot, Budget, Limits, Spec, SpecError, TurnClock,
@@ -21,6 +21,7 @@ use crate::{
     net::Net,
     puct::SearchLimits,
     rng::Rng,
+    solver,
     spec::SpecKind,
     state::{SearchState, with_state},
 };
@@ -30,6 +31,16 @@ const MAX_THREADS: usize = 64;
 
 /// Set aside from a player's memory for its move lists and other small things.
 const RESERVED_BYTES: usize = 256 << 10;
+
+/// Makes the tables that all players of `variant` share. They are otherwise made when first needed, on a player's clock.
+pub fn warm_up(variant: Variant) {
+    let start = Position::new(variant, Player::X);
+    with_state!(&start, _state => {});
+    if let Some(net) = Net::of(variant) {
+        net.sum_all_parts();
+        solver::warm_up();
+    }
+}
 
 impl Spec {
     /// The player. Its tables are allocated on first use.

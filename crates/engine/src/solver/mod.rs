@@ -1,26 +1,34 @@
 //! Exact values: by retrograde analysis for `odds-evens`, and by search with a table for the rest.
 
 mod prover;
+mod question;
 mod retrograde;
 mod task;
+mod ultimate;
 
-pub use prover::Progress;
 use prover::Prover;
+pub use question::Progress;
+use question::{Prove, Slice};
 use task::ProofTask;
-use uttt_core::{Cell, Game, OddsEvens, Position, Variant};
+use ultimate::UltimateProver;
+pub(crate) use ultimate::warm_up;
+use uttt_core::{Cell, Game, OddsEvens, Player, Position, Variant};
 
 use crate::{
-    Budget, Limits, Value,
-    budget::NodeCounter,
-    state::{SearchState, with_state},
-    transposition::TranspositionTable,
+    Budget, Limits, Value, budget::NodeCounter, net::Net, state::with_state, transposition::TranspositionTable,
 };
 
 /// On a board of up to this many cells, every position is solved within about a second.
 pub(crate) const MAX_SMALL_CELLS: u32 = 25;
 
-/// Once the outcomes are proven, the distances get as many nodes again, and at least this many.
+/// Once the outcomes are proven, the distances get one node for each this many that those took.
+const NODES_PER_NODE_FOR_DISTANCES: u64 = 4;
+
+/// They get at least this many.
 const NODES_FOR_DISTANCES: u64 = 200_000;
+
+/// More threads than this make a proof no faster.
+const MAX_THREADS: usize = 16;
 
 pub(crate) fn is_small(variant: Variant) -> bool {
     variant.area() <= MAX_SMALL_CELLS
@@ -65,17 +73,24 @@ pub fn solve(
     budget: &Budget,
     progress: &mut dyn FnMut(Progress),
 ) -> Solution {
-    Solver::new(limits.bytes()).solve_within(position, scope, u64::MAX, budget, progress)
+    Solver::with_threads(limits.bytes(), limits.threads).solve_within(position, scope, u64::MAX, budget, progress)
 }
 
 /// The proofs that a player keeps from one move to the next.
+///
+/// Nothing is allocated before it is used, and a variant uses only one of the two.
 pub(crate) struct Solver {
     table: TranspositionTable,
+    ultimate: ultimate::Memory,
 }
 
 impl Solver {
     pub(crate) fn new(bytes: usize) -> Self {
-        Self { table: TranspositionTable::new(bytes) }
+        Self::with_threads(bytes, 1)
+    }
+
+    fn with_threads(bytes: usize, threads: usize) -> Self {
+        Self { table: TranspositionTable::new(bytes), ultimate: ultimate::Memory::new(bytes, threads.min(MAX_THREADS)) }
     }
 
     /// As [`solve`], but it begins no new slice of work after `max_nodes`.
@@ -90,15 +105,20 @@ impl Solver {
         if let value @ Some(_) = Value::finished(position) {
             return Solution { value, best: None, moves: Vec::new(), nodes: 0 };
         }
-        match position {
-            // The search needs a game that always ends.
-            Position::OddsEvens(game) => return look_up(game),
-            Position::Ultimate(_) | Position::Grid(_) => self.table.new_search(),
+        // The search needs a game that always ends.
+        if let Some(game) = position.as_odds_evens() {
+            return look_up(game);
+        }
+        let counter = NodeCounter::new(budget, 0);
+        if let Some((&game, net)) = position.as_ultimate().zip(Net::of(position.variant())) {
+            let prover = UltimateProver::new(game, net, &mut self.ultimate, counter, progress);
+            return prove(position, prover, scope, max_nodes);
         }
         let table = &mut self.table;
-        let counter = NodeCounter::new(budget, 0);
+        table.new_search();
         with_state!(position, state => {
-            prove(Prover { state, attacker: position.to_move(), table, counter, progress, moves: Vec::new() }, scope, max_nodes)
+            let prover = Prover { state, attacker: position.to_move(), table, counter, progress, moves: Vec::new() };
+            prove(position, prover, scope, max_nodes)
         })
     }
 
@@ -128,21 +148,27 @@ fn look_up(game: &OddsEvens) -> Solution {
     Solution { value, best, moves: values.map(|(cell, value)| (cell, Some(value))).collect(), nodes: 0 }
 }
 
-fn prove<S: SearchState>(mut prover: Prover<'_, S>, scope: Scope, max_nodes: u64) -> Solution {
-    let game = *prover.state.game();
+fn prove<'a>(game: &Position, mut prover: impl Prove<'a>, scope: Scope, max_nodes: u64) -> Solution {
     let me = game.to_move();
-    let mut tasks = vec![ProofTask::new(None, &mut prover)];
+    let of_moves = |prover: &mut _| {
+        game.moves().map(|cell| ProofTask::new(Some(cell), game.after(cell).to_move(), prover)).collect::<Vec<_>>()
+    };
+    let mut tasks = vec![ProofTask::new(None, me, &mut prover)];
     if scope == Scope::EveryMove {
-        tasks.extend(game.moves().map(|cell| ProofTask::new(Some(cell), &mut prover)));
+        tasks.extend(of_moves(&mut prover));
     }
-    search_in_slices(&mut tasks, &mut prover, max_nodes);
+    prove_outcomes(&mut tasks, &mut prover, me, max_nodes);
+    let nodes = prover.counter().nodes;
+    let for_distances = (nodes / NODES_PER_NODE_FOR_DISTANCES).max(NODES_FOR_DISTANCES);
+    let last_node = if is_small(game.variant()) { max_nodes } else { max_nodes.min(nodes + for_distances) };
+    prove_distances(&mut tasks, &mut prover, last_node);
     if scope == Scope::Position {
-        tasks.extend(game.moves().map(|cell| ProofTask::new(Some(cell), &mut prover)));
+        tasks.extend(of_moves(&mut prover));
     }
 
     let moves: Vec<_> = tasks.iter().filter_map(|task| Some((task.after?, task.value(me)))).collect();
     let (value, best) = match tasks[0].value(me) {
-        Some(value) => (Some(value), tasks[0].best_move(me).or_else(|| game.moves().next())),
+        Some(value) => (Some(value), tasks[0].best_move().or_else(|| game.moves().next())),
         // The values of the moves may prove the root's, even if its own search ran out of time.
         None => {
             let values = moves.iter().map(|&(cell, value)| (cell, value.unwrap_or(Value::Estimate(0.0))));
@@ -151,47 +177,34 @@ fn prove<S: SearchState>(mut prover: Prover<'_, S>, scope: Scope, max_nodes: u64
             (value, value.and(values.rev().max_by_key(|(_, value)| value.sort_key())).map(|(cell, _)| cell))
         }
     };
-    Solution { value, best, moves, nodes: prover.counter.nodes }
+    Solution { value, best, moves, nodes: prover.counter().nodes }
 }
 
 /// Gives the tasks time slices of growing length, so that a hard one starves no other. The table keeps their work.
-fn search_in_slices<S: SearchState>(tasks: &mut [ProofTask], prover: &mut Prover<'_, S>, max_nodes: u64) {
-    let me = prover.state.game().to_move();
-    let budget = prover.counter.budget;
-    let small = is_small(prover.state.game().variant());
-    let is_open = |task: &&mut ProofTask| task.outcome().is_none();
+fn prove_outcomes<'a>(tasks: &mut [ProofTask], prover: &mut impl Prove<'a>, me: Player, max_nodes: u64) {
+    let is_open = |task: &ProofTask| task.outcome().is_none();
     let mut slice = max_nodes.min(256);
-    while tasks.iter().any(|task| task.outcome().is_none())
-        && prover.counter.nodes < max_nodes
-        && !budget.is_spent()
-    {
-        prover.table.reserve(2 * (prover.counter.nodes + slice.min(1 << 16)), budget);
-        // On a large board most nodes go to finding short wins; elsewhere, to searching to the end.
-        let is_large = prover.state.is_large();
-        let for_short_wins = if is_large { slice } else { slice / 16 };
-        let for_the_end = if is_large { slice / 8 } else { slice };
-        for task in tasks.iter_mut().filter(is_open) {
-            prover.counter.node_limit = prover.counter.nodes + for_short_wins;
+    while tasks.iter().any(is_open) && prover.counter().has_room_below(max_nodes) {
+        let Slice { for_short_wins, for_the_end } = prover.begin_slice(slice);
+        for task in tasks.iter_mut().filter(|task| is_open(task)) {
+            prover.counter().allow(for_short_wins);
             let _ = task.deepen(prover);
             for attacker in [me, me.opponent()] {
-                prover.counter.node_limit = prover.counter.nodes + for_the_end;
+                prover.counter().allow(for_the_end);
                 let _ = task.decide(prover, attacker);
             }
         }
         slice = (2 * slice).min(1 << 48);
     }
+}
 
-    let last_node =
-        if small { u64::MAX } else { prover.counter.nodes + prover.counter.nodes.max(NODES_FOR_DISTANCES) };
-    let last_node = last_node.min(max_nodes);
+fn prove_distances<'a>(tasks: &mut [ProofTask], prover: &mut impl Prove<'a>, last_node: u64) {
     let mut slice: u64 = 256;
-    while tasks.iter().any(|task| !task.is_complete())
-        && prover.counter.nodes < last_node
-        && !budget.is_spent()
-    {
-        prover.table.reserve(2 * (prover.counter.nodes + slice.min(1 << 16)), budget);
+    while tasks.iter().any(|task| !task.is_complete()) && prover.counter().has_room_below(last_node) {
+        prover.begin_slice(slice);
         for task in &mut *tasks {
-            prover.counter.node_limit = last_node.min(prover.counter.nodes + slice);
+            let counter = prover.counter();
+            counter.allow(slice.min(last_node.saturating_sub(counter.nodes)));
             let _ = task.deepen(prover);
         }
         slice = (2 * slice).min(1 << 48);

@@ -1,59 +1,13 @@
-//! Depth-first search for the answer to one question: can the attacker force a win within so many plies?
+//! The prover of the variants that have no net: a depth-first search with a table.
 
 use uttt_core::{Cell, Game, Outcome, Player};
 
+use super::question::{Answer, Bounds, NODES_PER_REPORT, Progress, Prove, Slice, UNLIMITED};
 use crate::{
     budget::{NodeCounter, SearchAborted},
     state::{MoveFilter, NEVER, ScoredMove, SearchState, pick_best},
     transposition::TranspositionTable,
 };
-
-/// More plies than any game has.
-pub(super) const UNLIMITED: u16 = 10_000;
-
-const NODES_PER_REPORT: u64 = 1 << 16;
-
-/// How far [`solve`](crate::solve) has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Progress {
-    /// Positions searched so far.
-    pub nodes: u64,
-}
-
-/// What is proven of the number of plies in which the attacker can force a win. Either end may be [`NEVER`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Bounds {
-    pub(super) lower: u16,
-    pub(super) upper: u16,
-}
-
-impl Bounds {
-    pub(super) const UNKNOWN: Self = Self { lower: 0, upper: NEVER };
-
-    const fn exactly(plies: u16) -> Self {
-        Self { lower: plies, upper: plies }
-    }
-
-    pub(super) fn intersect(self, other: Self) -> Self {
-        Self { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) }
-    }
-
-    /// Whether this proves more than `other` for the attacker, or else for the defender.
-    pub(super) fn favours(self, attacker: bool, other: Self) -> bool {
-        if attacker { self.upper < other.upper } else { self.lower > other.lower }
-    }
-
-    /// These bounds as seen from one ply earlier.
-    fn before(self) -> Self {
-        Self { lower: self.lower.saturating_add(1), upper: self.upper.saturating_add(1) }
-    }
-
-    /// Whether the attacker wins within `limit` plies, if that is known.
-    #[inline]
-    fn wins_within(self, limit: u16) -> Option<bool> {
-        (self.upper <= limit || self.lower > limit).then_some(self.upper <= limit)
-    }
-}
 
 pub(super) struct Prover<'a, S> {
     pub(super) state: S,
@@ -65,7 +19,42 @@ pub(super) struct Prover<'a, S> {
     pub(super) moves: Vec<ScoredMove>,
 }
 
+impl<'a, S: SearchState> Prove<'a> for Prover<'a, S> {
+    fn counter(&mut self) -> &mut NodeCounter<'a> {
+        &mut self.counter
+    }
+
+    fn begin_slice(&mut self, nodes: u64) -> Slice {
+        self.table.reserve(2 * (self.counter.nodes + nodes.min(1 << 16)), self.counter.budget);
+        // On a large board most nodes go to finding short wins; elsewhere, to searching to the end.
+        if self.state.is_large() {
+            Slice { for_short_wins: nodes, for_the_end: nodes / 8 }
+        } else {
+            Slice { for_short_wins: nodes / 16, for_the_end: nodes }
+        }
+    }
+
+    fn known(&mut self, after: Option<Cell>, attacker: Player) -> Bounds {
+        self.asking(after, attacker, |prover| prover.static_bounds(UNLIMITED))
+    }
+
+    fn search(&mut self, after: Option<Cell>, attacker: Player, limit: u16) -> Result<Answer, SearchAborted> {
+        let limit = if limit > self.state.max_plies_left() { UNLIMITED } else { limit };
+        self.asking(after, attacker, |prover| prover.search_here(limit))
+    }
+}
+
 impl<S: SearchState> Prover<'_, S> {
+    fn asking<T>(&mut self, after: Option<Cell>, attacker: Player, ask: impl FnOnce(&mut Self) -> T) -> T {
+        self.attacker = attacker;
+        let undo = after.map(|cell| self.state.play(cell));
+        let answer = ask(self);
+        if let Some(undo) = undo {
+            self.state.undo(undo);
+        }
+        answer
+    }
+
     #[inline]
     fn key(&self) -> u64 {
         self.state.symmetric_key() ^ (self.attacker.index() as u64) << 63
@@ -73,7 +62,7 @@ impl<S: SearchState> Prover<'_, S> {
 
     /// What is known with no search. The table is asked only if the position itself does not answer for `limit`.
     #[inline]
-    pub(super) fn static_bounds(&self, limit: u16) -> Bounds {
+    fn static_bounds(&self, limit: u16) -> Bounds {
         let game = self.state.game();
         if let Some(outcome) = game.outcome() {
             return Bounds::exactly(if outcome == Outcome::Win(self.attacker) { 0 } else { NEVER });
@@ -94,9 +83,7 @@ impl<S: SearchState> Prover<'_, S> {
         self.table.probe(key).map_or(Bounds::UNKNOWN, unpack)
     }
 
-    /// Bounds that answer for `limit`, which is at least 1, in a game that is not over. The move is the one
-    /// that gave the side to move its best bound.
-    pub(super) fn search(&mut self, limit: u16) -> Result<(Bounds, Option<Cell>), SearchAborted> {
+    fn search_here(&mut self, limit: u16) -> Result<Answer, SearchAborted> {
         self.counter.tick()?;
         // On a large board a node is slow, so the clock is read at every one.
         if self.state.is_large() && self.counter.budget.is_spent() {
@@ -120,7 +107,7 @@ impl<S: SearchState> Prover<'_, S> {
     }
 
     #[inline]
-    fn try_moves(&mut self, limit: u16) -> Result<(Bounds, Option<Cell>), SearchAborted> {
+    fn try_moves(&mut self, limit: u16) -> Result<Answer, SearchAborted> {
         let attacking = self.state.game().to_move() == self.attacker;
         // A cut-off gives only one bound: the upper for the attacker, the lower for the defender.
         let decided_by = |after: Bounds, cell| {
@@ -169,7 +156,7 @@ impl<S: SearchState> Prover<'_, S> {
             let after = if known.wins_within(limit - 1).is_some() {
                 Ok((known, None))
             } else {
-                self.search(limit - 1)
+                self.search_here(limit - 1)
             };
             self.state.undo(undo);
             let (after, _) = after?;

@@ -1,18 +1,15 @@
 //! The proof of one position's value, which can be paused and resumed.
 
-use uttt_core::{Cell, Game, Outcome, Player};
+use uttt_core::{Cell, Outcome, Player};
 
-use super::prover::{Bounds, Prover, UNLIMITED};
-use crate::{
-    Value,
-    budget::SearchAborted,
-    state::{NEVER, SearchState},
-};
+use super::question::{Bounds, Prove, UNLIMITED};
+use crate::{Value, budget::SearchAborted, state::NEVER};
 
 /// What is proven so far of the root, or of the position after one of its moves.
 pub(super) struct ProofTask {
     /// The move from the root, if this is not the root.
     pub(super) after: Option<Cell>,
+    to_move: Player,
     /// The bounds with each player as the attacker.
     bounds: [Bounds; 2],
     /// With each player as the attacker, the move that gave the side to move its best bound.
@@ -20,25 +17,18 @@ pub(super) struct ProofTask {
 }
 
 impl ProofTask {
-    pub(super) fn new<S: SearchState>(after: Option<Cell>, prover: &mut Prover<'_, S>) -> Self {
-        let mut task = Self { after, bounds: [Bounds::UNKNOWN; 2], moves: [None; 2] };
+    /// `to_move` is the side to move in the task's own position.
+    pub(super) fn new<'a>(after: Option<Cell>, to_move: Player, prover: &mut impl Prove<'a>) -> Self {
         // The root is always searched, since that is what finds its move.
-        if let Some(cell) = after {
-            let undo = prover.state.play(cell);
-            for player in Player::BOTH {
-                prover.attacker = player;
-                task.bounds[player.index()] = prover.static_bounds(UNLIMITED);
-            }
-            prover.state.undo(undo);
-        }
-        task
+        let known = |attacker| if after.is_some() { prover.known(after, attacker) } else { Bounds::UNKNOWN };
+        Self { after, to_move, bounds: Player::BOTH.map(known), moves: [None; 2] }
     }
 
     fn of(&self, player: Player) -> Bounds {
         self.bounds[player.index()]
     }
 
-    pub(super) fn may_win(&self, player: Player) -> bool {
+    fn may_win(&self, player: Player) -> bool {
         self.of(player).lower != NEVER && self.of(player.opponent()).upper == NEVER
     }
 
@@ -65,25 +55,16 @@ impl ProofTask {
     }
 
     /// The fastest known win, a move that holds the draw, or the longest known resistance.
-    pub(super) fn best_move(&self, to_move: Player) -> Option<Cell> {
-        let attacker = if self.outcome()? == Outcome::Win(to_move) { to_move } else { to_move.opponent() };
+    pub(super) fn best_move(&self) -> Option<Cell> {
+        let me = self.to_move;
+        let attacker = if self.outcome()? == Outcome::Win(me) { me } else { me.opponent() };
         self.moves[attacker.index()]
     }
 
-    fn search<S: SearchState>(
-        &mut self,
-        prover: &mut Prover<'_, S>,
-        attacker: Player,
-        limit: u16,
-    ) -> Result<(), SearchAborted> {
-        prover.attacker = attacker;
-        let undo = self.after.map(|cell| prover.state.play(cell));
-        let attacking = prover.state.game().to_move() == attacker;
-        let found = prover.search(limit);
-        undo.into_iter().for_each(|undo| prover.state.undo(undo));
-        let (bounds, cell) = found?;
+    fn search<'a>(&mut self, prover: &mut impl Prove<'a>, attacker: Player, limit: u16) -> Result<(), SearchAborted> {
+        let (bounds, cell) = prover.search(self.after, attacker, limit)?;
         let known = &mut self.bounds[attacker.index()];
-        if bounds.favours(attacking, *known) {
+        if bounds.favours(self.to_move == attacker, *known) {
             self.moves[attacker.index()] = cell;
         }
         *known = known.intersect(bounds);
@@ -91,9 +72,9 @@ impl ProofTask {
     }
 
     /// Searches to the end of the game for whether `attacker` wins, unless that is known.
-    pub(super) fn decide<S: SearchState>(
+    pub(super) fn decide<'a>(
         &mut self,
-        prover: &mut Prover<'_, S>,
+        prover: &mut impl Prove<'a>,
         attacker: Player,
     ) -> Result<(), SearchAborted> {
         if self.outcome().is_none() && self.may_win(attacker) {
@@ -104,13 +85,11 @@ impl ProofTask {
     }
 
     /// Looks for ever longer wins, which finds a short one quickly and proves its distance.
-    pub(super) fn deepen<S: SearchState>(&mut self, prover: &mut Prover<'_, S>) -> Result<(), SearchAborted> {
+    pub(super) fn deepen<'a>(&mut self, prover: &mut impl Prove<'a>) -> Result<(), SearchAborted> {
         while !self.is_complete() {
             let possible_winners = Player::BOTH.into_iter().filter(|&player| self.may_win(player));
             let Some(attacker) = possible_winners.min_by_key(|&player| self.of(player).lower) else { break };
-            let lower = self.of(attacker).lower;
-            let limit = if lower > prover.state.max_plies_left() { UNLIMITED } else { lower.max(1) };
-            self.search(prover, attacker, limit)?;
+            self.search(prover, attacker, self.of(attacker).lower.max(1))?;
         }
         Ok(())
     }

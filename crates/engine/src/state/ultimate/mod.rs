@@ -2,7 +2,7 @@
 
 pub(crate) mod evaluation;
 pub(crate) mod moves;
-mod patterns;
+pub(crate) mod patterns;
 pub(crate) mod playout;
 
 use moves::{boards, playable, winning_move};
@@ -24,7 +24,7 @@ pub(crate) struct UltimateState {
     boards_key: u64,
 }
 
-static BOARD_FACTORS: [u64; 9] = {
+pub(crate) static BOARD_FACTORS: [u64; 9] = {
     let mut factors = [0; 9];
     let mut board = 0;
     while board < 9 {

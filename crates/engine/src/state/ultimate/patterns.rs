@@ -8,28 +8,28 @@ use crate::{
 };
 
 /// The `needs` of a board that can no longer be won. Three of them still fit in a `u8`.
-pub(super) const UNWINNABLE: u8 = 64;
+pub(crate) const UNWINNABLE: u8 = 64;
 
 /// What is known of one arrangement of marks. Each pair is X's and then O's.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Pattern {
     /// Equal for boards with the same vacant cells, in which the same sets of them win.
-    pub(super) key: u64,
+    pub(crate) key: u64,
     /// The chance to win the board if random marks fall on random cells.
-    pub(super) chance: [f32; 2],
+    pub(crate) chance: [f32; 2],
     /// The fewest marks that win the board.
-    pub(super) needs: [u8; 2],
+    pub(crate) needs: [u8; 2],
     /// The cells that win the board at once.
-    pub(super) threats: [u16; 2],
+    pub(crate) threats: [u16; 2],
     /// The cells that can be played: none once the board is won.
-    pub(super) vacant: u16,
+    pub(crate) vacant: u16,
 }
 
-pub(super) struct Patterns {
+pub(crate) struct Patterns {
     all: Vec<Pattern>,
 }
 
-pub(super) static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
+pub(crate) static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
     let mut patterns = Patterns { all: vec![Pattern::default(); bitboard::TERNARY_INDICES] };
     // In descending order, every board comes after those that it can become.
     for x in (0..=FULL).rev() {
@@ -42,7 +42,7 @@ pub(super) static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
 
 impl Patterns {
     #[inline]
-    pub(super) fn get(&self, [x, o]: [u16; 2]) -> &Pattern {
+    pub(crate) fn get(&self, [x, o]: [u16; 2]) -> &Pattern {
         &self.all[bitboard::ternary_index(x, o)]
     }
 
