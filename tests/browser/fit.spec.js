@@ -64,7 +64,11 @@ test("a league's screens, the lists, the replays and a report fit a class", asyn
 
   await visit("standings", "view=league", "tbody tr");
   await expectWholeNames(page);
-  await visit("bot", `league=${LEAGUE}&bot=${NAMES[0]}`, ".tag", [".figures tbody tr"]);
+  await visit("bot", `league=${LEAGUE}&bot=${NAMES[0]}`, ".explorer tbody tr", [".figures tbody tr"]);
+  await page.goto(`/?view=analysis&league=${LEAGUE}&player=${NAMES[0]}`);
+  await page.getByText("Games that came here").click();
+  await page.locator(".games-through a").first().waitFor();
+  await expectToFit(page, "explorer");
   await visit("projector", "view=projector", "h2 .side");
   await button(page, "Stay on this page").click();
   for (const size of [SIZES.hall, SIZES.laptop]) {

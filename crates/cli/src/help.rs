@@ -10,7 +10,7 @@ const GROUPS: [(&str, &[&str]); 7] = [
     ("Compare bots", &["match", "tournament", "grade", "report"]),
     ("Run a server, or play on one", &["serve", "health", "league", "connect"]),
     ("Look after the stored games", &["export", "import", "backup", "restore", "repair", "prune"]),
-    ("Study a position", &["analyze", "solve", "perft"]),
+    ("Study a position", &["analyze", "solve", "openings", "perft"]),
     ("Use and measure the engine", &["stdio", "puzzles", "bench"]),
 ];
 

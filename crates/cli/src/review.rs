@@ -39,7 +39,7 @@ pub struct Args {
     /// Whose moves [default: the only player that is not built in]
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// The effort for each move: a fixed amount of search, which takes a usual core about this long
+    /// The effort: a fixed amount of search, about this long for a quiet move and more for a sharp one
     #[arg(long, value_name = "MS", default_value_t = MoveReview::DEFAULT_MS, value_parser = value_parser!(u32).range(1..=60_000))]
     ms: u32,
     /// How many mistakes to show [default: 5, and all with --json]
@@ -96,8 +96,15 @@ fn print(review: &Review, top: usize) -> io::Result<()> {
     let [blunders, moves, games] =
         [(patterns.blunders, "blunder"), (patterns.moves, "move"), (patterns.games, "game")]
             .map(|(count, noun)| pluralize(count, noun));
-    let more = if mistakes.len() > top { " --top N shows more of them." } else { "" };
-    writeln!(out, "{BOLD}{} made {blunders} in {moves} of {games}.{BOLD:#}{more}\n", one_line(player))?;
+    let has_smaller = mistakes.iter().take(top).any(|mistake| !mistake.review.is_blunder());
+    let smaller =
+        if has_smaller { " Of a game that it lost with none, the costliest move is shown." } else { "" };
+    let more = if mistakes.len() > top { " --top N shows more." } else { "" };
+    writeln!(
+        out,
+        "{BOLD}{} made {blunders} in {moves} of {games}.{BOLD:#}{smaller}{more}\n",
+        one_line(player)
+    )?;
     for (heading, sentence) in patterns.sentences() {
         write_field(&mut out, heading, HEADING_WIDTH, &sentence)?;
     }
@@ -108,21 +115,30 @@ fn print(review: &Review, top: usize) -> io::Result<()> {
 }
 
 fn write_mistake(out: &mut impl Write, number: usize, mistake: &Mistake) -> io::Result<()> {
-    let Mistake { game, opponent, ply, position, played, review, times, .. } = mistake;
-    let again = if *times > 1 { format!(", and in {} more", times - 1) } else { String::new() };
+    let Mistake { game, opponent, ply, position, played, review, games, .. } = mistake;
+    let again = if games.len() > 1 { format!(", and in {} more", games.len() - 1) } else { String::new() };
     let heading =
         format!("{number}. Ply {ply} as {} against {opponent}, in game {game}{again}", position.to_move());
     let board = Diagram::new(position, Style::for_stdout()).last_move(mistake.last_move).without_keys();
     writeln!(out, "{BOLD}{}{BOLD:#}\n\n{board}", one_line(&heading))?;
 
-    let proof = if review.is_proven() { "This is proven." } else { "This is an estimate." };
+    let proof = if review.best_value.is_exact() && review.played_value.is_exact() {
+        "This is proven."
+    } else {
+        "This is an estimate."
+    };
+    let better = if review.best == *played {
+        "The search finds nothing better, here or anywhere in this game.".into()
+    } else {
+        format!("{}: {}. {proof}", review.best, values::prospect(review.best_value))
+    };
     let printed = mistake.output.as_ref().map(|output| {
         let lines: Vec<&str> = output.lines().collect();
         lines[lines.len().saturating_sub(OUTPUT_LINES)..].join("\n")
     });
     let fields = [
         ("played", Some(format!("{played}: {}", values::prospect(review.played_value)))),
-        ("better", Some(format!("{}: {}. {proof}", review.best, values::prospect(review.best_value)))),
+        ("better", Some(better)),
         ("note", mistake.note.clone()),
         ("printed", printed),
         ("ask", Some(mistake.ask.clone())),

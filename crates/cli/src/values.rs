@@ -16,7 +16,7 @@ pub fn table(moves: impl IntoIterator<Item = (Cell, Option<Value>)>) -> String {
 }
 
 /// As in `win in 5 plies`, `draw` or `+0.25`.
-fn move_value(value: Value) -> String {
+pub fn move_value(value: Value) -> String {
     match value {
         Value::Estimate(estimate) => signed(estimate),
         _ => format!("{}{}", value.outcome(), distance(value)),

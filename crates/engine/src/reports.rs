@@ -5,7 +5,7 @@ use uttt_core::{Cell, Game, Player, Position};
 
 use crate::{
     Spec, Value,
-    analysis::Analysis,
+    findings::Analysis,
     players::ways::{MoveWays, Ways},
     solver::{Scope, Solution},
 };

@@ -1,10 +1,36 @@
 //! Moves that are mirror images of one another.
 
-use uttt_core::{Cell, Game, Ultimate};
+use uttt_core::{Cell, Game};
 
-/// The images of `cell` under each symmetry that leaves `game` as it is. They are equally good moves.
-pub(crate) fn symmetric_moves(game: &Ultimate, cell: Cell) -> Vec<Cell> {
-    (0..8).filter(|&image| game.mirrored(image) == *game).map(|image| cell.mirrored(9, 9, image)).collect()
+/// `cell` in mirror image number `image` of `game`'s board.
+pub(crate) fn mirrored(game: &impl Game, cell: Cell, image: usize) -> Cell {
+    cell.mirrored(game.variant().width(), game.variant().height(), image)
+}
+
+/// The move in `game` that [`mirrored`] turns into `cell`.
+pub(crate) fn unmirrored(game: &impl Game, cell: Cell, image: usize) -> Option<Cell> {
+    game.variant().cells().find(|&own| mirrored(game, own, image) == cell)
+}
+
+/// The symmetries that leave a position as it is. A move's images under them are equally good moves.
+pub(crate) struct Symmetries<G> {
+    game: G,
+    images: Vec<usize>,
+}
+
+impl<G: Game + PartialEq> Symmetries<G> {
+    pub(crate) fn of(game: &G) -> Self {
+        Self { game: *game, images: (0..8).filter(|&image| game.mirrored(image) == *game).collect() }
+    }
+
+    pub(crate) fn images_of(&self, cell: Cell) -> impl ExactSizeIterator<Item = Cell> {
+        self.images.iter().map(move |&image| mirrored(&self.game, cell, image))
+    }
+
+    /// The one that stands for all the images of `cell`: the first in reading order.
+    pub(crate) fn first_image(&self, cell: Cell) -> Cell {
+        self.images_of(cell).min_by_key(|cell| (cell.y, cell.x)).unwrap_or(cell)
+    }
 }
 
 #[cfg(test)]
@@ -21,8 +47,8 @@ mod tests {
             let start = *Position::new(Variant::Ultimate, Player::X).as_ultimate().unwrap();
             let game =
                 Cell::parse_list(moves).unwrap().into_iter().fold(start, |game, cell| game.after(cell));
-            symmetric_moves(&game, cell)
-                .into_iter()
+            Symmetries::of(&game)
+                .images_of(cell)
                 .inspect(|&twin| game.check(twin).unwrap())
                 .collect::<HashSet<_>>()
                 .len()

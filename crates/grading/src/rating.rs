@@ -157,7 +157,8 @@ pub(crate) fn look_through(
         ms: MoveReview::DEFAULT_MS,
     };
     let review = arena::review(&[folder.0.join(GAMES_FILE)], &options, &|_, _| {})?;
-    let worst = review.mistakes.into_iter().take(WORST_MOVES).map(|it| WorstMove {
+    let improvable = review.mistakes.into_iter().filter(|it| it.review.best != it.played);
+    let worst = improvable.take(WORST_MOVES).map(|it| WorstMove {
         story: format!(
             "At ply {} against {}, it played {} as {}: {}. Better was {}: {}.",
             it.ply,

@@ -9,6 +9,7 @@
 
 pub mod csv;
 mod encoding;
+mod explorer;
 mod game_columns;
 mod log;
 mod played_game;
@@ -19,6 +20,7 @@ mod standing;
 
 pub use encoding::{decode, guess_encoding};
 pub use encoding_rs::Encoding;
+pub use explorer::{Continuations, Explorer, ExplorerReport, GameLine, Question};
 pub use game_columns::GAME_COLUMNS;
 pub use log::{Log, LogError, LogFile, LoggedGame, MoveLine};
 pub use played_game::{BotOrigin, Evidence, PlayedGame, Usage};

@@ -31,7 +31,7 @@ pub(crate) fn player_name(name: &str) -> String {
 }
 
 /// A room or a league that could not exist has no games, which is an answer and not a fault.
-fn room_name(name: &str) -> String {
+pub(crate) fn room_name(name: &str) -> String {
     names::room(name).unwrap_or_else(|_| names::normalize(name))
 }
 

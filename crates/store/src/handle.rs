@@ -9,6 +9,7 @@ use std::{
 };
 
 use protocol::LeagueName;
+use records::{Continuations, Explorer};
 use rusqlite::Connection;
 use tokio::{
     sync::{Mutex, Semaphore, oneshot},
@@ -16,10 +17,12 @@ use tokio::{
     time::timeout,
 };
 use tokio_util::sync::CancellationToken;
-use uttt_core::{Record, Seats, Variant};
+use uttt_core::{GameResult, Record, Seats, Variant};
 
 use crate::{
+    derived::game_lines::Lines,
     error::{Result, StoreError},
+    explore::Exploration,
     filter::Filter,
     health::Health,
     leaderboard::{Leaderboard, Leaderboards, Tallies},
@@ -47,6 +50,7 @@ pub struct Store {
     readers: Arc<Readers>,
     history_permits: Arc<Semaphore>,
     leaderboards: Arc<Mutex<Leaderboards>>,
+    lines: Arc<Mutex<Lines>>,
     writer_ended: CancellationToken,
     /// Held until the last waiting game is in a file.
     lock: Arc<parking_lot::Mutex<Option<ServerLock>>>,
@@ -67,6 +71,7 @@ impl Store {
             health: Arc::default(),
             history_permits: Arc::new(Semaphore::new(MAX_HISTORY_QUERIES)),
             leaderboards: Arc::default(),
+            lines: Arc::default(),
             writer_ended: CancellationToken::new(),
             lock: Arc::default(),
         };
@@ -80,6 +85,11 @@ impl Store {
             writer.run(&queue, &lock, on_receipts);
         };
         thread::Builder::new().name("store".into()).spawn(write).map_err(StoreError::opening(&store.path))?;
+        // The first to explore need not wait for this. If it fails, they try again and are told why.
+        if let Ok(mut lines) = store.lines.clone().try_lock_owned() {
+            let read_lines = store.reading(move |connection| lines.catch_up(connection).map(drop));
+            let _ = thread::Builder::new().name("lines".into()).spawn(read_lines);
+        }
         tracing::info!(path = %store.path.display(), "keeping games");
         Ok(store)
     }
@@ -119,6 +129,25 @@ impl Store {
     pub async fn players(&self, search: &str, visible: Visible, limit: usize) -> Result<Vec<String>> {
         let search = search.to_owned();
         self.read_history(move |connection| queries::players(connection, &search, &visible, limit)).await
+    }
+
+    /// What was played in a position.
+    pub async fn explore(&self, asked: Exploration) -> Result<Continuations> {
+        self.read_lines(move |_, explorer| Ok(asked.continuations(explorer))).await
+    }
+
+    /// The newest records that reached a position, up to `limit`. `result` is for the side to move there.
+    pub async fn games_through(
+        &self,
+        asked: Exploration,
+        result: Option<GameResult>,
+        before: Option<i64>,
+        limit: u32,
+    ) -> Result<GamePage> {
+        self.read_lines(move |connection, explorer| {
+            queries::page_of(connection, &asked.games(explorer, result, before, limit as usize + 1), limit)
+        })
+        .await
     }
 
     /// The record of one game, and its league.
@@ -181,6 +210,16 @@ impl Store {
         let readers = self.readers.clone();
         let health = self.health.clone();
         move || readers.run(&health, |connection| Ok(query(connection)?))
+    }
+
+    async fn read_lines<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Connection, &Explorer) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        // The task owns the lock, so requests that hang up do not pile up threads.
+        let mut lines = self.lines.clone().lock_owned().await;
+        let read = self.reading(move |connection| query(connection, lines.catch_up(connection)?));
+        spawn_blocking(read).await.map_err(StoreError::Task)?
     }
 
     async fn read_history<T: Send + 'static>(

@@ -9,6 +9,7 @@ mod database;
 pub mod date;
 mod derived;
 mod error;
+mod explore;
 mod export;
 mod facts;
 mod files;
@@ -42,6 +43,7 @@ mod writer;
 
 pub use backup::{BackedUp, Restored, backup, restore};
 pub use error::StoreError;
+pub use explore::Exploration;
 pub use export::{READER, matching_games, stored_games};
 pub use filter::Filter;
 pub use handle::Store;

@@ -1,6 +1,6 @@
 //! Reading the history. Each query goes by the index of its two narrowest conditions.
 
-use rusqlite::{CachedStatement, Connection, OptionalExtension, Result};
+use rusqlite::{CachedStatement, Connection, OptionalExtension, Result, Rows};
 use uttt_core::{Player, names::Search};
 
 use crate::filter::Filter;
@@ -118,12 +118,24 @@ pub(crate) fn page(
     visible: &Visible,
     limit: u32,
 ) -> Result<GamePage> {
+    let mut games = bind_matching(connection, filter, visible, limit + 1, |numbers| records_of(&numbers))?;
+    fill_page(games.raw_query(), limit)
+}
+
+/// The same of the games with these numbers.
+pub(crate) fn page_of(connection: &Connection, numbers: &[i64], limit: u32) -> Result<GamePage> {
+    let mut games = connection.prepare_cached(&records_of("SELECT value FROM json_each(?)"))?;
+    fill_page(games.query([serde_json::Value::from(numbers).to_string()])?, limit)
+}
+
+fn records_of(numbers: &str) -> String {
+    format!("SELECT seq, record FROM games WHERE seq IN ({numbers}) ORDER BY seq DESC")
+}
+
+fn fill_page(mut rows: Rows<'_>, limit: u32) -> Result<GamePage> {
     let mut page = GamePage::default();
     let mut last = None;
     let mut bytes = 0;
-    let sql = |numbers| format!("SELECT seq, record FROM games WHERE seq IN ({numbers}) ORDER BY seq DESC");
-    let mut games = bind_matching(connection, filter, visible, limit + 1, sql)?;
-    let mut rows = games.raw_query();
     while let Some(row) = rows.next()? {
         if page.records.len() == limit as usize || bytes > MAX_PAGE_BYTES {
             page.next = last;

@@ -12,7 +12,7 @@ use uttt_core::{
 };
 
 use crate::{
-    derived::{self, Change},
+    derived::{self, Change, game_lines},
     facts, shares,
 };
 
@@ -90,11 +90,14 @@ impl From<Record> for GameRow {
 /// Stores a game, and returns the length of its JSON. One whose id is there already is skipped, so a retry is safe.
 /// The caller holds a transaction.
 pub(crate) fn insert(connection: &Connection, game: &GameRow) -> Result<Option<usize>> {
-    insert_as(connection, None, game.renamed(connection)?.as_ref())
+    let game = game.renamed(connection)?;
+    let Some((seq, bytes)) = insert_as(connection, None, &game)? else { return Ok(None) };
+    game_lines::add(connection, seq, &game.record)?;
+    Ok(Some(bytes))
 }
 
-/// With no `seq`, the game gets the next number.
-fn insert_as(connection: &Connection, seq: Option<i64>, game: &GameRow) -> Result<Option<usize>> {
+/// With no `seq`, the game gets the next number. Returns its number and the length of its JSON.
+fn insert_as(connection: &Connection, seq: Option<i64>, game: &GameRow) -> Result<Option<(i64, usize)>> {
     let Record { id, variant, room, players, league, winner, .. } = &game.record;
     let json = game.to_json();
     let values = params![
@@ -111,8 +114,9 @@ fn insert_as(connection: &Connection, seq: Option<i64>, game: &GameRow) -> Resul
     if connection.prepare_cached(INSERT)?.execute(values)? == 0 {
         return Ok(None);
     }
-    derived::count(connection, connection.last_insert_rowid(), &game.record, json.len(), Change::Add)?;
-    Ok(Some(json.len()))
+    let seq = connection.last_insert_rowid();
+    derived::count(connection, seq, &game.record, json.len(), Change::Add)?;
+    Ok(Some((seq, json.len())))
 }
 
 /// What `parse` makes of the JSON of the game with this number, and the length of that JSON.
@@ -139,7 +143,13 @@ pub(crate) fn record(connection: &Connection, seq: i64) -> Result<Option<Record>
 pub(crate) fn amend(connection: &Connection, seq: i64, change: impl FnOnce(&mut Record)) -> Result<bool> {
     // SQLite would leave the page of a shortened row nearly empty. It repacks one only on a deletion.
     let Some(mut game) = take_out(connection, seq)? else { return Ok(false) };
+    let players = game.record.players.clone();
     change(&mut game.record);
+    // Notes are dropped all the time, and must not make a server read every line again.
+    if game.record.players != players {
+        game_lines::remove(connection, seq)?;
+        game_lines::add(connection, seq, &game.record)?;
+    }
     insert_as(connection, Some(seq), &game).map(|_| true)
 }
 
@@ -155,6 +165,7 @@ pub(crate) fn delete(connection: &Connection, id: &str) -> Result<bool> {
     let mut find = connection.prepare_cached("SELECT seq FROM games WHERE id = ?")?;
     let Some(seq) = find.query_row([id], |row| row.get(0)).optional()? else { return Ok(false) };
     let Some(GameRow { record, .. }) = take_out(connection, seq)? else { return Ok(false) };
+    game_lines::remove(connection, seq)?;
     connection
         .prepare_cached("UPDATE leagues SET revision = random() WHERE name = ?")?
         .execute([&record.league])?;

@@ -4,19 +4,20 @@ use rusqlite::{Connection, Result, TransactionBehavior, params};
 use uttt_core::{Record, names};
 
 use crate::{
-    derived::{self, Change},
+    derived::{self, Change, game_lines},
     facts,
 };
 
 pub(crate) type Migration = fn(&Connection) -> Result<()>;
 
 /// Step `n` takes the schema from version `n` to `n + 1`. A file takes all the steps that it lacks at once.
-pub(crate) const MIGRATIONS: [Migration; 5] = [
+pub(crate) const MIGRATIONS: [Migration; 6] = [
     |connection| connection.execute_batch(include_str!("schema-1.sql")),
     normalize_names,
     add_leagues,
     |connection| connection.execute_batch(include_str!("schema-4.sql")),
     keep_league_facts,
+    add_game_lines,
 ];
 pub(crate) const APPLICATION_ID: i32 = i32::from_be_bytes(*b"uttt");
 
@@ -46,8 +47,8 @@ pub(crate) fn migrate(connection: &mut Connection, migrations: &[Migration]) -> 
     transaction.commit()
 }
 
-/// Schema 2: the names in columns are normalized. The records themselves stay as they were written, and the
-/// last step tallies them anew.
+/// Schema 2: the names in columns are normalized. The records themselves stay as they were written, and a
+/// later step tallies them anew.
 fn normalize_names(connection: &Connection) -> Result<()> {
     for column in ["room", "player1", "player2"] {
         let mut distinct = connection.prepare(&format!("SELECT DISTINCT {column} FROM games"))?;
@@ -89,6 +90,12 @@ fn keep_league_facts(connection: &Connection) -> Result<()> {
     for_each_record(connection, |seq, record, bytes| {
         derived::count(connection, seq, &record, bytes, Change::Add)
     })
+}
+
+/// Schema 6: the explorer's lines.
+fn add_game_lines(connection: &Connection) -> Result<()> {
+    connection.execute_batch(include_str!("schema-6.sql"))?;
+    for_each_record(connection, |seq, record, _| game_lines::add(connection, seq, &record))
 }
 
 /// Gives `take` the number, the record and the length of each game.

@@ -1,5 +1,7 @@
 //! Showing text that users and their bots wrote.
 
+use std::collections::BTreeSet;
+
 use crate::names::steers_text;
 
 /// A message about what a client sent, without what it quotes of that.
@@ -73,6 +75,14 @@ pub fn indent(text: &str, margin: &str) -> String {
 /// `1 game`, `2 games`.
 pub fn pluralize(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The names with commas between them. Of very many, it gives the first and counts the rest.
+pub fn listed(names: &BTreeSet<String>) -> String {
+    const MAX_LISTED: usize = 30;
+    let rest =
+        names.len().checked_sub(MAX_LISTED).filter(|&rest| rest > 0).map(|rest| format!("and {rest} more"));
+    names.iter().take(MAX_LISTED).cloned().chain(rest).collect::<Vec<_>>().join(", ")
 }
 
 /// `value` rounded to `places`, and never `-0`.

@@ -7,6 +7,7 @@ import { link } from "../lib/links.js";
 import { variantCalled } from "../lib/variants.js";
 import { AddressReader } from "../ui/address-reader.js";
 import { field } from "../ui/fields.js";
+import { NameField } from "../ui/name-field.js";
 import { emptyState, messageOf, retryButton, toast } from "../ui/notices.js";
 import { VariantPicker } from "../ui/variant-picker.js";
 import { ResultSelect } from "./filter.js";
@@ -28,45 +29,10 @@ import { GameTable } from "./game-table.js";
  */
 
 const TYPING_MS = 300;
-const MAX_OFFERED_NAMES = 5;
 
 /** What an address may say for a result, and for a box that is ticked or not. */
 const RESULTS = new Map(Object.entries({ win: "win", won: "win", draw: "draw", drawn: "draw", loss: "loss", lost: "loss" }));
 const FLAGS = new Map(Object.entries({ 1: true, true: true, 0: false, false: false }));
-
-/** A field for a player's name, which suggests those that are like what is typed. */
-class NameField {
-  /** @type {string[]} Those that may be meant, while what is typed is nobody's name. */
-  candidates = [];
-  #suggestions;
-
-  /**
-   * @param {string} label
-   * @param {HTMLInputElement} input
-   */
-  constructor(label, input) {
-    this.input = input;
-    this.#suggestions = h("datalist", { id: `${label}-names` });
-    input.setAttribute("list", this.#suggestions.id);
-    this.element = field(label, input, this.#suggestions);
-  }
-
-  /**
-   * The name that is meant, in whatever letter case it was typed.
-   * @param {Library} library
-   */
-  async resolve(library) {
-    const typed = this.input.value.trim().normalize();
-    const names = typed ? await library.players(typed) : [];
-    fill(
-      this.#suggestions,
-      names.map((value) => h("option", { value })),
-    );
-    const meant = names.includes(typed) ? typed : names.find((name) => name.toLowerCase() === typed.toLowerCase());
-    this.candidates = meant ? [] : names.slice(0, MAX_OFFERED_NAMES);
-    return meant ?? typed;
-  }
-}
 
 export class GameList {
   /** The address that it last gave the page. */

@@ -1,12 +1,13 @@
-// One bot in a league: its rating over time, whom it has met, and why it lost.
+// One bot in a league: its rating over time, whom it has met, why it lost, and its openings.
 
 import { Feed } from "../data/feed.js";
 import { read } from "../data/requests.js";
+import { botOpenings } from "../explorer/bot-openings.js";
 import { hasCode } from "../lib/api.js";
 import { fill, h, refill, setTitle } from "../lib/dom.js";
 import { dateText, pluralize } from "../lib/format.js";
 import { link } from "../lib/links.js";
-import { emptyState, failure, warning } from "../ui/notices.js";
+import { emptyState, failure, messageOf, warning } from "../ui/notices.js";
 import { findLeague } from "./directory.js";
 import { forgetButton } from "./member-key.js";
 import {
@@ -166,11 +167,12 @@ export async function show(root, query) {
   setTitle(name);
   const { name: leagueName } = (await findLeague(root, query)) ?? {};
   if (!leagueName) return;
-  const [heading, notices, chart, faults, losses, opponents, versions] = Array.from({ length: 7 }, () =>
+  const [heading, notices, chart, faults, losses, opponents, versions, openings] = Array.from({ length: 8 }, () =>
     h("div", { class: "slot" }),
   );
   const allVersions = h("button", { class: "compact quiet" }, "Show all versions");
   let versionsShown = VERSIONS_AT_FIRST;
+  let hasOpenings = false;
 
   /** @param {[League, Profile]} answers */
   const showBot = ([league, bot]) => {
@@ -218,6 +220,12 @@ export async function show(root, query) {
       [bot.version, bot.opponents],
       () => bot.opponents.length > 0 && headToHead(league.name, bot),
     );
+    if (hasOpenings || !bot.versions.some(({ games }) => games > 0)) return;
+    hasOpenings = true;
+    botOpenings(league, bot.name).then(
+      (card) => fill(openings, section("Openings, in all its versions", card)),
+      (error) => fill(openings, warning(h("p", {}, messageOf(error)))),
+    );
   };
   const back = h("a", { class: "button compact", href: leagueLink(leagueName) }, "Standings");
   let isGone = false;
@@ -250,5 +258,5 @@ export async function show(root, query) {
     h("div", { class: "stack" }, faults, losses),
     h("div", { class: "stack" }, opponents),
   );
-  fill(root, h("div", { class: "page stack bot" }, head, notices, versions, chart, columns));
+  fill(root, h("div", { class: "page stack bot" }, head, notices, versions, chart, columns, openings));
 }

@@ -33,7 +33,7 @@ export async function show(root, query) {
     return picker.check() && switchVariant("analysis", picker.value, { position, starter, moves });
   };
   const heading = h("div", { class: "titled study-heading" }, h("h1", {}, "Analysis"), picker.element);
-  const study = new Study({ tree, heading, record, address });
+  const study = new Study({ tree, heading, record, address, explore: query });
   fill(root, study.element);
   study.start();
 }

@@ -2,6 +2,7 @@
 
 import { DEFAULT_SYMBOLS } from "../board/snapshot.js";
 import { ensureEngine, mayUseEngine } from "../data/token.js";
+import { ExplorerCard } from "../explorer/card.js";
 import { server } from "../lib/api.js";
 import { h, refill } from "../lib/dom.js";
 import { fullLink, keepAddress, link, movesText, setAddress } from "../lib/links.js";
@@ -35,11 +36,13 @@ import { Verdict } from "./verdict.js";
  * @property {Partial<GameRecord>} record What is on record of the game.
  * @property {Child[]} [details] They go under the heading, and on a phone at the end.
  * @property {Child} [action]
+ * @property {URLSearchParams} [explore] Opens the explorer with these choices, which the address then keeps.
  */
 
 export class Study {
   #subject;
   #tree;
+  #explorer;
   #viewer = new ReplayViewer({ onSeek: () => this.#cursorMoved(), onMove: (cell) => this.#play([cell]) });
   #analyses = new AnalysisQueue(
     () => this.#draw(),
@@ -90,14 +93,19 @@ export class Study {
 
   /** @param {Subject} subject */
   constructor(subject) {
-    const { tree, heading, address, record, details, action } = subject;
+    const { tree, heading, record, details, action, explore } = subject;
     this.#subject = subject;
     this.#tree = tree;
+    this.#explorer = new ExplorerCard(tree, explore, {
+      onPlay: (move) => this.#play([move]),
+      onPreview: (moves) => this.#preview(moves),
+      onChange: () => this.#cursorMoved(),
+    });
     this.#viewer.load(tree, record);
     this.#engine.checked = browserStore.get("engine") !== false && mayUseEngine();
     const share = h(
       "button",
-      { class: "compact", onclick: () => copy(fullLink(address())) },
+      { class: "compact", onclick: () => copy(fullLink(this.#address())) },
       icon("link"),
       "Link",
     );
@@ -120,6 +128,7 @@ export class Study {
         heading,
         this.#turningPoint.element,
         h("div", { class: "stack study-details" }, details, actions),
+        this.#explorer.element,
       ),
       h(
         "div",
@@ -146,14 +155,21 @@ export class Study {
   start() {
     this.#draw();
     this.#requestAnalyses();
+    this.#explorer.show();
   }
 
   close() {
     this.#closed.abort();
     this.#viewer.pause();
+    this.#explorer.close();
     this.#analyses.want(null);
     this.#turningPoint.show(null);
     keepAddress();
+  }
+
+  #address() {
+    const { address, explore } = this.#subject;
+    return { ...address(), ...(explore && this.#explorer.address) };
   }
 
   /** @param {number} ply */
@@ -199,7 +215,7 @@ export class Study {
   #cursorMoved() {
     this.#plan = [];
     this.#spotlight = null;
-    setAddress((this.#subject.ownAddress ?? this.#subject.address)());
+    setAddress(this.#subject.ownAddress?.() ?? this.#address());
     this.start();
   }
 

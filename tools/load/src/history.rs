@@ -12,7 +12,7 @@ use crate::{
 
 const SIZES: [usize; 2] = [100_000, 1_000_000];
 
-const REQUESTS: [&str; 9] = [
+const REQUESTS: [&str; 14] = [
     "/api/games",
     "/api/games?before=1000",
     "/api/games?player=bot-7",
@@ -22,6 +22,11 @@ const REQUESTS: [&str; 9] = [
     "/api/games?player=bot-7&room=room-3&variant=ultimate",
     "/api/games?player=bot-7&variant=odds-evens",
     "/api/leaderboard",
+    "/api/explorer",
+    "/api/explorer?moves=4,4",
+    "/api/explorer?moves=4,4+3,3+0,0+1,0",
+    "/api/explorer?player=bot-7",
+    "/api/explorer/games?moves=4,4+3,3+0,0+1,0",
 ];
 
 /// Random games among 200 players in 10 rooms; one in ten is `classic`.

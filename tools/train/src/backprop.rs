@@ -70,7 +70,7 @@ fn run_sorted<S: Simd>(
         }
     }
     if let Some(gradient) = gradient {
-        first_layer.backward(simd, gradient);
+        first_layer.backward(simd, model, gradient);
     }
 }
 
@@ -194,6 +194,8 @@ mod tests {
     fn the_gradient_is_the_slope() {
         let mut model = Model::random();
         model.heads.iter_mut().for_each(|head| head.output[1] = [0.3; L2]);
+        let projections = model.encoder.projections.as_flattened_mut().as_flattened_mut();
+        (0..).zip(projections).for_each(|(i, weight)| *weight = (i % 7 - 3) as f32 / 20.0);
         let samples: Vec<_> = positions().iter().step_by(15).map(sample).collect();
         let layer = &mut FirstLayer::default();
         let mut loss = |model: &Model, gradient: Option<&mut Model>| {

@@ -13,6 +13,7 @@ use engine::net::{
 use fearless_simd::Simd;
 
 use crate::{
+    codes::Codes,
     model::{Model, TILE, TILES},
     vectors::{Vectors, add_to, load},
 };
@@ -38,8 +39,10 @@ struct Use {
     shown_in: [u8; VIEWS],
 }
 
-/// A part that the batch has, as its ends in [`FirstLayer::inputs`] and [`FirstLayer::uses`].
+/// A part that the batch has, with its ends in [`FirstLayer::inputs`] and [`FirstLayer::uses`].
+#[derive(Default)]
 struct PartEnds {
+    number: usize,
     inputs: usize,
     uses: usize,
 }
@@ -49,6 +52,7 @@ pub(crate) struct FirstLayer {
     parts: Vec<PartEnds>,
     inputs: Vec<[u16; VIEWS]>,
     uses: Vec<Use>,
+    codes: Codes,
     /// By tile and position: the sums after `forward`, which the caller turns into derivatives for `backward`.
     pub(crate) values: [Vec<Tile>; TILES],
 }
@@ -62,10 +66,10 @@ impl FirstLayer {
         self.parts.clear();
         self.inputs.clear();
         let mut end = 0;
-        for (place, inputs) in places.iter_mut().zip(&*PART_INPUTS).filter(|(count, _)| **count > 0) {
+        for (number, place) in places.iter_mut().enumerate().filter(|(_, count)| **count > 0) {
             end += std::mem::replace(place, end);
-            self.inputs.extend_from_slice(inputs);
-            self.parts.push(PartEnds { inputs: self.inputs.len(), uses: end as usize });
+            self.inputs.extend_from_slice(&PART_INPUTS[number]);
+            self.parts.push(PartEnds { number, inputs: self.inputs.len(), uses: end as usize });
         }
         self.uses.resize(end as usize, Use::default());
         for (position, parts) in (0..).zip(&all) {
@@ -81,10 +85,11 @@ impl FirstLayer {
     #[inline(always)]
     pub(crate) fn forward<S: Simd>(&mut self, simd: S, model: &Model, positions: &[Encoding]) {
         self.index(positions);
-        for (values, weights) in self.values.iter_mut().zip(&model.l1) {
+        self.codes.forward(simd, &model.encoder, self.parts.iter().map(|part| part.number));
+        for (tile, (values, weights)) in self.values.iter_mut().zip(&model.l1).enumerate() {
             values.clear();
             values.resize(positions.len(), Tile::zeroed());
-            let mut start = &PartEnds { inputs: 0, uses: 0 };
+            let mut start = &PartEnds::default();
             for end in &self.parts {
                 let mut sums = Vectors::<S, VIEWS>::zero(simd);
                 for inputs in &self.inputs[start.inputs..end.inputs] {
@@ -92,6 +97,7 @@ impl FirstLayer {
                         *sum += load(simd, &weights[usize::from(input)]);
                     }
                 }
+                self.codes.project(&model.encoder, tile, end.number, &mut sums);
                 for Use { position, shown_in } in &self.uses[start.uses..end.uses] {
                     let values = &mut values[usize::from(*position)];
                     for (sum, &view) in sums.0.iter().zip(shown_in) {
@@ -104,9 +110,10 @@ impl FirstLayer {
     }
 
     #[inline(always)]
-    pub(crate) fn backward<S: Simd>(&self, simd: S, gradient: &mut Model) {
-        for (values, gradient) in self.values.iter().zip(&mut gradient.l1) {
-            let mut start = &PartEnds { inputs: 0, uses: 0 };
+    pub(crate) fn backward<S: Simd>(&mut self, simd: S, model: &Model, gradient: &mut Model) {
+        let Model { l1, encoder, .. } = gradient;
+        for (tile, (values, gradient)) in self.values.iter().zip(l1).enumerate() {
+            let mut start = &PartEnds::default();
             for end in &self.parts {
                 let mut sums = Vectors::<S, VIEWS>::zero(simd);
                 for Use { position, shown_in } in &self.uses[start.uses..end.uses] {
@@ -120,8 +127,10 @@ impl FirstLayer {
                         add_to(&mut gradient[usize::from(input)], *sum);
                     }
                 }
+                self.codes.backward_part(encoder, tile, end.number, &sums);
                 start = end;
             }
         }
+        self.codes.backward(simd, &model.encoder, encoder);
     }
 }

@@ -18,7 +18,7 @@ pub(crate) const DEFAULT_DECAY: f32 = 0.02;
 pub(crate) const DEFAULT_LOOKAHEAD: f32 = 0.75;
 
 /// How the values of a net of format 1 are learnt. With few positions it takes fewer steps.
-const IMITATION: Schedule = Schedule { steps: 5000, rate: 0.004, decay: DEFAULT_DECAY };
+const IMITATION: Schedule = Schedule { steps: 2000, rate: 0.004, decay: DEFAULT_DECAY };
 const MAX_IMITATION_PASSES: usize = 16;
 
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub(crate) struct Args {
     /// The net to start from [default: one of random weights]
     #[arg(long)]
     pub(crate) net: Option<PathBuf>,
-    /// How many batches of 2,048 positions to learn from
+    /// How many batches of 8,192 positions to learn from
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..1 << 40))]
     pub(crate) steps: u64,
     /// The learning rate at the start. It falls evenly to 0
@@ -88,7 +88,7 @@ pub(crate) fn run(args: &Args, must_stop: &dyn Fn() -> bool) -> Result<()> {
 
     let &Args { ref games, ref net, steps, rate, decay, lookahead, .. } = args;
     let header = &format!(
-        "uttt-checkpoint 2 {games:?} {} {net:?} {steps} {rate} {decay} {lookahead}\n",
+        "uttt-checkpoint 3 {games:?} {} {net:?} {steps} {rate} {decay} {lookahead}\n",
         samples.len()
     );
     let checkpoint = &args.checkpoint();

@@ -1,6 +1,8 @@
 //! Self-play and training for the value net. `docs/development/training.md` has the method and the commands.
 
 mod backprop;
+mod book;
+mod codes;
 mod duel;
 mod files;
 mod first_layer;
@@ -31,6 +33,8 @@ enum Command {
     Fit(fit::Args),
     /// Test whether one net plays better than another
     Duel(duel::Args),
+    /// Search the first moves with the embedded net, for the book and the balanced openings
+    Book(book::Args),
 }
 
 fn main() -> ExitCode {
@@ -39,6 +43,7 @@ fn main() -> ExitCode {
         Command::Play(args) => selfplay::run(&args),
         Command::Fit(args) => fit::run(&args, &|| false),
         Command::Duel(args) => duel::run(&args),
+        Command::Book(args) => book::run(&args),
     };
     let Err(error) = done else { return ExitCode::SUCCESS };
     eprintln!("error: {error:#}");

@@ -1,11 +1,15 @@
 //! The net's weights in floating point, and their integer form.
 
-use std::{array::from_fn, ops::Range};
+use std::{array::from_fn, mem::offset_of, ops::Range};
 
 use bytemuck::{Pod, Zeroable};
 use engine::net::{
-    inputs::{FREE_MOVE, INPUTS, PHASES},
-    weights::{HeadWeights, L1, L1_SCALE, L2, L2_SCALE, OUTPUT_SCALE, OUTPUTS, WEIGHT_SCALE, Weights},
+    inputs::{ENCODER_INPUTS, FREE_MOVE, INPUTS, PHASES},
+    parts::PARTS_PER_SHAPE,
+    weights::{
+        CODE, ENCODER_HIDDEN, ENCODER_SCALE, EncoderWeights, HeadWeights, L1, L1_SCALE, L2, L2_SCALE,
+        OUTPUT_SCALE, OUTPUTS, WEIGHT_SCALE, Weights,
+    },
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
@@ -22,6 +26,23 @@ pub(crate) struct Model {
     /// By tile, input and unit in the tile, which is not the order of the file.
     pub(crate) l1: [[[f32; TILE]; INPUTS]; TILES],
     pub(crate) heads: [Head; PHASES],
+    pub(crate) encoder: Encoder,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Encoder {
+    pub(crate) hidden: [[f32; ENCODER_HIDDEN]; ENCODER_INPUTS],
+    pub(crate) code: [[f32; CODE]; ENCODER_HIDDEN],
+    pub(crate) projections: [[[f32; L1]; CODE]; PARTS_PER_SHAPE],
+}
+
+/// The kinds of weight that learn at different rates.
+#[derive(Clone, Copy)]
+pub(crate) enum Section {
+    Usual,
+    Censuses,
+    EncoderInputs,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -67,14 +88,58 @@ impl Head {
     }
 }
 
+impl Encoder {
+    fn layers(&mut self) -> [&mut [f32]; 3] {
+        [
+            self.hidden.as_flattened_mut(),
+            self.code.as_flattened_mut(),
+            self.projections.as_flattened_mut().as_flattened_mut(),
+        ]
+    }
+
+    /// Random codes, of which the first layer does not yet take any notice.
+    fn start_afresh(&mut self) {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        let [hidden, code, projections] = self.layers();
+        hidden.fill_with(|| rng.random_range(-0.25..0.25));
+        code.fill_with(|| rng.random_range(-0.025..0.025));
+        projections.fill(0.0);
+    }
+
+    fn read(&mut self, EncoderWeights { hidden, code, projections }: &EncoderWeights) {
+        // An encoder that is all 0 has no gradient, and would never learn.
+        if hidden.iter().all(|&weight| weight == 0) {
+            return self.start_afresh();
+        }
+        for (floats, integers) in self.layers().into_iter().zip([hidden, code, projections]) {
+            floats.iter_mut().zip(integers).for_each(|(float, &it)| *float = to_float(it, ENCODER_SCALE));
+        }
+    }
+
+    fn quantised(mut self) -> EncoderWeights {
+        let [hidden, code, projections] = self
+            .layers()
+            .map(|floats| floats.iter().map(|&it| to_integer(it, ENCODER_SCALE) as i16).collect());
+        EncoderWeights { hidden, code, projections }
+    }
+}
+
 impl Model {
-    /// The parameters in runs, each with whether it holds the weights of censuses.
-    pub(crate) fn sections() -> impl Iterator<Item = (Range<usize>, bool)> {
+    /// The parameters in runs of one kind.
+    pub(crate) fn sections() -> impl Iterator<Item = (Range<usize>, Section)> {
         let tile = |number: usize| {
             let at = |input: usize| (number * INPUTS + input) * TILE;
-            [(at(0)..at(FREE_MOVE + 1), false), (at(FREE_MOVE + 1)..at(INPUTS), true)]
+            [(at(0)..at(FREE_MOVE + 1), Section::Usual), (at(FREE_MOVE + 1)..at(INPUTS), Section::Censuses)]
         };
-        (0..TILES).flat_map(tile).chain([(INPUTS * L1..size_of::<Self>() / size_of::<f32>(), false)])
+        let [encoder, code, end] =
+            [offset_of!(Self, encoder), offset_of!(Self, encoder.code), size_of::<Self>()]
+                .map(|bytes| bytes / size_of::<f32>());
+        let rest = [
+            (INPUTS * L1..encoder, Section::Usual),
+            (encoder..code, Section::EncoderInputs),
+            (code..end, Section::Usual),
+        ];
+        (0..TILES).flat_map(tile).chain(rest)
     }
 
     pub(crate) fn zero() -> Box<Self> {
@@ -95,6 +160,7 @@ impl Model {
         fill(&mut head.output[0], 0.0, 0.3);
         head.output_bias[1] = -3.0;
         model.heads.fill(head);
+        model.encoder.start_afresh();
         model
     }
 
@@ -112,6 +178,7 @@ impl Model {
             model.l1[i % TILES][i / TILES] = integers.map(|integer| to_float(integer, L1_SCALE));
         }
         model.heads = from_fn(|phase| Head::from_weights(&weights.heads[phase]));
+        model.encoder.read(&weights.encoder);
         model
     }
 
@@ -122,6 +189,7 @@ impl Model {
                 .map(|weight| to_integer(weight, L1_SCALE) as i16)
                 .collect(),
             heads: self.heads.iter().map(Head::quantised).collect(),
+            encoder: self.encoder.quantised(),
         }
     }
 }

@@ -6,9 +6,16 @@ use anyhow::{Context, Result};
 use engine::net::{inputs::PHASES, squash, weights::OUTPUTS};
 use fearless_simd::{Level, dispatch};
 
-use crate::{backprop::run_batch, files, first_layer::FirstLayer, model::Model, samples::Sample};
+use crate::{
+    backprop::run_batch,
+    files,
+    first_layer::FirstLayer,
+    model::{Model, Section},
+    samples::Sample,
+};
 
-pub(crate) const BATCH_SIZE: usize = 2048;
+/// The encoder costs much the same for a batch of any size.
+pub(crate) const BATCH_SIZE: usize = 8192;
 
 /// Adam's decay rates for the running means of the gradient and of its square.
 const BETA1: f32 = 0.9;
@@ -112,13 +119,20 @@ impl Trainer {
             epsilon: 1e-3,
             bias_correction: (1.0 - BETA2.powf(self.step as f32)).sqrt(),
         };
-        // Most censuses are rare, and at the usual rate their weights would learn the few games that have them.
-        let rare = Update { rate: 0.3 * usual.rate, decay: 10.0 * usual.decay, epsilon: 0.05, ..usual };
-        for (range, is_census) in Model::sections() {
+        for (range, section) in Model::sections() {
+            let update = match section {
+                Section::Usual => usual,
+                // Most are rare, and at the usual rate their weights would learn the few games that have them.
+                Section::Censuses => {
+                    Update { rate: 0.3 * usual.rate, decay: 10.0 * usual.decay, epsilon: 0.05, ..usual }
+                }
+                // These are several times as large as the other weights.
+                Section::EncoderInputs => Update { rate: 5.0 * usual.rate, ..usual },
+            };
             let [mean, square] = &mut self.moments;
             let parts = [&mut self.model, &mut self.gradient, mean, square];
             let parts = parts.map(|part| &mut part.parameters_mut()[range.clone()]);
-            dispatch!(Level::new(), _simd => adam(parts, if is_census { rare } else { usual }));
+            dispatch!(Level::new(), _simd => adam(parts, update));
         }
         total / BATCH_SIZE as f32
     }

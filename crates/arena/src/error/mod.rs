@@ -168,6 +168,8 @@ pub enum OpeningsError {
     TooLarge(u64),
     #[error("it holds no opening: write one on each line, as in 4,4 3,3")]
     Empty,
+    #[error("only ultimate and ultimate-count have balanced openings, and this is {0}")]
+    NoneBalanced(uttt_core::Variant),
     #[error("line {0}: {1}")]
     NoCell(usize, ParseCellError),
     #[error("line {0}, move {1}: {2}")]

@@ -33,7 +33,7 @@ pub struct ArenaArgs {
     /// Random moves that start each game [default: 4, or 2 on boards of under 49 cells]
     #[arg(long, value_name = "N")]
     opening_plies: Option<u32>,
-    /// Play these openings in place of random ones: one on each line, as in 4,4 3,3
+    /// In place of random openings: balanced, or a file with one on each line, as in 4,4 3,3
     #[arg(long, value_name = "FILE", conflicts_with = "opening_plies")]
     openings: Option<PathBuf>,
     /// Games at once [default: one fewer than the cores]

@@ -215,6 +215,9 @@ impl<'a> BotPool<'a> {
                 let spec = spec.clone().with_bank(self.settings.time_control.bank_ms > 0);
                 let bot =
                     spec.build(self.settings.variant, seed, Limits::default()).map_err(SpecError::BuiltIn)?;
+                if spec.uses_clock() {
+                    spec.warm_up(self.settings.variant);
+                }
                 let bot = if self.role.is_timed() { bot } else { Box::new(Untimed(bot)) };
                 Ok(Ok(BotInstance::built_in(self.issue_ticket(), bot, spec.uses_clock())))
             }

@@ -1,12 +1,16 @@
-//! The opening of each round: random moves, or a line of the user's file.
+//! The opening of each round: random moves, a balanced opening, or a line of the user's file.
 
 use std::{fs::File, io::Read, path::Path};
 
+use engine::book::balanced_openings;
 use uttt_core::{Cell, Player, Position, Scoresheet, StableRng, Variant, stable_hash};
 
 use crate::error::OpeningsError;
 
 const MAX_FILE_MB: u64 = 16;
+
+/// In place of a file, this names the set that comes with the engine.
+const BALANCED: &str = "balanced";
 
 /// The seed that keeps the file's own order, which is the one when no flag sets it.
 const IN_ORDER: u64 = 1;
@@ -17,15 +21,21 @@ pub struct OpeningList {
     lines: Vec<Box<[Cell]>>,
 }
 
+fn read_file(path: &Path) -> Result<Vec<u8>, OpeningsError> {
+    let mut bytes = Vec::new();
+    let length = File::open(path)?.take((MAX_FILE_MB << 20) + 1).read_to_end(&mut bytes)?;
+    if length as u64 > MAX_FILE_MB << 20 { Err(OpeningsError::TooLarge(MAX_FILE_MB)) } else { Ok(bytes) }
+}
+
 impl OpeningList {
     /// Reads one opening from each line that is neither empty nor a comment. Another `seed` gives another order.
     pub(crate) fn read(path: &Path, variant: Variant, seed: u64) -> Result<Self, OpeningsError> {
-        let mut bytes = Vec::new();
-        if File::open(path)?.take((MAX_FILE_MB << 20) + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_MB << 20
-        {
-            return Err(OpeningsError::TooLarge(MAX_FILE_MB));
-        }
-        let mut list = Self::parse(&records::decode(&bytes), variant)?;
+        // The user's own file of that name comes first.
+        let mut list = if path.as_os_str().eq_ignore_ascii_case(BALANCED) && !path.is_file() {
+            Self::parse(balanced_openings(variant).ok_or(OpeningsError::NoneBalanced(variant))?, variant)?
+        } else {
+            Self::parse(&records::decode(&read_file(path)?), variant)?
+        };
         if seed != IN_ORDER {
             let mut rng = StableRng::new(seed);
             for last in (1..list.lines.len()).rev() {

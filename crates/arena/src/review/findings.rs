@@ -6,7 +6,7 @@ use uttt_core::{Cell, Position, text::rounded};
 
 use super::patterns::Patterns;
 
-/// A move that gave much away.
+/// A blunder, or the costliest move of a lost game.
 #[derive(Clone, Debug)]
 pub struct Mistake {
     /// The id of the first game that it was made in.
@@ -23,8 +23,8 @@ pub struct Mistake {
     pub played: Cell,
     /// How it compares with the best.
     pub review: MoveReview,
-    /// How often the player made this move in this position.
-    pub times: u64,
+    /// The id of each game in which the player made this move in this position, once for each time.
+    pub games: Vec<String>,
     /// The bot's note on it.
     pub note: Option<String>,
     /// What the bot printed during it.
@@ -76,7 +76,9 @@ fn mistake(mistake: &Mistake) -> Value {
         "loss": rounded(review.loss().into(), 3),
         "after_played": worth(review.played_value),
         "after_better": worth(review.best_value),
-        "times": mistake.times,
+        "blunder": review.is_blunder(),
+        "times": mistake.games.len(),
+        "games": mistake.games,
         "note": mistake.note,
         "output": mistake.output,
     })

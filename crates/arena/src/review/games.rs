@@ -9,12 +9,9 @@ use engine::Spec;
 use records::{PlayedGame, Reader};
 use runner::Entrant;
 use store::READER;
-use uttt_core::names::normalize;
+use uttt_core::{names::normalize, text::listed};
 
 use crate::error::{Error, Result, UsageError};
-
-/// How many players an error lists.
-const MAX_NAMES_LISTED: usize = 30;
 
 /// Whose moves to review, and in which games.
 #[derive(Clone, Debug)]
@@ -68,9 +65,7 @@ pub(super) fn select(paths: &[PathBuf], options: &ReviewOptions) -> Result<Selec
         return Ok(Selection { player, games, notes });
     }
     let place = paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
-    let mut listed: Vec<String> = names.iter().take(MAX_NAMES_LISTED).cloned().collect();
-    listed.extend((names.len() > listed.len()).then(|| format!("and {} more", names.len() - listed.len())));
-    let known = listed.join(", ");
+    let known = listed(&names);
     Err(match named {
         _ if names.is_empty() => Error::NoGames(place),
         Some(name) => UsageError::PlayerWithoutGames { name, place, known }.into(),

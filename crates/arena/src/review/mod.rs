@@ -3,6 +3,7 @@
 mod findings;
 mod games;
 mod patterns;
+mod phases;
 
 use std::{
     collections::HashMap,
@@ -28,11 +29,11 @@ struct Choice {
     played: Cell,
 }
 
-/// Where a choice was first made, and how often in all.
+/// Where a choice was first made, and every game in which it was.
 struct Occurrence {
     game: usize,
     ply: usize,
-    times: u64,
+    games: Vec<usize>,
 }
 
 /// The choices of `player` in `game`, each with its ply. An opening's moves were not the player's.
@@ -51,13 +52,14 @@ fn stored_origin(game: &PlayedGame, seat: Player) -> Option<BotOrigin> {
     game.origin(seat).cloned().or_else(built_in)
 }
 
-/// Why `player` lost `game`, if it did. `reviews` has all of its choices.
+/// Why `player` lost `game`, if it did, and its costliest choice if the game was lost on the board. `reviews` has all of
+/// its choices.
 fn lost_game(
     game: &PlayedGame,
     player: &str,
     reviews: &HashMap<Choice, MoveReview>,
     ms: u32,
-) -> Option<LostGame> {
+) -> Option<(LostGame, Option<(Choice, MoveReview)>)> {
     let PlayedGame { record, sheet, .. } = game;
     let loser =
         record.winner?.winner().map(Player::opponent).filter(|&seat| record.players[seat] == player)?;
@@ -65,11 +67,19 @@ fn lost_game(
     let defeat = Defeat { sheet, loser, reason: record.reason, opening_plies };
     let found =
         defeat.explain(|&position, played| reviews[&Choice { position, played }], ms, &Budget::default());
-    Some(LostGame {
+    let lost = LostGame {
         game: record.id.clone(),
         cause: found.cause,
         turning_point: found.turning_point.map(|(ply, review)| (ply, record.moves[ply], review.best)),
-    })
+    };
+    // Of equal losses the move that is named comes first. After a lost start only its review knows a longer defence.
+    let named = |ply| found.turning_point.filter(|&(at, _)| at == ply).map(|(_, review)| review);
+    let own = choices(game, player).filter(|(_, choice)| choice.position.to_move() == loser);
+    let costliest = own
+        .map(|(ply, choice)| (ply, choice, named(ply).unwrap_or(reviews[&choice])))
+        .min_by_key(|(ply, _, review)| (rank(review).0, named(*ply).is_none()))
+        .filter(|_| sheet.result().is_some() || found.turning_point.is_some());
+    Some((lost, costliest.map(|(_, choice, review)| (choice, review))))
 }
 
 /// Reviews the games at `paths` on all cores. `progress` is told how many moves are done, and of how many.
@@ -82,7 +92,11 @@ pub fn review(
     let mut occurrences: HashMap<Choice, Occurrence> = HashMap::new();
     for (index, game) in games.iter().enumerate() {
         for (ply, choice) in choices(game, &player) {
-            occurrences.entry(choice).or_insert(Occurrence { game: index, ply, times: 0 }).times += 1;
+            occurrences
+                .entry(choice)
+                .or_insert(Occurrence { game: index, ply, games: Vec::new() })
+                .games
+                .push(index);
         }
     }
     let done = AtomicU64::new(0);
@@ -105,8 +119,8 @@ pub fn review(
         reproduce::ask_command(origin(game, seat).as_ref(), game, seat, ply)
     };
 
-    let losses: Vec<_> =
-        games.par_iter().filter_map(|game| lost_game(game, &player, &reviews, options.ms)).collect();
+    let (losses, costliest): (Vec<_>, Vec<_>) =
+        games.par_iter().filter_map(|game| lost_game(game, &player, &reviews, options.ms)).unzip();
     let mut patterns = Patterns::default();
     patterns.causes = losses.iter().map(|lost| lost.cause).collect();
     let mut lacks_origin = false;
@@ -116,7 +130,7 @@ pub fn review(
             patterns.add(
                 game,
                 seat,
-                own.map(|(_, choice)| (choice.position, choice.played, reviews[&choice])),
+                own.map(|(ply, choice)| (ply, choice.position, choice.played, reviews[&choice])),
             );
             if game.record.seat_at_fault() == Some(seat) && patterns.first_fault.is_none() {
                 patterns.first_fault = Some(ask(game, seat, reproduce::last_turn(game, seat)));
@@ -131,9 +145,12 @@ pub fn review(
         ));
     }
 
-    let mut worst: Vec<_> = occurrences.iter().filter(|(choice, _)| reviews[choice].is_blunder()).collect();
-    worst.sort_by_key(|(choice, occurrence)| (rank(&reviews[choice]), occurrence.game, occurrence.ply));
-    let mistake = |(choice, &Occurrence { game, ply, times }): (&Choice, &Occurrence)| {
+    let blunders = reviews.into_iter().filter(|(_, review)| review.is_blunder());
+    let worst: HashMap<_, _> = blunders.chain(costliest.into_iter().flatten()).collect();
+    let mut worst = Vec::from_iter(worst);
+    worst.sort_by_key(|(choice, review)| (rank(review), occurrences[choice].game, occurrences[choice].ply));
+    let mistake = |(choice, review): (Choice, MoveReview)| {
+        let Occurrence { game, ply, games: ref all } = occurrences[&choice];
         let game = &games[game];
         let record = &game.record;
         let seat = choice.position.to_move();
@@ -144,8 +161,8 @@ pub fn review(
             position: choice.position,
             last_move: record.moves[..ply].last().copied(),
             played: choice.played,
-            review: reviews[choice],
-            times,
+            review,
+            games: all.iter().map(|&game| games[game].record.id.clone()).collect(),
             note: record.note_at(ply).map(String::from),
             output: record.output_at(ply).map(String::from),
             ask: ask(game, seat, ply),
@@ -155,7 +172,7 @@ pub fn review(
 }
 
 /// Sorts the greatest loss first, and among equal ones the mistake that is quickest to see.
-fn rank(review: &MoveReview) -> impl Ord + use<> {
+fn rank(review: &MoveReview) -> (i32, u32, [u32; 2]) {
     let distances = [review.best_value, review.played_value].map(|value| value.plies().unwrap_or(u32::MAX));
     ((-1e6 * review.loss()) as i32, distances[0].min(distances[1]), distances)
 }

@@ -5,6 +5,8 @@ use records::PlayedGame;
 use serde::Serialize;
 use uttt_core::{Cell, Game, Outcome, Player, Position, Wdl, text::pluralize};
 
+use super::phases::Phases;
+
 /// A free move is needless if a move that gave none was better by this much.
 const NEEDLESS_LOSS: f32 = 0.1;
 
@@ -17,6 +19,7 @@ pub struct Patterns {
     pub moves: u64,
     /// Those that were blunders.
     pub blunders: u64,
+    phases: Phases,
     wins_in_one: u64,
     missed_wins_in_one: u64,
     allowed_losses_in_one: u64,
@@ -50,16 +53,17 @@ fn allows_win_in_one(position: &Position, cell: Cell) -> bool {
 }
 
 impl Patterns {
-    /// Counts the game of `seat`, which made `moves`.
+    /// Counts the game of `seat`, which made `moves`, each with its ply.
     pub(super) fn add(
         &mut self,
         game: &PlayedGame,
         seat: Player,
-        moves: impl Iterator<Item = (Position, Cell, MoveReview)>,
+        moves: impl Iterator<Item = (usize, Position, Cell, MoveReview)>,
     ) {
         let record = &game.record;
         let mut had_a_win = false;
-        for (position, played, review) in moves {
+        for (ply, position, played, review) in moves {
+            self.phases.add(ply, record.moves.len(), &review);
             self.add_move(&position, played, &review);
             had_a_win |= matches!(review.best_value, Value::Win { .. });
         }
@@ -136,6 +140,7 @@ impl Patterns {
                 format!("{needless} of the {given} that it gave, where a better move gave none"),
             )
         }));
+        sentences.extend(self.phases.in_words(self.games).map(|words| ("Value given away", words)));
         sentences.push(("Moving first", results(&self.moving_first)));
         sentences.push(("Moving second", results(&self.moving_second)));
         sentences.extend((!self.causes.is_empty()).then(|| ("Why it lost", self.causes_in_words())));

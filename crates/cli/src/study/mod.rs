@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod openings;
 mod puzzles;
 mod solve;
 
@@ -15,6 +16,8 @@ pub enum Command {
     Solve(solve::Args),
     /// Show a built-in player's view of each move
     Analyze(analyze::Args),
+    /// Show what was played in a position, and how those games ended
+    Openings(openings::Args),
     /// Count the move sequences of a length, to test a move generator
     Perft(Perft),
     /// Mine proven puzzles from self-play, and print them
@@ -39,6 +42,7 @@ impl Command {
         match self {
             Self::Solve(args) => args.run(),
             Self::Analyze(args) => args.run(),
+            Self::Openings(args) => args.run(),
             Self::Puzzles(args) => args.run(),
             Self::Bench(args) => args.run(),
             Self::Perft(Perft { depth, position }) => {

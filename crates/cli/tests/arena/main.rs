@@ -9,6 +9,7 @@ mod code;
 mod codingame;
 mod experiments;
 #[cfg(target_os = "linux")]
+mod explorer;
 mod fairness;
 mod faults;
 mod folders;

@@ -123,3 +123,18 @@ fn a_file_gives_the_openings_and_may_grow() {
     }
     assert_eq!(dir.run(&format!("{} --opening-plies 2", line(8))).code, Some(2));
 }
+
+#[test]
+fn the_balanced_openings_are_played_by_their_name() {
+    let dir = TestDir::new();
+    dir.json(&format!(
+        "match first next --variant ultimate-count --openings balanced --games 2 --out run {LONG_CLOCK}"
+    ));
+    let set = engine::book::balanced_openings(uttt_core::Variant::UltimateCount).unwrap();
+    let first = json!(uttt_core::Cell::parse_list(set.lines().nth(1).unwrap()).unwrap());
+    for game in dir.games("run") {
+        assert_eq!(json!(game["moves"].as_array().unwrap()[..4]), first);
+    }
+    let refused = dir.run("match first next --variant classic --openings balanced");
+    assert_contains(&refused.err, "only ultimate and ultimate-count have balanced openings");
+}

@@ -94,3 +94,41 @@ fn an_unclear_player_is_answered_with_the_names() {
         assert_eq!(output.code, Some(2));
     }
 }
+
+#[test]
+fn every_game_lost_on_the_board_has_a_move_among_the_mistakes_even_with_no_blunder() {
+    let dir = TestDir::new();
+    let game = |id: &str, moves: &str, opening_plies: u8| {
+        let fixed = r#""format":1,"variant":"classic","players":{"1":"ada","2":"bob"},"starter":1,"winner":1,"reason":"line""#;
+        format!(r#"{{{fixed},"id":"{id}","moves":[{moves}],"opening_plies":{opening_plies}}}"#)
+    };
+    let hasty = "[1,1],[1,0],[0,0],[2,0],[2,2]";
+    let stubborn = "[1,1],[0,1],[0,0],[2,2],[2,0],[1,0],[0,2]";
+    dir.write(
+        "games.jsonl",
+        [game("hasty", hasty, 2), game("again", hasty, 2), game("stubborn", stubborn, 2)].join("\n"),
+    );
+    let review = dir.json("review games.jsonl --player bob");
+    let mistakes = review["mistakes"].as_array().unwrap().iter();
+    assert_eq!(
+        json!(
+            mistakes.map(|it| ["games", "ply", "better", "blunder"].map(|key| &it[key])).collect::<Vec<_>>()
+        ),
+        json!([[["hasty", "again"], 3, [2, 2], false], [["stubborn"], 3, [2, 2], false]])
+    );
+    let text = dir.run("review games.jsonl --player bob").out;
+    for expected in ["made 0 blunders", "the costliest move is shown", "finds nothing better"] {
+        assert_contains(&text, expected);
+    }
+}
+
+#[test]
+fn the_patterns_say_in_which_third_of_a_game_the_value_goes() {
+    let dir = dir_with_game();
+    let phase = |blunders: u8, loss: f64| json!({"moves": 1, "blunders": blunders, "loss": loss});
+    assert_eq!(
+        dir.json("review game.jsonl --player ada")["patterns"]["phases"],
+        json!({"opening": phase(0, 0.0), "middlegame": phase(0, 0.0), "endgame": phase(1, 2.0)})
+    );
+    assert_contains(&dir.run("review game.jsonl --player bob").out, "1.00 a game: 100% in the opening");
+}

@@ -4,6 +4,7 @@
 mod access;
 mod answers;
 mod api;
+mod explorer;
 mod faults;
 mod files;
 mod notes;

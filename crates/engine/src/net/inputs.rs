@@ -31,6 +31,9 @@ pub(super) const CENSUSES: usize = 442;
 /// How many inputs the net has. About 70 are on at once.
 pub const INPUTS: usize = FREE_MOVE + 1 + 9 * CENSUSES;
 
+/// How many inputs the encoder has: a board's cells and distances as above, and then one for each marked cell.
+pub const ENCODER_INPUTS: usize = CLOSED + 9;
+
 /// The layers after the first have other weights in each phase of the game.
 pub const PHASES: usize = 8;
 
@@ -89,11 +92,24 @@ impl BoardClass {
         match *self {
             Self::Closed(ending) => vec![first + CLOSED + ending],
             Self::Open { effects, .. } => self
-                .cells()
-                .map(|(cell, [mine, theirs])| first + CELL + (cell * EFFECTS + mine) * EFFECTS + theirs)
-                .chain([first + DISTANCE + distances(effects), FREE_MOVE + 1 + 9 * census + board])
+                .open_inputs(effects)
+                .map(|input| first + input)
+                .chain([FREE_MOVE + 1 + 9 * census + board])
                 .collect(),
         }
+    }
+
+    /// The encoder's inputs that it turns on, wherever it lies. A closed board has none.
+    pub(super) fn encoder_inputs(&self) -> Vec<usize> {
+        let Self::Open { vacant, effects } = *self else { return Vec::new() };
+        let marked = bitboard::squares(FULL & !vacant).iter().map(|&cell| CLOSED + usize::from(cell));
+        self.open_inputs(effects).chain(marked).collect()
+    }
+
+    fn open_inputs(&self, effects: [[usize; 9]; 2]) -> impl Iterator<Item = usize> + use<> {
+        let cells =
+            self.cells().map(|(cell, [mine, theirs])| CELL + (cell * EFFECTS + mine) * EFFECTS + theirs);
+        cells.chain([DISTANCE + distances(effects)])
     }
 
     /// The further inputs that it turns on when the last move sent the player there.

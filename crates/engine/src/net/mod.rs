@@ -2,6 +2,7 @@
 //!
 //! The items here are public for the trainer.
 
+mod encoder;
 pub mod inputs;
 mod kernel;
 mod layers;
@@ -17,10 +18,11 @@ use std::{
     sync::{LazyLock, OnceLock},
 };
 
+use encoder::Encoder;
 use inputs::{PHASES, phase};
 use kernel::Kernel;
 use layers::{BatchItem, Head, Outputs, Row, Term};
-use parts::{PARTS_PER_SHAPE, Part, SHAPES, Shapes};
+use parts::{PARTS_PER_SHAPE, Part, SHAPES, Shapes, place_in_view};
 pub use prediction::{Evaluator, Prediction, squash};
 use uttt_core::{Board, Game, Ultimate, Variant};
 pub use views::VIEWS;
@@ -32,7 +34,7 @@ use crate::bitboard;
 static EMBEDDED: [&[u8]; 2] =
     [include_bytes!("../../nets/ultimate.net"), include_bytes!("../../nets/ultimate-count.net")];
 
-fn embedded_index(variant: Variant) -> Option<usize> {
+pub(crate) fn embedded_index(variant: Variant) -> Option<usize> {
     match variant {
         Variant::Ultimate => Some(0),
         Variant::UltimateCount => Some(1),
@@ -52,6 +54,7 @@ type ShapeSums = [[Row; VIEWS]; PARTS_PER_SHAPE];
 pub struct Net {
     shapes: &'static Shapes,
     l1: Vec<i16>,
+    encoder: Encoder,
     /// By shape, made when a search first meets it. So nobody waits for the whole table.
     sums: Vec<OnceLock<Box<ShapeSums>>>,
     heads: Box<[Head; PHASES]>,
@@ -73,6 +76,7 @@ impl Net {
             shapes,
             sums: vec![OnceLock::new(); shapes.count()],
             heads: Box::new(from_fn(|phase| Head::new(&weights.heads[phase]))),
+            encoder: Encoder::new(&weights.encoder),
             l1: weights.l1,
             kernel: Kernel::fastest(),
         }
@@ -85,13 +89,20 @@ impl Net {
 
     #[inline(always)]
     fn sums(&self, shape: usize) -> &ShapeSums {
-        self.sums[shape].get_or_init(|| {
-            let mut sums: Box<ShapeSums> = bytemuck::zeroed_box();
-            for (sum, inputs) in sums.iter_mut().flatten().zip(self.shapes.inputs(shape).iter().flatten()) {
+        self.sums[shape].get_or_init(|| self.sum_parts(shape))
+    }
+
+    #[cold]
+    fn sum_parts(&self, shape: usize) -> Box<ShapeSums> {
+        let codes = self.shapes.classes(shape).map(|class| self.encoder.code(&class.encoder_inputs()));
+        let mut sums: Box<ShapeSums> = bytemuck::zeroed_box();
+        for (place, (sums, inputs)) in sums.iter_mut().zip(self.shapes.inputs(shape)).enumerate() {
+            for (view, (sum, inputs)) in sums.iter_mut().zip(inputs).enumerate() {
+                sum.add(&self.encoder.row(&codes[view], place_in_view(place, view)));
                 inputs.iter().for_each(|&input| sum.add(&self.l1.as_chunks::<L1>().0[input]));
             }
-            sums
-        })
+        }
+        sums
     }
 
     #[inline(always)]

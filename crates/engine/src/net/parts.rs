@@ -14,7 +14,13 @@ use super::{
 use crate::bitboard::{self, FULL, TERNARY_INDICES};
 
 /// A shape makes a part on each board, and another as the target there.
-pub(super) const PARTS_PER_SHAPE: usize = 2 * 9;
+pub const PARTS_PER_SHAPE: usize = 2 * 9;
+
+/// Which of its shape's parts the part at `place` is seen as, through `view`.
+#[inline]
+pub const fn place_in_view(place: usize, view: usize) -> usize {
+    2 * views::square(view, place / 2) + place % 2
+}
 
 /// A small board as the side to move sees it: a shape, and the view that turns the shape into it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,10 +157,19 @@ impl Shapes {
         (0..self.count()).flat_map(|shape| self.inputs(shape))
     }
 
-    /// The same for the parts of one shape.
+    /// The encoder's inputs that each shape turns on in each view.
+    pub fn encoder_inputs_by_shape(&self) -> impl Iterator<Item = [Vec<usize>; VIEWS]> {
+        (0..self.count()).map(|shape| self.classes(shape).map(|class| class.encoder_inputs()))
+    }
+
+    /// A shape in each view.
+    pub(super) fn classes(&self, shape: usize) -> [BoardClass; VIEWS] {
+        from_fn(|view| BoardClass::of(self.marks[shape].map(|marks| views::squares(view, marks))))
+    }
+
+    /// The inputs that each part of one shape turns on in each of its views.
     pub(super) fn inputs(&self, shape: usize) -> [[Vec<usize>; VIEWS]; PARTS_PER_SHAPE] {
-        let classes: [_; VIEWS] =
-            from_fn(|view| BoardClass::of(self.marks[shape].map(|marks| views::squares(view, marks))));
+        let classes = self.classes(shape);
         let census = classes[0].census();
         let census = self.censuses.partition_point(|&other| other < census);
         from_fn(|place| {

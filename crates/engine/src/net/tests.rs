@@ -93,5 +93,5 @@ fn the_embedded_nets_are_small_and_are_written_as_they_are_read() {
 fn other_bytes_are_refused() {
     assert_eq!(Weights::from_bytes(b""), Err(WeightsError::Format));
     assert_eq!(Weights::from_bytes(&EMBEDDED[0][1..]), Err(WeightsError::Format));
-    assert_eq!(Weights::from_bytes(&EMBEDDED[0][..1000]), Err(WeightsError::Size(1000)));
+    assert_eq!(Weights::from_bytes(&EMBEDDED[0][..1000]), Err(WeightsError::Size(1000, EMBEDDED[0].len())));
 }

@@ -1,10 +1,11 @@
 //! `perfect`, and `best` with no net: the solver, then alpha-beta among the moves that it cannot rule out.
 
-use uttt_core::{Cell, Game, Position};
+use uttt_core::{Cell, Game, Position, Variant};
 
 use crate::{
     Budget, Scope, Solution, Value,
     alphabeta::{AlphaBeta, SearchOptions},
+    net,
     rng::Rng,
     solver::{self, Solver},
     state::{SearchState, with_state},
@@ -14,7 +15,11 @@ const NODES_BEFORE_SOLVING: u64 = 10_000;
 
 /// The nodes that take about as long as one iteration of the search with the net.
 pub(crate) const ALPHA_BETA_NODES_PER_ITERATION: u64 = 5;
-pub(crate) const SOLVER_NODES_PER_ITERATION: u64 = 3;
+
+/// The same for the solver.
+pub(crate) fn solver_nodes_per_iteration(variant: Variant) -> u64 {
+    if net::embedded(variant).is_some() { 6 } else { 3 }
+}
 
 /// A solver that takes a share of a move: of its time, and of the nodes that it allows.
 pub(super) struct MoveSolver {
@@ -93,7 +98,7 @@ impl Best {
     }
 }
 
-/// The position's value if it is proven, the value of every legal move, and the best line.
+/// The position's value if it is proven, the value of every legal move or of a mirror image of it, and the best line.
 pub(crate) type MoveValues = (Option<Value>, Vec<(Cell, Value)>, Vec<Cell>);
 
 /// The solver's part of an analysis.

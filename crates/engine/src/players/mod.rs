@@ -10,7 +10,7 @@ pub(crate) mod ways;
 use std::time::Duration;
 
 use algorithm::Algorithm;
-use best::{ALPHA_BETA_NODES_PER_ITERATION, Best, SOLVER_NODES_PER_ITERATION};
+use best::{ALPHA_BETA_NODES_PER_ITERATION, Best, solver_nodes_per_iteration};
 use net_player::NetPlayer;
 use uttt_core::{Cell, Game, Player, Position, Variant};
 
@@ -32,17 +32,16 @@ const MAX_THREADS: usize = 64;
 /// Set aside from a player's memory for its move lists and other small things.
 const RESERVED_BYTES: usize = 256 << 10;
 
-/// Makes the tables that all players of `variant` share. They are otherwise made when first needed, on a player's clock.
-pub fn warm_up(variant: Variant) {
-    let start = Position::new(variant, Player::X);
-    with_state!(&start, _state => {});
-    if let Some(net) = Net::of(variant) {
-        net.sum_all_parts();
-        solver::warm_up();
-    }
-}
-
 impl Spec {
+    /// Makes the tables that it shares with other players. They are otherwise made when first needed, on its clock.
+    pub fn warm_up(&self, variant: Variant) {
+        with_state!(&Position::new(variant, Player::X), _state => {});
+        if let Ok(Algorithm::Net { net, .. }) = self.algorithm(variant, Limits::default()) {
+            net.sum_all_parts();
+            solver::warm_up();
+        }
+    }
+
     /// The player. Its tables are allocated on first use.
     pub fn build(&self, variant: Variant, seed: u64, limits: Limits) -> Result<Box<dyn Bot>, SpecError> {
         let rng = Rng::new(seed);
@@ -90,7 +89,7 @@ impl Spec {
                 let threads = (threads.unwrap_or(1) as usize).min(limits.threads).min(MAX_THREADS);
                 let iterations = iters.unwrap_or(u64::MAX);
                 let nodes = iterations.saturating_mul(ALPHA_BETA_NODES_PER_ITERATION);
-                let solver_nodes = iterations.saturating_mul(SOLVER_NODES_PER_ITERATION);
+                let solver_nodes = iterations.saturating_mul(solver_nodes_per_iteration(variant));
                 let limits = SearchLimits { threads, ..SearchLimits::iterations(iterations) };
                 Net::of(variant).map_or(
                     Algorithm::Best {

@@ -9,7 +9,7 @@ use crate::{
     puct::{Puct, RootMove, SearchLimits},
     rng::Rng,
     state::{SearchState, ultimate::UltimateState},
-    symmetry,
+    symmetry::Symmetries,
 };
 
 /// The percentage of the time that the solver may take in an ending.
@@ -100,7 +100,7 @@ impl NetPlayer {
             }
         };
         // The search settles on one of several mirror images, and would open every game towards the same corner.
-        self.rng.pick(symmetry::symmetric_moves(game, cell).into_iter())
+        self.rng.pick(Symmetries::of(game).images_of(cell))
     }
 
     fn moves(&mut self, game: &Ultimate, iterations: u64, budget: &Budget) -> Vec<RootMove> {
@@ -110,7 +110,12 @@ impl NetPlayer {
 
     pub(crate) fn analyze(mut self, position: &Position, budget: &Budget) -> MoveValues {
         let game = position.as_ultimate().expect("only ultimate variants have a net");
-        let share = if UltimateState::new(*game).is_endgame() { 50 } else { 5 };
+        let share = match UltimateState::new(*game).vacant_cells() {
+            ..=44 => 50,
+            45..=64 => 5,
+            // No game is decided this early.
+            _ => 0,
+        };
         let (proofs, open) = self.solver.prove(position, share, budget);
         let iterations = if open.is_empty() { 0 } else { self.limits.iterations };
         let result = self.search.search(

@@ -19,7 +19,7 @@ use tree::Tree;
 use uttt_core::{Cell, Ultimate};
 use worker::Worker;
 
-use crate::{Budget, Value, net::Evaluator};
+use crate::{Budget, Scope, Value, net::Evaluator, symmetry::Symmetries};
 
 /// A move from the root, with its value.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,6 +55,10 @@ impl<'a> Puct<'a> {
         if self.tree.root().children().is_empty() {
             self.tree.root().reset(PackedMove::default(), -self.net.score(game).value, 1, 0);
             Worker::new(self.net, &self.tree).iterate(self.tree.root(), *game).expect("a new tree has room");
+            if limits.scope == Scope::EveryMove {
+                let symmetries = Symmetries::of(game);
+                self.tree.retain_moves(|cell| symmetries.first_image(cell) == cell);
+            }
         }
         loop {
             let scheduler = Scheduler::new(&self.tree, *game, SearchLimits { iterations, ..limits });
@@ -86,7 +90,7 @@ impl SearchResult<'_> {
         -self.tree.root().value().clamp(-1.0, 1.0)
     }
 
-    /// Every move, best first.
+    /// Every move, best first. A search of [`Scope::EveryMove`] may have only one of several mirror images.
     pub fn moves(&self) -> Vec<RootMove> {
         let mut children: Vec<_> = self.tree.children(self.tree.root()).iter().collect();
         children.sort_by(|a, b| {

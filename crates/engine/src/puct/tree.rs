@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use uttt_core::{Game, Ultimate};
+use uttt_core::{Cell, Game, Ultimate};
 
 use super::{
     node::{Node, PackedMove},
@@ -83,6 +83,18 @@ impl Tree {
                 *self.used.get_mut() = 1;
             }
         }
+    }
+
+    /// Drops the moves from the root that are not `wanted`. None may have been searched yet.
+    pub(super) fn retain_moves(&self, wanted: impl Fn(Cell) -> bool) {
+        let children = self.root().children();
+        let mut end = children.start;
+        for child in self.nodes[children.clone()].iter().filter(|child| wanted(child.action().cell())) {
+            self.nodes[end].copy_as_leaf(child);
+            end += 1;
+        }
+        self.root().set_children(children.start..end);
+        self.root().backup(self.children(self.root()));
     }
 
     fn find(&self, index: usize, at: &Ultimate, wanted: &Ultimate, plies: u32) -> Option<usize> {

@@ -15,7 +15,8 @@ pub(crate) use ultimate::warm_up;
 use uttt_core::{Cell, Game, OddsEvens, Player, Position, Variant};
 
 use crate::{
-    Budget, Limits, Value, budget::NodeCounter, net::Net, state::with_state, transposition::TranspositionTable,
+    Budget, Limits, Value, budget::NodeCounter, net::Net, state::with_state,
+    transposition::TranspositionTable,
 };
 
 /// On a board of up to this many cells, every position is solved within about a second.
@@ -73,7 +74,13 @@ pub fn solve(
     budget: &Budget,
     progress: &mut dyn FnMut(Progress),
 ) -> Solution {
-    Solver::with_threads(limits.bytes(), limits.threads).solve_within(position, scope, u64::MAX, budget, progress)
+    Solver::with_threads(limits.bytes(), limits.threads).solve_within(
+        position,
+        scope,
+        u64::MAX,
+        budget,
+        progress,
+    )
 }
 
 /// The proofs that a player keeps from one move to the next.
@@ -82,6 +89,7 @@ pub fn solve(
 pub(crate) struct Solver {
     table: TranspositionTable,
     ultimate: ultimate::Memory,
+    nodes_for_distances: u64,
 }
 
 impl Solver {
@@ -90,7 +98,16 @@ impl Solver {
     }
 
     fn with_threads(bytes: usize, threads: usize) -> Self {
-        Self { table: TranspositionTable::new(bytes), ultimate: ultimate::Memory::new(bytes, threads.min(MAX_THREADS)) }
+        Self {
+            table: TranspositionTable::new(bytes),
+            ultimate: ultimate::Memory::new(bytes, threads.min(MAX_THREADS)),
+            nodes_for_distances: NODES_FOR_DISTANCES,
+        }
+    }
+
+    /// This solver, with another least number of nodes for the distances.
+    pub(crate) fn with_nodes_for_distances(self, nodes_for_distances: u64) -> Self {
+        Self { nodes_for_distances, ..self }
     }
 
     /// As [`solve`], but it begins no new slice of work after `max_nodes`.
@@ -112,13 +129,13 @@ impl Solver {
         let counter = NodeCounter::new(budget, 0);
         if let Some((&game, net)) = position.as_ultimate().zip(Net::of(position.variant())) {
             let prover = UltimateProver::new(game, net, &mut self.ultimate, counter, progress);
-            return prove(position, prover, scope, max_nodes);
+            return prove(position, prover, scope, max_nodes, self.nodes_for_distances);
         }
         let table = &mut self.table;
         table.new_search();
         with_state!(position, state => {
             let prover = Prover { state, attacker: position.to_move(), table, counter, progress, moves: Vec::new() };
-            prove(position, prover, scope, max_nodes)
+            prove(position, prover, scope, max_nodes, self.nodes_for_distances)
         })
     }
 
@@ -148,10 +165,18 @@ fn look_up(game: &OddsEvens) -> Solution {
     Solution { value, best, moves: values.map(|(cell, value)| (cell, Some(value))).collect(), nodes: 0 }
 }
 
-fn prove<'a>(game: &Position, mut prover: impl Prove<'a>, scope: Scope, max_nodes: u64) -> Solution {
+fn prove<'a>(
+    game: &Position,
+    mut prover: impl Prove<'a>,
+    scope: Scope,
+    max_nodes: u64,
+    for_distances: u64,
+) -> Solution {
     let me = game.to_move();
     let of_moves = |prover: &mut _| {
-        game.moves().map(|cell| ProofTask::new(Some(cell), game.after(cell).to_move(), prover)).collect::<Vec<_>>()
+        game.moves()
+            .map(|cell| ProofTask::new(Some(cell), game.after(cell).to_move(), prover))
+            .collect::<Vec<_>>()
     };
     let mut tasks = vec![ProofTask::new(None, me, &mut prover)];
     if scope == Scope::EveryMove {
@@ -159,7 +184,7 @@ fn prove<'a>(game: &Position, mut prover: impl Prove<'a>, scope: Scope, max_node
     }
     prove_outcomes(&mut tasks, &mut prover, me, max_nodes);
     let nodes = prover.counter().nodes;
-    let for_distances = (nodes / NODES_PER_NODE_FOR_DISTANCES).max(NODES_FOR_DISTANCES);
+    let for_distances = (nodes / NODES_PER_NODE_FOR_DISTANCES).max(for_distances);
     let last_node = if is_small(game.variant()) { max_nodes } else { max_nodes.min(nodes + for_distances) };
     prove_distances(&mut tasks, &mut prover, last_node);
     if scope == Scope::Position {

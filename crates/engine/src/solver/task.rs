@@ -61,7 +61,12 @@ impl ProofTask {
         self.moves[attacker.index()]
     }
 
-    fn search<'a>(&mut self, prover: &mut impl Prove<'a>, attacker: Player, limit: u16) -> Result<(), SearchAborted> {
+    fn search<'a>(
+        &mut self,
+        prover: &mut impl Prove<'a>,
+        attacker: Player,
+        limit: u16,
+    ) -> Result<(), SearchAborted> {
         let (bounds, cell) = prover.search(self.after, attacker, limit)?;
         let known = &mut self.bounds[attacker.index()];
         if bounds.favours(self.to_move == attacker, *known) {

@@ -109,3 +109,29 @@ fn an_endless_game_has_a_line_that_ends() {
     let found = analysis(&after("odds-evens", "1,1"), "best");
     assert_eq!((found.value, found.line.len() > 6), (Value::Draw, true));
 }
+
+#[test]
+fn mirror_images_of_a_move_have_one_value_for_every_player() {
+    for (variant, moves, player) in [
+        ("ultimate", "4,4", "best:iters=3000"),
+        ("ultimate", "4,4 3,3 0,0 1,1", "best:ms=5"),
+        ("ultimate-sender", "", "best:iters=300"),
+        ("ultimate", "4,4", "mcts:iters=500"),
+        ("grid:7x6:4", "", "minimax:depth=2"),
+    ] {
+        let position = after(variant, moves);
+        let found = analysis(&position, player);
+        let [width, height] = [position.variant().width(), position.variant().height()];
+        let images: Vec<_> = (1..8).filter(|&image| position.mirrored(image) == position).collect();
+        assert!(!images.is_empty() && found.moves.iter().any(|(_, value)| *value != found.value));
+        for (image, &(cell, value)) in
+            images.iter().flat_map(|&image| found.moves.iter().map(move |it| (image, it)))
+        {
+            assert_eq!(
+                found.value_of(cell.mirrored(width, height, image)),
+                Some(value),
+                "{player} in {position}"
+            );
+        }
+    }
+}

@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use engine::{Budget, Limits, analyze, net::Net};
+use engine::{Budget, Limits, analyze};
 use uttt_core::Game;
 
 use crate::{after, spec};
@@ -76,8 +76,7 @@ fn memory_stays_within_the_limit_and_an_idle_player_holds_little() {
     ] {
         let mut position = after(variant, "1,1");
         // The tables that all players share are built once, and count for none of them.
-        crate::bot("minimax:depth=1", &position, 0).choose(&position, &Budget::default());
-        Net::of(position.variant()).inspect(|net| net.sum_all_parts());
+        spec(player).warm_up(position.variant());
         let mut bot = None;
         let idle =
             allocation_counter::measure(|| bot = spec(player).build(position.variant(), 0, limits).ok());

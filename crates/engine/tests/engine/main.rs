@@ -2,6 +2,7 @@
 
 mod analysis;
 mod banks;
+mod book;
 mod limits;
 mod model;
 mod players;

@@ -2,7 +2,7 @@ use engine::{Budget, Defeat, DefeatCause, Explanation, MoveReview, review_move};
 use uttt_core::{Cell, Game, Player, Position, Reason, Scoresheet};
 
 use crate::{
-    VARIANTS, before_the_end, empty,
+    VARIANTS, after, before_the_end, empty,
     model::{CLASSIC, ENDINGS},
     play,
 };
@@ -106,4 +106,40 @@ fn every_game_that_is_lost_on_the_board_has_a_turning_point() {
         lost += 1;
     }
     assert!(lost >= 4);
+}
+
+#[test]
+fn mirror_images_of_a_move_or_of_a_game_get_one_review() {
+    for (variant, moves, played) in [
+        ("ultimate", "4,4 3,3 0,0 1,1", "5,3"),
+        ("ultimate-count", "4,4 3,3 1,0 3,1 0,3", "1,1"),
+        ("grid:7", "3,3", "0,1"),
+    ] {
+        let (position, played) = (after(variant, moves), played.parse::<Cell>().unwrap());
+        let side = position.variant().width();
+        let review = |image| {
+            review_move(&position.mirrored(image), played.mirrored(side, side, image), 1, &Budget::default())
+        };
+        let first = review(0);
+        for image in 1..8 {
+            let other = review(image);
+            assert_eq!(
+                (other.best_value, other.played_value),
+                (first.best_value, first.played_value),
+                "{variant}"
+            );
+            let reached = position.mirrored(image).after(other.best);
+            assert!((0..8).any(|back| reached.mirrored(back) == position.after(first.best)), "{variant}");
+        }
+    }
+}
+
+#[test]
+fn a_proven_draw_is_no_proof_that_nothing_wins() {
+    let position = after(
+        "ultimate",
+        "0,4 2,4 8,4 7,4 4,4 3,5 2,8 8,6 6,2 0,6 2,0 7,2 4,8 3,6 2,2 7,6 4,0 5,1 8,3 7,0 3,0 2,1 8,5 6,6 0,1 0,3 0,0 1,2 3,8 0,7 1,5 5,6 6,1",
+    );
+    let review = review_move(&position, Cell::new(1, 3), MoveReview::DEFAULT_MS, &Budget::default());
+    assert_eq!((review.best, review.loss(), review.is_proven()), (Cell::new(2, 3), 1.0, true));
 }

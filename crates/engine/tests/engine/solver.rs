@@ -1,10 +1,12 @@
-use engine::{Budget, Limits, Scope, Value, solve};
-use uttt_core::{Cell, Game};
+use std::collections::HashSet;
+
+use engine::{Budget, Limits, Scope, Value, analyze, solve};
+use uttt_core::{Board, Cell, Game, Position};
 
 use crate::{
     after, empty,
     model::{CLASSIC, ENDINGS, Truth},
-    solved,
+    play, solved, spec,
 };
 
 #[test]
@@ -107,4 +109,59 @@ fn a_long_run_reports_progress_and_guesses_nothing_when_stopped() {
     assert!(reports.len() == 2 && reports[0] < reports[1] && solution.nodes < reports[1] + 100);
     assert_eq!((solution.value, solution.best), (None, None));
     assert!(solution.moves.len() == 81 && solution.moves.iter().all(|(_, value)| value.is_none()));
+}
+
+/// Too large for the model, and large enough for the search with proof numbers.
+fn large_endings() -> impl Iterator<Item = Position> {
+    let ending = |variant, seed| {
+        let (sheet, _) = play(empty(variant), ["best:iters=30"; 2], seed);
+        sheet.positions().find(|position| playable_cells(position) <= 30 && position.outcome().is_none())
+    };
+    ["ultimate", "ultimate-count"]
+        .into_iter()
+        .flat_map(move |variant| (0..12).filter_map(move |seed| ending(variant, seed)))
+}
+
+fn playable_cells(position: &Position) -> usize {
+    let game = position.as_ultimate().unwrap();
+    let is_playable =
+        |&cell: &Cell| game.mark(cell).is_none() && game.board_outcome(Board::containing(cell)).is_none();
+    position.variant().cells().filter(is_playable).count()
+}
+
+#[test]
+fn large_endings_have_the_outcomes_that_alpha_beta_finds_with_any_memory() {
+    let mut outcomes = HashSet::new();
+    for position in large_endings() {
+        let plain =
+            analyze(&position, &spec("minimax:depth=30"), Limits::default(), &Budget::default()).unwrap();
+        for memory_mb in [0, 64] {
+            let limits = Limits { memory_mb, threads: 1 };
+            let solution = solve(&position, Scope::EveryMove, limits, &Budget::default(), &mut |_| {});
+            assert_eq!(plain.value_of(solution.best.unwrap()).unwrap().outcome(), plain.value.outcome());
+            for ((cell, found), (_, expected)) in solution.moves.into_iter().zip(&plain.moves) {
+                assert_eq!(found.unwrap().outcome(), expected.outcome(), "{cell} in {position}");
+                outcomes.insert(expected.outcome());
+            }
+        }
+    }
+    assert_eq!(outcomes.len(), 3);
+}
+
+#[test]
+fn a_long_proof_has_the_same_outcome_on_several_threads() {
+    let position = after(
+        "ultimate",
+        "5,7 7,5 3,8 2,7 6,5 2,6 7,2 3,6 0,0 0,1 0,4 2,4 6,4 2,3 7,0 4,0 4,1 4,4 5,5 7,6 5,1 6,3 2,0 7,1 5,4 8,4 7,3 3,1 2,5 6,7 1,3 5,0",
+    );
+    let solution = solve(
+        &position,
+        Scope::Position,
+        Limits { memory_mb: 64, threads: 3 },
+        &Budget::default(),
+        &mut |_| {},
+    );
+    assert!(solution.nodes > 3_000_000, "the threads had no share in {} nodes", solution.nodes);
+    assert_eq!(solution.value, Some(Value::Draw));
+    assert_eq!(solved(&position.after(solution.best.unwrap()), Scope::Position).value, Some(Value::Draw));
 }

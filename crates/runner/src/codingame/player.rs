@@ -39,10 +39,11 @@ fn expect<T>(line: Option<String>, what: &str, read: impl Fn(&str) -> Option<T>)
 }
 
 impl StdioPlayer {
-    /// `spec`, ready for one game of `variant`.
+    /// `spec`, ready for one game of `variant`. Each game has a new process, which would otherwise make its tables on its clock.
     pub fn new(spec: &Spec, variant: Variant, seed: u64) -> Result<Self, SpecError> {
         check_for_codingame(variant)?;
         let bot = spec.build(variant, seed, Limits::default()).map_err(SpecError::BuiltIn)?;
+        spec.warm_up(variant);
         Ok(Self { bot, position: Position::new(variant, Player::X) })
     }
 

@@ -24,7 +24,9 @@ const MAX_COUNT: u32 = 10_000;
 type Id = Result<Path<String>, PathRejection>;
 
 /// A server with no store answers as one with no games.
-async fn read<T: Default>(query: Option<impl Future<Output = Result<T, StoreError>>>) -> Result<T, Failure> {
+pub(super) async fn read<T: Default>(
+    query: Option<impl Future<Output = Result<T, StoreError>>>,
+) -> Result<T, Failure> {
     let Some(query) = query else { return Ok(T::default()) };
     Ok(query.await?)
 }
@@ -37,12 +39,35 @@ pub struct Page {
     total: Option<u32>,
 }
 
+impl Page {
+    pub(super) async fn new(
+        runtime: &Runtime,
+        reader: Reader,
+        page: GamePage,
+        total: Option<u32>,
+    ) -> Result<Self, Failure> {
+        let records = reader.redact(runtime, page.records).await?;
+        let games = records.into_iter().map(RawValue::from_string).collect::<Result<_, _>>();
+        Ok(Self {
+            games: games.map_err(Failure::internal)?,
+            next: page.next.map(|seq| seq.to_string()),
+            total,
+        })
+    }
+}
+
+/// The `before` and the `limit` of a page of games.
+pub(super) fn paging(params: &Params) -> Result<(Option<i64>, u32), Failure> {
+    let bad_before = |_| Failure::bad_request("before must be the next of an earlier answer.");
+    Ok((params.get("before").map_err(bad_before)?, params.amount("limit", 50, 500)?))
+}
+
 pub async fn list(
     State(runtime): State<Runtime>,
     reader: Reader,
     params: Params,
 ) -> Result<Json<Page>, Failure> {
-    let bad_before = |_| Failure::bad_request("before must be the next of an earlier answer.");
+    let (before, limit) = paging(&params)?;
     let filter = Filter {
         player: params.get("player")?,
         opponent: params.get("opponent")?,
@@ -50,7 +75,7 @@ pub async fn list(
         league: params.get("league")?,
         room: params.get("room")?,
         variant: params.get("variant")?,
-        before: params.get("before").map_err(bad_before)?,
+        before,
         result: params.get("result")?,
         needs_moves: params.flag("has_moves")?,
     };
@@ -60,11 +85,7 @@ pub async fn list(
     if filter.version.is_some() && filter.player.is_none() {
         return Err(Failure::bad_request("version is a player's version: give player too."));
     }
-    if let Some(league) = filter.league.as_ref().and_then(|name| name.parse::<LeagueName>().ok())
-        && reader.leagues.contains_key(&league)
-    {
-        reader.check(league.as_str())?;
-    }
+    reader.check_named(filter.league.as_deref())?;
     let total = if params.flag("count")? {
         Some(
             read(runtime.store().map(|store| store.count(filter.clone(), reader.visible(), MAX_COUNT)))
@@ -73,12 +94,8 @@ pub async fn list(
     } else {
         None
     };
-    let limit = params.amount("limit", 50, 500)?;
-    let GamePage { records, next } =
-        read(runtime.store().map(|store| store.games(filter, reader.visible(), limit))).await?;
-    let records = reader.redact(&runtime, records).await?;
-    let games = records.into_iter().map(RawValue::from_string).collect::<Result<_, _>>();
-    Ok(Json(Page { games: games.map_err(Failure::internal)?, next: next.map(|seq| seq.to_string()), total }))
+    let page = read(runtime.store().map(|store| store.games(filter, reader.visible(), limit))).await?;
+    Ok(Json(Page::new(&runtime, reader, page, total).await?))
 }
 
 pub async fn players(

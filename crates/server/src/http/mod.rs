@@ -1,5 +1,6 @@
 //! The routes. None of them changes anything, but for noting that standings have been shown as final.
 
+mod explorer;
 mod failure;
 mod files;
 mod games;
@@ -19,8 +20,9 @@ mod variants;
 use axum::{
     Router,
     extract::{DefaultBodyLimit, Request},
+    middleware::map_request,
     response::IntoResponse,
-    routing::{get, post},
+    routing::{MethodRouter, get, post},
 };
 use failure::Failure;
 pub use guard::guarded;
@@ -30,35 +32,62 @@ use crate::runtime::{ImpliedTicket, Runtime};
 /// Ten times the record of the longest game.
 const MAX_BODY_BYTES: usize = 64 * 1024;
 
+/// The query keys that several routes share.
+const POSITION: &[&str] = &["variant", "position", "starter", "moves"];
+const SIDES: &[&str] = &["player", "opponent", "league"];
+const PAGE_OF_GAMES: &[&str] = &["result", "before", "limit"];
+const PAGE_OF_NAMES: &[&str] = &["search", "after", "limit"];
+
+/// A route that refuses any query key but `keys`, the token and a league's key.
+fn taking(keys: &'static [&[&str]], route: MethodRouter<Runtime>) -> MethodRouter<Runtime> {
+    route.route_layer(map_request(async move |request: Request| {
+        params::refuse_unknown_keys(request.uri().query().unwrap_or_default(), keys).map(|()| request)
+    }))
+}
+
 pub fn router(runtime: Runtime) -> Router {
-    Router::new()
+    let api = [
+        ("/api/server", taking(&[], get(status::about))),
+        ("/api/schema", taking(&[], get(status::schema))),
+        ("/api/variants", taking(&[], get(variants::list))),
+        (files::ROUTE, taking(&[], post(files::records))),
+        ("/api/rooms", taking(&[PAGE_OF_NAMES, &["before"]], get(status::rooms))),
+        (
+            "/api/games",
+            taking(
+                &[SIDES, PAGE_OF_GAMES, &["version", "room", "variant", "has_moves", "count"]],
+                get(games::list),
+            ),
+        ),
+        ("/api/games/{id}", taking(&[], get(games::record))),
+        ("/api/games/{id}/states", taking(&[], get(games::states))),
+        ("/api/explorer", taking(&[POSITION, SIDES], get(explorer::moves))),
+        ("/api/explorer/games", taking(&[POSITION, SIDES, PAGE_OF_GAMES], get(explorer::games))),
+        ("/api/players", taking(&[&["search", "limit"]], get(games::players))),
+        ("/api/name/check", taking(&[&["name", "symbol"]], get(names::check))),
+        ("/api/leaderboard", taking(&[&["variant"], PAGE_OF_NAMES], get(games::leaderboard))),
+        ("/api/leagues", taking(&[], get(leagues::list))),
+        ("/api/leagues/{name}", taking(&[PAGE_OF_NAMES], get(leagues::standings))),
+        ("/api/leagues/{name}/player", taking(&[&["name"]], get(leagues::player))),
+        ("/api/leagues/{name}/live", taking(&[], get(leagues::live))),
+        ("/api/states", taking(&[], post(positions::states))),
+        ("/api/position", taking(&[POSITION], get(positions::position))),
+        ("/api/position/check", taking(&[POSITION], get(positions::check))),
+        ("/api/analysis", taking(&[POSITION, &["ms"]], get(reviews::analysis))),
+        ("/api/review", taking(&[POSITION, &["ms"]], get(reviews::review))),
+        (
+            "/api/turning-point",
+            taking(&[POSITION, &["loser", "reason", "opening_plies"]], get(reviews::turning_point)),
+        ),
+        ("/api/puzzles", taking(&[], get(puzzles::list))),
+        ("/api/puzzles/{id}", taking(&[], get(puzzles::puzzle))),
+    ];
+    api.into_iter()
+        .fold(Router::new(), |router, (path, route)| router.route(path, route))
         .route("/", get(page::home_or_socket))
         .route("/ws", get(page::socket))
-        .route("/healthz", get(status::health))
-        .route("/metrics", get(status::metrics))
-        .route("/api/server", get(status::about))
-        .route("/api/schema", get(status::schema))
-        .route("/api/variants", get(variants::list))
-        .route(files::ROUTE, post(files::records))
-        .route("/api/rooms", get(status::rooms))
-        .route("/api/games", get(games::list))
-        .route("/api/games/{id}", get(games::record))
-        .route("/api/games/{id}/states", get(games::states))
-        .route("/api/players", get(games::players))
-        .route("/api/name/check", get(names::check))
-        .route("/api/leaderboard", get(games::leaderboard))
-        .route("/api/leagues", get(leagues::list))
-        .route("/api/leagues/{name}", get(leagues::standings))
-        .route("/api/leagues/{name}/player", get(leagues::player))
-        .route("/api/leagues/{name}/live", get(leagues::live))
-        .route("/api/states", post(positions::states))
-        .route("/api/position", get(positions::position))
-        .route("/api/position/check", get(positions::check))
-        .route("/api/analysis", get(reviews::analysis))
-        .route("/api/review", get(reviews::review))
-        .route("/api/turning-point", get(reviews::turning_point))
-        .route("/api/puzzles", get(puzzles::list))
-        .route("/api/puzzles/{id}", get(puzzles::puzzle))
+        .route("/healthz", taking(&[], get(status::health)))
+        .route("/metrics", taking(&[], get(status::metrics)))
         .method_not_allowed_fallback(async || Failure::wrong_method())
         .fallback(page::file)
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))

@@ -7,7 +7,7 @@ use axum::{
     http::{HeaderMap, header, request::Parts},
 };
 use store::league::Paging;
-use uttt_core::Player;
+use uttt_core::{Player, text::truncate};
 
 use super::failure::Failure;
 
@@ -71,6 +71,21 @@ impl Params {
             Some(_) => Err(Failure::bad_request(format!("{key} must be a whole number from 1 up."))),
         }
     }
+}
+
+/// Every route takes these.
+const SECRETS: [&str; 2] = ["token", "key"];
+
+/// Refuses a query with a key that is in none of the `known` lists. A slip would otherwise ask another question.
+pub fn refuse_unknown_keys(query: &str, known: &[&[&str]]) -> Result<(), Failure> {
+    let known = known.concat();
+    let mut keys = form_urlencoded::parse(query.as_bytes()).map(|(key, _)| key);
+    let Some(key) = keys.find(|key| !known.contains(&&**key) && !SECRETS.contains(&&**key)) else {
+        return Ok(());
+    };
+    let takes =
+        if known.is_empty() { "It takes none".into() } else { format!("It takes {}", known.join(", ")) };
+    Err(Failure::bad_request(format!("This route has no query key {:?}. {takes}.", truncate(&key, 40))))
 }
 
 /// The secret in an `Authorization: Bearer` header.

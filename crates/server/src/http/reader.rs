@@ -72,6 +72,14 @@ impl Reader {
         if self.visible().includes(league) { Ok(()) } else { Err(Failure::unauthorized(Pass::refusal())) }
     }
 
+    /// The same for the league that a query names, if the server has it. Any other simply has no games.
+    pub fn check_named(&self, league: Option<&str>) -> Result<(), Failure> {
+        match league.and_then(|name| name.parse::<LeagueName>().ok()) {
+            Some(league) if self.leagues.contains_key(&league) => self.check(league.as_str()),
+            _ => Ok(()),
+        }
+    }
+
     /// The JSON of stored `records`, without what other members' bots sent.
     pub async fn redact(self, runtime: &Runtime, records: Vec<String>) -> Result<Vec<String>, Failure> {
         if !records.iter().any(|json| may_have_secrets(json)) {

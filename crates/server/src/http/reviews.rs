@@ -22,8 +22,11 @@ use crate::{
     runtime::{LIMITS, Runtime, WorkError},
 };
 
-/// A review is bounded by nodes. This is for a server that is too busy to search them.
-const REVIEW_TIMEOUT: Duration = Duration::from_secs(10);
+/// A review is bounded by nodes. For a server that is too busy to search them, it gets this long for each millisecond
+/// of effort. The sharpest positions take a seventh of that.
+const TIMEOUT_PER_MS: Duration = Duration::from_secs(1);
+
+const MAX_REVIEW_MS: u32 = 1000;
 
 /// A value for the side to move in the position analysed.
 #[derive(Serialize)]
@@ -146,8 +149,8 @@ pub async fn review(
     let played =
         sheet.undo().ok_or_else(|| Failure::bad_request("moves must end with the move to review."))?;
     let position = *sheet.position();
-    let review =
-        finished(&runtime, move |budget| review_move(&position, played, MoveReview::DEFAULT_MS, budget));
+    let ms = params.amount("ms", MoveReview::DEFAULT_MS, MAX_REVIEW_MS)?;
+    let review = finished(&runtime, ms, move |budget| review_move(&position, played, ms, budget));
     Ok(Json(ReviewView::new(position.to_move(), played, review.await?)))
 }
 
@@ -177,8 +180,8 @@ pub async fn turning_point(
     let opening_plies = params.get("opening_plies")?.unwrap_or(0);
     let reason = params.text("reason").map(|name| serde_json::from_value(name.into())).transpose();
     let reason = reason.map_err(|why| Failure::bad_request(format!("reason is refused: {why}.")))?;
+    let ms = MoveReview::DEFAULT_MS;
     let search = move |budget: &Budget| {
-        let ms = MoveReview::DEFAULT_MS;
         let defeat = Defeat { sheet: &sheet, loser, reason: reason.unwrap_or(Reason::Resign), opening_plies };
         let found = defeat.explain(|position, cell| review_move(position, cell, ms, budget), ms, budget);
         let turning_point = found.turning_point.map(|(ply, review)| {
@@ -194,15 +197,16 @@ pub async fn turning_point(
         });
         TurningPointView { cause: found.cause.as_str(), turning_point }
     };
-    Ok(Json(finished(&runtime, search).await?))
+    Ok(Json(finished(&runtime, ms, search).await?))
 }
 
 /// The result of a search that is bounded by nodes, unless the server was too busy to finish it.
 async fn finished<T: Send + 'static>(
     runtime: &Runtime,
+    ms: u32,
     search: impl FnOnce(&Budget) -> T + Send + 'static,
 ) -> Result<T, Failure> {
-    let deadline = Instant::now() + REVIEW_TIMEOUT;
+    let deadline = Instant::now() + TIMEOUT_PER_MS * ms.max(MoveReview::DEFAULT_MS);
     let found = runtime.pool.analyze(deadline, search).await?;
     if Instant::now() < deadline { Ok(found) } else { Err(WorkError::Busy.into()) }
 }

@@ -1,6 +1,8 @@
-//! What is derived from the games: the leaderboard's tallies, each league's results, and who takes what room.
+//! What is derived from the games: the leaderboard's tallies, each league's results, who takes what room, and
+//! the explorer's lines.
 
 mod change;
+pub(crate) mod game_lines;
 pub(crate) mod league_games;
 pub(crate) mod note_totals;
 mod tallies;

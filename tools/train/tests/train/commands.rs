@@ -71,3 +71,18 @@ fn bad_files_are_named_and_left_as_they_are() {
             == [GAMES.to_vec(), damaged, fs::read(NET).unwrap()]
     );
 }
+
+#[test]
+fn a_book_is_the_same_on_any_number_of_threads() {
+    let folder = folder();
+    let made = |threads| {
+        train(folder.path(), &format!("book . --plies 1 --iterations 200 --openings 40 --threads {threads}"))
+            .unwrap();
+        ["ultimate-count.book", "ultimate-count-balanced.txt"]
+            .map(|name| fs::read_to_string(folder.path().join(name)).unwrap())
+    };
+    let [book, openings] = made(1);
+    assert_eq!([&book, &openings].map(|text| text.lines().count()), [1 + 1 + 15, 1 + 40]);
+    assert!(book.starts_with("uttt-book 1\n;3000;"), "{book}");
+    assert_eq!(made(3), [book, openings]);
+}

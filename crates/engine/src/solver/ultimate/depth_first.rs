@@ -85,7 +85,9 @@ impl<'a> DepthFirst<'a> {
         const TRIED: f32 = f32::INFINITY;
         let plies_after = |child: &Child| (plies - 1).min(child.outline.cells);
         let children = &mut self.children;
-        if let found @ Some(_) = self.boards.expand::<MOVER>(outline, plies, |child| children.push((child, 0.0))) {
+        if let found @ Some(_) =
+            self.boards.expand::<MOVER>(outline, plies, |child| children.push((child, 0.0)))
+        {
             return Ok(found);
         }
         let children = &mut children[first..];

@@ -85,7 +85,12 @@ impl<'a> UltimateProver<'a> {
     }
 
     /// A move that reaches the mover's goal, where the attacker's is a win within `plies`.
-    fn search_within(&mut self, game: &Ultimate, attacker: Player, plies: u8) -> Result<Option<Move>, SearchAborted> {
+    fn search_within(
+        &mut self,
+        game: &Ultimate,
+        attacker: Player,
+        plies: u8,
+    ) -> Result<Option<Move>, SearchAborted> {
         let (boards, outline) = Boards::new(game, attacker);
         let mut search = DepthFirst::new(boards, self.counter.clone(), &mut self.memory.caches[0]);
         let found = if game.to_move() == attacker {
@@ -98,7 +103,11 @@ impl<'a> UltimateProver<'a> {
     }
 
     /// The same with no limit. Between its rounds the table grows and the progress is reported.
-    fn search_to_the_end(&mut self, game: &Ultimate, attacker: Player) -> Result<Option<Move>, SearchAborted> {
+    fn search_to_the_end(
+        &mut self,
+        game: &Ultimate,
+        attacker: Player,
+    ) -> Result<Option<Move>, SearchAborted> {
         loop {
             let found = self.round(game, attacker);
             if self.counter.nodes >= self.reported_nodes + NODES_PER_REPORT {
@@ -147,7 +156,11 @@ impl<'a> UltimateProver<'a> {
         });
         self.counter.nodes += results.iter().map(|(_, nodes, _)| nodes).sum::<u64>();
         *stored += results.iter().map(|(_, _, stored)| stored).sum::<u64>();
-        results.iter().map(|(found, ..)| *found).find(|found| matches!(found, Ok(Some(_)))).unwrap_or(results[0].0)
+        results
+            .iter()
+            .map(|(found, ..)| *found)
+            .find(|found| matches!(found, Ok(Some(_))))
+            .unwrap_or(results[0].0)
     }
 }
 
@@ -194,7 +207,10 @@ impl<'a> Prove<'a> for UltimateProver<'a> {
         } else {
             // Only on count can a game be won on the loser's move.
             let is_skipped = !boards.is_counted && (plies % 2 == 1) == attacking;
-            Bounds { lower: if plies == cells { NEVER } else { plies + 1 + u16::from(is_skipped) }, upper: NEVER }
+            Bounds {
+                lower: if plies == cells { NEVER } else { plies + 1 + u16::from(is_skipped) },
+                upper: NEVER,
+            }
         };
         Ok((bounds, found.map(|(board, cell)| Board::ALL[usize::from(board)].cell(cell))))
     }

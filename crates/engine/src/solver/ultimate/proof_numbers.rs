@@ -95,7 +95,13 @@ pub(super) struct ProofNumbers<'a> {
 }
 
 impl<'a> ProofNumbers<'a> {
-    pub(super) fn new(depth_first: DepthFirst<'a>, net: &'a Net, table: &'a TranspositionTable, team: Option<&'a Team>, pause_at: u64) -> Self {
+    pub(super) fn new(
+        depth_first: DepthFirst<'a>,
+        net: &'a Net,
+        table: &'a TranspositionTable,
+        team: Option<&'a Team>,
+        pause_at: u64,
+    ) -> Self {
         Self { depth_first, net, table, team, pause_at, stored: 0, children: Vec::new() }
     }
 
@@ -137,7 +143,9 @@ impl<'a> ProofNumbers<'a> {
         const NEW: Numbers = Numbers { proof: 1e-9, disproof: 1e-9 };
         let boards = &self.depth_first.boards;
         let first = self.children.len();
-        if let found @ Some(_) = boards.expand::<MOVER>(outline, outline.cells, |child| self.children.push((child, NEW))) {
+        if let found @ Some(_) =
+            boards.expand::<MOVER>(outline, outline.cells, |child| self.children.push((child, NEW)))
+        {
             return found;
         }
         let children = &mut self.children[first..];
@@ -153,12 +161,16 @@ impl<'a> ProofNumbers<'a> {
         let mut guesses = [Prediction::default(); 9];
         for in_board in children.chunk_by_mut(|a, b| a.0.board == b.0.board) {
             let board = Board::ALL[usize::from(in_board[0].0.board)];
-            let cells = in_board.iter().fold(0, |set, (child, numbers)| set | u16::from(*numbers == NEW) << child.cell);
+            let cells = in_board
+                .iter()
+                .fold(0, |set, (child, numbers)| set | u16::from(*numbers == NEW) << child.cell);
             if cells == 0 {
                 continue;
             }
             self.net.score_moves(game, board, cells, &mut guesses);
-            for ((child, numbers), guess) in in_board.iter_mut().filter(|(_, numbers)| *numbers == NEW).zip(guesses) {
+            for ((child, numbers), guess) in
+                in_board.iter_mut().filter(|(_, numbers)| *numbers == NEW).zip(guesses)
+            {
                 let [proof, disproof] = costs::<MOVER>(boards, child, guess);
                 *numbers = Numbers { proof, disproof };
             }
@@ -190,7 +202,10 @@ impl<'a> ProofNumbers<'a> {
                 if numbers.disproof == 0.0 {
                     continue;
                 }
-                own = Numbers { proof: own.proof.min(numbers.proof), disproof: own.disproof + numbers.disproof };
+                own = Numbers {
+                    proof: own.proof.min(numbers.proof),
+                    disproof: own.disproof + numbers.disproof,
+                };
                 let proof = numbers.proof * penalty;
                 second = second.min(lowest.max(proof));
                 if proof < lowest {
@@ -241,7 +256,11 @@ impl<'a> ProofNumbers<'a> {
         let settled = self.table.probe(child.key).map(Numbers::unpack).filter(|known| known.is_settled());
         let numbers = settled.unwrap_or(reply.for_opponent());
         let work = (self.depth_first.counter.nodes - nodes_before).max(1).ilog2() as u8;
-        self.table.store(child.key, numbers.pack(), work.max(child.outline.cells.saturating_sub(DEPTH_FIRST_CELLS) / 2));
+        self.table.store(
+            child.key,
+            numbers.pack(),
+            work.max(child.outline.cells.saturating_sub(DEPTH_FIRST_CELLS) / 2),
+        );
         self.stored += 1;
         Ok(numbers)
     }

@@ -309,7 +309,9 @@ fn a_record_with_fields_of_its_own_called_league_and_versions_is_kept_whole() {
 
 #[test]
 fn the_leagues_of_each_schema_open_whole() {
-    for fixture in ["store-schema-3.sqlite", "store-schema-4.sqlite", "store-schema-5.sqlite"] {
+    for fixture in
+        ["store-schema-3.sqlite", "store-schema-4.sqlite", "store-schema-5.sqlite", "store-schema-6.sqlite"]
+    {
         assert_opens_whole(fixture);
     }
     let db = Db::empty();
@@ -356,6 +358,14 @@ fn assert_opens_whole(fixture: &str) {
         table.iter().map(|line| (&*line.name, line.results.games())).collect::<Vec<_>>(),
         [("ada", 4), ("bob", 0)]
     );
+
+    let lines = |connection: &rusqlite::Connection| {
+        let all = "SELECT group_concat(format('%s %s %s %s %d %s', variant, league, starter, second, half_points, hex(moves))) FROM game_lines";
+        connection.query_row(all, [], |row| row.get::<_, String>(0)).unwrap()
+    };
+    let rebuilt = folder.path().join("rebuilt.db");
+    import(&rebuilt, games_in(&path)).unwrap();
+    assert_eq!(lines(&connection), lines(&database::open(&rebuilt).unwrap()));
 
     // The stored fingerprints must still be those of their games.
     let record: Record =

@@ -1,0 +1,67 @@
+//! `uttt openings`.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn record(id: &str, variant: &str, [first, second]: [&str; 2], moves: Value, winner: u8) -> String {
+    let players = json!({"1": first, "2": second});
+    json!({"format": 1, "id": id, "variant": variant, "players": players, "starter": 1, "moves": moves, "winner": winner, "reason": "resign"})
+        .to_string()
+}
+
+fn dir_with_games() -> TestDir {
+    let dir = TestDir::new();
+    let games = [
+        record("a", "classic", ["Zo\u{eb}", "bob"], json!([[1, 1], [0, 1]]), 1),
+        record("b", "classic", ["Zo\u{eb}", "bob"], json!([[1, 1], [1, 2]]), 0),
+        record("c\u{1b}[2J", "classic", ["bob", "Zo\u{eb}"], json!([[1, 1], [2, 2]]), 2),
+    ];
+    dir.write("games.jsonl", games.join("\n"));
+    dir
+}
+
+#[test]
+fn mirror_images_are_one_line_with_the_results_and_the_value_for_the_side_to_move() {
+    let dir = dir_with_games();
+    let edge = json!({"move": [1, 0], "games": 2, "wins": 0, "draws": 1, "losses": 1, "value": -1.0});
+    let corner = json!({"move": [0, 0], "games": 1, "wins": 1, "draws": 0, "losses": 0, "value": 0.0});
+    // The variant is that of the games, and a file that is named twice counts once.
+    assert_eq!(
+        dir.json("openings games.jsonl games.jsonl --moves 1,1"),
+        json!({"games": 3, "moves": [edge, corner]})
+    );
+    assert_eq!(
+        dir.json("openings games.jsonl --moves 1,1 --player Zoe\u{308}"),
+        json!({"games": 1, "moves": [corner]})
+    );
+    assert_eq!(
+        dir.json("openings games.jsonl --position .../.X./... --opponent Zo\u{eb}")["moves"],
+        json!([edge])
+    );
+
+    let text = dir.run("openings games.jsonl --moves 1,1 --player Zo\u{eb}").out;
+    for expected in
+        ["O to move, in 1 game.", "100%   draw", "Latest wins: c", "the other side here in 2 games"]
+    {
+        assert_contains(&text, expected);
+    }
+    assert!(!text.contains('\u{1b}'));
+}
+
+#[test]
+fn a_name_or_a_variant_that_no_game_has_is_answered_with_those_that_there_are() {
+    let dir = dir_with_games();
+    dir.write("grid.jsonl", record("g", "grid:4", ["ada", "bob"], json!([[1, 1]]), 1));
+    for (flags, expected) in [
+        ("--player zoe", "They have Zo\u{eb}, bob"),
+        ("--league class", "no game has \"class\""),
+        ("--variant ultimate", "one of classic"),
+        ("grid.jsonl", "one of classic, grid:4"),
+        ("--moves 4,4", "--moves, move 1"),
+    ] {
+        let output = dir.run(&format!("openings games.jsonl {flags}"));
+        assert_contains(&output.err, expected);
+        assert_eq!(output.code, Some(2));
+    }
+}
