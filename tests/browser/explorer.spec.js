@@ -20,7 +20,7 @@ async function storeGames(server) {
     game("a", ["ada", "bob"], "4,4 3,3 0,0", 1, "class"),
     game("b", ["ada", "bob"], "4,4 5,5 8,8", 1, "class"),
     game("c", ["bob", "ada"], "4,4 4,3 4,1", 1, "class"),
-    game("d", [ODD_NAME, "ada"], "8,8 7,7", 0),
+    game("d", [ODD_NAME, "ada"], "8,8 7,7", 1),
   ]);
 }
 
@@ -33,7 +33,7 @@ test("the analysis board shows each move's games, for all, a league or a player,
 }) => {
   await storeGames(server);
   await page.goto("/?view=analysis");
-  await expect(rows(page)).toHaveText([/^4,43100%[+−]\d+$/, /^0,0150%/]);
+  await expect(rows(page)).toHaveText([/^4,43100%[+−]\d+$/, /^0,01100%/]);
   await expectAccessible(page);
   await row(page, "4,4").click();
   await expect(rows(page)).toHaveText([/^3,320%−\d+$/, /^4,310%/]);

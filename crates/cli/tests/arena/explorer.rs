@@ -14,7 +14,7 @@ fn dir_with_games() -> TestDir {
     let dir = TestDir::new();
     let games = [
         record("a", "classic", ["Zo\u{eb}", "bob"], json!([[1, 1], [0, 1]]), 1),
-        record("b", "classic", ["Zo\u{eb}", "bob"], json!([[1, 1], [1, 2]]), 0),
+        record("b", "classic", ["Zo\u{eb}", "bob"], json!([[1, 1], [1, 2]]), 2),
         record("c\u{1b}[2J", "classic", ["bob", "Zo\u{eb}"], json!([[1, 1], [2, 2]]), 2),
     ];
     dir.write("games.jsonl", games.join("\n"));
@@ -24,7 +24,7 @@ fn dir_with_games() -> TestDir {
 #[test]
 fn mirror_images_are_one_line_with_the_results_and_the_value_for_the_side_to_move() {
     let dir = dir_with_games();
-    let edge = json!({"move": [1, 0], "games": 2, "wins": 0, "draws": 1, "losses": 1, "value": -1.0});
+    let edge = json!({"move": [1, 0], "games": 2, "wins": 1, "draws": 0, "losses": 1, "value": -1.0});
     let corner = json!({"move": [0, 0], "games": 1, "wins": 1, "draws": 0, "losses": 0, "value": 0.0});
     // The variant is that of the games, and a file that is named twice counts once.
     assert_eq!(
@@ -42,7 +42,7 @@ fn mirror_images_are_one_line_with_the_results_and_the_value_for_the_side_to_mov
 
     let text = dir.run("openings games.jsonl --moves 1,1 --player Zo\u{eb}").out;
     for expected in
-        ["O to move, in 1 game.", "100%   draw", "Latest wins: c", "the other side here in 2 games"]
+        ["O to move, in 1 game.", "100%  draw", "Latest wins: c", "the other side here in 2 games"]
     {
         assert_contains(&text, expected);
     }

@@ -46,7 +46,7 @@ fn ids(server: &Server, query: &str) -> (Value, Value) {
 fn the_explorer_follows_the_store_as_games_come_and_go() {
     let server = Server::start("");
     assert_eq!(server.get("/api/explorer").1, json!({"games": 0, "moves": []}));
-    let mut late = game("d", ["ada", "bob"], json!([[8, 0]]), 0);
+    let mut late = game("d", ["ada", "bob"], json!([[8, 0]]), 2);
     late["started_at"] = "2026-06-01T09:00:00Z".into();
     import(
         &server,
@@ -57,7 +57,7 @@ fn the_explorer_follows_the_store_as_games_come_and_go() {
             game("c", ["ada", "eve"], json!([[4, 4], [4, 5]]), 1),
         ],
     );
-    assert_eq!(explore(&server, ""), json!([[[4, 4], 2, 0, 1], [[0, 0], 0, 1, 0]]));
+    assert_eq!(explore(&server, ""), json!([[[4, 4], 2, 0, 1], [[0, 0], 0, 0, 1]]));
     assert_eq!(explore(&server, "moves=4,4"), json!([[[3, 3], 1, 0, 1], [[4, 3], 0, 0, 1]]));
     assert_eq!(explore(&server, "moves=4,4&player=ada"), json!([[[3, 3], 1, 0, 0]]));
     assert_eq!(explore(&server, "moves=4,4&opponent=ada&player=eve"), json!([[[4, 3], 0, 0, 1]]));
@@ -82,7 +82,7 @@ fn the_explorer_follows_the_store_as_games_come_and_go() {
     // The next game takes the number of one that was deleted.
     on_store(&server, "prune --before 2026-04-01 --yes");
     import(&server, &[game("e", ["ada", "bob"], json!([[4, 0]]), 1)]);
-    assert_eq!(explore(&server, ""), json!([[[0, 0], 0, 1, 0], [[4, 0], 1, 0, 0]]));
+    assert_eq!(explore(&server, ""), json!([[[0, 0], 0, 0, 1], [[4, 0], 1, 0, 0]]));
     server.play_one("room=live");
     eventually("the game that was played", || (server.get("/api/explorer").1["games"] == 3).then_some(()));
 }
