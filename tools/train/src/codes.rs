@@ -5,7 +5,7 @@ use std::{array::from_fn, sync::LazyLock};
 use engine::net::{
     VIEWS,
     parts::{PARTS_PER_SHAPE, SHAPES, place_in_view},
-    weights::{CODE, ENCODER_HIDDEN, L1},
+    weights::{CODE, ENCODER_HIDDEN},
 };
 use fearless_simd::{f32x16, prelude::*};
 
@@ -37,8 +37,8 @@ pub(crate) struct Codes {
     /// The shapes that the batch has.
     shapes: Vec<usize>,
     by_shape: Vec<[Activations; VIEWS]>,
-    /// The projections, by place and by the first layer's unit.
-    transposed: Vec<[[f32; CODE]; L1]>,
+    /// The projections, by tile and place, and then by the unit in the tile.
+    transposed: Vec<[[f32; CODE]; TILE]>,
 }
 
 /// The sum of `rows` times their `factors`. Two sums halve the wait for each product.
@@ -65,8 +65,8 @@ impl Codes {
         self.shapes.dedup();
         let zero = Activations { hidden: [0.0; _], code: [0.0; _], d_code: [0.0; _] };
         self.by_shape.resize(INPUTS.len(), [zero; VIEWS]);
-        self.transposed =
-            encoder.projections.iter().map(|rows| from_fn(|to| from_fn(|from| rows[from][to]))).collect();
+        let by_place = encoder.projections.as_flattened().as_chunks::<CODE>().0;
+        self.transposed = by_place.iter().map(|rows| from_fn(|to| from_fn(|from| rows[from][to]))).collect();
         for &shape in &self.shapes {
             for (own, inputs) in self.by_shape[shape].iter_mut().zip(&INPUTS[shape]) {
                 for (block, units) in own.hidden.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
@@ -94,18 +94,18 @@ impl Codes {
         part: usize,
         sums: &mut Vectors<S, VIEWS>,
     ) {
-        const AT_ONCE: usize = 4;
         let own = &self.by_shape[part / PARTS_PER_SHAPE];
-        for (group, sums) in sums.0.as_chunks_mut::<AT_ONCE>().0.iter_mut().enumerate() {
-            let view = |i| group * AT_ONCE + i;
-            let rows: [_; AT_ONCE] =
-                from_fn(|i| &encoder.projections[place_in_view(part % PARTS_PER_SHAPE, view(i))]);
-            for number in 0..CODE {
-                for (i, (sum, rows)) in sums.iter_mut().zip(rows).enumerate() {
-                    let weights = load(sum.simd, &rows[number].as_chunks().0[tile]);
-                    *sum = weights.mul_add(own[view(i)].code[number], *sum);
+        let by_place = encoder.projections[tile].as_chunks::<CODE>().0;
+        for (view, (sum, own)) in sums.0.iter_mut().zip(own).enumerate() {
+            let rows = &by_place[place_in_view(part % PARTS_PER_SHAPE, view)];
+            // Several sums shorten the wait for each product.
+            let mut terms = Vectors::<S, 4>::zero(sum.simd).0;
+            for (rows, numbers) in rows.as_chunks::<4>().0.iter().zip(own.code.as_chunks::<4>().0) {
+                for i in 0..4 {
+                    terms[i] = load(sum.simd, &rows[i]).mul_add(numbers[i], terms[i]);
                 }
             }
+            *sum += (terms[0] + terms[1]) + (terms[2] + terms[3]);
         }
     }
 
@@ -123,11 +123,10 @@ impl Codes {
         {
             let simd = derivative.simd;
             let place = place_in_view(part % PARTS_PER_SHAPE, view);
-            for (row, &number) in gradient.projections[place].iter_mut().zip(&own.code) {
-                let row = &mut row.as_chunks_mut().0[tile];
+            for (row, &number) in gradient.projections[tile].as_chunks_mut::<CODE>().0[place].iter_mut().zip(&own.code) {
                 derivative.mul_add(number, load(simd, row)).store_array(row);
             }
-            let rows = &self.transposed[place].as_chunks::<TILE>().0[tile];
+            let rows = &self.transposed[tile * PARTS_PER_SHAPE + place];
             code_of(simd, rows, &Vectors([derivative]).to_array::<TILE>())
                 .add_scaled_to(&mut own.d_code, 1.0);
         }

@@ -34,7 +34,8 @@ pub(crate) struct Model {
 pub(crate) struct Encoder {
     pub(crate) hidden: [[f32; ENCODER_HIDDEN]; ENCODER_INPUTS],
     pub(crate) code: [[f32; CODE]; ENCODER_HIDDEN],
-    pub(crate) projections: [[[f32; L1]; CODE]; PARTS_PER_SHAPE],
+    /// By tile, place, number of the code and unit in the tile, which is not the order of the file.
+    pub(crate) projections: [[[f32; TILE]; PARTS_PER_SHAPE * CODE]; TILES],
 }
 
 /// The kinds of weight that learn at different rates.
@@ -89,38 +90,36 @@ impl Head {
 }
 
 impl Encoder {
-    fn layers(&mut self) -> [&mut [f32]; 3] {
-        [
-            self.hidden.as_flattened_mut(),
-            self.code.as_flattened_mut(),
-            self.projections.as_flattened_mut().as_flattened_mut(),
-        ]
-    }
-
     /// Random codes, of which the first layer does not yet take any notice.
-    fn start_afresh(&mut self) {
+    fn random() -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        let [hidden, code, projections] = self.layers();
-        hidden.fill_with(|| rng.random_range(-0.25..0.25));
-        code.fill_with(|| rng.random_range(-0.025..0.025));
-        projections.fill(0.0);
+        let mut encoder = Self::zeroed();
+        encoder.hidden.as_flattened_mut().fill_with(|| rng.random_range(-0.25..0.25));
+        encoder.code.as_flattened_mut().fill_with(|| rng.random_range(-0.025..0.025));
+        encoder
     }
 
-    fn read(&mut self, EncoderWeights { hidden, code, projections }: &EncoderWeights) {
+    fn from_weights(EncoderWeights { hidden, code, projections }: &EncoderWeights) -> Self {
         // An encoder that is all 0 has no gradient, and would never learn.
         if hidden.iter().all(|&weight| weight == 0) {
-            return self.start_afresh();
+            return Self::random();
         }
-        for (floats, integers) in self.layers().into_iter().zip([hidden, code, projections]) {
-            floats.iter_mut().zip(integers).for_each(|(float, &it)| *float = to_float(it, ENCODER_SCALE));
+        let float = |integer| to_float(integer, ENCODER_SCALE);
+        Self {
+            hidden: from_fn(|from| from_fn(|to| float(hidden[from * ENCODER_HIDDEN + to]))),
+            code: from_fn(|from| from_fn(|to| float(code[from * CODE + to]))),
+            projections: from_fn(|tile| from_fn(|from| from_fn(|to| float(projections[from * L1 + tile * TILE + to])))),
         }
     }
 
-    fn quantised(mut self) -> EncoderWeights {
-        let [hidden, code, projections] = self
-            .layers()
-            .map(|floats| floats.iter().map(|&it| to_integer(it, ENCODER_SCALE) as i16).collect());
-        EncoderWeights { hidden, code, projections }
+    fn quantised(&self) -> EncoderWeights {
+        let short = |&weight: &f32| to_integer(weight, ENCODER_SCALE) as i16;
+        let projections = (0..PARTS_PER_SHAPE * CODE * TILES).flat_map(|i| &self.projections[i % TILES][i / TILES]);
+        EncoderWeights {
+            hidden: self.hidden.iter().flatten().map(short).collect(),
+            code: self.code.iter().flatten().map(short).collect(),
+            projections: projections.map(short).collect(),
+        }
     }
 }
 
@@ -160,7 +159,7 @@ impl Model {
         fill(&mut head.output[0], 0.0, 0.3);
         head.output_bias[1] = -3.0;
         model.heads.fill(head);
-        model.encoder.start_afresh();
+        model.encoder = Encoder::random();
         model
     }
 
@@ -178,7 +177,7 @@ impl Model {
             model.l1[i % TILES][i / TILES] = integers.map(|integer| to_float(integer, L1_SCALE));
         }
         model.heads = from_fn(|phase| Head::from_weights(&weights.heads[phase]));
-        model.encoder.read(&weights.encoder);
+        model.encoder = Encoder::from_weights(&weights.encoder);
         model
     }
 

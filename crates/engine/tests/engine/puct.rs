@@ -152,7 +152,12 @@ fn the_seed_varies_how_best_opens() {
 /// A change to the search changes these figures. Another processor must not.
 #[test]
 fn a_stored_net_and_a_count_of_iterations_decide_a_game_on_any_machine() {
-    let net = Net::new(Weights::from_bytes(include_bytes!("format-2.net")).unwrap());
+    let hashes = [&include_bytes!("format-2.net")[..], include_bytes!("format-3.net")].map(hash_of_a_game);
+    assert_eq!(hashes, [14_940_937_266_365_950_249, 0]);
+}
+
+fn hash_of_a_game(file: &[u8]) -> u64 {
+    let net = Net::new(Weights::from_bytes(file).unwrap());
     let mut search = Puct::new(&net, AMPLE_MEMORY);
     let mut game = *after("ultimate-count", "4,4 3,3").as_ultimate().unwrap();
     let mut story = String::new();
@@ -162,5 +167,5 @@ fn a_stored_net_and_a_count_of_iterations_decide_a_game_on_any_machine() {
         story += &format!("{cell} {:x} ", result.value().to_bits());
         game.play(cell).unwrap();
     }
-    assert_eq!(uttt_core::stable_hash([&story]), 14_940_937_266_365_950_249, "{story}");
+    uttt_core::stable_hash([story])
 }

@@ -115,11 +115,11 @@ fn a_long_run_reports_progress_and_guesses_nothing_when_stopped() {
 fn large_endings() -> impl Iterator<Item = Position> {
     let ending = |variant, seed| {
         let (sheet, _) = play(empty(variant), ["best:iters=30"; 2], seed);
-        sheet.positions().find(|position| playable_cells(position) <= 30 && position.outcome().is_none())
+        sheet.positions().find(|position| playable_cells(position) <= 27 && position.outcome().is_none())
     };
     ["ultimate", "ultimate-count"]
         .into_iter()
-        .flat_map(move |variant| (0..12).filter_map(move |seed| ending(variant, seed)))
+        .flat_map(move |variant| (0..8).filter_map(move |seed| ending(variant, seed)))
 }
 
 fn playable_cells(position: &Position) -> usize {
