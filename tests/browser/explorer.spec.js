@@ -67,7 +67,7 @@ test("a bot's page walks through its openings on either side", async ({ page, se
   await storeGames(server);
   await page.goto("/?league=class&bot=ada");
   await expect(rows(page)).toHaveText([/^4,42100%/]);
-  await row(page, "4,4").click();
+  await rows(page).locator(".result-bar").click();
   await expect(rows(page)).toHaveText([/^3,32100%/]);
   await page.getByLabel("Moving second").check();
   await expect(rows(page)).toHaveText([/^4,310%/]);
@@ -76,4 +76,15 @@ test("a bot's page walks through its openings on either side", async ({ page, se
   await expect(rows(page)).toHaveText([/^4,410%/]);
   await link(page, "Analyse").click();
   await expect(page.locator(".explorer-card tbody tr")).toHaveText([/^4,410%/]);
+  await page.goBack();
+  await expect(page.getByLabel("Moving second")).toBeChecked();
+});
+
+test("an address's choices are taken in any letter case, and an unknown league is named", async ({ page, server }) => {
+  await storeGames(server);
+  await page.goto("/?view=analysis&league=CLASS&player=ADA&side=Second");
+  await expect(rows(page)).toHaveText([/^4,410%/]);
+  await page.goto("/?view=analysis&league=nope");
+  await expect(page.locator(".toast")).toContainText("nope");
+  await expect(rows(page)).toHaveCount(2);
 });

@@ -97,8 +97,7 @@ fn print(review: &Review, top: usize) -> io::Result<()> {
         [(patterns.blunders, "blunder"), (patterns.moves, "move"), (patterns.games, "game")]
             .map(|(count, noun)| pluralize(count, noun));
     let has_smaller = mistakes.iter().take(top).any(|mistake| !mistake.review.is_blunder());
-    let smaller =
-        if has_smaller { " Of a game that it lost with none, the costliest move is shown." } else { "" };
+    let smaller = if has_smaller { " Smaller mistakes are shown for the games that it lost." } else { "" };
     let more = if mistakes.len() > top { " --top N shows more." } else { "" };
     writeln!(
         out,
@@ -128,7 +127,7 @@ fn write_mistake(out: &mut impl Write, number: usize, mistake: &Mistake) -> io::
         "This is an estimate."
     };
     let better = if review.best == *played {
-        "The search finds nothing better, here or anywhere in this game.".into()
+        "none. The search cannot improve on any of its moves in this game.".into()
     } else {
         format!("{}: {}. {proof}", review.best, values::prospect(review.best_value))
     };

@@ -53,6 +53,17 @@ impl Value {
         }
     }
 
+    /// The same for the other side.
+    #[must_use]
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::Win { plies } => Self::Loss { plies },
+            Self::Loss { plies } => Self::Win { plies },
+            Self::Draw => Self::Draw,
+            Self::Estimate(estimate) => Self::Estimate(-estimate),
+        }
+    }
+
     /// Whether the outcome is proven.
     pub fn is_exact(self) -> bool {
         !matches!(self, Self::Estimate(_))

@@ -1,12 +1,14 @@
 // The explorer beside a board, with the choice of whose games it shows.
 
 import { get } from "../data/requests.js";
+import { leaguePath } from "../league/model.js";
 import { server } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { bidiIsolate } from "../lib/format.js";
 import { field, select } from "../ui/fields.js";
 import { NameField } from "../ui/name-field.js";
 import { messageOf, toast } from "../ui/notices.js";
-import { Explorer, SIDES } from "./explorer.js";
+import { Explorer, SIDES, sideIn } from "./explorer.js";
 
 /** @import { Cell } from "../board/snapshot.js" */
 /** @import { Options } from "../lib/protocol.js" */
@@ -24,7 +26,7 @@ export class ExplorerCard {
   #side;
   #name = new NameField("Player", h("input", { class: "compact", placeholder: "Anyone", autocomplete: "off" }));
   #player;
-  #hasLeagues = false;
+  #hasBegun = false;
   #typing = 0;
 
   /**
@@ -39,7 +41,7 @@ export class ExplorerCard {
     const league = query?.get("league");
     this.#league = select([["", "All games"]]);
     if (league) this.#league.add(new Option(league, league, true, true));
-    this.#side = select(SIDES, query?.get("side"));
+    this.#side = select(SIDES, sideIn(query));
     this.#player = this.#name.input.value = query?.get("player") ?? "";
     for (const choice of [this.#league, this.#side]) {
       choice.className = "compact";
@@ -70,7 +72,10 @@ export class ExplorerCard {
     this.#side.hidden = !this.#player;
     if (!this.element.open || this.element.hidden || !this.element.isConnected) return this.#explorer.stop();
     this.#explorer.show(this.#tree, { league: this.#league.value, player: this.#player || null, side: this.#side.value });
-    if (!this.#hasLeagues) void this.#listLeagues().catch((error) => toast(messageOf(error)));
+    if (this.#hasBegun) return;
+    this.#hasBegun = true;
+    this.#listLeagues().catch((error) => toast(messageOf(error)));
+    if (this.#player) void this.#takeName();
   }
 
   close() {
@@ -79,16 +84,21 @@ export class ExplorerCard {
   }
 
   async #listLeagues() {
-    this.#hasLeagues = true;
+    const typed = this.#league.value;
+    // If that one is private, this asks for the key that the list needs too.
+    const named = typed ? await get(leaguePath(typed), { limit: 1 }).catch(() => null) : null;
     /** @type {{leagues: {name: string}[]}} */
     const { leagues } = await get("leagues");
-    for (const { name } of leagues) if (name !== this.#league.options[1]?.value) this.#league.add(new Option(name, name));
+    this.#league.length = 1;
+    for (const { name } of leagues) this.#league.add(new Option(name, name, false, name === named?.name));
+    if (typed && !named) toast(`There is no league ${bidiIsolate(typed)} to show, so these are all the games.`);
+    if (this.#league.value !== typed && this.element.isConnected) this.#onChange();
   }
 
   async #takeName() {
     const typed = this.#name.input.value;
     const name = await this.#name.resolve(storedNames).catch(() => typed.trim());
-    if (typed !== this.#name.input.value || !this.element.isConnected) return;
+    if (typed !== this.#name.input.value || name === this.#player || !this.element.isConnected) return;
     this.#player = name;
     this.#onChange();
   }

@@ -30,6 +30,9 @@ export const SIDES = [
   ["second", "Moving second"],
 ];
 
+/** @type {(query: URLSearchParams | undefined) => string} The side that an address names, in any letter case. */
+export const sideIn = (query) => (query?.get("side")?.trim().toLowerCase() === "second" ? "second" : "first");
+
 /** @type {(state: Snapshot) => number} */
 const marksOn = (state) => state.board.flat().filter(Boolean).length;
 
@@ -134,12 +137,12 @@ export class Explorer {
   #row(line, isPick) {
     const { move, games, value } = line;
     const preview = (/** @type {Cell[]} */ moves) => () => this.element.ariaBusy || this.#onPreview(moves);
-    const events = { onpointerenter: preview([move]), onpointerleave: preview([]), onfocus: preview([move]), onblur: preview([]) };
+    const events = { onpointerenter: preview([move]), onpointerleave: preview([]), onfocusin: preview([move]), onfocusout: preview([]) };
     const onclick = () => this.element.ariaBusy || this.#onPlay(move);
     return h(
       "tr",
-      {},
-      h("td", {}, h("button", { class: "quiet compact", "data-repeats": true, onclick, ...events }, actionText(move, isPick))),
+      { "data-repeats": true, onclick, ...events },
+      h("td", {}, h("button", { class: "compact", "data-repeats": true }, actionText(move, isPick))),
       h("td", {}, games.toLocaleString("en")),
       h("td", {}, resultBar(line)),
       h("td", {}, value === null ? "–" : valueText(value)),

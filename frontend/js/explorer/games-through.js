@@ -2,7 +2,7 @@
 
 import { get } from "../data/requests.js";
 import { fill, h } from "../lib/dom.js";
-import { dateText } from "../lib/format.js";
+import { dateText, pluralize } from "../lib/format.js";
 import { link } from "../lib/links.js";
 import { select } from "../ui/fields.js";
 import { messageOf } from "../ui/notices.js";
@@ -20,12 +20,12 @@ const GAMES_AT_ONCE = 10;
 const REVERSED = { win: "loss", draw: "draw", loss: "win" };
 
 /** @type {(record: GameRecord, ply: number) => HTMLElement} */
-const item = ({ id, players, winner, started_at: at }, ply) =>
+const item = ({ id, players, winner, moves, started_at: at }, ply) =>
   h(
     "li",
     {},
     h("a", { href: link({ game: id, move: ply }) }, h("bdi", {}, players[1]), " v ", h("bdi", {}, players[2])),
-    h("span", { class: "muted" }, [["½–½", "1–0", "0–1"][winner ?? 0], dateText(at)].filter(Boolean).join(" · ")),
+    h("span", { class: "muted" }, [["½–½", "1–0", "0–1"][winner ?? 0], pluralize(moves.length, "move"), dateText(at)].filter(Boolean).join(" · ")),
   );
 
 export class GamesThrough {
@@ -40,9 +40,9 @@ export class GamesThrough {
   /** @type {HTMLDetailsElement} */
   element = h(
     "details",
-    { class: "games-through", hidden: true, ontoggle: () => this.#begin() },
+    { class: "games-through", hidden: true, ontoggle: () => this.#toggled() },
     h("summary", { class: "small" }, "Games that came here"),
-    h("div", { class: "stack" }, this.#result, this.#list, this.#more),
+    h("div", { class: "stack" }, this.#result, this.#list, this.#more, h("p", { class: "muted small" }, "Some may be mirror images.")),
   );
   /** @type {Place | null} */
   #place = null;
@@ -59,14 +59,19 @@ export class GamesThrough {
   offer(place) {
     this.#place = place;
     this.element.hidden = !place;
-    this.#begin();
+    void this.#begin();
   }
 
-  #begin() {
+  async #toggled() {
+    await this.#begin();
+    if (this.element.open) this.#list.children[Math.min(2, this.#list.children.length - 1)]?.scrollIntoView({ block: "nearest" });
+  }
+
+  async #begin() {
     this.#current = {};
     fill(this.#list);
     this.#more.hidden = true;
-    if (this.#place && this.element.open) void this.#add(this.#place);
+    if (this.#place && this.element.open) await this.#add(this.#place);
   }
 
   /** @type {(place: Place, before?: string) => Promise<void>} */

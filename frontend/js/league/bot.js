@@ -222,7 +222,7 @@ export async function show(root, query) {
     );
     if (hasOpenings || !bot.versions.some(({ games }) => games > 0)) return;
     hasOpenings = true;
-    botOpenings(league, bot.name).then(
+    botOpenings(league, bot.name, query).then(
       (card) => fill(openings, section("Openings, in all its versions", card)),
       (error) => fill(openings, warning(h("p", {}, messageOf(error)))),
     );

@@ -123,7 +123,9 @@ impl Codes {
         {
             let simd = derivative.simd;
             let place = place_in_view(part % PARTS_PER_SHAPE, view);
-            for (row, &number) in gradient.projections[tile].as_chunks_mut::<CODE>().0[place].iter_mut().zip(&own.code) {
+            for (row, &number) in
+                gradient.projections[tile].as_chunks_mut::<CODE>().0[place].iter_mut().zip(&own.code)
+            {
                 derivative.mul_add(number, load(simd, row)).store_array(row);
             }
             let rows = &self.transposed[tile * PARTS_PER_SHAPE + place];

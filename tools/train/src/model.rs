@@ -108,13 +108,16 @@ impl Encoder {
         Self {
             hidden: from_fn(|from| from_fn(|to| float(hidden[from * ENCODER_HIDDEN + to]))),
             code: from_fn(|from| from_fn(|to| float(code[from * CODE + to]))),
-            projections: from_fn(|tile| from_fn(|from| from_fn(|to| float(projections[from * L1 + tile * TILE + to])))),
+            projections: from_fn(|tile| {
+                from_fn(|from| from_fn(|to| float(projections[from * L1 + tile * TILE + to])))
+            }),
         }
     }
 
     fn quantised(&self) -> EncoderWeights {
         let short = |&weight: &f32| to_integer(weight, ENCODER_SCALE) as i16;
-        let projections = (0..PARTS_PER_SHAPE * CODE * TILES).flat_map(|i| &self.projections[i % TILES][i / TILES]);
+        let projections =
+            (0..PARTS_PER_SHAPE * CODE * TILES).flat_map(|i| &self.projections[i % TILES][i / TILES]);
         EncoderWeights {
             hidden: self.hidden.iter().flatten().map(short).collect(),
             code: self.code.iter().flatten().map(short).collect(),

@@ -164,6 +164,8 @@ pub enum UsageError {
 pub enum OpeningsError {
     #[error(transparent)]
     Io(#[from] io::Error),
+    #[error("there is no such file. The set that comes with uttt is called balanced")]
+    Missing,
     #[error("it has more than {0} MB")]
     TooLarge(u64),
     #[error("it holds no opening: write one on each line, as in 4,4 3,3")]

@@ -22,6 +22,9 @@ pub struct OpeningList {
 }
 
 fn read_file(path: &Path) -> Result<Vec<u8>, OpeningsError> {
+    if !path.try_exists()? {
+        return Err(OpeningsError::Missing);
+    }
     let mut bytes = Vec::new();
     let length = File::open(path)?.take((MAX_FILE_MB << 20) + 1).read_to_end(&mut bytes)?;
     if length as u64 > MAX_FILE_MB << 20 { Err(OpeningsError::TooLarge(MAX_FILE_MB)) } else { Ok(bytes) }

@@ -6,7 +6,7 @@ use uttt_core::{Cell, Position, text::rounded};
 
 use super::patterns::Patterns;
 
-/// A blunder, or the costliest move of a lost game.
+/// A blunder, or a move to look at in a lost game.
 #[derive(Clone, Debug)]
 pub struct Mistake {
     /// The id of the first game that it was made in.

@@ -52,14 +52,14 @@ fn stored_origin(game: &PlayedGame, seat: Player) -> Option<BotOrigin> {
     game.origin(seat).cloned().or_else(built_in)
 }
 
-/// Why `player` lost `game`, if it did, and its costliest choice if the game was lost on the board. `reviews` has all of
-/// its choices.
+/// Why `player` lost `game`, if it did, and the choices to show for it: the one that is named, and of a game that was
+/// lost on the board the costliest. `reviews` has all of its choices.
 fn lost_game(
     game: &PlayedGame,
     player: &str,
     reviews: &HashMap<Choice, MoveReview>,
     ms: u32,
-) -> Option<(LostGame, Option<(Choice, MoveReview)>)> {
+) -> Option<(LostGame, Vec<(Choice, MoveReview)>)> {
     let PlayedGame { record, sheet, .. } = game;
     let loser =
         record.winner?.winner().map(Player::opponent).filter(|&seat| record.players[seat] == player)?;
@@ -72,14 +72,13 @@ fn lost_game(
         cause: found.cause,
         turning_point: found.turning_point.map(|(ply, review)| (ply, record.moves[ply], review.best)),
     };
-    // Of equal losses the move that is named comes first. After a lost start only its review knows a longer defence.
-    let named = |ply| found.turning_point.filter(|&(at, _)| at == ply).map(|(_, review)| review);
-    let own = choices(game, player).filter(|(_, choice)| choice.position.to_move() == loser);
-    let costliest = own
-        .map(|(ply, choice)| (ply, choice, named(ply).unwrap_or(reviews[&choice])))
-        .min_by_key(|(ply, _, review)| (rank(review).0, named(*ply).is_none()))
-        .filter(|_| sheet.result().is_some() || found.turning_point.is_some());
-    Some((lost, costliest.map(|(_, choice, review)| (choice, review))))
+    let own = || choices(game, player).filter(|(_, choice)| choice.position.to_move() == loser);
+    let named =
+        found.turning_point.and_then(|(at, review)| Some((own().find(|&(ply, _)| ply == at)?.1, review)));
+    // The named one comes first, since after a lost start only its review knows a longer defence.
+    let all = named.into_iter().chain(own().map(|(_, choice)| (choice, reviews[&choice])));
+    let costliest = all.min_by_key(|(_, review)| rank(review).0).filter(|_| sheet.result().is_some());
+    Some((lost, named.into_iter().chain(costliest).collect()))
 }
 
 /// Reviews the games at `paths` on all cores. `progress` is told how many moves are done, and of how many.
@@ -119,7 +118,7 @@ pub fn review(
         reproduce::ask_command(origin(game, seat).as_ref(), game, seat, ply)
     };
 
-    let (losses, costliest): (Vec<_>, Vec<_>) =
+    let (losses, in_losses): (Vec<_>, Vec<_>) =
         games.par_iter().filter_map(|game| lost_game(game, &player, &reviews, options.ms)).unzip();
     let mut patterns = Patterns::default();
     patterns.causes = losses.iter().map(|lost| lost.cause).collect();
@@ -146,7 +145,7 @@ pub fn review(
     }
 
     let blunders = reviews.into_iter().filter(|(_, review)| review.is_blunder());
-    let worst: HashMap<_, _> = blunders.chain(costliest.into_iter().flatten()).collect();
+    let worst: HashMap<_, _> = blunders.chain(in_losses.into_iter().flatten()).collect();
     let mut worst = Vec::from_iter(worst);
     worst.sort_by_key(|(choice, review)| (rank(review), occurrences[choice].game, occurrences[choice].ply));
     let mistake = |(choice, review): (Choice, MoveReview)| {

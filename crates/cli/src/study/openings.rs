@@ -7,7 +7,7 @@ use std::{
 };
 
 use engine::{Analysis, Budget, Value};
-use records::{Continuations, Explorer, GameLine, PlayedGame, Reader};
+use records::{Continuations, Explorer, GameLine, PlayedGame, Question, Reader};
 use store::{Exploration, Visible};
 use terminal::{Diagram, Style};
 use uttt_core::{
@@ -29,8 +29,8 @@ const LATEST_GAMES: usize = 3;
 #[command(args_override_self = true)]
 #[command(mut_arg("variant", |arg| arg.help("The rules, where the games have several [default: those of the games]")))]
 pub struct Args {
-    /// A run's folder, a file of records, a terminal log or a database
-    #[arg(value_name = "PATH", required = true)]
+    /// A run's folder, a file of records, a terminal log or a database [default: that of --from]
+    #[arg(value_name = "PATH", required_unless_present = "from")]
     paths: Vec<PathBuf>,
     /// Only the games in which this player is to move there
     #[arg(long, value_name = "NAME")]
@@ -52,8 +52,8 @@ pub struct Args {
 #[derive(Default)]
 struct Games {
     explorer: Explorer,
-    /// By the number that the explorer knows them by.
-    ids: Vec<String>,
+    /// The id of each and the length of its given opening, by the number that the explorer knows it by.
+    numbered: Vec<(String, usize)>,
     variants: HashSet<Variant>,
     players: BTreeSet<String>,
     leagues: BTreeSet<String>,
@@ -72,14 +72,15 @@ impl Games {
             if let Some(line) = GameLine::of(&record, &moves)
                 && seen.insert(uttt_core::stable_hash([record.id.as_bytes(), &moves]))
             {
-                games.explorer.add(games.ids.len() as i64, record.variant, &line);
-                games.ids.push(record.id.clone());
+                games.explorer.add(games.numbered.len() as i64, record.variant, &line);
+                games.numbered.push((record.id.clone(), record.opening_plies.unwrap_or(0) as usize));
             }
             games.variants.insert(record.variant);
             games.players.extend(record.players.iter().map(|(_, name)| name.clone()));
             games.leagues.extend(record.league);
             anyhow::Ok(())
         })?;
+        anyhow::ensure!(!games.variants.is_empty(), "there are no games in {}", paths[0].display());
         Ok(Self { notes, ..games })
     }
 
@@ -87,7 +88,7 @@ impl Games {
     fn variant(&self, asked: Option<Variant>) -> anyhow::Result<Variant> {
         let only = self.variants.iter().next().copied().filter(|_| self.variants.len() == 1);
         let variant = asked.or(only).unwrap_or_default();
-        if self.variants.is_empty() || self.variants.contains(&variant) {
+        if self.variants.contains(&variant) {
             return Ok(variant);
         }
         let known: BTreeSet<_> = self.variants.iter().map(Variant::to_string).collect();
@@ -102,8 +103,8 @@ impl Games {
 fn check_name(flag: &str, name: Option<&str>, known: &BTreeSet<String>) -> anyhow::Result<()> {
     match name.filter(|name| !known.contains(*name)) {
         None => Ok(()),
-        Some(name) if known.is_empty() => {
-            Err(usage_error(format!("{flag}: no game has {name:?}, or any other")))
+        Some(_) if known.is_empty() => {
+            Err(usage_error(format!("{flag}: none of these games is from a league")))
         }
         Some(name) => Err(usage_error(format!("{flag}: no game has {name:?}. They have {}", listed(known)))),
     }
@@ -111,6 +112,9 @@ fn check_name(flag: &str, name: Option<&str>, known: &BTreeSet<String>) -> anyho
 
 impl Args {
     pub fn run(mut self) -> anyhow::Result<()> {
+        if self.paths.is_empty() {
+            self.paths.extend(self.position.from.clone());
+        }
         let mut games = Games::read(&self.paths, self.position.variant)?;
         if self.position.from.is_none() {
             self.position.variant = Some(games.variant(self.position.variant)?);
@@ -131,41 +135,21 @@ impl Args {
         let found = asked.continuations(&games.explorer);
         let analysis = engine::glance(&position, &Budget::default());
         if self.json {
-            return Ok(print_json(
-                &found.report(|cell| analysis.value_of(cell).map(Value::expected)),
-                &games.notes,
-            )?);
+            let report = found.report(|cell| analysis.value_of(cell).map(Value::expected));
+            return Ok(print_json(&report, &games.notes)?);
         }
-
         let mut out = anstream::stdout().lock();
-        let style = Style::for_stdout();
-        let mover = style.mark(position.to_move());
-        writeln!(
-            out,
-            "{}",
-            Diagram::new(&position, style).last_move(sheet.moves().last().copied()).without_keys()
-        )?;
-        writeln!(
-            out,
-            "{mover} to move, in {}. The results and the engine's values are {mover}'s.",
-            pluralize(found.games(), "game")
-        )?;
-        write_moves(&mut out, &found, &analysis)?;
-        for (result, title) in [(GameResult::Win, "wins"), (GameResult::Loss, "losses")] {
-            let numbers = asked.games(&games.explorer, Some(result), None, LATEST_GAMES);
-            let ids: Vec<_> =
-                numbers.into_iter().map(|number| one_line(&games.ids[number as usize])).collect();
-            if !ids.is_empty() {
-                writeln!(out, "Latest {title}: {}", ids.join(", "))?;
-            }
+        if position.outcome().is_some() {
+            return Ok(writeln!(out, "{}", values::heading(&position, None))?);
         }
+        write_answer(&mut out, &games, &asked, &found, &analysis)?;
         if let (Some(name), None) = (&self.player, &self.opponent)
             && let others @ 1.. = ask([None, Some(name)]).continuations(&games.explorer).games()
         {
             let (name, others) = (one_line(name), pluralize(others, "game"));
             writeln!(
                 out,
-                "\n{name} was the other side here in {others}. To see those, give --opponent in place of --player."
+                "{name} was the other side here in {others}. To see those, give --opponent in place of --player."
             )?;
         }
         games.notes.iter().for_each(|note| notify(note));
@@ -173,19 +157,71 @@ impl Args {
     }
 }
 
-fn write_moves(out: &mut impl Write, found: &Continuations, analysis: &Analysis) -> io::Result<()> {
+/// The results are those of the player who is asked about, also where the other side is to move.
+fn write_answer(
+    out: &mut impl Write,
+    games: &Games,
+    asked: &Exploration,
+    found: &Continuations,
+    analysis: &Analysis,
+) -> io::Result<()> {
+    let Question { sheet, player, opponent } = &asked.question;
+    let is_reversed = player.is_none() && opponent.is_some();
+    let style = Style::for_stdout();
+    let mover = style.mark(sheet.position().to_move());
+    let whose =
+        player.as_ref().or(opponent.as_ref()).map_or_else(|| mover.to_string(), |name| one_line(name));
+    let board = Diagram::new(sheet.position(), style).last_move(sheet.moves().last().copied()).without_keys();
+    writeln!(
+        out,
+        "{board}\n{mover} to move, in {}. The results and values are {whose}'s.",
+        pluralize(found.games(), "game")
+    )?;
     if found.0.is_empty() {
         return Ok(());
     }
+
     let row = |&(cell, results): &(Cell, Wdl)| {
+        let results = if is_reversed { results.reversed() } else { results };
         let counts =
             [results.games(), results.wins, results.draws, results.losses].map(|count| count.to_string());
-        let value = analysis.value_of(cell).map(values::move_value).unwrap_or_default();
-        [vec![cell.to_string()], counts.into(), vec![format!("{:.0}%", results.percent()), value]].concat()
+        let value = analysis
+            .value_of(cell)
+            .map(|value| values::move_value(if is_reversed { value.reversed() } else { value }));
+        [
+            vec![cell.to_string()],
+            counts.into(),
+            vec![format!("{:.0}%", results.percent()), value.unwrap_or_default()],
+        ]
+        .concat()
     };
     writeln!(
         out,
         "\n{}\n",
         table::text(&["x,y", "games", "won", "drawn", "lost", "score", "value"], 6, found.0.iter().map(row))
-    )
+    )?;
+
+    let through = |result, limit| {
+        asked
+            .games(&games.explorer, result, None, limit)
+            .into_iter()
+            .map(|number| &games.numbered[number as usize])
+    };
+    let results =
+        if is_reversed { [GameResult::Loss, GameResult::Win] } else { [GameResult::Win, GameResult::Loss] };
+    for (result, title) in results.into_iter().zip(["wins", "losses"]) {
+        let ids: Vec<_> = through(Some(result), LATEST_GAMES).map(|(id, _)| one_line(id)).collect();
+        if !ids.is_empty() {
+            writeln!(out, "Latest {title}: {}", ids.join(", "))?;
+        }
+    }
+    let given = through(None, usize::MAX).filter(|(_, opening)| *opening > asked.question.plies()).count();
+    if given > 0 {
+        writeln!(
+            out,
+            "In {}, this move was part of a given opening, and nobody's choice.",
+            pluralize(given as u64, "game")
+        )?;
+    }
+    Ok(())
 }

@@ -46,7 +46,20 @@ fn mirror_images_are_one_line_with_the_results_and_the_value_for_the_side_to_mov
     {
         assert_contains(&text, expected);
     }
-    assert!(!text.contains('\u{1b}'));
+    assert!(!text.contains('\u{1b}') && !text.contains("given opening"));
+    let text = dir.run("openings games.jsonl --moves 1,1 --opponent Zo\u{eb}").out;
+    for expected in ["values are Zo\u{eb}'s", "50%  win in 6", "Latest wins: a\nLatest losses: b"] {
+        assert_contains(&text, expected);
+    }
+}
+
+#[test]
+fn the_moves_of_a_given_opening_are_counted_and_said_to_be_nobodys_choice() {
+    let dir = TestDir::new();
+    dir.json(&format!("match first next --games 2 --opening-plies 2 --out run {LONG_CLOCK}"));
+    let at = |ply| dir.run(&format!("openings --from run --game 1 --ply {ply}")).out;
+    assert_contains(&at(1), "In 2 games, this move was part of a given opening");
+    assert!(at(2).contains("to move, in 2 games") && !at(2).contains("given opening"));
 }
 
 #[test]
@@ -55,7 +68,7 @@ fn a_name_or_a_variant_that_no_game_has_is_answered_with_those_that_there_are() 
     dir.write("grid.jsonl", record("g", "grid:4", ["ada", "bob"], json!([[1, 1]]), 1));
     for (flags, expected) in [
         ("--player zoe", "They have Zo\u{eb}, bob"),
-        ("--league class", "no game has \"class\""),
+        ("--league class", "none of these games is from a league"),
         ("--variant ultimate", "one of classic"),
         ("grid.jsonl", "one of classic, grid:4"),
         ("--moves 4,4", "--moves, move 1"),

@@ -117,7 +117,7 @@ fn every_game_lost_on_the_board_has_a_move_among_the_mistakes_even_with_no_blund
         json!([[["hasty", "again"], 3, [2, 2], false], [["stubborn"], 3, [2, 2], false]])
     );
     let text = dir.run("review games.jsonl --player bob").out;
-    for expected in ["made 0 blunders", "the costliest move is shown", "finds nothing better"] {
+    for expected in ["made 0 blunders", "Smaller mistakes are shown", "cannot improve"] {
         assert_contains(&text, expected);
     }
 }
@@ -131,4 +131,19 @@ fn the_patterns_say_in_which_third_of_a_game_the_value_goes() {
         json!({"opening": phase(0, 0.0), "middlegame": phase(0, 0.0), "endgame": phase(1, 2.0)})
     );
     assert_contains(&dir.run("review game.jsonl --player bob").out, "1.00 a game: 100% in the opening");
+}
+
+#[test]
+fn the_move_that_a_loss_is_put_down_to_is_among_the_mistakes() {
+    let dir = TestDir::new();
+    dir.json(&format!(
+        "match ada=level:2 level:3 --variant ultimate-sender --games 6 --out run {LONG_CLOCK}"
+    ));
+    let review = dir.json("review run --player ada --ms 1");
+    let losses = review["losses"].as_array().unwrap();
+    assert!(losses.len() > 2);
+    for lost in losses {
+        let is_it = |it: &&serde_json::Value| it["game"] == lost["game"] && it["ply"] == lost["ply"];
+        assert_eq!(review["mistakes"].as_array().unwrap().iter().filter(is_it).count(), 1, "{lost}");
+    }
 }

@@ -76,15 +76,10 @@ impl Study {
         let value =
             Value::finished(&self.position).unwrap_or_else(|| self.best_move(iterations, solver, budget).1);
         let later = |plies: Option<u32>| plies.map(|plies| plies + 1);
-        match (value, self.position.to_move() == before.to_move()) {
-            (Value::Win { plies }, true) | (Value::Loss { plies }, false) => {
-                Value::Win { plies: later(plies) }
-            }
-            (Value::Loss { plies }, true) | (Value::Win { plies }, false) => {
-                Value::Loss { plies: later(plies) }
-            }
-            (Value::Estimate(estimate), false) => Value::Estimate(-estimate),
-            (same, _) => same,
+        match if self.position.to_move() == before.to_move() { value } else { value.reversed() } {
+            Value::Win { plies } => Value::Win { plies: later(plies) },
+            Value::Loss { plies } => Value::Loss { plies: later(plies) },
+            same => same,
         }
     }
 

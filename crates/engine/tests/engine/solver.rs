@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use engine::{Budget, Limits, Scope, Value, analyze, solve};
-use uttt_core::{Board, Cell, Game, Position};
+use uttt_core::{Board, Cell, Game, Position, Reason};
 
 use crate::{
     after, empty,
@@ -164,4 +164,22 @@ fn a_long_proof_has_the_same_outcome_on_several_threads() {
     assert!(solution.nodes > 3_000_000, "the threads had no share in {} nodes", solution.nodes);
     assert_eq!(solution.value, Some(Value::Draw));
     assert_eq!(solved(&position.after(solution.best.unwrap()), Scope::Position).value, Some(Value::Draw));
+}
+
+#[test]
+fn a_win_on_count_has_its_distance_to_the_last_move() {
+    let mut on_count = 0;
+    for seed in 0..30 {
+        let (sheet, _) = play(empty("ultimate-count"), ["random"; 2], seed);
+        on_count += u32::from(sheet.result().unwrap().1 == Reason::Count);
+        for position in sheet.positions().skip(sheet.moves().len() - 3) {
+            let solution = solved(&position, Scope::Position);
+            let value = solution.value.unwrap();
+            assert!(
+                (value == Value::Draw || value.plies().is_some()) && solution.nodes < 10_000,
+                "{position}"
+            );
+        }
+    }
+    assert!(on_count > 3);
 }

@@ -27,6 +27,13 @@ pub struct Question {
     pub opponent: Option<String>,
 }
 
+impl Question {
+    /// How many moves lead to the position from the empty board.
+    pub fn plies(&self) -> usize {
+        target::plies(&self.sheet)
+    }
+}
+
 /// Names, each kept once.
 #[derive(Default)]
 struct Names(FxHashMap<Box<str>, u32>);

@@ -23,6 +23,12 @@ pub(super) struct Arrival {
     pub(super) mover: usize,
 }
 
+/// Each mark of a set position stands for a move.
+pub(super) fn plies(sheet: &Scoresheet) -> usize {
+    let start = sheet.start();
+    start.variant().cells().filter(|&cell| start.mark(cell).is_some()).count() + sheet.moves().len()
+}
+
 impl Target {
     pub(super) fn new(sheet: &Scoresheet) -> Self {
         let variant = sheet.start().variant();
@@ -38,14 +44,7 @@ impl Target {
             let may_be_played = |image: &Position| image.mark(cell).is_some() || leaves_no_mark(cell);
             images.iter().rev().fold(0, |bits, image| bits << 1 | u8::from(may_be_played(image)))
         };
-        let given = cells.iter().filter(|&&cell| sheet.start().mark(cell).is_some()).count();
-        Self {
-            variant,
-            plies: given + sheet.moves().len(),
-            images,
-            on_the_way: cells.iter().map(bits).collect(),
-            cells,
-        }
+        Self { variant, plies: plies(sheet), images, on_the_way: cells.iter().map(bits).collect(), cells }
     }
 
     /// A quick test that nearly every other line fails at its first or second move.

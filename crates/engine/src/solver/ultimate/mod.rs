@@ -203,7 +203,7 @@ impl<'a> Prove<'a> for UltimateProver<'a> {
             self.search_within(&game, attacker, plies as u8)?
         };
         let bounds = if found.is_some() == attacking {
-            Bounds { lower: 0, upper: plies }
+            Bounds { lower: 1, upper: plies }
         } else {
             // Only on count can a game be won on the loser's move.
             let is_skipped = !boards.is_counted && (plies % 2 == 1) == attacking;
