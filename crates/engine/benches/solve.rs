@@ -1,11 +1,14 @@
 //! Times the solver, by CPU time, on the small grids and on each position of `testdata/solved.jsonl`.
 //!
 //! `cargo bench -p engine --bench solve`
+//!
+//! With `-- PLY`, it gives 10 seconds on every core to the position after that many plies of each game in `games.txt`.
+//! Those are the first 32 plies of games that `best:iters=10000` played against itself from random openings.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use engine::{Budget, CpuClock, Limits, Scope, solve};
-use uttt_core::{Cell, Game, Player, Position};
+use uttt_core::{Cell, Game, Player, Position, Variant};
 
 fn time(name: &str, position: &Position, expected: &str) -> Duration {
     let start = CpuClock::start();
@@ -22,7 +25,27 @@ fn time(name: &str, position: &Position, expected: &str) -> Duration {
     spent
 }
 
+fn middlegames(ply: usize) -> Result<(), Box<dyn std::error::Error>> {
+    let (mut solved, mut games) = (0, 0);
+    for line in include_str!("games.txt").lines() {
+        let mut position = Position::new(Variant::Ultimate, Player::X);
+        Cell::parse_list(line)?.into_iter().take(ply).try_for_each(|cell| position.play(cell))?;
+        let start = Instant::now();
+        let budget = Budget::default().within_ms(Some(10_000));
+        let solution = solve(&position, Scope::Position, Limits::for_solver(), &budget, &mut |_| {});
+        let outcome = solution.value.map_or("unknown", |value| value.outcome());
+        println!("{outcome:<8} {:>10} nodes {:>7.3} s", solution.nodes, start.elapsed().as_secs_f64());
+        solved += u32::from(solution.value.is_some());
+        games += 1;
+    }
+    println!("{solved} of {games} solved at ply {ply}");
+    Ok(())
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    if let Some(ply) = std::env::args().find_map(|argument| argument.parse().ok()) {
+        return middlegames(ply);
+    }
     for (variant, expected) in [("odds-evens", "win"), ("grid:4:3", "win"), ("grid:4", "draw")] {
         time(variant, &Position::new(variant.parse()?, Player::X), expected);
     }

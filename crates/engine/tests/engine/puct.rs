@@ -153,7 +153,7 @@ fn the_seed_varies_how_best_opens() {
 #[test]
 fn a_stored_net_and_a_count_of_iterations_decide_a_game_on_any_machine() {
     let hashes = [&include_bytes!("format-2.net")[..], include_bytes!("format-3.net")].map(hash_of_a_game);
-    assert_eq!(hashes, [14_940_937_266_365_950_249, 0]);
+    assert_eq!(hashes, [14_940_937_266_365_950_249, 6_833_168_098_752_495_908]);
 }
 
 fn hash_of_a_game(file: &[u8]) -> u64 {
