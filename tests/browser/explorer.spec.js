@@ -80,7 +80,12 @@ test("a bot's page walks through its openings on either side", async ({ page, se
   await expect(page.getByLabel("Moving second")).toBeChecked();
 });
 
-test("an address's choices are taken in any letter case, and an unknown league is named", async ({ page, server }) => {
+test("an address's choices are taken in any letter case, and an unknown league is named", async ({
+  page,
+  server,
+  expectedErrors,
+}) => {
+  expectedErrors.push(/404/);
   await storeGames(server);
   await page.goto("/?view=analysis&league=CLASS&player=ADA&side=Second");
   await expect(rows(page)).toHaveText([/^4,410%/]);

@@ -34,8 +34,8 @@ test("the engine's routes take the key of a member, and no other", async ({ serv
   const key = await enrollAda(server);
   const statuses = (secret, headers) =>
     Promise.all(
-      ["analysis", "review", "turning-point"].map(async (route) => {
-        const url = `${server.url}/api/${route}?variant=classic&moves=1,1&loser=2&ms=1`;
+      ["analysis?ms=1", "review?ms=1", "turning-point?loser=2"].map(async (route) => {
+        const url = `${server.url}/api/${route}&variant=classic&moves=1,1`;
         return (await fetch(url, { headers: { Authorization: `Bearer ${secret}`, ...headers } })).status;
       }),
     );

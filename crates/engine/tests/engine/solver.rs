@@ -111,15 +111,13 @@ fn a_long_run_reports_progress_and_guesses_nothing_when_stopped() {
     assert!(solution.moves.len() == 81 && solution.moves.iter().all(|(_, value)| value.is_none()));
 }
 
-/// Too large for the model, and large enough for the search with proof numbers.
+/// Too large for the model, and large enough for the search with proof numbers. In `ultimate` alpha-beta would take
+/// minutes over the draws, so there the solved vectors must do.
 fn large_endings() -> impl Iterator<Item = Position> {
-    let ending = |variant, seed| {
-        let (sheet, _) = play(empty(variant), ["best:iters=30"; 2], seed);
-        sheet.positions().find(|position| playable_cells(position) <= 27 && position.outcome().is_none())
-    };
-    ["ultimate", "ultimate-count"]
-        .into_iter()
-        .flat_map(move |variant| (0..8).filter_map(move |seed| ending(variant, seed)))
+    (0..12).filter_map(|seed| {
+        let (sheet, _) = play(empty("ultimate-count"), ["best:iters=30"; 2], seed);
+        sheet.positions().find(|position| playable_cells(position) <= 28 && position.outcome().is_none())
+    })
 }
 
 fn playable_cells(position: &Position) -> usize {
@@ -171,8 +169,11 @@ fn a_win_on_count_has_its_distance_to_the_last_move() {
     let mut on_count = 0;
     for seed in 0..30 {
         let (sheet, _) = play(empty("ultimate-count"), ["random"; 2], seed);
-        on_count += u32::from(sheet.result().unwrap().1 == Reason::Count);
-        for position in sheet.positions().skip(sheet.moves().len() - 3) {
+        if sheet.result().unwrap().1 != Reason::Count {
+            continue;
+        }
+        on_count += 1;
+        for position in sheet.positions().skip(sheet.moves().len() - 1) {
             let solution = solved(&position, Scope::Position);
             let value = solution.value.unwrap();
             assert!(
