@@ -76,15 +76,15 @@ def test_the_mcts_example_beats_a_level(cli):
 def test_the_net_of_the_example_learns_and_then_plays(cli):
     # Its clock counts the rounds, so that it trains as much on any machine.
     program = f"""
-import itertools, runpy, types, uttt
+import itertools, numpy, runpy, types, uttt
 uttt.rate = lambda bot, rate=uttt.rate, **flags: rate(bot, **{{**flags, "games": 2}})
 example = runpy.run_path({str(ROOT / "examples/zero.py")!r})
 clock = types.SimpleNamespace(monotonic=itertools.count().__next__)
 example["train"].__globals__.update(time=clock, GAMES=64, STEPS=60)
 example["train"](20 / 60)
-data = uttt.alphazero.best_play(20, seed=1)
-errors = example["evaluate"](data.observations, data.masks)[1] - data.values
-assert (errors**2).mean() < 0.9 * (data.values**2).mean()
+# Untrained, its values correlate with the results by under 0.1, and trained by about 0.4.
+data = uttt.alphazero.best_play(400, iterations=10, seed=1)
+assert numpy.corrcoef(example["evaluate"](data.observations, data.masks)[1], data.values)[0, 1] > 0.25
 """
     # Further threads only spin on so small a net, and slow the tests that run beside this.
     env = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}

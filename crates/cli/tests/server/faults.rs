@@ -211,7 +211,11 @@ fn past_the_pool_the_answer_is_busy_and_agents_play_on() {
     // Held open and never read: each keeps its place in the pool until it is hung up.
     let analyses: Vec<_> = (0..4).map(|_| server.tcp()).collect();
     for mut stream in &analyses {
-        stream.write_all(b"GET /api/analysis?ms=5000 HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+        stream
+            .write_all(
+                b"GET /api/analysis?ms=5000&variant=ultimate-sender HTTP/1.1\r\nHost: localhost\r\n\r\n",
+            )
+            .unwrap();
     }
     assert_eq!(server.play_one("room=agents")["stored"], true);
     let (status, failure) = server.get("/api/analysis?ms=1");
