@@ -24,7 +24,7 @@ pub(crate) const SUSPECT_LOSS: f32 = 0.15;
 pub(crate) const LOST_BELOW: f32 = -0.4;
 
 /// What each search first does for a millisecond of effort.
-const ITERATIONS_PER_MS: u64 = 200;
+const ITERATIONS_PER_MS: u64 = 180;
 
 /// With the net, the effort is doubled up to this many times while the verdict is in doubt.
 const MAX_DOUBLINGS: u32 = 7;

@@ -90,8 +90,10 @@ impl Study {
         solver: &mut Solver,
         budget: &Budget,
     ) -> (Cell, Value) {
+        let nodes = solver_nodes(&self.position, iterations);
+        // Where the solver may prove the value, the net's estimate only says whether to go on.
+        let iterations = if self.tree.is_some() && nodes > 0 { iterations / 2 } else { iterations };
         if self.proof.is_none() {
-            let nodes = solver_nodes(&self.position, iterations);
             let solution = solver.solve_within(&self.position, Scope::Position, nodes, budget, &mut |_| {});
             self.proof = solution.best.zip(solution.value);
         }
