@@ -27,7 +27,7 @@ const PHASE_WEIGHTS: [f32; PHASES] = [1.0, 1.0, 1.0, 1.6, 3.5, 7.0, 11.0, 16.0];
 /// How much the uncertainty's loss counts beside the value's. It is the likelihood of the error under a Laplace distribution.
 const UNCERTAINTY_LOSS_WEIGHT: f32 = 0.02;
 
-const WARM_UP_STEPS: f32 = 100.0;
+const WARM_UP_STEPS: f32 = 25.0;
 
 /// How a run learns.
 #[derive(Clone, Copy)]

@@ -24,7 +24,7 @@ fn a_net_learns_from_its_own_games_and_the_duel_tells() {
     let train = |line| train(folder.path(), line).unwrap();
     train("play new.games --net shipped.net --games 600 --iterations 5");
     train("fit old.games --out untrained.net --steps 1");
-    train("fit new.games --out trained.net --steps 100 --rate 0.003");
+    train("fit new.games --out trained.net --steps 40 --rate 0.003");
     assert!(
         train("duel trained.net untrained.net --iterations 10 --sprt 0,100").ends_with("the new net wins\n")
     );

@@ -51,7 +51,7 @@ fn it_promotes_a_stronger_net_however_often_it_is_killed() {
     let folder = folder();
     let folder = folder.path();
     train(folder, "fit old.games --out untrained.net --steps 1").unwrap();
-    let line = &format!("loop run --net untrained.net {SMALL} --passes 10 --rate 0.005");
+    let line = &format!("loop run --net untrained.net {SMALL} --passes 10 --rate 0.005 --threads 1");
     for stage in ["fitting", "held out with a loss", "a duel", "measuring"] {
         drop(Running::until(folder, line, stage));
     }
