@@ -15,12 +15,13 @@ pub(crate) const fn mask([a, b, c]: [usize; 3]) -> u16 {
 #[derive(Clone, Copy)]
 struct SetInfo {
     completions: u16,
+    has_line: bool,
     count: u8,
     squares: [u8; 9],
 }
 
 static SET_INFO: [SetInfo; 512] = {
-    let mut table = [SetInfo { completions: 0, count: 0, squares: [0; 9] }; 512];
+    let mut table = [SetInfo { completions: 0, has_line: false, count: 0, squares: [0; 9] }; 512];
     let mut marks = 0;
     while marks < 512 {
         let info = &mut table[marks as usize];
@@ -29,6 +30,7 @@ static SET_INFO: [SetInfo; 512] = {
             if i < LINES.len() && (mask(LINES[i]) & !marks).count_ones() == 1 {
                 info.completions |= mask(LINES[i]) & !marks;
             }
+            info.has_line |= i < LINES.len() && mask(LINES[i]) & !marks == 0;
             if marks & 1 << i != 0 {
                 info.squares[info.count as usize] = i as u8;
                 info.count += 1;
@@ -42,8 +44,12 @@ static SET_INFO: [SetInfo; 512] = {
 
 /// The squares, vacant or not, on which one more mark makes a line of `marks`.
 #[inline]
-pub(crate) fn completions(marks: u16) -> u16 {
-    SET_INFO[usize::from(marks & FULL)].completions
+pub(crate) const fn completions(marks: u16) -> u16 {
+    SET_INFO[(marks & FULL) as usize].completions
+}
+
+pub(crate) const fn has_line(marks: u16) -> bool {
+    SET_INFO[(marks & FULL) as usize].has_line
 }
 
 /// The squares of `set`. The slice gives their count and the k-th of them with no loop.
@@ -88,7 +94,13 @@ static TERNARY: [u16; 512] = {
 
 /// The board as a number in base 3, below [`TERNARY_INDICES`].
 #[inline]
-pub(crate) fn ternary_index(first: u16, second: u16) -> usize {
-    let [first, second] = [first, second].map(|marks| usize::from(TERNARY[usize::from(marks & FULL)]));
-    first + 2 * second
+pub(crate) const fn ternary_index(first: u16, second: u16) -> usize {
+    TERNARY[(first & FULL) as usize] as usize + 2 * TERNARY[(second & FULL) as usize] as usize
+}
+
+/// What a mark on `cell` adds to that number. `side` is 0 for the first player and 1 for the second.
+#[inline(always)]
+pub(crate) fn ternary_mark(side: usize, cell: u8) -> u16 {
+    const POWERS: [u16; 16] = [1, 3, 9, 27, 81, 243, 729, 2187, 6561, 0, 0, 0, 0, 0, 0, 0];
+    POWERS[usize::from(cell) % 16] << side
 }

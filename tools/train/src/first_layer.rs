@@ -77,7 +77,7 @@ impl FirstLayer {
                 let slot = &mut self.uses[places[part.number()] as usize];
                 places[part.number()] += 1;
                 slot.position = position;
-                (0..).zip(part.views).for_each(|(view, &own)| slot.shown_in[usize::from(own) % VIEWS] = view);
+                (0..).zip(part.views).for_each(|(view, &own)| slot.shown_in[own as usize] = view);
             }
         }
     }

@@ -70,7 +70,7 @@ impl Net {
     }
 
     pub(crate) fn predict(&self, position: &Encoding) -> Prediction {
-        let rows = position.parts().map(|part| &self.sums[part.number()][usize::from(part.views[0])]);
+        let rows = position.parts().map(|part| &self.sums[part.number()][part.views[0] as usize]);
         let mut squares = rows.into_iter().fold([0; L1], add);
         squares
             .iter_mut()

@@ -3,7 +3,7 @@
 //! It sees no marks, only what they leave each player: what a mark on each vacant cell would do, and how near
 //! the board is to being won.
 
-use crate::bitboard::{self, FULL, LINES};
+use crate::bitboard::{self, FULL, LINES, has_line};
 
 /// What a mark on a cell does for a player: nothing, opens a line, threatens the board, or wins it.
 const EFFECTS: usize = 4;
@@ -66,7 +66,6 @@ impl BoardClass {
 
     /// What [`Self::Closed`] holds, if the board is closed.
     pub(super) fn ending([mine, theirs]: [u16; 2]) -> Option<usize> {
-        let has_line = |marks| bitboard::ways(marks, 0)[0] > 0;
         [has_line(mine), has_line(theirs), mine | theirs == FULL].iter().position(|&is| is)
     }
 

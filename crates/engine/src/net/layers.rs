@@ -5,7 +5,7 @@
 use std::array::from_fn;
 
 use super::{
-    views::VIEWS,
+    views::{VIEWS, View},
     weights::{HeadWeights, L1, L1_SCALE, L2, L2_SCALE, OUTPUT_SCALE, OUTPUTS, WEIGHT_SCALE},
 };
 
@@ -30,13 +30,13 @@ impl Row {
 #[derive(Clone, Copy)]
 pub(super) struct Term<'a> {
     pub(super) rows: &'a [Row; VIEWS],
-    pub(super) views: &'a [u8; VIEWS],
+    pub(super) views: &'a [View; VIEWS],
 }
 
 impl Term<'_> {
     #[inline(always)]
     pub(super) fn row(&self, view: usize) -> &Row {
-        &self.rows[usize::from(self.views[view]) % VIEWS]
+        &self.rows[self.views[view] as usize]
     }
 }
 
@@ -74,7 +74,7 @@ impl Head {
     }
 }
 
-/// The two parts that one position of a batch adds to the eight that all share, and the head that scores it.
+/// The two parts that one position of a batch adds to the eight boards that all share, and the head that scores it.
 #[derive(Clone, Copy)]
 pub(super) struct BatchItem<'a> {
     pub(super) added: [Term<'a>; 2],
@@ -84,13 +84,25 @@ pub(super) struct BatchItem<'a> {
 /// The outputs for each position of a batch.
 pub(super) type Outputs = [[i32; OUTPUTS]; 9];
 
-/// Scores up to nine positions.
-pub(super) fn score(shared: &[Term<'_>; 8], batch: &[BatchItem<'_>], out: &mut Outputs) {
-    let add = |mut sums: [Row; VIEWS], term: &Term<'_>| {
-        sums.iter_mut().enumerate().for_each(|(view, sum)| sum.add(&term.row(view).0));
-        sums
-    };
-    let shared = shared.iter().fold([Row::ZERO; VIEWS], add);
+/// The first layer's sums in each view.
+pub(super) type Sums = [Row; VIEWS];
+
+fn add(mut sums: Sums, term: &Term<'_>) -> Sums {
+    sums.iter_mut().enumerate().for_each(|(view, sum)| sum.add(&term.row(view).0));
+    sums
+}
+
+/// What the nine boards add to the first layer.
+pub(super) fn sum(boards: &[Term<'_>; 9]) -> Sums {
+    boards.iter().fold([Row::ZERO; VIEWS], add)
+}
+
+/// Scores up to nine positions, which have the `boards` but for the one that is `removed`.
+pub(super) fn score(boards: &Sums, removed: &Term<'_>, batch: &[BatchItem<'_>], out: &mut Outputs) {
+    let mut shared = *boards;
+    for (view, sum) in shared.iter_mut().enumerate() {
+        sum.add(&removed.row(view).0.map(i16::wrapping_neg));
+    }
     for (out, BatchItem { added, head }) in out.iter_mut().zip(batch) {
         let mut pooled = Row::ZERO;
         for sums in added.iter().fold(shared, add) {

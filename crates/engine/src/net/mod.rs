@@ -15,6 +15,7 @@ pub mod weights;
 
 use std::{
     array::from_fn,
+    hint::select_unpredictable,
     sync::{LazyLock, OnceLock},
 };
 
@@ -25,7 +26,7 @@ use layers::{BatchItem, Head, Outputs, Row, Term};
 use parts::{PARTS_PER_SHAPE, Part, SHAPES, Shapes, place_in_view};
 pub use prediction::{Evaluator, Prediction, squash};
 use uttt_core::{Board, Game, Ultimate, Variant};
-pub use views::VIEWS;
+pub use views::{VIEWS, View};
 use weights::{L1, Weights};
 
 use crate::bitboard;
@@ -114,43 +115,43 @@ impl Net {
 impl Evaluator for Net {
     fn score(&self, game: &Ultimate) -> Prediction {
         let encoding = self.shapes.encode(game, game.to_move());
-        let [shared @ .., last, target] = encoding.parts().map(|part| self.term(part));
+        let [boards @ .., target] = encoding.parts().map(|part| self.term(part));
+        let item = BatchItem { added: [boards[0], target], head: &self.heads[encoding.phase()] };
         let mut out = Outputs::default();
-        self.kernel.score(
-            &shared,
-            &[BatchItem { added: [last, target], head: &self.heads[encoding.phase()] }],
-            &mut out,
-        );
+        self.kernel.score(&self.kernel.sum(&boards), &boards[0], &[item], &mut out);
         Prediction::new(out[0])
     }
 
-    /// The moves share the sum of the other eight boards.
-    fn score_moves(&self, game: &Ultimate, board: Board, cells: u16, out: &mut [Prediction; 9]) {
+    /// All the moves share the sum of the boards as they are.
+    fn score_moves(&self, game: &Ultimate, moves: &[(Board, u16)], out: &mut [Prediction]) {
         let mover = game.to_move();
         let before = self.shapes.encode(game, mover.opponent());
-        let at = board.index();
-        // The last board takes the place of the one that is played in.
-        let mut shared = [self.term(before.boards[8].on(8)); 8];
-        for (other, term) in shared.iter_mut().enumerate() {
-            let other = if other == at { 8 } else { other };
-            *term = self.term(before.boards[other].on(other));
+        let mut terms = [self.term(before.boards[0].on(0)); 9];
+        for (board, term) in terms.iter_mut().enumerate().skip(1) {
+            *term = self.term(before.boards[board].on(board));
         }
-        let cells = bitboard::squares(cells);
-        let movers = game.marks(mover, board);
-        let others = game.marks(mover.opponent(), board);
-        let elsewhere = before.vacant - self.shapes.vacant(before.boards[at]);
-        let mut boards = before.boards;
-        let mut batch = [BatchItem { added: [shared[0]; 2], head: &self.heads[0] }; 9];
-        for (item, &cell) in batch.iter_mut().zip(cells) {
-            boards[at] = self.shapes.arrangement(others, movers | 1 << cell);
-            let target = usize::from(cell);
-            item.added = [self.term(boards[at].on(at)), self.term(boards[target].as_target(target))];
-            item.head = &self.heads[phase(elsewhere + self.shapes.vacant(boards[at]))];
-        }
+        let sums = self.kernel.sum(&terms);
+        let mut batch = [BatchItem { added: [terms[0]; 2], head: &self.heads[0] }; 9];
         let mut outputs = Outputs::default();
-        self.kernel.score(&shared, &batch[..cells.len()], &mut outputs);
-        for (out, outputs) in out.iter_mut().zip(outputs) {
-            *out = Prediction::new(outputs).for_opponent();
+        let mut done = 0;
+        for &(board, cells) in moves {
+            let at = board.index();
+            let cells = bitboard::squares(cells);
+            let movers = game.marks(mover, board);
+            let others = game.marks(mover.opponent(), board);
+            let elsewhere = before.vacant - self.shapes.vacant(before.boards[at]);
+            for (item, &cell) in batch.iter_mut().zip(cells) {
+                let marked = self.shapes.arrangement(others, movers | 1 << cell);
+                let target = usize::from(cell);
+                let there = select_unpredictable(target == at, marked, before.boards[target]);
+                item.added = [self.term(marked.on(at)), self.term(there.as_target(target))];
+                item.head = &self.heads[phase(elsewhere + self.shapes.vacant(marked))];
+            }
+            self.kernel.score(&sums, &terms[at], &batch[..cells.len()], &mut outputs);
+            for (out, &outputs) in out[done..][..cells.len()].iter_mut().zip(&outputs) {
+                *out = Prediction::new(outputs).for_opponent();
+            }
+            done += cells.len();
         }
     }
 }

@@ -9,7 +9,7 @@ use uttt_core::{Board, Game, Player, Ultimate};
 
 use super::{
     inputs::{BoardClass, phase},
-    views::{self, PRODUCTS, SOURCES, VIEWS},
+    views::{self, PRODUCTS, SOURCES, VIEWS, View},
 };
 use crate::bitboard::{self, FULL, TERNARY_INDICES};
 
@@ -60,7 +60,7 @@ pub struct Part {
     /// Which of the shape's parts it is.
     pub(super) place: usize,
     /// For each view of the position, the view of this part that it shows.
-    pub views: &'static [u8; VIEWS],
+    pub views: &'static [View; VIEWS],
 }
 
 impl Part {
@@ -216,7 +216,7 @@ mod tests {
         for (marks, board) in all.filter(|[mine, theirs]| mine & theirs == 0).zip((0..9).cycle()) {
             let arrangement = SHAPES.arrangement(marks[0], marks[1]);
             for view in 0..VIEWS {
-                let seen = |part: Part| inputs[part.number()][usize::from(part.views[view])].clone();
+                let seen = |part: Part| inputs[part.number()][part.views[view] as usize].clone();
                 let class = BoardClass::of(marks.map(|marks| views::squares(view, marks)));
                 let census = SHAPES.censuses.binary_search(&class.census()).unwrap_or(0);
                 assert_eq!(seen(arrangement.on(board)), class.inputs(views::square(view, board), census));

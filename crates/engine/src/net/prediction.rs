@@ -42,10 +42,14 @@ pub trait Evaluator: Send + Sync {
     /// The prediction for the side to move. It means nothing in a game that is over.
     fn score(&self, game: &Ultimate) -> Prediction;
 
-    /// The prediction for the mover after a move on each of `cells` in `board`, from the lowest cell up.
-    fn score_moves(&self, game: &Ultimate, board: Board, cells: u16, out: &mut [Prediction; 9]) {
-        for (out, &cell) in out.iter_mut().zip(bitboard::squares(cells)) {
-            *out = self.score(&game.after(board.cell(cell))).for_opponent();
+    /// The prediction for the mover after each of `moves`, which are boards with sets of their cells. Those of one
+    /// board go from the lowest cell up.
+    fn score_moves(&self, game: &Ultimate, moves: &[(Board, u16)], out: &mut [Prediction]) {
+        let cells = moves
+            .iter()
+            .flat_map(|&(board, cells)| bitboard::squares(cells).iter().map(move |&cell| board.cell(cell)));
+        for (out, cell) in out.iter_mut().zip(cells) {
+            *out = self.score(&game.after(cell)).for_opponent();
         }
     }
 }

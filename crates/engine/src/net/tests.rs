@@ -17,13 +17,13 @@ fn positions() -> Vec<Ultimate> {
 
 /// The prediction for each move, with the position after it.
 fn predictions(net: &Net, game: &Ultimate) -> Vec<(Ultimate, Prediction)> {
-    let in_board = |board: Board| {
-        let cells = vacant(game, board);
-        let mut predictions = Default::default();
-        net.score_moves(game, board, cells, &mut predictions);
-        bitboard::squares(cells).iter().map(move |&cell| game.after(board.cell(cell))).zip(predictions)
+    let moves: Vec<_> = boards(playable(game)).map(|board| (board, vacant(game, board))).collect();
+    let mut predictions = [Prediction::default(); 81];
+    net.score_moves(game, &moves, &mut predictions);
+    let in_board = |(board, cells): (Board, u16)| {
+        bitboard::squares(cells).iter().map(move |&cell| game.after(board.cell(cell)))
     };
-    boards(playable(game)).flat_map(in_board).collect()
+    moves.into_iter().flat_map(in_board).zip(predictions).collect()
 }
 
 #[test]

@@ -2,8 +2,10 @@
 //!
 //! The items here are public for the trainer.
 
+mod corrections;
 mod limits;
 mod node;
+mod outline;
 mod params;
 mod scheduler;
 mod tree;
@@ -11,8 +13,11 @@ mod worker;
 
 use std::thread;
 
+use corrections::Corrections;
+use fearless_simd::{Level, dispatch};
 pub use limits::SearchLimits;
 use node::{Node, PackedMove, WIN};
+use outline::Outline;
 use params::PARAMS;
 use scheduler::Scheduler;
 use tree::Tree;
@@ -34,6 +39,9 @@ pub struct RootMove {
 pub struct Puct<'a> {
     net: &'a dyn Evaluator,
     tree: Tree,
+    /// One for each thread. They last as long as the game.
+    corrections: Vec<Corrections>,
+    bytes_for_corrections: usize,
 }
 
 /// What a search found.
@@ -43,18 +51,31 @@ pub struct SearchResult<'a> {
 }
 
 impl<'a> Puct<'a> {
-    /// A search whose tree never holds more than `bytes`, however long it thinks.
+    /// A search that never holds more than `bytes`, however long it thinks.
     pub fn new(net: &'a dyn Evaluator, bytes: usize) -> Self {
-        Self { net, tree: Tree::new(bytes) }
+        let bytes_for_corrections = bytes / 16;
+        Self {
+            net,
+            tree: Tree::new(bytes - bytes_for_corrections),
+            corrections: Vec::new(),
+            bytes_for_corrections,
+        }
     }
 
     /// Searches a game that is not over, until all in scope is proven or a limit or the budget is reached.
     pub fn search(&mut self, game: &Ultimate, limits: SearchLimits, budget: &Budget) -> SearchResult<'_> {
         let mut iterations = limits.iterations;
+        let threads = limits.threads.max(1);
+        if !self.tree.leads_to(game) || self.corrections.len() != threads {
+            self.corrections.clear();
+            self.corrections.resize_with(threads, || Corrections::new(self.bytes_for_corrections / threads));
+        }
         self.tree.set_root(game, budget);
         if self.tree.root().children().is_empty() {
             self.tree.root().reset(PackedMove::default(), -self.net.score(game).value, 1, 0);
-            Worker::new(self.net, &self.tree).iterate(self.tree.root(), *game).expect("a new tree has room");
+            let no_limit = &Budget::default();
+            let mut worker = Worker::new(self.net, &self.tree, &mut self.corrections[0], no_limit);
+            dispatch!(Level::new(), simd => worker.search(simd, self.tree.root(), game, &Outline::of(game), 1));
             if limits.scope == Scope::EveryMove {
                 let symmetries = Symmetries::of(game);
                 self.tree.retain_moves(|cell| symmetries.first_image(cell) == cell);
@@ -62,13 +83,14 @@ impl<'a> Puct<'a> {
         }
         loop {
             let scheduler = Scheduler::new(&self.tree, *game, SearchLimits { iterations, ..limits });
-            let work = || scheduler.work(self.net, budget);
+            let work = &|corrections| scheduler.work(self.net, corrections, budget);
+            let (own, helpers) = self.corrections.split_at_mut(1);
             thread::scope(|scope| {
-                for _ in (1..limits.threads).take_while(|_| !budget.is_spent()) {
+                for corrections in helpers.iter_mut().take_while(|_| !budget.is_spent()) {
                     // If a helper cannot be started, the search goes on without it.
-                    let _ = thread::Builder::new().spawn_scoped(scope, work);
+                    let _ = thread::Builder::new().spawn_scoped(scope, move || work(corrections));
                 }
-                work();
+                work(&mut own[0]);
             });
             iterations = scheduler.iterations_left();
             if iterations == 0 || scheduler.is_finished() || budget.is_spent() {

@@ -29,17 +29,22 @@ impl PackedMove {
     }
 
     #[inline]
-    fn board(self) -> Board {
+    pub(super) fn board(self) -> Board {
         Board::ALL[usize::from(self.0 >> 4)]
     }
 
-    pub(super) fn cell(self) -> Cell {
-        self.board().cell(self.0 & 15)
+    #[inline]
+    pub(super) fn index(self) -> u8 {
+        self.0 & 15
     }
 
-    #[inline]
+    pub(super) fn cell(self) -> Cell {
+        self.board().cell(self.index())
+    }
+
+    #[inline(always)]
     pub(super) fn play(self, game: &mut Ultimate) {
-        game.play_in_unchecked(self.board(), Board::ALL[usize::from(self.0 & 15)]);
+        game.play_in_unchecked(self.board(), Board::ALL[usize::from(self.index())]);
     }
 }
 
@@ -123,6 +128,12 @@ impl Node {
         self.children().start + usize::from(self.next.load(Relaxed))
     }
 
+    /// How many iterations it gets at a time.
+    #[inline]
+    pub(super) fn batch(&self) -> u32 {
+        1 + (self.visits() as f32 * PARAMS.batch_per_visit) as u32
+    }
+
     /// The factor on its children's priors: the exploration constant times the square root of its visits.
     #[inline]
     pub(super) fn cpuct(&self) -> f32 {
@@ -146,7 +157,7 @@ impl Node {
     }
 
     /// Recomputes the value from `children`, and selects the unproven child to visit next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn backup(&self, children: &[Self]) {
         let cpuct = self.cpuct();
         let mut best = -WIN;

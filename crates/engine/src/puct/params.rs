@@ -1,6 +1,6 @@
 //! Every tunable parameter of the search.
 
-/// A parameter that is a linear function of the net's uncertainty about a move.
+/// A parameter that is a linear function: of the net's uncertainty about a move, unless it says otherwise.
 pub(super) struct Linear {
     base: f32,
     slope: f32,
@@ -8,8 +8,8 @@ pub(super) struct Linear {
 
 impl Linear {
     #[inline]
-    pub(super) fn at(&self, uncertainty: f32) -> f32 {
-        self.base + self.slope * uncertainty
+    pub(super) fn at(&self, x: f32) -> f32 {
+        self.base + self.slope * x
     }
 }
 
@@ -39,6 +39,12 @@ pub(super) struct Params {
     pub(super) minimax_weight: f32,
     /// In that mean, the best child counts as if it had this many more visits.
     pub(super) best_child_bonus_visits: f32,
+    /// How much of the corrections is added to the net's value of a move.
+    pub(super) correction_weight: f32,
+    /// A correction takes a change divided by this, a function of how many moves it has learnt from.
+    pub(super) correction_inertia: Linear,
+    /// A move's later visits than these teach the corrections too little to be worth the time.
+    pub(super) visits_learnt_from: u32,
     /// Moves are finally ranked by their value less this, divided by the square root of their visits.
     pub(super) lcb_margin: f32,
     /// On one thread, a node with at least this many visits is in the shared top of the tree.
@@ -48,8 +54,10 @@ pub(super) struct Params {
     pub(super) subtrees_per_thread: u32,
     /// The most that such a share counts for.
     pub(super) max_shared_visits: u32,
-    /// A subtree gets a batch of one iteration, plus one for each this many visits that it has had.
-    pub(super) visits_per_batch_iteration: u32,
+    /// A node gets a batch of one iteration, plus this many for each visit that it has had.
+    pub(super) batch_per_visit: f32,
+    /// A batch ends once the node's value has fallen this far.
+    pub(super) batch_ending_fall: f32,
     /// How far below the last root the next is looked for. A forced move in between is played with no search.
     pub(super) reuse_plies: u32,
     /// A subtree with fewer visits is not reused, since it is as quick to search again as to copy.
@@ -58,22 +66,26 @@ pub(super) struct Params {
 
 pub(super) const PARAMS: Params = Params {
     cpuct_base: 0.61,
-    cpuct_per_doubling: 0.17,
+    cpuct_per_doubling: 0.157,
     cpuct_early_doublings: 7,
-    cpuct_per_late_doubling: 0.29,
-    cpuct_value_damping: 0.6,
-    prior_temperature: Linear { base: 0.012, slope: 0.74 },
-    prior_scale: Linear { base: 0.24, slope: 2.5 },
+    cpuct_per_late_doubling: 0.26,
+    cpuct_value_damping: 0.67,
+    prior_temperature: Linear { base: 0.022, slope: 0.74 },
+    prior_scale: Linear { base: 0.24, slope: 2.3 },
     visit_offset: 1.5,
-    leaf_weight: 0.36,
+    leaf_weight: 0.43,
     best_move_discount: 0.054,
-    minimax_weight: 0.36,
-    best_child_bonus_visits: 2.6,
-    lcb_margin: 1.2,
-    min_shared_visits: 48,
+    minimax_weight: 0.42,
+    best_child_bonus_visits: 3.1,
+    correction_weight: 0.92,
+    correction_inertia: Linear { base: 4.0, slope: 1.2 },
+    visits_learnt_from: 8,
+    lcb_margin: 1.5,
+    min_shared_visits: 200,
     subtrees_per_thread: 5,
     max_shared_visits: 2000,
-    visits_per_batch_iteration: 3,
+    batch_per_visit: 0.85,
+    batch_ending_fall: 0.15,
     reuse_plies: 4,
     min_visits_reused: 2,
 };

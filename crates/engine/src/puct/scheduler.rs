@@ -5,10 +5,14 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use fearless_simd::{Level, Simd, dispatch};
 use uttt_core::Ultimate;
 
-use super::{limits::SearchLimits, node::Node, params::PARAMS, tree::Tree, worker::Worker};
-use crate::{Budget, Scope, budget::NodeCounter, net::Evaluator};
+use super::{
+    corrections::Corrections, limits::SearchLimits, node::Node, outline::Outline, params::PARAMS, tree::Tree,
+    worker::Worker,
+};
+use crate::{Budget, Scope, net::Evaluator};
 
 /// Visits are counted in 32 bits.
 const MAX_VISITS: u32 = 1 << 31;
@@ -69,10 +73,20 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Searches subtrees until the search is finished, the tree is full, or the iterations or the budget are spent.
-    pub(super) fn work(&self, net: &'a dyn Evaluator, budget: &Budget) {
-        let mut worker = Worker::new(net, self.tree);
+    pub(super) fn work(&self, net: &dyn Evaluator, corrections: &mut Corrections, budget: &Budget) {
+        dispatch!(Level::new(), simd => self.search_subtrees(simd, net, corrections, budget));
+    }
+
+    #[inline(always)]
+    fn search_subtrees(
+        &self,
+        simd: impl Simd,
+        net: &dyn Evaluator,
+        corrections: &mut Corrections,
+        budget: &Budget,
+    ) {
+        let mut worker = Worker::new(net, self.tree, corrections, budget);
         let mut path = Vec::new();
-        let mut counter = NodeCounter::new(budget, u64::MAX);
         let mut has_time = !budget.is_spent();
         let mut state = self.lock();
         while has_time && state.iterations_left > 0 && !self.is_finished() && !self.tree.is_full() {
@@ -84,7 +98,7 @@ impl<'a> Scheduler<'a> {
                 state = self.lock();
                 continue;
             };
-            let batch = 1 + subtree.visits().min(shared_visits) / PARAMS.visits_per_batch_iteration;
+            let batch = subtree.batch().min(shared_visits);
             let iterations = u64::from(batch).min(state.iterations_left) as u32;
             // Virtual visits: counting them in advance steers other threads to other subtrees.
             path.iter().for_each(|node| node.set_visits(node.visits() + iterations));
@@ -92,20 +106,21 @@ impl<'a> Scheduler<'a> {
             state.busy.push(subtree);
             drop(state);
 
-            for _ in 0..iterations {
-                has_time = counter.tick().is_ok();
-                if !has_time || subtree.is_proven() || worker.iterate(subtree, game).is_err() {
-                    break;
-                }
-            }
+            let unused = iterations - worker.search(simd, subtree, &game, &Outline::of(&game), iterations);
+            has_time = !worker.is_stopped;
 
             state = self.lock();
+            state.iterations_left += u64::from(unused);
             state.busy.retain(|&busy| !std::ptr::eq(busy, subtree));
-            path.drain(..).rev().for_each(|node| node.backup(self.tree.children(node)));
+            while let Some(node) = path.pop() {
+                node.set_visits(node.visits() - unused);
+                node.backup(self.tree.children(node));
+            }
         }
     }
 
     /// The subtree to search next and its position, unless other threads hold them all. `path` gets the nodes above it.
+    #[inline(always)]
     fn select_subtree(
         &self,
         shared_visits: u32,

@@ -5,7 +5,7 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use uttt_core::{Cell, Game, Ultimate};
+use uttt_core::{Board, Cell, Game, Player, Ultimate};
 
 use super::{
     node::{Node, PackedMove},
@@ -65,6 +65,14 @@ impl Tree {
 
     pub(super) fn is_full(&self) -> bool {
         self.used.load(Relaxed) > self.nodes.len()
+    }
+
+    /// Whether `game` has all the marks of the root, as a later position of the same game does.
+    pub(super) fn leads_to(&self, game: &Ultimate) -> bool {
+        let has_all = |root: Ultimate, player| {
+            Board::ALL.iter().all(|&board| root.marks(player, board) & !game.marks(player, board) == 0)
+        };
+        self.game.is_some_and(|root| Player::BOTH.into_iter().all(|player| has_all(root, player)))
     }
 
     /// Makes `game` the root. What is known below it is kept and the rest is freed.

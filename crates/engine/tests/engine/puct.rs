@@ -96,6 +96,19 @@ fn it_keeps_what_it_knows_of_the_position_two_plies_on() {
 }
 
 #[test]
+fn one_game_does_not_change_how_it_plays_the_next() {
+    let [earlier, later] = ["4,4 3,3", "0,0 1,1"].map(|moves| after("ultimate-count", moves));
+    let moves = |search: &mut Puct, position: &Position| {
+        search
+            .search(position.as_ultimate().unwrap(), SearchLimits::iterations(2000), &Budget::default())
+            .moves()
+    };
+    let [mut used, mut fresh] = [(); 2].map(|()| search(&later, AMPLE_MEMORY));
+    moves(&mut used, &earlier);
+    assert_eq!(moves(&mut used, &later), moves(&mut fresh, &later));
+}
+
+#[test]
 fn in_a_drawn_ending_best_leaves_the_opponent_a_way_to_lose() {
     let mut chances = 0;
     for truth in ENDINGS
@@ -153,7 +166,7 @@ fn the_seed_varies_how_best_opens() {
 #[test]
 fn a_stored_net_and_a_count_of_iterations_decide_a_game_on_any_machine() {
     let hashes = [&include_bytes!("format-2.net")[..], include_bytes!("format-3.net")].map(hash_of_a_game);
-    assert_eq!(hashes, [14_940_937_266_365_950_249, 6_833_168_098_752_495_908]);
+    assert_eq!(hashes, [10_452_802_969_141_031_546, 1_284_359_994_450_013_701]);
 }
 
 fn hash_of_a_game(file: &[u8]) -> u64 {

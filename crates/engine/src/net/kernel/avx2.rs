@@ -1,6 +1,8 @@
 //! The net's arithmetic in AVX2.
 
-use std::arch::x86_64::{__m256i as Ints, __m256i as Shorts, _mm256_add_epi16 as add, *};
+use std::arch::x86_64::{
+    __m256i as Ints, __m256i as Shorts, _mm256_add_epi16 as add, _mm256_sub_epi16 as subtract, *,
+};
 
 use super::vector::define_score;
 use crate::net::layers::L1_MAX;

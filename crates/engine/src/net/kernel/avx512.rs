@@ -1,6 +1,8 @@
 //! The net's arithmetic in AVX-512.
 
-use std::arch::x86_64::{__m512i as Ints, __m512i as Shorts, _mm512_add_epi16 as add, *};
+use std::arch::x86_64::{
+    __m512i as Ints, __m512i as Shorts, _mm512_add_epi16 as add, _mm512_sub_epi16 as subtract, *,
+};
 
 use super::vector::define_score;
 use crate::net::layers::L1_MAX;

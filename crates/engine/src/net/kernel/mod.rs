@@ -11,31 +11,37 @@ mod vector;
 #[cfg(target_arch = "x86_64")]
 mod vnni;
 
-use super::layers::{self, BatchItem, Outputs, Term};
+use super::layers::{self, BatchItem, Outputs, Sums, Term};
 
-/// It is unsafe to call only on a processor that lacks the instructions that it was compiled for.
-type Score = unsafe fn(&[Term<'_>; 8], &[BatchItem<'_>], &mut Outputs);
-
-/// An implementation of [`layers::score`] that this processor runs.
+/// An implementation of [`layers::sum`] and [`layers::score`] that this processor runs.
+///
+/// They are unsafe to call only on a processor that lacks the instructions that they were compiled for.
 #[derive(Clone, Copy)]
-pub(super) struct Kernel(Score);
+pub(super) struct Kernel {
+    sum: unsafe fn(&[Term<'_>; 9]) -> Sums,
+    score: unsafe fn(&Sums, &Term<'_>, &[BatchItem<'_>], &mut Outputs),
+}
 
+#[expect(unsafe_code, reason = "calls code that is compiled for a feature found at run time")]
 impl Kernel {
-    pub(super) const PORTABLE: Self = Self(layers::score);
+    pub(super) const PORTABLE: Self = Self { sum: layers::sum, score: layers::score };
 
     /// Those that use this processor's vector instructions, fastest first.
     pub(super) fn vectorised() -> impl Iterator<Item = Self> {
-        let candidates: [(bool, Score); _] = [
+        let candidates: [(bool, Self); _] = [
             #[cfg(target_arch = "x86_64")]
-            (is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vnni"), vnni::score),
+            (
+                is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vnni"),
+                Self { sum: vnni::sum, score: vnni::score },
+            ),
             #[cfg(target_arch = "x86_64")]
-            (is_x86_feature_detected!("avx512bw"), avx512::score),
+            (is_x86_feature_detected!("avx512bw"), Self { sum: avx512::sum, score: avx512::score }),
             #[cfg(target_arch = "x86_64")]
-            (is_x86_feature_detected!("avx2"), avx2::score),
+            (is_x86_feature_detected!("avx2"), Self { sum: avx2::sum, score: avx2::score }),
             #[cfg(target_arch = "aarch64")]
-            (std::arch::is_aarch64_feature_detected!("neon"), neon::score),
+            (std::arch::is_aarch64_feature_detected!("neon"), Self { sum: neon::sum, score: neon::score }),
         ];
-        candidates.into_iter().filter_map(|(runs_here, score)| runs_here.then_some(Self(score)))
+        candidates.into_iter().filter_map(|(runs_here, kernel)| runs_here.then_some(kernel))
     }
 
     pub(super) fn fastest() -> Self {
@@ -43,9 +49,14 @@ impl Kernel {
     }
 
     #[inline]
-    #[expect(unsafe_code, reason = "calls code that is compiled for a feature found at run time")]
-    pub(super) fn score(self, shared: &[Term<'_>; 8], batch: &[BatchItem<'_>], out: &mut Outputs) {
-        // SAFETY: a `Kernel` is the portable function, or one whose features `vectorised` found here.
-        unsafe { self.0(shared, batch, out) }
+    pub(super) fn sum(self, boards: &[Term<'_>; 9]) -> Sums {
+        // SAFETY: a `Kernel` has the portable functions, or ones whose features `vectorised` found here.
+        unsafe { (self.sum)(boards) }
+    }
+
+    #[inline]
+    pub(super) fn score(self, boards: &Sums, removed: &Term<'_>, batch: &[BatchItem<'_>], out: &mut Outputs) {
+        // SAFETY: as in `sum`.
+        unsafe { (self.score)(boards, removed, batch, out) }
     }
 }

@@ -1,6 +1,8 @@
 //! The net's arithmetic in NEON.
 
-use std::arch::aarch64::{int16x8_t as Shorts, int32x4_t as Ints, vaddq_s16 as add, *};
+use std::arch::aarch64::{
+    int16x8_t as Shorts, int32x4_t as Ints, vaddq_s16 as add, vsubq_s16 as subtract, *,
+};
 
 use super::vector::define_score;
 use crate::net::layers::L1_MAX;

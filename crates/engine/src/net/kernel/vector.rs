@@ -1,37 +1,46 @@
 //! The net's arithmetic in vectors of any width.
 
-/// Defines `score` for `$features`, from these items where it is called:
+/// Defines `sum` and `score` for `$features`, from these items where it is called:
 ///
 /// - `Shorts` and `Ints`, vectors of `i16` and of `i32`
-/// - `add(Shorts, Shorts)`, which wraps
+/// - `add(Shorts, Shorts)` and `subtract(Shorts, Shorts)`, which wrap
 /// - `clipped_square(Shorts)`
 /// - `add_products(Ints, i32, Shorts)`, which adds to each lane the dot product of a pair of `i16` with its own pair
 ///
 /// It is a macro because a function can enable only features that are written out.
 macro_rules! define_score {
     ($features:literal) => {
-        #[target_feature(enable = $features)]
-        pub(super) fn score(
-            shared: &[$crate::net::layers::Term<'_>; 8],
-            batch: &[$crate::net::layers::BatchItem<'_>],
-            out: &mut $crate::net::layers::Outputs,
-        ) {
-            use bytemuck::{cast, cast_ref};
-            use $crate::net::{
-                layers::Row,
-                views::VIEWS,
-                weights::{L1, L2},
-            };
-            type Units = [Shorts; size_of::<Row>() / size_of::<Shorts>()];
-            const L2_VECTORS: usize = size_of::<[i32; L2]>() / size_of::<Ints>();
-            let zero: Units = cast(Row::ZERO);
+        use bytemuck::{cast, cast_ref};
+        use $crate::net::{
+            layers::{BatchItem, Outputs, Row, Sums, Term},
+            views::VIEWS,
+            weights::{L1, L2},
+        };
 
-            let mut sums = [zero; VIEWS];
-            for term in shared {
+        type Units = [Shorts; size_of::<Row>() / size_of::<Shorts>()];
+
+        #[target_feature(enable = $features)]
+        pub(super) fn sum(boards: &[Term<'_>; 9]) -> Sums {
+            let mut sums: [Units; VIEWS] = cast([Row::ZERO; VIEWS]);
+            for term in boards {
                 for (view, sums) in sums.iter_mut().enumerate() {
                     for (sum, row) in sums.iter_mut().zip(cast_ref::<_, Units>(term.row(view))) {
                         *sum = add(*sum, *row);
                     }
+                }
+            }
+            cast(sums)
+        }
+
+        #[target_feature(enable = $features)]
+        pub(super) fn score(boards: &Sums, removed: &Term<'_>, batch: &[BatchItem<'_>], out: &mut Outputs) {
+            const L2_VECTORS: usize = size_of::<[i32; L2]>() / size_of::<Ints>();
+            let zero: Units = cast(Row::ZERO);
+
+            let mut sums: [Units; VIEWS] = cast(*boards);
+            for (view, sums) in sums.iter_mut().enumerate() {
+                for (sum, row) in sums.iter_mut().zip(cast_ref::<_, Units>(removed.row(view))) {
+                    *sum = subtract(*sum, *row);
                 }
             }
 

@@ -1,6 +1,8 @@
 //! The net's arithmetic in AVX-512 with VNNI.
 
-use std::arch::x86_64::{__m512i as Ints, __m512i as Shorts, _mm512_add_epi16 as add, *};
+use std::arch::x86_64::{
+    __m512i as Ints, __m512i as Shorts, _mm512_add_epi16 as add, _mm512_sub_epi16 as subtract, *,
+};
 
 use super::{avx512::clipped_square, vector::define_score};
 

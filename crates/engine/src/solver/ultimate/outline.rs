@@ -138,8 +138,7 @@ impl Boards {
     /// A board's ternary index with one more mark of `side`'s.
     #[inline(always)]
     fn marked(&self, side: usize, board: u8, cell: u8) -> u16 {
-        const POWERS: [u16; 16] = [1, 3, 9, 27, 81, 243, 729, 2187, 6561, 0, 0, 0, 0, 0, 0, 0];
-        self.indices[usize::from(board) % 16] + POWERS[usize::from(cell) % 16] * (1 + side as u16)
+        self.indices[usize::from(board) % 16] + bitboard::ternary_mark(side, cell)
     }
 
     /// Returns what `undo` needs.

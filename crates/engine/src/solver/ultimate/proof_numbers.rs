@@ -167,7 +167,7 @@ impl<'a> ProofNumbers<'a> {
             if cells == 0 {
                 continue;
             }
-            self.net.score_moves(game, board, cells, &mut guesses);
+            self.net.score_moves(game, &[(board, cells)], &mut guesses);
             for ((child, numbers), guess) in
                 in_board.iter_mut().filter(|(_, numbers)| *numbers == NEW).zip(guesses)
             {
