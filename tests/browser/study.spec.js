@@ -1,8 +1,9 @@
 import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 
+import { importRecords } from "./crowd.js";
 import { expect, repository, test } from "./fixtures.js";
-import { ULTIMATE, button, grid, link, press, seat, speech, startGame, status } from "./helpers.js";
+import { ULTIMATE, button, cells, grid, link, press, seat, speech, startGame, status } from "./helpers.js";
 
 const slider = (page) => page.getByRole("slider", { name: "Move" });
 const analysis = (page) => page.getByRole("region", { name: "Analysis" });
@@ -215,17 +216,26 @@ test("a folder of runs opens whether it is picked or dropped", async ({ page, se
 });
 
 test("the page marks the blunders that uttt review lists", async ({ page, server }) => {
-  await server.playSeries(["ada", "grace"], { room: "lab", games: 1 });
-  const [record] = (await server.get("games")).games;
+  // A short game that is quick to review, with a blunder by each side.
+  const moves = cells(
+    "3,2 1,7 3,5 0,6 1,1 3,3 2,0 6,0 1,0 4,0 5,0 8,1 7,4 4,3 3,0 0,1 2,5 7,6 " +
+      "4,2 3,7 1,5 3,8 0,8 2,8 6,8 8,4 8,3 6,1 2,3 7,2 5,6 6,2 3,4 0,4 1,4 5,3",
+  );
+  const players = { 1: "ada", 2: "grace" };
+  await importRecords(server, [
+    { format: 1, id: "g", variant: "ultimate", players, starter: 1, moves, winner: 2, reason: "line" },
+  ]);
   const listed = [];
   for (const player of ["ada", "grace"]) {
     const review = server.uttt("review", join(server.folder, "games.db"), "--player", player, "--json");
     await review.ended;
-    listed.push(...JSON.parse(review.stdoutText).mistakes.map(({ ply }) => ply + 1));
+    const blunders = JSON.parse(review.stdoutText).mistakes.filter(({ blunder }) => blunder);
+    expect(blunders.length).toBeGreaterThan(0);
+    listed.push(...blunders.map(({ ply }) => ply + 1));
   }
-  expect(listed.length).toBeGreaterThan(0);
-  await page.goto(`/?game=${record.id}`);
-  await expect(page.locator(".legend")).toHaveText("provenestimated", { timeout: 20_000 });
+  await page.goto("/?game=g");
+  // The server searches at a low priority, so on a loaded machine this takes ten times as long.
+  await expect(page.locator(".legend")).toHaveText("provenestimated", { timeout: 60_000 });
   const marked = await page.locator(".moves button:has(abbr[title=Blunder]) .ply").allTextContents();
   expect(marked.map(Number)).toEqual(listed.sort((a, b) => a - b));
 });
