@@ -44,12 +44,9 @@ pub(crate) fn entry(position: &Position) -> Option<Entry> {
     let Entry { iterations, analysis: Analysis { value, moves, line } } =
         read_entry(&position.mirrored(image), fields)?;
     let own = |cell| unmirrored(position, cell, image);
-    let mut moves: Vec<_> = moves.into_iter().filter_map(|(cell, value)| Some((own(cell)?, value))).collect();
+    let mut moves: Vec<_> = moves.into_iter().map(|(cell, value)| (own(cell), value)).collect();
     moves.sort_by_key(|(cell, _)| (cell.y, cell.x));
-    Some(Entry {
-        iterations,
-        analysis: Analysis { value, moves, line: line.into_iter().filter_map(own).collect() },
-    })
+    Some(Entry { iterations, analysis: Analysis { value, moves, line: line.into_iter().map(own).collect() } })
 }
 
 /// Each position of a book, with either player beginning, and the rest of its line.

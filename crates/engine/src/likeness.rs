@@ -34,7 +34,7 @@ impl Likeness {
     pub fn of(moves: &[(Position, Cell)]) -> Option<Self> {
         let mut likeness = Self::default();
         for (position, played) in moves.iter().filter(|(position, _)| position.moves().len() >= MIN_MOVES) {
-            let (net, game) = Net::of(position.variant()).zip(position.as_ultimate())?;
+            let (net, game) = Net::with_game(position)?;
             let limits = SearchLimits::iterations(ITERATIONS);
             let best = Puct::new(net, MEMORY_BYTES).search(game, limits, &Budget::default()).moves()[0];
             if !best.value.is_exact() && best.value.expected().abs() < DECIDED {

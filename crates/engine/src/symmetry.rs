@@ -8,8 +8,8 @@ pub(crate) fn mirrored(game: &impl Game, cell: Cell, image: usize) -> Cell {
 }
 
 /// The move in `game` that [`mirrored`] turns into `cell`.
-pub(crate) fn unmirrored(game: &impl Game, cell: Cell, image: usize) -> Option<Cell> {
-    game.variant().cells().find(|&own| mirrored(game, own, image) == cell)
+pub(crate) fn unmirrored(game: &impl Game, cell: Cell, image: usize) -> Cell {
+    cell.unmirrored(game.variant().width(), game.variant().height(), image)
 }
 
 /// The symmetries that leave a position as it is. A move's images under them are equally good moves.

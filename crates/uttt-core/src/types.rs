@@ -95,6 +95,12 @@ impl Cell {
         if image & 4 != 0 && width == height { Self::new(y, x) } else { Self::new(x, y) }
     }
 
+    /// The cell that [`mirrored`](Self::mirrored) turns into this one.
+    #[must_use]
+    pub const fn unmirrored(self, width: u8, height: u8, image: usize) -> Self {
+        self.mirrored(width, height, image & 4).mirrored(width, height, image & 3)
+    }
+
     /// Reads cells written `x,y` and separated by white space, as in `4,4 3,3`.
     pub fn parse_list(text: &str) -> Result<Vec<Self>, ParseCellError> {
         let compact = text.split(',').map(str::trim).collect::<Vec<_>>().join(",");

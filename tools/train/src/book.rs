@@ -95,8 +95,8 @@ impl Entries {
         let &(best, value) =
             moves.iter().rev().max_by_key(|(_, value)| value.sort_key()).expect("the game has only begun");
         let (image, next) = self.find(&position.after(best));
-        let own = |&kept: &Cell| position.variant().cells().find(|cell| cell.mirrored(9, 9, image) == kept);
-        let line = [best].into_iter().chain(next.analysis.line.iter().filter_map(own)).collect();
+        let rest = next.analysis.line.iter().map(|cell| cell.unmirrored(9, 9, image));
+        let line = [best].into_iter().chain(rest).collect();
         let distinct: HashSet<_> = position.moves().map(|cell| canonical(&position.after(cell))).collect();
         let iterations = distinct.iter().map(|position| self.find(position).1.iterations).sum();
         Entry { iterations, analysis: Analysis { value, moves, line } }

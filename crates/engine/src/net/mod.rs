@@ -25,7 +25,7 @@ use kernel::Kernel;
 use layers::{BatchItem, Head, Outputs, Row, Term};
 use parts::{PARTS_PER_SHAPE, Part, SHAPES, Shapes, place_in_view};
 pub use prediction::{Evaluator, Prediction, squash};
-use uttt_core::{Board, Game, Ultimate, Variant};
+use uttt_core::{Board, Game, Position, Ultimate, Variant};
 pub use views::{VIEWS, View};
 use weights::{L1, Weights};
 
@@ -68,6 +68,11 @@ impl Net {
         static NETS: [OnceLock<Net>; 2] = [const { OnceLock::new() }; 2];
         let read = |index: usize| Weights::from_bytes(EMBEDDED[index]).expect("the embedded nets are tested");
         embedded_index(variant).map(|index| NETS[index].get_or_init(|| Self::new(read(index))))
+    }
+
+    /// The embedded net for the variant of `position`, if it has one, and the game as that net takes it.
+    pub fn with_game(position: &Position) -> Option<(&'static Self, &Ultimate)> {
+        Self::of(position.variant()).zip(position.as_ultimate())
     }
 
     /// A net with these weights.

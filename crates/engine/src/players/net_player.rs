@@ -8,6 +8,7 @@ use crate::{
     net::Net,
     puct::{Puct, RootMove, SearchLimits},
     rng::Rng,
+    solver::SOLVABLE_CELLS,
     state::{SearchState, ultimate::UltimateState},
     symmetry::Symmetries,
 };
@@ -111,10 +112,10 @@ impl NetPlayer {
     pub(crate) fn analyze(mut self, position: &Position, budget: &Budget) -> MoveValues {
         let game = position.as_ultimate().expect("only ultimate variants have a net");
         let share = match UltimateState::new(*game).vacant_cells() {
-            ..=44 => 50,
-            45..=64 => 5,
+            ..=SOLVABLE_CELLS => 50,
             // No game is decided this early.
-            _ => 0,
+            65.. => 0,
+            _ => 5,
         };
         let (proofs, open) = self.solver.prove(position, share, budget);
         let iterations = if open.is_empty() { 0 } else { self.limits.iterations };

@@ -12,7 +12,7 @@ pub use verdict::MoveReview;
 use crate::{
     Budget, Value, book,
     net::Net,
-    solver::Solver,
+    solver::{SOLVABLE_CELLS, Solver},
     state::ultimate::UltimateState,
     symmetry::{Symmetries, mirrored, unmirrored},
 };
@@ -54,8 +54,8 @@ pub fn review_move(position: &Position, played: Cell, ms: u32, budget: &Budget) 
     let canonical = position.mirrored(image);
     let own = Symmetries::of(&canonical).first_image(mirrored(position, played, image));
     let review = Judge::new(canonical, ms, budget).review(own);
-    let best = unmirrored(position, review.best, image).filter(|_| review.best != own);
-    MoveReview { best: best.unwrap_or(played), ..review }
+    let best = if review.best == own { played } else { unmirrored(position, review.best, image) };
+    MoveReview { best, ..review }
 }
 
 /// Whether `seat` has lost a game that is not over yet, as far as a quick search shows.
@@ -93,8 +93,8 @@ fn is_in_doubt(review: &MoveReview, game: &Ultimate, doublings: u32) -> bool {
     let swing = (0.31 + 0.014 * (54.0 - f32::from(cells))).clamp(0.1, 0.6) * (1.0 - doublings as f32 / 7.5);
     match cells {
         ..=38 => true,
-        39..=44 => review.loss() >= BLUNDER_LOSS - swing,
-        45.. => (BLUNDER_LOSS - swing..BLUNDER_LOSS + 1.2 * swing).contains(&review.loss()),
+        39..=SOLVABLE_CELLS => review.loss() >= BLUNDER_LOSS - swing,
+        _ => (BLUNDER_LOSS - swing..BLUNDER_LOSS + 1.2 * swing).contains(&review.loss()),
     }
 }
 
@@ -133,7 +133,7 @@ impl<'a> Judge<'a> {
         }
         let after = &mut Study::new(self.position.after(played));
         let mut review = self.compare(played, after);
-        let Some(&game) = self.position.as_ultimate().filter(|_| self.has_net()) else {
+        let Some((_, &game)) = Net::with_game(&self.position) else {
             if review.loss() >= SUSPECT_LOSS && !review.is_proven() {
                 self.iterations *= SECOND_LOOK;
                 review = self.compare(played, after);

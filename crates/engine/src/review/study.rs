@@ -9,7 +9,7 @@ use crate::{
     players::best::{ALPHA_BETA_NODES_PER_ITERATION, solver_nodes_per_iteration},
     puct::{Puct, RootMove, SearchLimits},
     rng::Rng,
-    solver::Solver,
+    solver::{SOLVABLE_CELLS, Solver},
     state::{SearchState, ultimate::UltimateState, with_state},
 };
 
@@ -31,12 +31,12 @@ pub fn winning_move(position: &Position) -> Option<Cell> {
 /// How many of the solver's nodes go with this many iterations of search.
 fn solver_nodes(position: &Position, iterations: u64) -> u64 {
     let nodes = iterations * solver_nodes_per_iteration(position.variant());
-    if let Some(game) = position.as_ultimate().filter(|_| Net::of(position.variant()).is_some()) {
+    if let Some((_, game)) = Net::with_game(position) {
         // The search with the net finds short wins by itself.
         return match UltimateState::new(*game).vacant_cells() {
             ..=40 => 3 * nodes,
-            41..=44 => nodes,
-            45.. => 0,
+            41..=SOLVABLE_CELLS => nodes,
+            _ => 0,
         };
     }
     with_state!(position, state => {

@@ -22,6 +22,9 @@ use crate::{
 /// On a board of up to this many cells, every position is solved within about a second.
 pub(crate) const MAX_SMALL_CELLS: u32 = 25;
 
+/// In the variants with a net, a position with this many playable cells or fewer is often solved within a second.
+pub(crate) const SOLVABLE_CELLS: u16 = 44;
+
 /// Once the outcomes are proven, the distances get one node for each this many that those took.
 const NODES_PER_NODE_FOR_DISTANCES: u64 = 4;
 
@@ -127,7 +130,7 @@ impl Solver {
             return look_up(game);
         }
         let counter = NodeCounter::new(budget, 0);
-        if let Some((&game, net)) = position.as_ultimate().zip(Net::of(position.variant())) {
+        if let Some((net, &game)) = Net::with_game(position) {
             let prover = UltimateProver::new(game, net, &mut self.ultimate, counter, progress);
             return prove(position, prover, scope, max_nodes, self.nodes_for_distances);
         }

@@ -5,6 +5,16 @@ use uttt_core::{Game, Player, Scoresheet};
 
 use crate::{VARIANTS, game_from, seeded, variant};
 
+#[test]
+fn unmirrored_undoes_each_image() {
+    for variant in ["ultimate", "grid:4", "grid:7x6:4"].map(variant) {
+        let (width, height) = (variant.width(), variant.height());
+        for (cell, image) in variant.cells().flat_map(|cell| (0..8).map(move |image| (cell, image))) {
+            assert_eq!(cell.mirrored(width, height, image).unmirrored(width, height, image), cell);
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
