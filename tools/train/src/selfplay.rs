@@ -26,12 +26,12 @@ const MAX_RANDOM_PLIES: usize = 4;
 /// The chance of a uniformly random move later on. A search must judge what follows bad moves too.
 const RANDOM_MOVE_RATE: f64 = 0.025;
 
-/// In the first `TEMPERATURE_PLIES`, a move that is this much worse than the best is `e` times less likely.
-const TEMPERATURE: f32 = 0.03;
-const TEMPERATURE_PLIES: usize = 16;
+/// Otherwise a move that is this much worse than the best is `e` times less likely. Most of the positions in a
+/// search follow moves that are nearly the best, so the games do too.
+const TEMPERATURE: f32 = 0.08;
 
 /// A move this close to the best counts as the search's own.
-const BEST_MOVE_MARGIN: f32 = 0.015;
+const BEST_MOVE_MARGIN: f32 = 0.04;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -109,10 +109,8 @@ pub(crate) fn play(
                 |root_move: &RootMove| ((root_move.value.expected() - best).min(0.0) / TEMPERATURE).exp();
             let explored = if plies.len() < random_plies || rng.random_bool(RANDOM_MOVE_RATE) {
                 moves.choose(rng)
-            } else if plies.len() < TEMPERATURE_PLIES {
-                moves.choose_weighted(rng, likelihood).ok()
             } else {
-                None
+                moves.choose_weighted(rng, likelihood).ok()
             };
             let RootMove { cell, value, .. } = *explored.unwrap_or(&moves[0]);
             plies.push(Ply {
