@@ -18,6 +18,9 @@ use crate::{
     progress::Progress,
 };
 
+/// For the same CPU time, many games with a short search teach more than a few with a long one.
+pub(crate) const DEFAULT_ITERATIONS: u64 = 14;
+
 const GAMES_PER_WRITE: u64 = 32;
 
 /// Up to this many of a game's first plies are uniformly random.
@@ -47,7 +50,7 @@ pub(crate) struct Args {
     #[arg(long)]
     games: u64,
     /// Iterations of search for each move
-    #[arg(long, default_value_t = 200)]
+    #[arg(long, default_value_t = DEFAULT_ITERATIONS)]
     iterations: u64,
     /// With the net, this decides the games
     #[arg(long, default_value_t = 0)]

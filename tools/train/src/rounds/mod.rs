@@ -26,6 +26,7 @@ use uttt_core::Variant;
 use crate::{
     files::{self, StoredNet},
     games::{self, BYTES_PER_POSITION},
+    selfplay,
 };
 
 const DEFAULT_MAX_MB: u64 = 160;
@@ -59,7 +60,7 @@ pub(crate) struct Args {
     #[arg(long)]
     threads: Option<NonZeroUsize>,
     /// Iterations of search for each move of self-play
-    #[arg(long, default_value_t = 120)]
+    #[arg(long, default_value_t = selfplay::DEFAULT_ITERATIONS)]
     iterations: u64,
     #[command(flatten)]
     settings: Settings,

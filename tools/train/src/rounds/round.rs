@@ -27,7 +27,7 @@ pub(super) struct Settings {
     #[arg(long, default_value_t = 5_000_000, value_parser = clap::value_parser!(u64).range(200..1 << 40))]
     pub(super) positions: u64,
     /// How many positions a fit learns from, for each new one
-    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..1000))]
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u64).range(1..1000))]
     passes: u64,
     /// The learning rate at the start of each fit. A higher one suits a weak net, but undoes what earlier rounds learnt
     #[arg(long, default_value_t = 0.0004, value_parser = fit::fraction)]
