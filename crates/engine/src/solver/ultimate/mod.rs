@@ -49,7 +49,7 @@ pub(super) struct Memory {
 impl Memory {
     pub(super) fn new(bytes: usize, threads: usize) -> Self {
         let threads = threads.max(1);
-        let for_caches = (bytes / 4).min(threads << 19);
+        let for_caches = (bytes / 4).min(threads * Cache::MAX_BYTES);
         Self {
             table: TranspositionTable::new(bytes - for_caches),
             stored: 0,

@@ -22,7 +22,7 @@ use crate::{
 const DEPTH_FIRST_CELLS: u8 = 24;
 
 /// A move is left once its proof number is this many times the next lowest. Leaving it sooner means coming back more.
-const PATIENCE: f32 = 3.0;
+const PATIENCE: f32 = 1.6;
 
 /// A move may take the sum of disproof numbers this far past its threshold, for the same reason.
 const OVERSHOOT: f32 = 1.1;
