@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use engine::{
-    Budget, CpuClock, Limits, MoveReview, Scope, Spec, Value,
+    Budget, CpuClock, Limits, MoveReview, Scope, Spec, StopOnDrop, Value,
     net::Net,
     puct::{Puct, SearchLimits},
     review_move, solve,
@@ -18,11 +18,11 @@ const PLAYERS: [&str; 5] = ["level:3", "level:4", "level:5", "level:6", "best:it
 const MOVES: usize = 2000;
 const PLIES_BETWEEN_SAMPLES: usize = 5;
 
-/// The long search gives the solver this much time for a position, and then searches for this many iterations.
-const SOLVER_MS: u32 = 400;
+/// The long search gives the solver this many nodes for a position, and then searches for this many iterations.
+const SOLVER_NODES: u64 = 1_500_000;
 const ITERATIONS: u64 = 600_000;
 
-/// The solver gets no time in the opening.
+/// The solver gets no nodes in the opening.
 const MIN_PLIES_TO_SOLVE: usize = 20;
 
 const LIMITS: Limits = Limits { memory_mb: 256, threads: 1 };
@@ -44,9 +44,12 @@ fn game(number: usize) -> Vec<(Position, Cell)> {
 
 /// The best move and the value of the position after `ply` plies.
 fn long_search(position: &Position, ply: usize) -> (Option<Cell>, Value) {
-    let ms = if ply >= MIN_PLIES_TO_SOLVE { SOLVER_MS } else { 0 };
-    let budget = Budget::default().within_ms(Some(ms));
-    let solution = solve(position, Scope::Position, LIMITS, &budget, &mut |_| {});
+    let stop = StopOnDrop::default();
+    let budget = stop.budget(None);
+    let mut stop = (ply >= MIN_PLIES_TO_SOLVE).then_some(stop);
+    let solution = solve(position, Scope::Position, LIMITS, &budget, &mut |progress| {
+        stop.take_if(|_| progress.nodes >= SOLVER_NODES);
+    });
     if let Some(value) = solution.value {
         return (solution.best, value);
     }
