@@ -234,8 +234,9 @@ test("the page marks the blunders that uttt review lists", async ({ page, server
     listed.push(...blunders.map(({ ply }) => ply + 1));
   }
   await page.goto("/?game=g");
-  // The server searches at a low priority, so on a loaded machine this takes ten times as long.
-  await expect(page.locator(".legend")).toHaveText("provenestimated", { timeout: 60_000 });
+  // The server searches at a low priority, so with every core busy this takes minutes instead of seconds.
+  test.slow();
+  await expect(page.locator(".legend")).toHaveText("provenestimated", { timeout: 240_000 });
   const marked = await page.locator(".moves button:has(abbr[title=Blunder]) .ply").allTextContents();
   expect(marked.map(Number)).toEqual(listed.sort((a, b) => a - b));
 });
