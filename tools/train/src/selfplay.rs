@@ -110,12 +110,12 @@ pub(crate) fn play(
             let best = moves[0].value.expected();
             let likelihood =
                 |root_move: &RootMove| ((root_move.value.expected() - best).min(0.0) / TEMPERATURE).exp();
-            let explored = if plies.len() < random_plies || rng.random_bool(RANDOM_MOVE_RATE) {
+            let chosen = if plies.len() < random_plies || rng.random_bool(RANDOM_MOVE_RATE) {
                 moves.choose(rng)
             } else {
                 moves.choose_weighted(rng, likelihood).ok()
             };
-            let RootMove { cell, value, .. } = *explored.unwrap_or(&moves[0]);
+            let RootMove { cell, value, .. } = *chosen.expect("there is a best move, and its weight is 1");
             plies.push(Ply {
                 cell,
                 value: result.value(),
