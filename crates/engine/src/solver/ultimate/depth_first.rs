@@ -24,7 +24,7 @@ impl Cache {
 
     /// Starts again with room for `entries`, if that is more than it has and fits in `bytes`.
     pub(super) fn reserve(&mut self, entries: u64, bytes: usize) {
-        let fitting = (bytes.min(Self::MAX_BYTES) / size_of::<u64>()).max(Self::MIN_ENTRIES);
+        let fitting = (bytes / size_of::<u64>()).max(Self::MIN_ENTRIES);
         let size = 1 << entries.clamp(Self::MIN_ENTRIES as u64, fitting as u64).ilog2();
         if size > self.0.len() {
             self.0 = Vec::new();
