@@ -1,53 +1,17 @@
-//! Depth-first search, for small endings and for the distance to a win. A node costs a tenth of one with the net.
+//! Depth-first search with a limit on its plies, for the distance to a win.
 
 use std::hint::select_unpredictable;
 
 use super::{
+    cache::Cache,
     estimates::order,
-    outline::{Boards, Child, Outline},
+    outline::{Boards, Child, Move, Outline},
     small_board::{ATTACKER, DEFENDER},
 };
 use crate::budget::{NodeCounter, SearchAborted};
 
 /// A position with fewer cells than this is solved sooner than it is looked up.
 const MIN_CACHED_CELLS: u8 = 5;
-
-/// The latest answers. It is small, so that it stays in the processor's own cache.
-///
-/// An entry has the top of the key, the plies that were allowed, and a bit for whether the attacker won.
-#[derive(Default)]
-pub(super) struct Cache(Vec<u64>);
-
-impl Cache {
-    const MIN_ENTRIES: usize = 1 << 6;
-    pub(super) const MAX_BYTES: usize = 128 << 10;
-
-    /// Starts again with room for `entries`, if that is more than it has and fits in `bytes`.
-    pub(super) fn reserve(&mut self, entries: u64, bytes: usize) {
-        let fitting = (bytes / size_of::<u64>()).max(Self::MIN_ENTRIES);
-        let size = 1 << entries.clamp(Self::MIN_ENTRIES as u64, fitting as u64).ilog2();
-        if size > self.0.len() {
-            self.0 = Vec::new();
-            self.0 = vec![0; size];
-        }
-    }
-
-    #[inline(always)]
-    fn attacker_wins(&self, key: u64, plies: u8) -> Option<bool> {
-        let entry = self.0[key as usize & (self.0.len() - 1)];
-        let (allowed, won) = (entry as u8 >> 1, entry & 1 == 1);
-        (entry >> 8 == key >> 8 && if won { allowed <= plies } else { allowed >= plies }).then_some(won)
-    }
-
-    #[inline(always)]
-    fn store(&mut self, key: u64, plies: u8, won: bool) {
-        let index = key as usize & (self.0.len() - 1);
-        self.0[index] = key & !0xff | u64::from(plies) << 1 | u64::from(won);
-    }
-}
-
-/// A move, as its board and its cell there.
-pub(super) type Move = (u8, u8);
 
 pub(super) struct DepthFirst<'a> {
     pub(super) boards: Boards,
@@ -115,13 +79,13 @@ impl<'a> DepthFirst<'a> {
             self.children[first + next].1 = TRIED;
             let (child, _) = self.children[first + next];
             let plies = plies_after(&child);
-            let undo = self.boards.play(MOVER, &child);
+            let undo = self.boards.play(MOVER, (child.board, child.cell));
             let reply = if MOVER == ATTACKER {
                 self.search::<DEFENDER>(&child.outline, plies)?
             } else {
                 self.search::<ATTACKER>(&child.outline, plies)?
             };
-            self.boards.undo(&child, undo);
+            self.boards.undo(child.board, undo);
             if child.outline.cells >= MIN_CACHED_CELLS {
                 self.cache.store(child.key, plies, reply.is_none() == (MOVER == ATTACKER));
             }

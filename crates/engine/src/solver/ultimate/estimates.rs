@@ -8,10 +8,7 @@ use super::{
     outline::{Boards, Child},
     small_board::{ATTACKER, DEFENDER},
 };
-use crate::{
-    bitboard::{self, FULL},
-    net::Prediction,
-};
+use crate::{bitboard, net::Prediction};
 
 const FEATURES: usize = 10;
 
@@ -65,9 +62,9 @@ fn features<const MOVER: usize>(boards: &Boards, child: &Child) -> [f32; FEATURE
     let Child { outline: after, board, cell, .. } = child;
     let (open, threats) = (after.sets.open(), after.sets.threats(MOVER));
     let deciding = after.winning(MOVER) | if MOVER == DEFENDER { after.blocking() } else { 0 };
-    let safe_targets = select_unpredictable(deciding == 0, FULL, open & !deciding);
     let is_free = after.playable != 1 << cell;
-    let replies = boards.get(*cell).vacant & !(u16::from(board == cell) << cell) & safe_targets;
+    let replies =
+        boards.get(*cell).vacant & !(u16::from(board == cell) << cell) & after.safe_targets(deciding);
     let all_replies = usize::from(after.cells) >> u8::from(deciding != 0);
     let safe_replies = select_unpredictable(is_free, all_replies, bitboard::count(replies));
     let quiet_replies = select_unpredictable(is_free, 3, bitboard::count(replies & open & !threats).min(3));

@@ -1,6 +1,8 @@
 //! The prover of the variants that have a net: proof-number search above, and a lean depth-first search below.
 
+mod cache;
 mod depth_first;
+mod ending;
 mod estimates;
 mod outline;
 mod proof_numbers;
@@ -11,8 +13,10 @@ use std::{
     thread,
 };
 
-use depth_first::{Cache, DepthFirst, Move};
-use outline::Boards;
+use cache::Cache;
+use depth_first::DepthFirst;
+use ending::Ending;
+use outline::{Boards, Move};
 use proof_numbers::{ProofNumbers, Team};
 use small_board::{ATTACKER, DEFENDER, SMALL_BOARDS};
 use uttt_core::{Board, Cell, Game, Outcome, Player, Ultimate};
@@ -135,15 +139,15 @@ impl<'a> UltimateProver<'a> {
             cache.reserve(4 * (nodes + length), *bytes_per_cache);
             // Only a pause keeps the numbers, so the limit on nodes is for a depth-first search that runs far past it.
             let counter = NodeCounter::new(budget, node_limit.saturating_sub(nodes).saturating_add(length));
-            let depth_first = DepthFirst::new(boards.clone(), counter, cache);
-            let mut search = ProofNumbers::new(depth_first, net, table, team.as_ref(), length);
+            let ending = Ending::new(boards.clone(), counter, cache);
+            let mut search = ProofNumbers::new(ending, net, table, team.as_ref(), length);
             let found = if game.to_move() == attacker {
                 search.prove::<ATTACKER>(game, &outline)
             } else {
                 search.prove::<DEFENDER>(game, &outline)
             };
             team.as_ref().inspect(|team| team.is_dismissed.store(true, Relaxed));
-            (found, search.depth_first.counter.nodes, search.stored)
+            (found, search.ending.counter.nodes, search.stored)
         };
         let (own, others) = caches[..threads].split_first_mut().expect("there is a cache for each thread");
         let results = thread::scope(|scope| {

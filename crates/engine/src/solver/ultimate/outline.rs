@@ -10,21 +10,33 @@ use crate::{
     state::ultimate::{BOARD_FACTORS, moves::playable},
 };
 
-/// Of the lines that lie within a set of boards: the boards that are on any, and those that are on all.
+/// Some boards of the lines that lie within a set of boards.
 #[derive(Clone, Copy)]
-struct LinesWithin {
+pub(super) struct LinesWithin {
+    /// Those that are on any of the lines.
     any: u16,
-    all: u16,
+    /// Those that are on all.
+    pub(super) all: u16,
+    /// Those without which the remaining lines have one more board in common.
+    pub(super) narrowing: u16,
 }
 
 static LINES_WITHIN: [LinesWithin; 512] = {
-    let mut table = [LinesWithin { any: 0, all: FULL }; 512];
+    let mut table = [LinesWithin { any: 0, all: FULL, narrowing: 0 }; 512];
     let mut i = 0;
     while i < 512 * LINES.len() {
         let (set, line) = (i / LINES.len(), bitboard::mask(LINES[i % LINES.len()]));
         if line & set as u16 == line {
             table[set].any |= line;
             table[set].all &= line;
+        }
+        i += 1;
+    }
+    i = 0;
+    while i < 512 * 9 {
+        let (set, board) = (i / 9, 1 << (i % 9));
+        if table[set & !board].all & !table[set].all != 0 {
+            table[set].narrowing |= board as u16;
         }
         i += 1;
     }
@@ -67,6 +79,12 @@ impl Outline {
         LINES_WITHIN[usize::from(self.sets.winnable(side))].any
     }
 
+    /// The lines that the attacker can still complete.
+    #[inline(always)]
+    pub(super) fn attackers_lines(&self) -> LinesWithin {
+        LINES_WITHIN[usize::from(self.sets.winnable(ATTACKER))]
+    }
+
     /// The boards in which one mark wins the game for `side`.
     #[inline(always)]
     pub(super) fn winning(&self, side: usize) -> u16 {
@@ -76,7 +94,13 @@ impl Outline {
     /// The boards in which one mark of the defender's blocks all the attacker's lines.
     #[inline(always)]
     pub(super) fn blocking(&self) -> u16 {
-        LINES_WITHIN[usize::from(self.sets.winnable(ATTACKER))].all & self.blockable
+        self.attackers_lines().all & self.blockable
+    }
+
+    /// The boards that a move may send the opponent to, if the opponent's mark in any of `fatal` decides the game.
+    #[inline(always)]
+    pub(super) fn safe_targets(&self, fatal: u16) -> u16 {
+        select_unpredictable(fatal == 0, FULL, self.sets.open() & !fatal)
     }
 
     /// The largest lead in boards that `side` can end with.
@@ -85,6 +109,9 @@ impl Outline {
         bitboard::count(self.sets.winnable(side)) as i32 - bitboard::count(self.sets.won(1 - side)) as i32
     }
 }
+
+/// A move, as its board and its cell there.
+pub(super) type Move = (u8, u8);
 
 /// A move, and the position after it.
 #[derive(Clone, Copy)]
@@ -115,7 +142,7 @@ impl Boards {
         for (number, board) in (0..).zip(Board::ALL) {
             let [mine, theirs] = [attacker, attacker.opponent()].map(|player| game.marks(player, board));
             boards.set(number, bitboard::ternary_index(mine, theirs) as u16);
-            outline = changed(&outline, number, nobodys, boards.get(number), [0.0; 2]);
+            outline = changed(&outline, number, nobodys, boards.get(number));
         }
         outline.expected_lines = [ATTACKER, DEFENDER].map(|side| {
             let chance = |board: usize| boards.boards[board].chance[side];
@@ -135,23 +162,50 @@ impl Boards {
         self.boards[usize::from(board) % 16] = &self.table[usize::from(index)];
     }
 
+    #[inline(always)]
+    fn index(&self, board: u8) -> u16 {
+        self.indices[usize::from(board) % 16]
+    }
+
     /// A board's ternary index with one more mark of `side`'s.
     #[inline(always)]
     fn marked(&self, side: usize, board: u8, cell: u8) -> u16 {
-        self.indices[usize::from(board) % 16] + bitboard::ternary_mark(side, cell)
+        self.index(board) + bitboard::ternary_mark(side, cell)
     }
 
     /// Returns what `undo` needs.
     #[inline(always)]
-    pub(super) fn play(&mut self, side: usize, child: &Child) -> u16 {
-        let before = self.indices[usize::from(child.board) % 16];
-        self.set(child.board, self.marked(side, child.board, child.cell));
+    pub(super) fn play(&mut self, side: usize, (board, cell): Move) -> u16 {
+        let before = self.index(board);
+        self.set(board, self.marked(side, board, cell));
         before
     }
 
     #[inline(always)]
-    pub(super) fn undo(&mut self, child: &Child, before: u16) {
-        self.set(child.board, before);
+    pub(super) fn undo(&mut self, board: u8, before: u16) {
+        self.set(board, before);
+    }
+
+    /// The outline after a move, but for its expected lines, and what the move makes of its board.
+    #[inline(always)]
+    pub(super) fn after(
+        &self,
+        outline: &Outline,
+        side: usize,
+        (board, cell): Move,
+    ) -> (Outline, &'static SmallBoard) {
+        let new = &self.table[usize::from(self.marked(side, board, cell))];
+        let mut after = changed(outline, board, self.get(board), new);
+        let open = after.sets.open();
+        after.playable = select_unpredictable(open & 1 << cell != 0, 1 << cell, open);
+        (after, new)
+    }
+
+    /// The boards in which one mark reaches the goal of `side`.
+    #[inline(always)]
+    pub(super) fn deciding(&self, outline: &Outline, side: usize) -> u16 {
+        let blocks = side == DEFENDER && !(self.is_counted && outline.best_lead(ATTACKER) >= 2);
+        outline.winning(side) | if blocks { outline.blocking() } else { 0 }
     }
 
     /// Gives `open` each move whose result needs a search, until one is found that needs none to reach the mover's
@@ -162,7 +216,7 @@ impl Boards {
         outline: &Outline,
         plies: u8,
         mut open: impl FnMut(Child),
-    ) -> Option<(u8, u8)> {
+    ) -> Option<Move> {
         for &board in bitboard::squares(outline.playable) {
             let old = self.get(board);
             // What the board's chance is multiplied by in the expected lines.
@@ -173,10 +227,10 @@ impl Boards {
                 }
             }
             for &cell in bitboard::squares(old.vacant) {
-                let new = &self.table[usize::from(self.marked(MOVER, board, cell))];
-                let mut after = changed(outline, board, old, new, factors);
-                let boards = after.sets.open();
-                after.playable = select_unpredictable(boards & 1 << cell != 0, 1 << cell, boards);
+                let (mut after, new) = self.after(outline, MOVER, (board, cell));
+                for (side, factor) in factors.into_iter().enumerate() {
+                    after.expected_lines[side] += factor * (new.chance[side] - old.chance[side]);
+                }
                 let is_hurried = plies - 1 < after.cells;
                 let attacker_wins = if is_hurried && self.min_plies(&after, 1 - MOVER, board, new) >= plies {
                     Some(false)
@@ -195,7 +249,7 @@ impl Boards {
 
     /// The answer, if it needs no search. `is_hurried` says that a win which takes every cell would come too late.
     #[inline(always)]
-    fn attacker_wins(&self, outline: &Outline, mover: usize, is_hurried: bool) -> Option<bool> {
+    pub(super) fn attacker_wins(&self, outline: &Outline, mover: usize, is_hurried: bool) -> Option<bool> {
         let may_lead_by = |side, boards| self.is_counted && outline.best_lead(side) >= boards;
         if outline.winning(mover) & outline.playable != 0 {
             return Some(mover == ATTACKER);
@@ -226,7 +280,7 @@ impl Boards {
 
     /// Who won a closed board counts only if a line through it is alive, or in the count of boards.
     #[inline(always)]
-    fn key(&self, outline: &Outline, mover: usize) -> u64 {
+    pub(super) fn key(&self, outline: &Outline, mover: usize) -> u64 {
         let [attackers, defenders] = [ATTACKER, DEFENDER].map(|side| outline.sets.won(side));
         let lead =
             if self.is_counted { 10 + bitboard::count(attackers) - bitboard::count(defenders) } else { 0 };
@@ -240,15 +294,14 @@ impl Boards {
     }
 }
 
-/// The outline once `board` has turned from `old` into `new`, but for where the next move may be.
+/// The outline once `board` has turned from `old` into `new`, but for its expected lines and where the next move may be.
 #[inline(always)]
-fn changed(outline: &Outline, board: u8, old: &SmallBoard, new: &SmallBoard, factors: [f32; 2]) -> Outline {
+fn changed(outline: &Outline, board: u8, old: &SmallBoard, new: &SmallBoard) -> Outline {
     let change = new.key.wrapping_sub(old.key).wrapping_mul(BOARD_FACTORS[usize::from(board)]);
     Outline {
         boards_key: outline.boards_key.wrapping_add(change),
         sets: outline.sets.with(board, old, new),
-        expected_lines: [ATTACKER, DEFENDER]
-            .map(|side| outline.expected_lines[side] + factors[side] * (new.chance[side] - old.chance[side])),
+        expected_lines: outline.expected_lines,
         playable: outline.playable,
         blockable: outline.blockable ^ u16::from(old.is_blockable != new.is_blockable) << board,
         cells: outline.cells + new.cells - old.cells,

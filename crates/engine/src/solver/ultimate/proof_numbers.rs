@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use uttt_core::{Board, Ultimate};
 
 use super::{
-    depth_first::{DepthFirst, Move},
+    ending::{Ending, LANES},
     estimates::costs,
-    outline::{Child, Outline},
+    outline::{Child, Move, Outline},
     small_board::{ATTACKER, DEFENDER},
 };
 use crate::{
@@ -19,7 +19,8 @@ use crate::{
 };
 
 /// With this many cells or fewer, the net saves less time than it takes.
-const DEPTH_FIRST_CELLS: u8 = 24;
+const ENDING_CELLS: u8 = 24;
+const _: () = assert!(ENDING_CELLS as usize <= LANES);
 
 /// A move is left once its proof number is this many times the next lowest. Leaving it sooner means coming back more.
 const PATIENCE: f32 = 1.6;
@@ -82,7 +83,7 @@ impl Team {
 
 /// One thread's search.
 pub(super) struct ProofNumbers<'a> {
-    pub(super) depth_first: DepthFirst<'a>,
+    pub(super) ending: Ending<'a>,
     net: &'a Net,
     table: &'a TranspositionTable,
     team: Option<&'a Team>,
@@ -96,13 +97,13 @@ pub(super) struct ProofNumbers<'a> {
 
 impl<'a> ProofNumbers<'a> {
     pub(super) fn new(
-        depth_first: DepthFirst<'a>,
+        ending: Ending<'a>,
         net: &'a Net,
         table: &'a TranspositionTable,
         team: Option<&'a Team>,
         pause_at: u64,
     ) -> Self {
-        Self { depth_first, net, table, team, pause_at, stored: 0, children: Vec::new() }
+        Self { ending, net, table, team, pause_at, stored: 0, children: Vec::new() }
     }
 
     /// Unless it pauses first: a move that reaches the mover's goal, or none if there is none.
@@ -122,11 +123,11 @@ impl<'a> ProofNumbers<'a> {
         outline: &Outline,
         thresholds: Numbers,
     ) -> Result<(Numbers, Option<Move>), SearchAborted> {
-        if outline.cells <= DEPTH_FIRST_CELLS {
-            let found = self.depth_first.search::<MOVER>(outline, outline.cells)?;
+        if outline.cells <= ENDING_CELLS {
+            let found = self.ending.solve::<MOVER>(outline)?;
             return Ok((if found.is_some() { Numbers::PROVEN } else { Numbers::DISPROVEN }, found));
         }
-        self.depth_first.counter.tick()?;
+        self.ending.counter.tick()?;
         let first = self.children.len();
         let found = match self.expand::<MOVER>(game, outline) {
             Some(found) => Ok((Numbers::PROVEN, Some(found))),
@@ -141,7 +142,7 @@ impl<'a> ProofNumbers<'a> {
     fn expand<const MOVER: usize>(&mut self, game: &Ultimate, outline: &Outline) -> Option<Move> {
         /// An only move is searched at once, with no guess.
         const NEW: Numbers = Numbers { proof: 1e-9, disproof: 1e-9 };
-        let boards = &self.depth_first.boards;
+        let boards = &self.ending.boards;
         let first = self.children.len();
         if let found @ Some(_) =
             boards.expand::<MOVER>(outline, outline.cells, |child| self.children.push((child, NEW)))
@@ -215,7 +216,7 @@ impl<'a> ProofNumbers<'a> {
             if own.disproof == 0.0
                 || own.proof >= thresholds.proof
                 || own.disproof >= thresholds.disproof
-                || self.depth_first.counter.nodes >= self.pause_at
+                || self.ending.counter.nodes >= self.pause_at
                 || self.team.is_some_and(|team| team.is_dismissed.load(Relaxed))
             {
                 return Ok((own, None));
@@ -240,26 +241,26 @@ impl<'a> ProofNumbers<'a> {
     ) -> Result<Numbers, SearchAborted> {
         let mut after = *game;
         after.play_in_unchecked(Board::ALL[usize::from(child.board)], Board::ALL[usize::from(child.cell)]);
-        let nodes_before = self.depth_first.counter.nodes;
+        let nodes_before = self.ending.counter.nodes;
         let slot = self.team.map(|team| team.slot(child.key));
         slot.inspect(|slot| slot.store(child.key, Relaxed));
-        let undo = self.depth_first.boards.play(MOVER, child);
+        let undo = self.ending.boards.play(MOVER, (child.board, child.cell));
         let (reply, _) = if MOVER == ATTACKER {
             self.search::<DEFENDER>(&after, &child.outline, thresholds.for_opponent())?
         } else {
             self.search::<ATTACKER>(&after, &child.outline, thresholds.for_opponent())?
         };
-        self.depth_first.boards.undo(child, undo);
+        self.ending.boards.undo(child.board, undo);
         slot.inspect(|slot| slot.store(0, Relaxed));
 
         // Another thread may have settled it meanwhile.
         let settled = self.table.probe(child.key).map(Numbers::unpack).filter(|known| known.is_settled());
         let numbers = settled.unwrap_or(reply.for_opponent());
-        let work = (self.depth_first.counter.nodes - nodes_before).max(1).ilog2() as u8;
+        let work = (self.ending.counter.nodes - nodes_before).max(1).ilog2() as u8;
         self.table.store(
             child.key,
             numbers.pack(),
-            work.max(child.outline.cells.saturating_sub(DEPTH_FIRST_CELLS) / 2),
+            work.max(child.outline.cells.saturating_sub(ENDING_CELLS) / 2),
         );
         self.stored += 1;
         Ok(numbers)

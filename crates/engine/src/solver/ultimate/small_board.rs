@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::ending::BoardTraits;
 use crate::{
     bitboard::{self, FULL},
     state::ultimate::patterns::{PATTERNS, UNWINNABLE},
@@ -50,14 +51,14 @@ impl BoardSets {
     }
 }
 
-/// One arrangement of the attacker's and the defender's marks. The default is a full board.
+/// One arrangement of the attacker's and the defender's marks. The default is a full board. It fills one cache line.
 #[derive(Clone, Copy, Default)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub(super) struct SmallBoard {
     /// Equal for open boards that play alike, and 0 for a closed one.
     pub(super) key: u64,
     /// The sets that it is in, as if it were board 0.
-    sets: BoardSets,
+    pub(super) sets: BoardSets,
     /// The chance to win it if random marks fall on random cells.
     pub(super) chance: [f32; 2],
     /// The cells that can be played, and how many those are.
@@ -67,6 +68,7 @@ pub(super) struct SmallBoard {
     pub(super) is_blockable: bool,
     /// The fewest marks with which the attacker wins it.
     pub(super) needs: u8,
+    pub(super) traits: BoardTraits,
 }
 
 /// By ternary index, with the attacker's marks first.
@@ -76,6 +78,9 @@ pub(super) static SMALL_BOARDS: LazyLock<Vec<SmallBoard>> = LazyLock::new(|| {
         for defender in (0..=FULL).filter(|defender| defender & attacker == 0) {
             all[bitboard::ternary_index(attacker, defender)] = SmallBoard::new(attacker, defender);
         }
+    }
+    for index in 0..all.len() {
+        all[index].traits = BoardTraits::new(&all, index);
     }
     all
 });
@@ -97,6 +102,7 @@ impl SmallBoard {
             cells: bitboard::count(pattern.vacant) as u8,
             is_blockable: winnable[ATTACKER] && bitboard::squares(pattern.vacant).iter().any(blocks),
             needs: pattern.needs[ATTACKER],
+            traits: BoardTraits::default(),
         }
     }
 }
