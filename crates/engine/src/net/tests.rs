@@ -3,17 +3,11 @@ use uttt_core::{Player, Position};
 use super::{weights::WeightsError, *};
 use crate::{
     rng::Rng,
-    state::ultimate::moves::{boards, playable, vacant},
+    state::ultimate::{
+        moves::{boards, playable, vacant},
+        random_positions,
+    },
 };
-
-/// Every position of a few random games.
-fn positions() -> Vec<Ultimate> {
-    let start = *Position::new(Variant::Ultimate, Player::X).as_ultimate().unwrap();
-    let mut rng = Rng::new(1);
-    let mut next =
-        |game: &Ultimate| Some(game.after(rng.pick(game.moves())?)).filter(|next| next.outcome().is_none());
-    (0..20).flat_map(|_| std::iter::successors(Some(start), &mut next).collect::<Vec<_>>()).collect()
-}
 
 /// The prediction for each move, with the position after it.
 fn predictions(net: &Net, game: &Ultimate) -> Vec<(Ultimate, Prediction)> {
@@ -41,7 +35,10 @@ fn every_vector_path_agrees_with_the_portable_one_even_when_sums_overflow() {
         let mut net = Net::new(weights);
         let mut all = |kernel| {
             net.kernel = kernel;
-            positions().iter().flat_map(|game| predictions(&net, game)).collect::<Vec<_>>()
+            random_positions(Variant::Ultimate, 20)
+                .iter()
+                .flat_map(|game| predictions(&net, game))
+                .collect::<Vec<_>>()
         };
         let portable = all(Kernel::PORTABLE);
         for (number, kernel) in Kernel::vectorised().enumerate() {
@@ -53,7 +50,9 @@ fn every_vector_path_agrees_with_the_portable_one_even_when_sums_overflow() {
 #[test]
 fn a_move_scores_as_the_position_after_it() {
     let net = Net::of(Variant::Ultimate).unwrap();
-    for (after, prediction) in positions().iter().flat_map(|game| predictions(net, game)) {
+    for (after, prediction) in
+        random_positions(Variant::Ultimate, 20).iter().flat_map(|game| predictions(net, game))
+    {
         assert!(
             prediction.value.abs() < 1.0 && prediction.uncertainty > 0.0 && prediction.uncertainty <= 1.0
         );
@@ -79,7 +78,7 @@ fn a_new_net_sums_only_the_shapes_that_it_meets() {
     let net = Net::new(Weights::from_bytes(EMBEDDED[0]).unwrap());
     let summed = || net.sums.iter().filter_map(OnceLock::get).count();
     assert_eq!(summed(), 0);
-    net.score(&positions()[20]);
+    net.score(&random_positions(Variant::Ultimate, 20)[20]);
     assert!((1..=10).contains(&summed()));
 }
 

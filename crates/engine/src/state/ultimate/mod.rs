@@ -210,3 +210,13 @@ impl SearchState for UltimateState {
         playout::playout::<true>(&self.game, rng)
     }
 }
+
+/// Every position of some seeded random games, but for their ends.
+#[cfg(test)]
+pub(crate) fn random_positions(variant: uttt_core::Variant, games: usize) -> Vec<Ultimate> {
+    let start = *uttt_core::Position::new(variant, Player::X).as_ultimate().unwrap();
+    let mut rng = Rng::new(1);
+    let mut next =
+        |game: &Ultimate| Some(game.after(rng.pick(game.moves())?)).filter(|next| next.outcome().is_none());
+    (0..games).flat_map(|_| std::iter::successors(Some(start), &mut next).collect::<Vec<_>>()).collect()
+}

@@ -4,6 +4,8 @@
 
 mod lanes;
 mod ranking;
+#[cfg(test)]
+mod tests;
 mod traits;
 mod weights;
 
@@ -25,6 +27,7 @@ pub(super) struct Ending<'a> {
     pub(super) counter: NodeCounter<'a>,
     cache: &'a mut Cache,
     lanes: Lanes,
+    level: Level,
 }
 
 /// A position on the search's path.
@@ -36,7 +39,7 @@ struct Node<S: Simd> {
 
 impl<'a> Ending<'a> {
     pub(super) fn new(boards: Boards, counter: NodeCounter<'a>, cache: &'a mut Cache) -> Self {
-        Self { boards, counter, cache, lanes: Lanes::new() }
+        Self { boards, counter, cache, lanes: Lanes::new(), level: Level::new() }
     }
 
     /// A move that reaches the mover's goal, in a position with at most [`LANES`] cells. The mover must not have a win
@@ -47,7 +50,7 @@ impl<'a> Ending<'a> {
     ) -> Result<Option<Move>, SearchAborted> {
         let vacant = self.lanes.assign(&self.boards);
         let moves = self.candidates(outline, MOVER, vacant);
-        let found = dispatch!(Level::new(), simd => {
+        let found = dispatch!(self.level, simd => {
             let traits = Traits::new(simd, &self.boards, &self.lanes);
             self.search::<_, MOVER>(simd, &Node { outline: *outline, traits, vacant }, moves)
         })?;
