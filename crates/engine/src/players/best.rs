@@ -150,13 +150,10 @@ impl SolverAnalysis {
     ) -> MoveValues {
         let Self { solution, line } = self;
         // No move is better than the position.
-        for (cell, value) in &mut moves {
-            *value = match (solution.value, *value) {
-                (Some(Value::Loss { .. }), Value::Estimate(_)) => Value::Loss { plies: None },
-                (Some(proven), _) if solution.best == Some(*cell) => proven,
-                (Some(Value::Draw), Value::Estimate(estimate)) => Value::Estimate(estimate.min(0.0)),
-                (_, value) => value,
-            };
+        for (_, value) in &mut moves {
+            if let (Some(Value::Draw), Value::Estimate(estimate)) = (solution.value, value) {
+                *estimate = estimate.min(0.0);
+            }
         }
         moves.extend(solution.moves.iter().filter_map(|&(cell, value)| Some((cell, value?))));
 

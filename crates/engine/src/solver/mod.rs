@@ -188,13 +188,18 @@ fn prove<'a>(
     prove_outcomes(&mut tasks, &mut prover, me, max_nodes);
     let nodes = prover.counter().nodes;
     let for_distances = (nodes / NODES_PER_NODE_FOR_DISTANCES).max(for_distances);
-    let last_node = if is_small(game.variant()) { max_nodes } else { max_nodes.min(nodes + for_distances) };
-    prove_distances(&mut tasks, &mut prover, last_node);
+    let last_node =
+        |from| if is_small(game.variant()) { max_nodes } else { max_nodes.min(from + for_distances) };
+    prove_distances(&mut tasks, &mut prover, last_node(nodes));
     if scope == Scope::Position {
         tasks.extend(of_moves(&mut prover));
+    } else {
+        // The moves have had most of those nodes, and asking for them must not cost the root its distance.
+        let nodes = prover.counter().nodes;
+        prove_distances(&mut tasks[..1], &mut prover, last_node(nodes));
     }
 
-    let moves: Vec<_> = tasks.iter().filter_map(|task| Some((task.after?, task.value(me)))).collect();
+    let mut moves: Vec<_> = tasks.iter().filter_map(|task| Some((task.after?, task.value(me)))).collect();
     let (value, best) = match tasks[0].value(me) {
         Some(value) => (Some(value), tasks[0].best_move().or_else(|| game.moves().next())),
         // The values of the moves may prove the root's, even if its own search ran out of time.
@@ -205,6 +210,16 @@ fn prove<'a>(
             (value, value.and(values.rev().max_by_key(|(_, value)| value.sort_key())).map(|(cell, _)| cell))
         }
     };
+    // The root's proof is also that of its best move, and of every move if it is lost.
+    for (cell, known) in &mut moves {
+        match value {
+            Some(value) if best == Some(*cell) && known.and_then(Value::plies).is_none() => {
+                *known = Some(value)
+            }
+            Some(Value::Loss { .. }) => *known = known.or(Some(Value::Loss { plies: None })),
+            _ => {}
+        }
+    }
     Solution { value, best, moves, nodes: prover.counter().nodes }
 }
 

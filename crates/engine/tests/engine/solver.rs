@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use engine::{Budget, Limits, Scope, Value, analyze, solve};
+use engine::{Budget, Limits, Scope, StopOnDrop, Value, analyze, solve};
 use uttt_core::{Board, Cell, Game, Position, Reason};
 
 use crate::{
@@ -183,4 +183,35 @@ fn a_win_on_count_has_its_distance_to_the_last_move() {
         }
     }
     assert!(on_count > 3);
+}
+
+#[test]
+fn asking_for_every_move_does_not_cost_the_position_its_distance() {
+    let position = after(
+        "ultimate-count",
+        "8,3 6,1 1,4 3,4 0,4 2,4 8,4 8,5 7,6 4,2 3,6 1,1 3,5 0,8 2,8 8,6 7,1 5,4 7,3 3,2 2,6 6,0 2,2 8,7 6,3 1,2 4,6 4,0 5,2 8,8 0,1 1,3 3,1 0,3 1,0 4,1 4,5 3,8",
+    );
+    for scope in [Scope::Position, Scope::EveryMove] {
+        assert_eq!(solved(&position, scope).value, Some(Value::Loss { plies: Some(19) }), "{scope:?}");
+    }
+}
+
+#[test]
+fn a_proof_that_is_stopped_gives_its_best_move_the_value_of_the_position() {
+    let position = after(
+        "ultimate-count",
+        "5,7 7,5 3,8 2,7 7,3 3,1 1,3 3,2 2,6 8,0 7,1 4,4 3,5 0,7 1,4 5,5 6,6 0,0 1,1 3,3 2,0 8,2 7,8 4,6 5,1 8,5 6,8 0,6 0,1 2,5 7,7",
+    );
+    let stopped_after = |nodes: u64| {
+        let stop = StopOnDrop::default();
+        let (budget, mut stop) = (stop.budget(None), Some(stop));
+        let limits = Limits { memory_mb: 64, threads: 1 };
+        solve(&position, Scope::EveryMove, limits, &budget, &mut |progress| {
+            stop.take_if(|_| progress.nodes >= nodes);
+        })
+    };
+    let first =
+        (1..).map(|step| stopped_after(step << 16)).find(|solution| solution.value.is_some()).unwrap();
+    assert!(first.moves.iter().any(|(_, value)| value.is_none()));
+    assert!(first.moves.contains(&(first.best.unwrap(), first.value)), "{first:?}");
 }
