@@ -19,8 +19,8 @@ const MOVES: usize = 2000;
 const PLIES_BETWEEN_SAMPLES: usize = 5;
 
 /// The long search gives the solver this many nodes for a position, and then searches for this many iterations.
-const SOLVER_NODES: u64 = 1_500_000;
-const ITERATIONS: u64 = 600_000;
+const SOLVER_NODES: u64 = 10_000_000;
+const ITERATIONS: u64 = 1_800_000;
 
 /// The solver gets no nodes in the opening.
 const MIN_PLIES_TO_SOLVE: usize = 20;

@@ -82,6 +82,13 @@ pub(crate) fn review_resistance(
     holds_out.then_some(MoveReview { best, best_value, played_value })
 }
 
+/// How far a much longer search may move a value, in proportion. One near 0 is mostly a quiet position's, and one near
+/// 1 or -1 is as good as decided. Those in between are still on their way.
+fn unsteadiness(value: Value) -> f32 {
+    let Value::Estimate(value) = value else { return 0.0 };
+    (value.abs() + 0.25) * (1.02 - value * value)
+}
+
 /// Whether a much longer search may well give another verdict, after this many `doublings` of the effort.
 fn is_in_doubt(review: &MoveReview, game: &Ultimate, doublings: u32) -> bool {
     if review.best_value.is_exact() && review.played_value.is_exact() {
@@ -90,11 +97,14 @@ fn is_in_doubt(review: &MoveReview, game: &Ultimate, doublings: u32) -> bool {
     let cells = UltimateState::new(*game).vacant_cells();
     // The fewer cells are left, the sharper the position. An opening's values hardly move, and an ending's swing
     // until they are proven.
-    let swing = (0.31 + 0.014 * (54.0 - f32::from(cells))).clamp(0.1, 0.6) * (1.0 - doublings as f32 / 7.5);
+    let sharpness = (0.51 + 0.031 * (54.0 - f32::from(cells))).max(0.15);
+    let swing = (unsteadiness(review.best_value) + unsteadiness(review.played_value))
+        * sharpness
+        * (0.82 - 0.09 * doublings as f32);
     match cells {
         ..=38 => true,
         39..=SOLVABLE_CELLS => review.loss() >= BLUNDER_LOSS - swing,
-        _ => (BLUNDER_LOSS - swing..BLUNDER_LOSS + 1.2 * swing).contains(&review.loss()),
+        _ => (review.loss() - BLUNDER_LOSS).abs() <= swing,
     }
 }
 
