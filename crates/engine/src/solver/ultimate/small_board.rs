@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use super::ending::BoardTraits;
 use crate::{
     bitboard::{self, FULL},
     state::ultimate::patterns::{PATTERNS, UNWINNABLE},
@@ -104,5 +103,112 @@ impl SmallBoard {
             needs: pattern.needs[ATTACKER],
             traits: BoardTraits::default(),
         }
+    }
+}
+
+/// The rarity of what cannot happen. Three of them still fit in a byte.
+const IMPOSSIBLE: u8 = 80;
+const MAX_RARITY: u8 = 26;
+
+// A mark's kind is the sum of what it leaves the mover, and what it leaves the opponent.
+pub(super) const MOVER_THREATENS: u8 = 4;
+pub(super) const FILLED: u8 = 8;
+pub(super) const WON: u8 = 12;
+const OPPONENT_THREATENS: u8 = 1;
+pub(super) const OPPONENT_BLOCKABLE: u8 = 2;
+pub(super) const OPPONENT_BLOCKED: u8 = 3;
+
+// A board's status is its number of vacant cells, and these bits.
+pub(super) const LAST_CELL_VACANT: u8 = 16;
+/// By side.
+pub(super) const THREATENED_BY: [u8; 2] = [32, 64];
+
+/// What ranks the moves of an ending, as bytes: three rows with one for each cell, and two pairs for the whole board.
+/// The rest is there so that the last row can be read as a whole vector.
+#[derive(Clone, Copy)]
+pub(super) struct BoardTraits([u8; 2 * 9 + 16]);
+
+impl Default for BoardTraits {
+    fn default() -> Self {
+        Self([0; _])
+    }
+}
+
+/// How often 1 must be divided by √2 to come to `chance`. So rarities add where chances multiply.
+fn rarity(chance: f32) -> u8 {
+    let exponent = ((chance * chance).to_bits() >> 23) as u8;
+    if chance > 0.0 { 127_u8.saturating_sub(exponent).min(MAX_RARITY) } else { IMPOSSIBLE }
+}
+
+fn kind(side: usize, old: &SmallBoard, new: &SmallBoard) -> u8 {
+    let for_mover = match new.cells {
+        0 if new.sets.won(side) != 0 => WON,
+        0 => FILLED,
+        _ => MOVER_THREATENS * new.sets.threats(side) as u8,
+    };
+    let for_opponent = if new.sets.winnable(1 - side) != old.sets.winnable(1 - side) {
+        OPPONENT_BLOCKED
+    } else if side == DEFENDER && new.is_blockable {
+        OPPONENT_BLOCKABLE
+    } else {
+        OPPONENT_THREATENS * new.sets.threats(1 - side) as u8
+    };
+    for_mover + for_opponent
+}
+
+impl BoardTraits {
+    /// Those of the board at `index` in `all`, which is by ternary index.
+    fn new(all: &[SmallBoard], index: usize) -> Self {
+        let old = &all[index];
+        let mut traits = Self::default();
+        let (rows, whole) = traits.0.split_at_mut(3 * 9);
+        for &cell in bitboard::squares(old.vacant) {
+            for side in [ATTACKER, DEFENDER] {
+                let new = &all[index + usize::from(bitboard::ternary_mark(side, cell))];
+                let change = |side: usize| rarity((new.chance[side] - old.chance[side]).abs()).min(15);
+                rows[9 * side + usize::from(cell)] = change(side) << 4 | change(1 - side);
+                rows[9 * 2 + usize::from(cell)] |= kind(side, old, new) << (4 * side);
+            }
+        }
+        let [first_cells, last_cell] = old.vacant.to_le_bytes();
+        let threat = |side: usize| THREATENED_BY[side] * old.sets.threats(side) as u8;
+        let status = old.cells + LAST_CELL_VACANT * last_cell + threat(ATTACKER) + threat(DEFENDER);
+        whole[..4].copy_from_slice(&[
+            rarity(old.chance[ATTACKER]),
+            rarity(old.chance[DEFENDER]),
+            first_cells,
+            status,
+        ]);
+        traits
+    }
+
+    /// By cell, how much a mark of `side`'s changes the chances to win the board, as two rarities of four bits. The
+    /// high one is what `side` gains, and the low one is what the opponent loses.
+    #[inline(always)]
+    pub(super) fn changes(&self, side: usize) -> &[u8; 16] {
+        self.row(side)
+    }
+
+    /// By cell, the kind of the attacker's mark in the low four bits, and of the defender's in the high ones.
+    #[inline(always)]
+    pub(super) fn kinds(&self) -> &[u8; 16] {
+        self.row(2)
+    }
+
+    /// By side, the rarity of winning the board.
+    #[inline(always)]
+    pub(super) fn rarities(&self) -> [u8; 2] {
+        [self.0[3 * 9], self.0[3 * 9 + 1]]
+    }
+
+    /// Which of the first eight cells are vacant, and the status.
+    #[inline(always)]
+    pub(super) fn contents(&self) -> [u8; 2] {
+        [self.0[3 * 9 + 2], self.0[3 * 9 + 3]]
+    }
+
+    #[inline(always)]
+    fn row(&self, number: usize) -> &[u8; 16] {
+        self.0[9 * number..].first_chunk().expect("each row is followed by enough bytes")
     }
 }

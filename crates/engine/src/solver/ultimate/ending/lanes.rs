@@ -7,7 +7,7 @@ use crate::{
     solver::ultimate::outline::{Boards, Move},
 };
 
-pub(in crate::solver::ultimate) const LANES: usize = 32;
+pub(crate) const LANES: usize = 32;
 
 /// A bit for each lane.
 pub(super) type LaneSet = u32;

@@ -12,7 +12,6 @@ mod weights;
 use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 pub(super) use lanes::LANES;
 use lanes::{LaneSet, Lanes, lowest};
-pub(super) use traits::BoardTraits;
 use traits::Traits;
 
 use super::{
@@ -80,7 +79,7 @@ impl<'a> Ending<'a> {
                 let ranks = if moves.is_power_of_two() {
                     u8x32::splat(simd, 0)
                 } else {
-                    ranking::ranks::<S, MOVER>(node, &self.boards, &self.lanes)
+                    ranking::ranks::<S, MOVER>(&node.outline, &node.traits, &self.boards, &self.lanes)
                 };
                 while moves != 0 {
                     let lane = lowest(ranks, moves);

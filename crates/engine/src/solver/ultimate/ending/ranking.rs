@@ -5,22 +5,20 @@
 use fearless_simd::{mask8x32, prelude::*, u8x32};
 
 use super::{
-    Node,
     lanes::{Lanes, halves, look_up, table},
-    traits::{
-        FILLED, LAST_CELL_VACANT, MOVER_THREATENS, OPPONENT_BLOCKABLE, OPPONENT_BLOCKED, THREATENED_BY, WON,
-    },
-    weights::WEIGHTS,
+    traits::Traits,
+    weights::{FEATURES, WEIGHTS},
 };
 use crate::{
     bitboard::{self, LINES},
     solver::ultimate::{
         outline::{Boards, Outline},
-        small_board::DEFENDER,
+        small_board::{
+            DEFENDER, FILLED, LAST_CELL_VACANT, MOVER_THREATENS, OPPONENT_BLOCKABLE, OPPONENT_BLOCKED,
+            THREATENED_BY, WON,
+        },
     },
 };
-
-pub(super) const FEATURES: usize = 10;
 
 /// The first, second and third board of each line, twice over.
 const BOARDS_OF_LINES: [[u8; 16]; 3] = {
@@ -53,11 +51,16 @@ const LINES_OF_BOARDS: [[u8; 16]; 4] = {
 
 /// By lane, lowest for the move to try first.
 #[inline(always)]
-pub(super) fn ranks<S: Simd, const MOVER: usize>(node: &Node<S>, boards: &Boards, lanes: &Lanes) -> u8x32<S> {
-    let simd = node.traits.kinds.simd;
+pub(super) fn ranks<S: Simd, const MOVER: usize>(
+    outline: &Outline,
+    traits: &Traits<S>,
+    boards: &Boards,
+    lanes: &Lanes,
+) -> u8x32<S> {
+    let simd = traits.kinds.simd;
     let weights = &WEIGHTS[usize::from(boards.is_counted)][MOVER];
     let mut ranks = u8x32::splat(simd, 0);
-    for (feature, weights) in features::<S, MOVER>(node, boards, lanes).into_iter().zip(weights) {
+    for (feature, weights) in features::<S, MOVER>(outline, traits, boards, lanes).into_iter().zip(weights) {
         ranks = ranks.saturating_add(look_up(table(simd, weights), feature));
     }
     ranks
@@ -119,7 +122,8 @@ fn stake<S: Simd>(line: u8x32<S>, status: u8x32<S>, side: usize) -> u8x32<S> {
 /// In the order of [`WEIGHTS`], which names them.
 #[inline(always)]
 fn features<S: Simd, const MOVER: usize>(
-    Node { outline, traits, .. }: &Node<S>,
+    outline: &Outline,
+    traits: &Traits<S>,
     boards: &Boards,
     lanes: &Lanes,
 ) -> [u8x32<S>; FEATURES] {

@@ -3,7 +3,7 @@
 //! They were fitted on nodes sampled from the proofs of `best`'s own games, with every move of each node solved, for the
 //! least expected work until a move succeeds.
 
-use super::ranking::FEATURES;
+pub(super) const FEATURES: usize = 10;
 
 /// By rule, by mover, by feature and by its value. The features of a move are:
 ///
