@@ -4,14 +4,17 @@ import contextlib
 import json
 import os
 import re
+import shlex
 import socket
 import subprocess
+import sys
 import threading
 import time
 import urllib.request
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+TEST_BOT = f"{shlex.quote(sys.executable)} crates/cli/tests/arena/bot.py"
 
 VARIANTS = ["ultimate", "ultimate-count", "ultimate-sender", "classic", "grid:7x6:4", "odds-evens"]
 ON_THE_BOARD = r"Game \d+: \w+ as [XO] \((?:line|full|count|move_limit)\)"
@@ -163,3 +166,8 @@ class Relay:
         self.cut()
         for each in self._sockets:
             each.close()
+
+
+def standing(server, name, league="class"):
+    players = server.get(f"/api/leagues/{league}")["players"]
+    return next((player for player in players if player["name"] == name), {"games": 0})
